@@ -1,0 +1,53 @@
+"""Errors and warnings. Rules say what is wrong; their callers add where."""
+
+import warnings
+from collections.abc import Iterable
+
+
+class ChefError(Exception):
+    """Any failure that input can cause."""
+
+
+class ChefWarning(UserWarning):
+    """Something that works, and is probably not what was meant."""
+
+
+class OpError(ChefError):
+    """What is wrong with one operator; `operand` or `option` says with which part of it."""
+
+    def __init__(self, message: str, *, operand: int | str | None = None, option: str | None = None) -> None:
+        super().__init__(message)
+        self.operand = operand
+        self.option = option
+
+
+class Invalid(OpError):
+    """The operator has no meaning: its shapes, types or options contradict each other."""
+
+
+class Unsupported(OpError):
+    """The operator has a meaning, and no kernel for this form of it."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, ChefWarning, stacklevel=3)
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    import difflib
+
+    by_lower = {choice.lower(): choice for choice in choices}
+    matches = difflib.get_close_matches(word[:200].lower(), by_lower, n=1)
+    return by_lower[matches[0]] if matches else None
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A last line for a message about an unknown name: the nearest choice, or all of a few."""
+    names = list(choices)
+    if match := closest(word, names):
+        return f'\nDid you mean "{match}"?'
+    return f"\nChoose from: {', '.join(names)}." if 0 < len(names) <= 24 else ""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

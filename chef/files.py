@@ -1,0 +1,96 @@
+"""Reading and writing files: mapped, confined to a folder, and never half written."""
+
+import mmap
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from chef.errors import ChefError
+
+Bytes = bytes | bytearray | memoryview
+PathLike = str | os.PathLike[str]
+
+# A mapping holds a file descriptor, which a small file is not worth.
+_MAPPED_FROM = 1 << 20
+_CHUNK = 8 << 20
+
+
+@contextmanager
+def reporting(action: str, path: PathLike) -> Iterator[None]:
+    """Turn the system's refusal into one line."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise ChefError(f"{path}: cannot {action}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def read(path: PathLike) -> memoryview:
+    with reporting("read", path), Path(path).open("rb") as file:
+        if os.fstat(file.fileno()).st_size < _MAPPED_FROM:
+            return memoryview(file.read())
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def release(data: Bytes) -> None:
+    """Give back the resident pages of the file that `data` is a view of, if any."""
+    if isinstance(data, memoryview) and isinstance(data.obj, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        data.obj.madvise(mmap.MADV_DONTNEED)
+
+
+def stream(pieces: Iterable[Bytes]) -> Iterator[memoryview]:
+    """The same bytes in chunks, with no more than about one chunk of a mapped file resident."""
+    resident = 0
+    for piece in pieces:
+        view = memoryview(piece)
+        for start in range(0, len(view), _CHUNK):
+            chunk = view[start : start + _CHUNK]
+            yield chunk
+            resident += len(chunk)
+            if resident >= _CHUNK and isinstance(view.obj, mmap.mmap):
+                release(view)
+                resident = 0
+
+
+def write(path: PathLike, pieces: Iterable[Bytes]) -> None:
+    write_together({Path(path): pieces})
+
+
+def write_together(contents: Mapping[Path, Iterable[Bytes]]) -> None:
+    """Write each file under a temporary name, and rename them once all are whole."""
+    staged: dict[Path, Path] = {}
+    try:
+        for path, pieces in contents.items():
+            with reporting("write", path):
+                # A device or a pipe, such as /dev/stdout, is written to and not replaced.
+                if path.exists() and not path.is_file():
+                    with path.open("wb") as file:
+                        file.writelines(stream(pieces))
+                    continue
+                target = Path(os.path.realpath(path))
+                target.parent.mkdir(parents=True, exist_ok=True)
+                staged[target] = target.with_name(f".chef-{os.urandom(6).hex()}.tmp")
+                with staged[target].open("xb") as file:
+                    file.writelines(stream(pieces))
+                if target.exists():
+                    staged[target].chmod(target.stat().st_mode)
+        for target in list(staged):
+            with reporting("write", target):
+                staged[target].replace(target)
+                del staged[target]
+    finally:
+        for temporary in staged.values():
+            if os.path.lexists(temporary):
+                temporary.unlink()
+
+
+def inside(folder: Path, name: str, root: Path | None = None) -> Path:
+    """The regular file that `name` means in `folder`, unless it leads out of `root` (default: the folder)."""
+    with reporting("read", name):
+        limit = Path(os.path.realpath(root or folder))
+        path = Path(os.path.realpath(folder / name))
+        if not path.is_relative_to(limit):
+            raise ChefError(f'"{name}" is outside the folder {limit}')
+        if not path.is_file():
+            raise ChefError(f'"{name}" is not a file in {folder}')
+    return path

@@ -1,0 +1,36 @@
+"""Bounds on what a file can make chef do, each far above real use."""
+
+import os
+
+from chef.errors import ChefError
+
+RECIPE_BYTES = 256 << 20
+RECIPE_DEPTH = 64
+RECIPE_NODES = 8_000_000
+ALIAS_NODES = 1_000_000
+MATRIX_CASES = 10_000
+SUBGRAPH_DEPTH = 64
+LOOP_ITERATIONS = 100_000
+BUFFER_NUMBER = 1_000_000
+RANK = 32
+TENSOR_BYTES = 1 << 30
+# An environment variable, so that the raised limit reaches worker processes.
+TENSOR_BYTES_VARIABLE = "CHEF_MAX_TENSOR_BYTES"
+
+
+class LimitError(ChefError):
+    """Input asks for more than a limit allows."""
+
+
+def exceeded(name: str, limit: int, what: str) -> LimitError:
+    return LimitError(f"{what} passes the {name} limit of {limit:,}")
+
+
+def check_tensor_bytes(size: int, what: str) -> None:
+    """Call before allocating `size` bytes whose number came from a file."""
+    text = os.environ.get(TENSOR_BYTES_VARIABLE) or str(TENSOR_BYTES)
+    if not text.isdecimal():
+        raise ChefError(f'{TENSOR_BYTES_VARIABLE} is "{text}", not a number of bytes')
+    if size > int(text):
+        error = exceeded("tensor bytes", int(text), f"{what}, at {min(size, 1 << 80):,} bytes,")
+        raise LimitError(f"{error}; raise it with --max-tensor-bytes or {TENSOR_BYTES_VARIABLE}")

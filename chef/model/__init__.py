@@ -1,0 +1,1 @@
+"""The in-memory model, and the .tflite reader and writer."""

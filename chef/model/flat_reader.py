@@ -1,0 +1,197 @@
+"""Reads a flatbuffer into dicts, by the schema table and within its bounds.
+
+Enums become names, numeric vectors tuples, byte vectors views of the file, and unions (table name, dict or None).
+"""
+
+import struct
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from chef import files
+from chef.errors import ChefError
+from chef.limits import LimitError
+from chef.schemas import tflite
+from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
+
+Table = dict[str, Any]
+
+_uint = struct.Struct("<I").unpack_from
+_int = struct.Struct("<i").unpack_from
+_LARGE = 1 << 18
+
+
+class Corrupt(ChefError):
+    """The bytes are not a whole flatbuffer; `path` collects the fields that led there."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem)
+        self.path: list[str] = []
+
+    def __str__(self) -> str:
+        return f"{''.join(reversed(self.path)).lstrip('.') or 'the root table'} {self.args[0]}"
+
+
+class _Layout(NamedTuple):
+    """How to read every table of one type that has one vtable."""
+
+    unpack: Callable[[memoryview, int], tuple[Any, ...]]
+    size: int
+    names: tuple[str, ...]
+    defaults: Table
+    enums: tuple[tuple[str, dict[int, str]], ...]
+    children: tuple[tuple[str, int, Callable[[int], Any]], ...]
+    unions: tuple[tuple[str, int | None, str], ...]
+
+
+class FlatReader:
+    def __init__(self, data: memoryview) -> None:
+        self.data = data
+        self.end = 8  # of the last byte reached
+        self._size = len(data)
+        self._layouts: dict[tuple[str, int], _Layout] = {}
+        # Without sharing, each table takes a four-byte offset and each vector its own bytes.
+        self._tables_left = self._size // 4 + 1000
+        self._bytes_left = 8 * self._size + (1 << 20)
+
+    def root(self, name: str) -> Table:
+        return self._table(name, _uint(self.data, 0)[0])
+
+    def view(self, start: int, size: int) -> memoryview:
+        self._reach(start, size)
+        return self.data[start : start + size]
+
+    def _reach(self, start: int, size: int) -> None:
+        end = start + size
+        if end > self.end:
+            if end > self._size:
+                raise Corrupt(f"ends at byte {end:,} of a file of {self._size:,}: it is truncated or corrupt")
+            self.end = end
+        self._bytes_left -= size
+        if self._bytes_left < 0:
+            raise LimitError("shared or overlapping offsets pass the expansion limit of 8 times the file's size")
+
+    def _table(self, name: str, position: int) -> Table:
+        data = self.data
+        self._tables_left -= 1
+        if self._tables_left < 0:
+            raise LimitError("shared offsets pass the expansion limit of one table for every 4 bytes of the file")
+        if position + 4 > self.end:
+            self._reach(position, 4)
+        vtable = position - _int(data, position)[0]
+        layout = self._layouts.get((name, vtable)) or self._layout(name, vtable)
+        unpack, size, names, defaults, enums, children, unions = layout
+        if position + size > self.end:
+            self._reach(position, size)
+        table = defaults.copy()
+        table.update(zip(names, unpack(data, position)))
+        for field, members in enums:
+            table[field] = members.get(table[field], table[field])
+        try:
+            for field, offset, read in children:
+                table[field] = read(position + offset + table[field])
+            for field, value_offset, union in unions:
+                target = None if value_offset is None else position + value_offset + table[field]
+                table[field] = self._union(union, table.pop(field + "_type"), target)
+        except Corrupt as error:
+            error.path.append(f".{field}")
+            raise
+        return table
+
+    def _union(self, union: str, tag: int, position: int | None) -> tuple[str, Table | None] | None:
+        if not tag:
+            return None
+        if not (member := tflite.names_by_number(union).get(tag)):
+            raise Corrupt(f"is member {tag} of {union}, which is newer than chef's schema, or corrupt")
+        return member, None if position is None else self._table(member, position)
+
+    def _layout(self, name: str, vtable: int) -> _Layout:
+        offsets = self._offsets(name, vtable)
+        defaults = dict(tflite.defaults(name))
+        present: list[tuple[int, str, str]] = []
+        enums, children, unions = [], [], []
+        for field, (slot, kind, _) in TABLES[name].items():
+            offset = offsets.pop(slot, None)
+            if kind in UNIONS and (tag := offsets.pop(slot - 1, None)):
+                present.append((tag, "B", field + "_type"))
+                unions.append((field, offset, kind))
+            elif offset is None or kind in UNIONS:
+                continue
+            elif kind in ENUMS:
+                enums.append((field, tflite.names_by_number(kind)))
+            elif kind not in SCALARS:
+                children.append((field, offset, self._reader(kind)))
+            if offset is not None:
+                present.append((offset, SCALARS.get(kind, "I"), field))
+        if offsets:
+            raise Corrupt(f"has field {min(offsets)} of {name}, which is newer than chef's schema, or corrupt")
+        present.sort()
+        pattern, size = "<4x", 4
+        for offset, code, field in present:
+            if offset < size:
+                raise Corrupt(f"is corrupt: its field {field} overlaps another")
+            pattern += f"{offset - size}x{code}"
+            size = offset + struct.calcsize(code)
+        names = tuple(field for _, _, field in present)
+        layout = _Layout(struct.Struct(pattern).unpack_from, size, names, defaults, (*enums,), (*children,), (*unions,))
+        self._layouts[name, vtable] = layout
+        return layout
+
+    def _offsets(self, name: str, vtable: int) -> dict[int, int]:
+        """Slot -> offset, for each field that a vtable has."""
+        if vtable < 0:
+            raise Corrupt(f"is corrupt: the vtable of this {name} lies before the file")
+        size = int.from_bytes(self.view(vtable, 2), "little")
+        if size < 4 or size % 2:
+            raise Corrupt(f"is corrupt: the vtable of this {name} has a size of {size}")
+        _, _, *offsets = struct.unpack(f"<{size // 2}H", self.view(vtable, size))
+        return {slot: offset for slot, offset in enumerate(offsets) if offset}
+
+    def _reader(self, kind: str) -> Callable[[int], Any]:
+        element = kind[1:-1]
+        if kind == "string":
+            return self._string
+        if kind == "[ubyte]":
+            return self._bytes
+        if kind in TABLES:
+            return partial(self._table, kind)
+        if element in TABLES:
+            return partial(self._tables, element)
+        numbers = partial(self._numbers, SCALARS[element], struct.calcsize(SCALARS[element]))
+        if element in ENUMS:
+            return lambda position: tuple(tflite.names_by_number(element).get(n, n) for n in numbers(position))
+        return numbers
+
+    def _length(self, position: int, width: int) -> int:
+        if position + 4 > self.end:
+            self._reach(position, 4)
+        length: int = _uint(self.data, position)[0]
+        self._reach(position + 4, length * width)
+        return length
+
+    def _bytes(self, position: int) -> memoryview:
+        length = self._length(position, 1)
+        if length > _LARGE:  # reading a length maps the pages around it, which adds up over many weights
+            files.release(self.data)
+        return self.data[position + 4 : position + 4 + length]
+
+    def _string(self, position: int) -> str:
+        end = position + 4 + self._length(position, 1)
+        if end == self.end:
+            self._reach(end, 1)  # the terminator
+        return str(self.data[position + 4 : end], "utf-8", "surrogateescape")
+
+    def _numbers(self, code: str, width: int, position: int) -> tuple[Any, ...]:
+        return struct.unpack_from(f"<{self._length(position, width)}{code}", self.data, position + 4)
+
+    def _tables(self, name: str, position: int) -> list[Table]:
+        tables: list[Table] = []
+        offsets = self._numbers("I", 4, position)
+        try:
+            for offset in offsets:
+                position += 4
+                tables.append(self._table(name, position + offset))
+        except Corrupt as error:
+            error.path.append(f"[{len(tables)}]")
+            raise
+        return tables

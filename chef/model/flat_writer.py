@@ -1,0 +1,153 @@
+"""Writes dicts, as the flat reader gives them, as a flatbuffer: front to back, with byte vectors last and uncopied."""
+
+import struct
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from chef.errors import ChefError, suggest
+from chef.files import Bytes
+from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
+
+ALIGNMENT = 16
+MAX_SIZE = (1 << 31) - 1
+
+_put_uint = struct.Struct("<I").pack_into
+_uint = struct.Struct("<I").pack
+_PADDING = [bytes(size) for size in range(ALIGNMENT)]
+
+
+class TooLarge(ChefError):
+    """The content does not fit a flatbuffer's 31-bit offsets."""
+
+
+class _Layout(NamedTuple):
+    """How to write every table of one type that has one set of fields."""
+
+    vtable: bytes
+    pack: Callable[..., bytes]
+    alignment: int
+    scalars: tuple[tuple[str, dict[str, int] | None], ...]
+    children: tuple[tuple[str, int, Callable[["FlatWriter", Any], int | None]], ...]
+
+
+class FlatWriter:
+    """Every key of a dict is written, so leaving out a default is the caller's choice.
+
+    A union is two keys: `field_type`, its tag, and `field`, a (table name, dict).
+    """
+
+    def __init__(self) -> None:
+        self._out = bytearray(8)
+        self._vtables: dict[bytes, int] = {}
+        self._blobs: list[tuple[int, Bytes]] = []
+
+    def finish(self, name: str, root: dict[str, Any], identifier: bytes) -> list[Bytes]:
+        """The pieces of the file, in order."""
+        out = self._out
+        position = self._table(root, name)
+        out[:8] = _uint(position) + identifier
+        pieces: list[Bytes] = [out]
+        size = len(out)
+        for field, blob in self._blobs:
+            padding = _PADDING[-(size + 4) % ALIGNMENT]
+            size += len(padding)
+            if size + 4 + len(blob) > MAX_SIZE - ALIGNMENT:
+                raise TooLarge("the model's tables and metadata pass the flatbuffer limit of 2 GB")
+            _put_uint(out, field, size - field)
+            pieces += (padding + _uint(len(blob)), blob)
+            size += 4 + len(blob)
+        return [*pieces, _PADDING[-size % 4]]
+
+    def _table(self, table: dict[str, Any], name: str) -> int:
+        out = self._out
+        vtable, pack, alignment, scalars, children = _layout(name, tuple(table))
+        if (vtable_position := self._vtables.get(vtable)) is None:
+            out += _PADDING[len(out) % 2]
+            vtable_position = self._vtables[vtable] = len(out)
+            out += vtable
+        out += _PADDING[-(len(out) + 4) % alignment]
+        position = len(out)
+        try:
+            values = [enum.get(table[field], table[field]) if enum else table[field] for field, enum in scalars]
+            out += pack(position - vtable_position, *values)
+            for field, offset, write in children:
+                offset += position
+                if (child := write(self, table[field])) is None:
+                    self._blobs.append((offset, table[field]))
+                else:
+                    _put_uint(out, offset, child - offset)
+        except (struct.error, OverflowError, UnicodeError) as error:
+            raise ChefError(f"a {name} cannot hold {str(table)[:300]}: {error}") from None
+        return position
+
+    def _union(self, value: tuple[str, dict[str, Any]]) -> int:
+        return self._table(value[1], value[0])
+
+    def _string(self, text: str) -> int:
+        out, encoded = self._out, text.encode("utf-8", "surrogateescape")
+        out += _PADDING[-len(out) % 4]
+        position = len(out)
+        out += _uint(len(encoded)) + encoded + b"\0"
+        return position
+
+    def _numbers(self, values: Sequence[Any], code: str, alignment: int, enum: dict[str, int] | None) -> int:
+        out = self._out
+        out += _PADDING[-(len(out) + 4) % alignment]
+        position = len(out)
+        out += struct.pack(
+            f"<I{len(values)}{code}", len(values), *([enum.get(v, v) for v in values] if enum else values)
+        )
+        return position
+
+    def _tables(self, tables: Sequence[dict[str, Any]], name: str) -> int:
+        out = self._out
+        out += _PADDING[-len(out) % 4]
+        field = position = len(out)
+        out += _uint(len(tables)) + bytes(4 * len(tables))
+        for table in tables:
+            field += 4
+            _put_uint(out, field, self._table(table, name) - field)
+        return position
+
+
+@cache
+def _layout(name: str, keys: tuple[str, ...]) -> _Layout:
+    fields = {key: (slot, kind) for key, (slot, kind, _) in TABLES[name].items()}
+    fields |= {f"{key}_type": (slot - 1, "ubyte") for key, (slot, kind) in fields.items() if kind in UNIONS}
+    if unknown := [key for key in keys if key not in fields]:
+        raise ChefError(f'{name} has no field "{unknown[0]}"{suggest(unknown[0], fields)}')
+    widths = {key: struct.calcsize(SCALARS.get(fields[key][1], "I")) for key in keys}
+    offsets = [0] * (1 + max((fields[key][0] for key in keys), default=-1))
+    pattern, size = "<i", 4
+    scalars, children = [], []
+    # Widest first keeps every field aligned with no padding; then by slot, so that key order changes no byte.
+    for key in sorted(keys, key=lambda key: (-widths[key], fields[key][0])):
+        slot, kind = fields[key]
+        offsets[slot] = size
+        if kind in SCALARS:
+            scalars.append((key, ENUMS.get(kind)))
+        else:
+            children.append((key, size, _child_writer(kind)))
+        pattern += SCALARS.get(kind, "4x")
+        size += widths[key]
+    vtable = struct.pack(f"<{len(offsets) + 2}H", 2 * len(offsets) + 4, size, *offsets)
+    return _Layout(vtable, struct.Struct(pattern).pack, max([4, *widths.values()]), (*scalars,), (*children,))
+
+
+def _child_writer(kind: str) -> Callable[[FlatWriter, Any], int | None]:
+    """A function that writes the child and returns its position, or None for a byte vector, which comes last."""
+    element = kind[1:-1]
+    if kind == "string":
+        return FlatWriter._string
+    if kind == "[ubyte]":
+        return lambda writer, blob: None
+    if kind in UNIONS:
+        return FlatWriter._union
+    if kind in TABLES:
+        return partial(FlatWriter._table, name=kind)
+    if element in TABLES:
+        return partial(FlatWriter._tables, name=element)
+    code, enum = SCALARS[element], ENUMS.get(element)
+    alignment = max(4, struct.calcsize(code))
+    return lambda writer, values: writer._numbers(values, code, alignment, enum)

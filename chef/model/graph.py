@@ -1,0 +1,183 @@
+"""Operators, subgraphs and the model that holds them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chef import files
+from chef.files import Bytes, PathLike
+from chef.model.tensor import Buffer, Tensor
+from chef.schemas import tflite
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Operator:
+    """One step of a graph. An operand that is None is absent: -1 in the file."""
+
+    code: str  # a BuiltinOperator's name, such as "CONV_2D"
+    inputs: list[Tensor | None]
+    outputs: list[Tensor | None]
+    # By the schema's field names, with enums by name. None: no table, even if `options_table` names one.
+    options: dict[str, Any] | None = None
+    options_table: str | None = None
+    version: int | None = None  # None: not chosen yet
+    custom_code: str = ""
+    custom_options: Bytes = b""
+    intermediates: tuple[Tensor | None, ...] = ()
+    mutating_variable_inputs: tuple[bool, ...] = ()
+    debug_metadata_index: int = -1
+    custom_options_outside: bool = False  # stored after the flatbuffer
+
+    # The rest is in memory only.
+    name: str = ""
+    origins: tuple[str, ...] = ()  # the op types that a fused operator was made of
+    layout: str = "NHWC"
+    # A one-input operator that runs in the same workload. Its input is this operator's own, unlisted result.
+    epilogue: "Operator | None" = None
+
+    def tensors(self) -> Iterator[Tensor]:
+        return (tensor for tensor in (*self.inputs, *self.outputs, *self.intermediates) if tensor is not None)
+
+    def subgraph_numbers(self) -> list[int]:
+        """The subgraphs that the options name."""
+        if not self.options_table or self.options is None:
+            return []
+        defaults = tflite.defaults(self.options_table)
+        named = (self.options.get(name, defaults[name]) for name in tflite.subgraph_fields(self.options_table))
+        return [number for value in named for number in ([value] if isinstance(value, int) else value)]
+
+    def __repr__(self) -> str:
+        inputs, outputs = (", ".join(t.name if t else "null" for t in side) for side in (self.inputs, self.outputs))
+        return f"{outputs} = {self.custom_code or self.code}({inputs})"
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Subgraph:
+    """`tensors` lists every tensor that the graph refers to, in the file's order."""
+
+    tensors: list[Tensor] = field(default_factory=list)
+    operators: list[Operator] = field(default_factory=list)
+    inputs: list[Tensor | None] = field(default_factory=list)
+    outputs: list[Tensor | None] = field(default_factory=list)
+    name: str = "main"
+    debug_metadata_index: int = -1
+
+    def __repr__(self) -> str:
+        return f'<Subgraph "{self.name}": {self.inputs} -> {self.outputs}, {len(self.operators)} operators>'
+
+
+class Signature(NamedTuple):
+    key: str
+    subgraph: int
+    inputs: tuple[tuple[str, Tensor], ...]
+    outputs: tuple[tuple[str, Tensor], ...]
+    deprecated_tag: str = ""
+
+
+class Metadata(NamedTuple):
+    name: str
+    buffer: Buffer | None
+
+
+class Opcode(NamedTuple):
+    code: str
+    custom_code: str
+    version: int
+
+
+class ExternalBuffer(NamedTuple):
+    id: int
+    group: int
+    offset: int
+    length: int
+    packing: str
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Model:
+    """All that a .tflite says, less its byte layout."""
+
+    subgraphs: list[Subgraph] = field(default_factory=list)
+    signatures: list[Signature] = field(default_factory=list)
+    metadata: list[Metadata] = field(default_factory=list)
+    description: str = ""
+    version: int = 3
+    metadata_buffers: list[Buffer | None] = field(default_factory=list)  # the schema's older `metadata_buffer`
+    numbered_buffers: list[Buffer] = field(default_factory=list)  # written even if no field names them
+    unused_opcodes: list[Opcode] = field(default_factory=list)
+    external_buffer_groups: list[str] = field(default_factory=list)
+    external_buffers: list[ExternalBuffer] = field(default_factory=list)
+    offset_layout: bool = False  # weights follow the flatbuffer; implied past 2 GB
+    trailer: Bytes = b""  # bytes after the flatbuffer that no field names
+    trailer_offset: int | None = None  # where they must lie, if a custom op finds them by file offset
+    associated_files: list[tuple[str, Bytes]] = field(default_factory=list)  # the appended zip
+    folder: Path | None = None  # where external buffers are found
+
+    def operators(self) -> Iterator[Operator]:
+        return (operator for graph in self.subgraphs for operator in graph.operators)
+
+    def copy(self) -> "Model":
+        """A model with its own graphs, operators and tensors, over the same buffers."""
+        twins: dict[Tensor | None, Any] = {None: None}
+
+        def twin(tensor: Tensor | None) -> Any:
+            if tensor not in twins and tensor is not None:
+                new = twins[tensor] = tensor.like()
+                if new.quant and (blocks := new.quant.blocks):
+                    blocks = blocks._replace(scales=twin(blocks.scales), zero_points=twin(blocks.zero_points))
+                    new.quant = new.quant._replace(blocks=blocks)
+            return twins[tensor]
+
+        def copy_operator(old: Operator) -> Operator:
+            return replace(
+                old,
+                inputs=[*map(twin, old.inputs)],
+                outputs=[*map(twin, old.outputs)],
+                intermediates=tuple(map(twin, old.intermediates)),
+                options=None if old.options is None else dict(old.options),
+                epilogue=old.epilogue and copy_operator(old.epilogue),
+            )
+
+        other = replace(self)
+        for name in self.__dataclass_fields__:
+            if isinstance(value := getattr(self, name), list):
+                setattr(other, name, list(value))
+        other.subgraphs = [
+            replace(
+                graph,
+                tensors=[*map(twin, graph.tensors)],
+                operators=[*map(copy_operator, graph.operators)],
+                inputs=[*map(twin, graph.inputs)],
+                outputs=[*map(twin, graph.outputs)],
+            )
+            for graph in self.subgraphs
+        ]
+        other.signatures = [
+            signature._replace(
+                inputs=tuple((name, twin(tensor)) for name, tensor in signature.inputs),
+                outputs=tuple((name, twin(tensor)) for name, tensor in signature.outputs),
+            )
+            for signature in self.signatures
+        ]
+        return other
+
+    def save(self, path: PathLike) -> None:
+        """Write a .tflite. If that fails, a file already at `path` stays whole."""
+        from chef.model.writer import serialize
+
+        files.write(path, serialize(self))
+
+    def __bytes__(self) -> bytes:
+        from chef.model.writer import serialize
+
+        return b"".join(serialize(self))
+
+    def __repr__(self) -> str:
+        lines = ["Model"]
+        for graph in self.subgraphs:
+            lines.append(f'  graph "{graph.name}": {graph.inputs} -> {graph.outputs}')
+            lines += [f"    {operator}" for operator in graph.operators[:20]]
+            if len(graph.operators) > 20:
+                lines.append(f"    ... and {len(graph.operators) - 20:,} more operators")
+        return "\n".join(lines)

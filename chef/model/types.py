@@ -1,0 +1,94 @@
+"""Tensor types, and the NumPy arrays that hold them."""
+
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Shape = tuple[int, ...]
+
+
+class TensorType(StrEnum):
+    """Equal to its name in the schema ("INT8"), and printed in lower case.
+
+    In arrays, sub-byte integers take a byte each, bfloat16 and the 8-bit floats are float32, and strings are `bytes`.
+    """
+
+    dtype: np.dtype[Any]
+    bits: int
+
+    def __new__(cls, name: str, dtype: str = "", bits: int = 0) -> "TensorType":
+        member = str.__new__(cls, name)
+        member._value_ = name
+        member.dtype = np.dtype(dtype or name.lower())
+        member.bits = bits or 8 * member.dtype.itemsize
+        return member
+
+    FLOAT32 = "FLOAT32"
+    FLOAT16 = "FLOAT16"
+    INT32 = "INT32"
+    UINT8 = "UINT8"
+    INT64 = "INT64"
+    STRING = "STRING", "object"
+    BOOL = "BOOL"
+    INT16 = "INT16"
+    COMPLEX64 = "COMPLEX64"
+    INT8 = "INT8"
+    FLOAT64 = "FLOAT64"
+    COMPLEX128 = "COMPLEX128"
+    UINT64 = "UINT64"
+    RESOURCE = "RESOURCE", "object"
+    VARIANT = "VARIANT", "object"
+    UINT32 = "UINT32"
+    UINT16 = "UINT16"
+    INT4 = "INT4", "int8", 4
+    BFLOAT16 = "BFLOAT16", "float32", 16
+    INT2 = "INT2", "int8", 2
+    UINT4 = "UINT4", "uint8", 4
+    FLOAT8_E4M3FN = "FLOAT8_E4M3FN", "float32", 8
+    FLOAT8_E5M2 = "FLOAT8_E5M2", "float32", 8
+
+    def __str__(self) -> str:
+        return self.lower()
+
+    def __format__(self, spec: str) -> str:
+        return format(self.lower(), spec)
+
+    @property
+    def is_float(self) -> bool:
+        return self.dtype.kind == "f"
+
+    @property
+    def is_integer(self) -> bool:
+        return self.dtype.kind in "iu"
+
+    @property
+    def is_opaque(self) -> bool:
+        """A handle with no values of its own."""
+        return self in ("RESOURCE", "VARIANT")
+
+    @property
+    def range(self) -> tuple[int, int]:
+        """The lowest and the highest value of an integer type."""
+        low = -(1 << self.bits - 1) if self.dtype.kind == "i" else 0
+        return low, low + (1 << self.bits) - 1
+
+    def byte_size(self, elements: int) -> int:
+        return (elements * self.bits + 7) // 8
+
+    @staticmethod
+    def of(dtype: np.dtype[Any]) -> "TensorType | None":
+        if dtype.kind in "OSU":
+            return STRING
+        return TensorType.__members__.get(dtype.name.upper())
+
+
+FLOAT16, FLOAT32, FLOAT64 = TensorType.FLOAT16, TensorType.FLOAT32, TensorType.FLOAT64
+BFLOAT16, FLOAT8_E4M3FN, FLOAT8_E5M2 = TensorType.BFLOAT16, TensorType.FLOAT8_E4M3FN, TensorType.FLOAT8_E5M2
+INT2, INT4, INT8, INT16 = TensorType.INT2, TensorType.INT4, TensorType.INT8, TensorType.INT16
+INT32, INT64, UINT32, UINT64 = TensorType.INT32, TensorType.INT64, TensorType.UINT32, TensorType.UINT64
+UINT4, UINT8, UINT16 = TensorType.UINT4, TensorType.UINT8, TensorType.UINT16
+COMPLEX64, COMPLEX128 = TensorType.COMPLEX64, TensorType.COMPLEX128
+BOOL, STRING, RESOURCE, VARIANT = TensorType.BOOL, TensorType.STRING, TensorType.RESOURCE, TensorType.VARIANT

@@ -1,0 +1,1 @@
+"""Arithmetic that several operators share. Knows arrays and numbers, not graphs."""

@@ -1,0 +1,53 @@
+"""Scaling integers by a real number, as TFLite's kernels do. Arrays are int64 and hold int32 values."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from chef.model.types import Array
+
+
+def round_half_away(values: ArrayLike) -> Array:
+    """C's `round`, in the precision of `values`. NumPy's own sends ties to the even neighbour."""
+    whole = np.trunc(values)
+    return whole + np.trunc(2 * np.nan_to_num(values - whole))
+
+
+def quantize_multiplier(real: ArrayLike) -> tuple[Array, Array]:
+    """(q, shift) with real = q * 2**(shift - 31) and q in [2**30, 2**31), or (0, 0) for what is too small."""
+    fraction, shift = np.frexp(np.asarray(real, np.float64))
+    q = round_half_away(fraction * 2.0**31).astype(np.int64)
+    carried = q == 1 << 31
+    q, shift = np.where(carried, q >> 1, q), shift.astype(np.int64) + carried
+    return np.where(shift < -31, 0, q), np.where(shift < -31, 0, shift)
+
+
+def wrap32(values: ArrayLike) -> Array:
+    """What an int32 register keeps of each value."""
+    return np.asarray(values, np.int64).astype(np.int32).astype(np.int64)
+
+
+def doubling_high_mul(a: ArrayLike, b: ArrayLike) -> Array:
+    """a * b / 2**31, with ties toward +infinity. The one product that overflows, of two INT32_MINs, saturates."""
+    return np.minimum((np.asarray(a, np.int64) * np.asarray(b, np.int64) + (1 << 30)) >> 31, (1 << 31) - 1)
+
+
+def rounding_shift_right(values: ArrayLike, bits: ArrayLike) -> Array:
+    """values / 2**bits, with ties away from zero."""
+    values, bits = np.asarray(values, np.int64), np.asarray(bits, np.int64)
+    half = (1 << bits) >> 1
+    return (values + half - ((values < 0) & (bits > 0))) >> bits
+
+
+def multiply_by_quantized(values: ArrayLike, q: ArrayLike, shift: ArrayLike) -> Array:
+    """An int32 times a quantized multiplier, rounded twice: once for q and once for the shift."""
+    shift = np.asarray(shift, np.int64)
+    raised = wrap32(np.asarray(values, np.int64) << np.maximum(shift, 0))
+    return rounding_shift_right(doubling_high_mul(raised, q), np.maximum(-shift, 0))
+
+
+def multiply_wide_by_quantized(values: ArrayLike, q: ArrayLike, shift: ArrayLike) -> Array:
+    """The same for the int64 accumulators of 16x8 kernels: q is cut to 16 bits, and there is one rounding."""
+    q = np.asarray(q, np.int64)
+    reduced = np.where(q < 0x7FFF0000, (q + (1 << 15)) >> 16, 0x7FFF)
+    bits = 15 - np.asarray(shift, np.int64)
+    return wrap32((np.asarray(values, np.int64) * reduced + (1 << bits - 1)) >> bits)

@@ -1,0 +1,184 @@
+"""OpChef: all that chef knows about one operator."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from chef.errors import Invalid, Unsupported
+from chef.model.tensor import Quantization, Tensor
+from chef.model.types import FLOAT32, Array, Shape, TensorType
+from chef.ops.node import Kernel, Node
+from chef.ops.roles import Domain, Role
+from chef.schemas import tflite
+
+if TYPE_CHECKING:
+    from chef.ops.context import Context
+
+_CODES = {tflite.loosely(code): code for code in tflite.BUILTINS}
+_TABLES = {tflite.loosely(table): table for table in tflite.OPTION_TABLES}
+
+
+class OpChef:
+    """Subclass it, state what differs from these defaults, and `register` the class.
+
+    The rules run in the order `types`, `check`, `shapes`, `prepare`. They raise `Invalid` for what has no meaning
+    and `Unsupported` for what has no kernel, and say what is wrong; the caller adds where.
+    """
+
+    name: str  # in recipes; default: the class's name
+    code: str  # the BuiltinOperator; default: the one that `name` spells, else CUSTOM with `name` as its custom code
+    table: str | None  # of options; default: the one named after the op, if the schema has it
+
+    operands: Sequence[str | Role] = ("input",)
+    results: Sequence[str] = ("output",)  # "outputs*" stands for any number
+
+    # Options that a recipe leaves out, where neither tflchef's default nor the schema's is what a person means.
+    defaults: dict[str, Any] = {}
+    # The options that `derive` works out.
+    derived: Sequence[str] = ()
+
+    # The types of the operand `lead` that have a kernel; empty: all. If float32 is here and float16 is not, the
+    # runtime computes float16 in float32.
+    accepts: Sequence[TensorType] = (FLOAT32,)
+    lead: int = 0
+    # The results hold values of the data operands, unchanged, and so have their quantization.
+    moves_data = False
+    # The result holds the same real numbers as the operand, in another type.
+    converts = False
+    # The quantized forms need the data operands and the results to share scale and zero point.
+    shares_quantization = False
+    # Every result element depends on the operand elements at its own place alone, after broadcasting.
+    elementwise = False
+    # The operands that are images, which `layout: NCHW` transposes along with the first result.
+    images: Sequence[str] = ()
+    # It has or uses state, or calls a graph that may: it is never folded, merged or removed.
+    side_effects = False
+    # `shapes` gives a likely answer, which a run may overturn.
+    shapes_may_change = False
+    # The kernel reads the shapes of its operands and not their values.
+    reads_shapes_only = False
+
+    def __init__(self, name: str | None = None, **attributes: Any) -> None:
+        """Look-alike ops are instances of one class, each with its own name and attributes."""
+        vars(self).update(attributes)
+        self.name = name or getattr(self, "name", type(self).__name__)
+        loose = tflite.loosely(self.name)
+        self.code = getattr(self, "code", _CODES.get(loose, "CUSTOM"))
+        self.table = getattr(self, "table", None if self.code == "CUSTOM" else _TABLES.get(loose + "options"))
+
+    @cached_property
+    def roles(self) -> tuple[Role, ...]:
+        return tuple(map(Role.parse, self.operands))
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {role.name: position for position, role in enumerate(self.roles)}
+
+    def role(self, position: int) -> Role:
+        if position < len(self.roles):
+            return self.roles[position]
+        return self.roles[-1] if self.roles and self.roles[-1].variadic else Role(f"input{position}")
+
+    @property
+    def has_kernel(self) -> bool:
+        return type(self).prepare is not OpChef.prepare
+
+    @property
+    def has_rules(self) -> bool:
+        return self.has_kernel or type(self).shapes is not OpChef.shapes
+
+    def types(self, op: Node) -> TensorType | Sequence[TensorType]:
+        """The type of every result, or of each. Uses no shapes or values: they may be unknown yet."""
+        return op.input(self.lead).type
+
+    def check(self, op: Node) -> None:
+        """Refuse the forms that have no kernel. Cheap, since every build calls it, and without shapes or values."""
+        if self.accepts and self.roles and (lead := op.input(self.lead)).type not in self.accepts:
+            kinds = ", ".join(map(str, self.accepts))
+            raise Unsupported(f"there is no kernel for {lead}; {self.name} takes {kinds}", operand=self.lead)
+
+    def shapes(self, op: Node) -> Shape | list[Shape]:
+        """The shape of every result (a tuple), or of each (a list). -1 is a size that depends on the data."""
+        return op.input(self.lead).shape
+
+    def version(self, op: Node) -> int:
+        """The lowest version that LiteRT's converter would give the op."""
+        return 1
+
+    def prepare(self, op: Node) -> Kernel:
+        """Do once all that shapes and constants allow, and return the function to call.
+
+        The kernel leaves its operands as they are, but for state, and returns no array that it will write to again.
+        """
+        raise Unsupported("chef has no kernel for it")
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        """The options that follow from the operands and results, for those that a recipe leaves out."""
+        return {}
+
+    def implied_operands(self, op: Node) -> dict[str, Array]:
+        """By role, constants for trailing operands that a recipe may omit and LiteRT needs. The role gives the type."""
+        return {}
+
+    def quantization(self, op: Node, position: int) -> Quantization | None:
+        """The parameters that a result must have, where the op or its operands fix them."""
+        return op.input(self.lead).quant if self.moves_data or self.shares_quantization else None
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        """The valid values of an operand, where not all are."""
+        return None
+
+    def build(self, ctx: "Context") -> None:
+        """Set the options of `ctx.tflop` from `ctx.chefop`."""
+        ctx.build_options()
+
+    def recover(self, ctx: "Context") -> None:
+        """Set the options of `ctx.chefop` from `ctx.tflop`."""
+        ctx.recover_options()
+
+    def __repr__(self) -> str:
+        return f"<OpChef {self.name}>"
+
+
+def same_type(*tensors: Tensor) -> TensorType:
+    for tensor in tensors[1:]:
+        if tensor.type != tensors[0].type:
+            raise Invalid(f"{tensors[0]} and {tensor} must have the same type")
+    return tensors[0].type
+
+
+def require_type(op: Node, operand: int | str, *kinds: TensorType) -> None:
+    """For an operand that is present."""
+    if (tensor := op.optional(operand)) and tensor.type not in kinds:
+        raise Invalid(f"{tensor} must be {' or '.join(map(str, kinds))}", operand=operand)
+
+
+def require_rank(op: Node, operand: int | str, *ranks: int) -> Shape:
+    if (tensor := op.input(operand)).rank not in ranks:
+        raise Invalid(f"{tensor} must have rank {' or '.join(map(str, ranks))}", operand=operand)
+    return tensor.shape
+
+
+def require_scales(*tensors: Tensor) -> None:
+    """For kernels that compute with one scale for each tensor."""
+    for tensor in tensors:
+        if not 0 < tensor.scale < float("inf"):
+            raise Unsupported(f"{tensor} needs one positive quantization scale")
+
+
+def resolve_axis(axis: int, rank: int) -> int:
+    if not -rank <= axis < rank:
+        raise Invalid(f"axis {axis} is out of range for rank {rank}")
+    return axis % rank
+
+
+def broadcast(*tensors: Tensor) -> Shape:
+    shape = tensors[0].shape
+    for tensor in tensors[1:]:
+        if tensor.shape != shape:
+            rank = max(len(shape), tensor.rank)
+            pairs = list(zip((1,) * (rank - len(shape)) + shape, (1,) * (rank - tensor.rank) + tensor.shape))
+            if any(a != b and 1 not in (a, b) for a, b in pairs):
+                raise Invalid(f"{' and '.join(map(str, tensors))} do not broadcast")
+            shape = tuple(b if a == 1 else a for a, b in pairs)
+    return shape

@@ -1,0 +1,1 @@
+"""Every module here declares a family of operators, and the registry imports them all."""

@@ -1,0 +1,78 @@
+"""Finds the OpChef of an operator, or of a name in a recipe."""
+
+import re
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
+
+from chef.model.graph import Operator
+from chef.ops.base import OpChef
+from chef.schemas import tflite
+
+_Chef = TypeVar("_Chef", bound=OpChef | type[OpChef])
+
+_builtin: dict[str, OpChef] = {}  # by code, chef-only ones included
+_custom: dict[str, OpChef] = {}  # by custom code
+_named: dict[str, OpChef] = {}  # by loose spelling of name and code
+
+
+def register(chef: _Chef) -> _Chef:
+    """Add an op, or replace one. Decorates a subclass of OpChef, or takes an instance."""
+    instance = chef if isinstance(chef, OpChef) else chef()
+    if not type(instance).__module__.startswith("chef.ops."):
+        _load()  # first, so that a user's op replaces ours and not the reverse
+    if instance.code == "CUSTOM":
+        _custom[instance.name] = instance
+    else:
+        _builtin[instance.code] = _named[tflite.loosely(instance.name)] = instance
+        _named[tflite.loosely(instance.code)] = instance
+    return chef
+
+
+@cache
+def _load() -> None:
+    for path in sorted(Path(__file__).with_name("families").glob("[a-z]*.py")):
+        import_module(f"chef.ops.families.{path.stem}")
+    for code in tflite.BUILTINS:
+        if code not in _builtin and code != "CUSTOM":
+            register(_opaque(code.title().replace("_", ""), code))
+
+
+@cache
+def _opaque(name: str, code: str) -> OpChef:
+    """An op that chef carries without knowing what it does."""
+    return OpChef(name, code=code, operands=("inputs?*",), results=("outputs*",), accepts=(), side_effects=True)
+
+
+def chef_of(operator: Operator) -> OpChef:
+    _load()
+    if operator.code == "CUSTOM":
+        return custom_chef(operator.custom_code)
+    return _builtin.get(operator.code) or _opaque(operator.code, operator.code)
+
+
+def custom_chef(custom_code: str) -> OpChef:
+    _load()
+    return _custom.get(custom_code) or _opaque(custom_code or "Custom", "CUSTOM")
+
+
+def find(name: str) -> OpChef | None:
+    """By name or code, whatever the case and underscores. A builtin hides a custom op of the same name."""
+    _load()
+    loose = tflite.loosely(name)
+    if chef := _named.get(loose):
+        return chef
+    if number := re.fullmatch(r"(?i)builtin_?(-?\d{1,9})", name):  # newer than the schema
+        code = f"BUILTIN_{int(number[1])}"
+        return (
+            find(known)
+            if (known := tflite.names_by_number("BuiltinOperator").get(int(number[1])))
+            else _opaque(code, code)
+        )
+    return next((chef for code, chef in _custom.items() if tflite.loosely(code) == loose), None)
+
+
+def all_chefs() -> list[OpChef]:
+    _load()
+    return sorted([*_builtin.values(), *_custom.values()], key=lambda chef: chef.name.lower())

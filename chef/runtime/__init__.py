@@ -1,0 +1,1 @@
+"""Prepares operators as workloads and runs them. Knows no single op."""

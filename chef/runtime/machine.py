@@ -1,0 +1,98 @@
+"""What the graphs of one model share while they run: constants, state, and each other."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from chef import files, limits
+from chef.errors import ChefError, Invalid, count, suggest
+from chef.model.graph import Model
+from chef.model.tensor import Buffer, Tensor
+from chef.model.types import INT8, STRING, Array, Shape
+from chef.runtime.program import Program
+
+ARITHMETICS = ("litert", "tflm")
+_PROGRAMS_KEPT = 8  # for each graph: a loop whose tensors grow has new shapes at every turn
+
+
+class ModelMachine:
+    def __init__(self, model: Model, arithmetic: str, seed: int) -> None:
+        if arithmetic not in ARITHMETICS:
+            raise ChefError(f'unknown arithmetic "{arithmetic}"{suggest(arithmetic, ARITHMETICS)}')
+        self.model = model
+        self.arithmetic = arithmetic
+        self.seed = seed
+        self.resources: dict[Hashable, Any] = {}
+        self._constants: dict[Tensor, Array] = {}
+        self._programs: dict[int, dict[tuple[Shape, ...], Program]] = {}
+        self._depth = 0
+
+    def program(self, number: int, shapes: Sequence[Shape] | None = None) -> Program:
+        """For the shapes that the graph declares, unless others are given."""
+        if not 0 <= number < len(self.model.subgraphs):
+            raise Invalid(f"there is no graph {number}; the model has {len(self.model.subgraphs)}")
+        inputs = self.model.subgraphs[number].inputs
+        key = tuple(tensor.shape if tensor else () for tensor in inputs) if shapes is None else tuple(shapes)
+        programs = self._programs.setdefault(number, {})
+        if key not in programs:
+            if len(key) != len(inputs):
+                raise Invalid(f"graph {number} takes {count(len(inputs), 'input')}, and is given {len(key)}")
+            with self._nested():
+                program = Program(self, number, key)
+            if len(programs) >= _PROGRAMS_KEPT:
+                programs.popitem()
+            programs[key] = program
+        return programs[key]
+
+    def subgraph(self, number: int) -> Callable[[Sequence[Array]], list[Array]]:
+        # With no shape known, every op is checked for a kernel and none is held to shapes that it may never meet.
+        graph = self.model.subgraphs[number] if 0 <= number < len(self.model.subgraphs) else None
+        self.program(number, [(-1,)] * len(graph.inputs) if graph else None)
+
+        def call(inputs: Sequence[Array]) -> list[Array]:
+            program = self.program(number, [value.shape for value in inputs])
+            with self._nested():
+                return program.run(inputs)
+
+        return call
+
+    @contextmanager
+    def _nested(self) -> Iterator[None]:
+        if self._depth >= limits.SUBGRAPH_DEPTH:
+            raise limits.exceeded("subgraph depth", limits.SUBGRAPH_DEPTH, "the nesting of calls")
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    def constant(self, tensor: Tensor) -> Array:
+        if tensor not in self._constants:
+            stored = tensor.like(buffer=self._external(tensor)) if tensor.external_buffer else tensor
+            self._constants[tensor] = stored.values().view()
+            self._constants[tensor].flags.writeable = False
+        return self._constants[tensor]
+
+    def _external(self, tensor: Tensor) -> Buffer:
+        model = self.model
+        entry = next((entry for entry in model.external_buffers if entry.id == tensor.external_buffer), None)
+        if entry is None or entry.group >= len(model.external_buffer_groups):
+            raise ChefError(f"{tensor} names external buffer {tensor.external_buffer}, which the model does not list")
+        name = model.external_buffer_groups[entry.group]
+        if model.folder is None:
+            raise ChefError(f'{tensor} is stored in "{name}"; load the model from a path, so that it has a folder')
+        if entry.packing not in ("", "unpacked"):
+            raise ChefError(f'{tensor} has the packing "{entry.packing}", which chef cannot read')
+        return Buffer(files.read(files.inside(model.folder, name))[entry.offset : entry.offset + entry.length])
+
+    def variable(self, tensor: Tensor) -> Array:
+        """The state of a variable tensor. As in LiteRT, int8 state starts at its zero point and any other at 0."""
+        if tensor not in self.resources:
+            if min(tensor.shape, default=0) < 0:
+                raise ChefError(f"{tensor} has a negative dimension")
+            limits.check_tensor_bytes(tensor.size * tensor.type.dtype.itemsize, str(tensor))
+            start = b"" if tensor.type == STRING else tensor.zero_point if tensor.type == INT8 else 0
+            self.resources[tensor] = np.full(tensor.shape, np.array(start).astype(tensor.type.dtype))
+        return self.resources[tensor]

@@ -1,0 +1,155 @@
+"""One subgraph, prepared for one set of input shapes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from chef.errors import ChefError, warn
+from chef.model.graph import Model
+from chef.model.tensor import Tensor
+from chef.model.types import Array, Shape
+from chef.ops.node import Machine
+from chef.runtime.workload import KERNEL_ERRORS, Workload, has_static_shape
+
+Observer = Callable[[Tensor, Array], None]
+
+
+class Host(Machine, Protocol):
+    model: Model
+
+    def constant(self, tensor: Tensor) -> Array: ...
+
+    def variable(self, tensor: Tensor) -> Array: ...
+
+
+class Program:
+    def __init__(self, host: Host, number: int, input_shapes: Sequence[Shape]) -> None:
+        self.graph = graph = host.model.subgraphs[number]
+        self.input_shapes = list(input_shapes)
+        self.workloads: list[Workload] = []
+        self._host = host
+        self._place = f'graph "{graph.name}", ' if number else ""
+        self._slots: list[Any] = [None]  # what a run starts from; slot 0 is every absent operand
+        self._slot: dict[Tensor | None, int] = {None: 0}
+        self._inferred: dict[Tensor | None, Tensor | None] = {None: None}
+        self._known: dict[Tensor, Array] = {}  # by inferred tensor: computed from constants alone
+        self._variables: dict[int, Tensor] = {}
+        self._fixed: list[tuple[Tensor, Array]] = []
+        self._steps: list[tuple[Workload, list[int], list[int], list[int]]] = []
+        if None in graph.inputs or None in graph.outputs:
+            raise ChefError(f'graph "{graph.name}" has an absent input or output')
+        self._as_declared = all(tensor and tensor.shape == shape for tensor, shape in zip(graph.inputs, input_shapes))
+        self._inputs = [
+            self._define(tensor, tensor.like(shape=shape, buffer=None))
+            for tensor, shape in zip(graph.inputs, input_shapes)
+            if tensor
+        ]
+        for index, operator in enumerate(graph.operators):
+            place = f"{self._place}operator {index}"
+            slots = [self._use(tensor, place) for tensor in operator.inputs]
+            inputs = [self._inferred[tensor] for tensor in operator.inputs]
+            self._add(Workload(operator, place, inputs, self._known, host.model, host), slots)
+        self._outputs = [self._use(tensor, f"{self._place}the list of outputs") for tensor in graph.outputs]
+        self._plan_frees()
+
+    def _define(self, tensor: Tensor, inferred: Tensor, value: Array | None = None) -> int:
+        self._inferred[tensor] = inferred
+        self._slot[tensor] = len(self._slots)
+        self._slots.append(value)
+        return self._slot[tensor]
+
+    def _use(self, tensor: Tensor | None, place: str) -> int:
+        if tensor is None or tensor in self._slot:
+            return self._slot[tensor]
+        if tensor.is_variable:
+            self._host.variable(tensor)
+            self._variables[self._define(tensor, tensor)] = tensor
+            return self._slot[tensor]
+        if tensor.buffer is None and tensor.size and not tensor.external_buffer:
+            raise ChefError(f"{place} uses {tensor}, which is no input, no constant and no earlier result")
+        value = self._host.constant(tensor)
+        if tensor.external_buffer:
+            self._known[tensor] = value
+        return self._define(tensor, tensor, value)
+
+    def _add(self, workload: Workload, operands: list[int]) -> None:
+        self.workloads.append(workload)
+        values = self._computed_now(workload, operands)
+        results = []
+        for position, (declared, inferred) in enumerate(zip(workload.operator.outputs, workload.outputs)):
+            if declared is None:
+                raise ChefError(f"{workload.place}: its result {position} is absent")
+            if values is not None:
+                inferred.shape = values[position].shape
+                self._known[inferred] = values[position]
+                self._fixed.append((declared, values[position]))
+            self._compare(workload, declared, inferred)
+            results.append(self._define(declared, inferred, self._known.get(inferred)))
+        if values is None:
+            self._steps.append((workload, operands, results, []))
+
+    def _computed_now(self, workload: Workload, operands: list[int]) -> list[Array] | None:
+        """The results, if no run can change them. So dequantized weights and computed shapes count as constants."""
+        chef = workload.chef
+        if chef.side_effects or workload.is_deferred:
+            return None
+        values = [self._slots[slot] for slot in operands]
+        if chef.reads_shapes_only:
+            values = [t and np.broadcast_to(np.zeros((), t.type.dtype), t.shape) for t in workload.inputs]
+        elif any(slot and value is None for slot, value in zip(operands, values)):
+            return None
+        try:
+            results = [result.view() for result in workload.run(*values)]
+        except KERNEL_ERRORS as error:
+            raise workload.located(error) from error
+        for result in results:
+            result.flags.writeable = False
+        return results
+
+    def _compare(self, workload: Workload, declared: Tensor, inferred: Tensor) -> None:
+        # A converter leaves the shape empty where it does not know it.
+        comparable = self._as_declared and has_static_shape(inferred) and declared.shape
+        comparable = comparable and -1 not in declared.shape_signature
+        if declared.type != inferred.type or (comparable and declared.shape != inferred.shape):
+            shape = list(inferred.shape if has_static_shape(inferred) else declared.shape)
+            warn(f"{workload.place}: {declared} is declared, and the result is {inferred.type}{shape}")
+
+    def _plan_frees(self) -> None:
+        needed = {0, *self._outputs}
+        for _, operands, results, frees in reversed(self._steps):
+            frees += {*operands, *results} - needed
+            needed.update(frees)
+
+    def run(self, inputs: Sequence[Array], observe: Observer | None = None) -> list[Array]:
+        """The outputs, which may be views of inputs and constants."""
+        slots = self._slots.copy()
+        for slot, tensor in self._variables.items():
+            slots[slot] = self._host.variable(tensor)
+        for slot, value in zip(self._inputs, inputs):
+            slots[slot] = value
+        if observe:
+            for tensor, value in self._fixed:
+                observe(tensor, value)
+        for workload, operands, results, frees in self._steps:
+            arrays = [slots[slot] for slot in operands]
+            if self._variables or workload.chef.side_effects:
+                self._shield_state(workload, operands, arrays)
+            try:
+                for slot, value in zip(results, workload.run(*arrays)):
+                    slots[slot] = value
+            except KERNEL_ERRORS as error:
+                raise workload.located(error) from error
+            if observe:
+                for result, slot in zip(workload.operator.outputs, results):
+                    if result:
+                        observe(result, slots[slot])
+            for slot in frees:
+                slots[slot] = None
+        return [slots[slot].copy() if slot in self._variables else slots[slot] for slot in self._outputs]
+
+    def _shield_state(self, workload: Workload, operands: list[int], arrays: list[Any]) -> None:
+        """Only a variable may be updated in place, and no result may be a view of one."""
+        for position, slot in enumerate(operands):
+            if slot and (slot in self._variables) != (workload.chef.role(position).kind == "state"):
+                arrays[position] = arrays[position].copy()

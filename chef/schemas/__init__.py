@@ -1,0 +1,1 @@
+"""The TFLite schema and the recipe's protobuf messages, loaded from data."""

@@ -1,0 +1,12 @@
+import os
+
+# The tests run in several processes, whose BLAS threads would only fight over the cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("deep", settings.get_profile("seeded"), derandomize=False, max_examples=1000)
+settings.load_profile("seeded")
