@@ -186,14 +186,14 @@ class _TensorsByIndex(dict[int, Tensor | None]):
 
 def _opcode(table: Table) -> Opcode:
     stated = table["builtin_code"]
-    number = max(tflite.BUILTINS.get(stated, stated), table["deprecated_builtin_code"])
+    number: int = max(tflite.BUILTINS[stated] if isinstance(stated, str) else stated, table["deprecated_builtin_code"])
     code = tflite.names_by_number("BuiltinOperator").get(number, f"BUILTIN_{number}")
     return Opcode(code, table["custom_code"] or "", table["version"])
 
 
 def _quantization(table: Table, tensors: _TensorsByIndex) -> Quantization | None:
     quant = Quantization(table["scale"], table["zero_point"], table["quantized_dimension"], table["min"], table["max"])
-    kind, details = table["details"] or (None, None)
+    kind, details = table["details"] or ("", None)
     if details is None:
         return None if quant == _NO_QUANTIZATION else quant
     if kind == "CustomQuantization":

@@ -128,6 +128,14 @@ class OpChef:
         """The valid values of an operand, where not all are."""
         return None
 
+    def multiply_adds(self, op: Node) -> int:
+        """How many one run takes, for ops that are sums of products."""
+        return 0
+
+    def kernel_parameters(self, op: Node) -> dict[str, int | float | Array]:
+        """What a test of a hand-written kernel needs besides operands and options: padding, multipliers, bounds."""
+        return {}
+
     def build(self, ctx: "Context") -> None:
         """Set the options of `ctx.tflop` from `ctx.chefop`."""
         ctx.build_options()

@@ -14,7 +14,7 @@ class Context(Protocol):
     tflchef: bool  # unset fields mean what they mean to tflchef
 
     def build_options(self) -> None:
-        """Copy the options from `chefop` to `tflop`, by the schema."""
+        """Copy the options from `chefop` to `tflop`: a builtin's by the schema, a custom op's as they are stated."""
 
     def recover_options(self) -> None:
         """Copy the options from `tflop` to `chefop`, by the schema."""

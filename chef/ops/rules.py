@@ -7,7 +7,7 @@ from chef.errors import Invalid, OpError, count
 from chef.model.graph import Model, Operator
 from chef.model.packing import pack
 from chef.model.tensor import Buffer, Tensor
-from chef.model.types import FLOAT16, FLOAT32, Shape, TensorType
+from chef.model.types import FLOAT16, FLOAT32, Array, Shape, TensorType
 from chef.ops.node import Node, NotKnown
 from chef.ops.registry import chef_of
 
@@ -34,11 +34,11 @@ def widen_float16(op: Node) -> bool:
     accepts = op.chef.accepts
     if FLOAT32 not in accepts or FLOAT16 in accepts or all(tensor.type != FLOAT16 for tensor in op.inputs):
         return False
-    known = {}
+    known: dict[Tensor, Array] = {}
 
     def widened(tensor: Tensor | None) -> Tensor | None:
         if tensor is None or tensor.type != FLOAT16:
-            if tensor in op.known:
+            if tensor and tensor in op.known:
                 known[tensor] = op.known[tensor]
             return tensor
         wide = tensor.like(type=FLOAT32, buffer=None, sparsity=None)

@@ -109,7 +109,7 @@ class Program:
 
     def _compare(self, workload: Workload, declared: Tensor, inferred: Tensor) -> None:
         # A converter leaves the shape empty where it does not know it.
-        comparable = self._as_declared and has_static_shape(inferred) and declared.shape
+        comparable = self._as_declared and has_static_shape(inferred) and declared.rank > 0
         comparable = comparable and -1 not in declared.shape_signature
         if declared.type != inferred.type or (comparable and declared.shape != inferred.shape):
             shape = list(inferred.shape if has_static_shape(inferred) else declared.shape)

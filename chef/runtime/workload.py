@@ -151,7 +151,8 @@ class Workload:
             return f"{tensor} ({pair if tensor.scale else 'per channel'})"
 
         inputs, outputs = (", ".join(map(described, side)) for side in (self.inputs, self.outputs))
-        return f"<Workload {self.op}{f'+{self.epilogue.op}' if self.epilogue else ''} {self.options}: {inputs} -> {outputs}>"
+        name = f"{self.op}+{self.epilogue.op}" if self.epilogue else self.op
+        return f"<Workload {name} {self.options}: {inputs} -> {outputs}>"
 
 
 def has_static_shape(tensor: Tensor) -> bool:
