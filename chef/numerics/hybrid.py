@@ -1,0 +1,61 @@
+"""Hybrid kernels: float inputs are quantized to int8 at each run, row by row, and multiplied by integer weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from chef.model.types import Array
+from chef.numerics.fixed_point import round_half_away
+
+_EXACT_IN_FLOAT32 = 1 << 24
+
+
+class QuantizedRows(NamedTuple):
+    """real = scales * steps. Both are float32; `scales` has a last axis of 1."""
+
+    steps: Array  # the int8 values, less the zero point of their row
+    scales: Array
+
+
+def quantize_rows(values: Array, asymmetric: bool) -> QuantizedRows:
+    """Each row along the last axis gets its own scale. A row of zeros gets the scale 1."""
+    return _asymmetric(values) if asymmetric else _symmetric(values)
+
+
+def _symmetric(values: Array) -> QuantizedRows:
+    top = np.float32(127)
+    reach = np.abs(values).max(axis=-1, keepdims=True, initial=0)
+    reach[reach == 0] = top
+    return QuantizedRows(np.clip(round_half_away(values * (top / reach)), -top, top), reach / top)
+
+
+def _asymmetric(values: Array) -> QuantizedRows:
+    low = values.min(axis=-1, keepdims=True, initial=0).astype(np.float64)
+    high = values.max(axis=-1, keepdims=True, initial=0).astype(np.float64)
+    scales = np.where(low == high, 1, (high - low) / 255)
+    # Either end gives the zero point; TFLite takes the one whose terms are smaller, and so err less.
+    from_low = 128 + np.abs(low / scales) < 127 + np.abs(high / scales)
+    zero_points = np.where(from_low, -128 - low / scales, 127 - high / scales)
+    zero_points = np.clip(round_half_away(zero_points), -128, 127).astype(np.float32)
+    scales = scales.astype(np.float32)
+    stored = np.clip(round_half_away(zero_points + values * (np.float32(1) / scales)), -128, 127)
+    return QuantizedRows(stored - zero_points, scales)
+
+
+def signed(weights: Array) -> Array:
+    """Hybrid kernels read uint8 weights as int8, and pass over their zero point."""
+    return weights.view(np.int8)
+
+
+class HybridMatrix:
+    """Integer weights of shape (units, depth), with one scale or one for each unit."""
+
+    def __init__(self, weights: Array, scales: Array) -> None:
+        largest_sum = 255 * 128 * weights.shape[1]
+        self._columns = signed(weights).T.astype(np.float32 if largest_sum <= _EXACT_IN_FLOAT32 else np.float64)
+        self._scales = np.asarray(scales, np.float32)
+
+    def times(self, rows: QuantizedRows) -> Array:
+        """The float32 product, of shape (..., units), of rows of shape (..., depth)."""
+        sums = (rows.steps @ self._columns).astype(np.float32, copy=False)
+        return sums * (rows.scales * self._scales)
