@@ -1,0 +1,192 @@
+"""FullyConnected, with its shuffled, sparse, hybrid and blockwise weights."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from chef.errors import Invalid, Unsupported
+from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, UINT8, Array, Shape, TensorType
+from chef.numerics import hybrid
+from chef.numerics.products import Product
+from chef.numerics.requantize import Requantizer
+from chef.ops import fused_activation
+from chef.ops.base import require_rank
+from chef.ops.node import Kernel, Node
+from chef.ops.registry import register
+from chef.ops.roles import bias, weights
+from chef.ops.weighted_sum import BIAS_TYPE, WeightedSum, is_hybrid_int8
+
+# Hybrid kernels apply these too, where all others can only clamp.
+_FUNCTIONS: dict[str, Product] = {"TANH": np.tanh, "SIGN_BIT": lambda values: np.signbit(values).astype(np.float32)}
+
+
+@register
+class FullyConnected(WeightedSum):
+    """Multiplies each row of the input by weights [units, depth], and adds a bias."""
+
+    operands = ("input", weights("weights", 0), bias())
+    results = ("output", "workspace?")  # only shuffled weights have the second
+    derived = (BIAS_TYPE,)
+    forms = {
+        FLOAT32: (FLOAT32, INT8, UINT8, INT4, INT2),
+        UINT8: (UINT8,),
+        INT8: (INT8, INT4, INT2),
+        INT16: (INT8, INT4, INT2, INT16),
+    }
+
+    def types(self, op: Node) -> list[TensorType]:
+        if _is_shuffled(op):
+            return [INT16, UINT8]
+        kind = op.input().type
+        return [INT16 if kind == UINT8 and op.declared_type() == INT16 else kind]
+
+    def check(self, op: Node) -> None:
+        if _is_shuffled(op) and op.input().type != UINT8:
+            raise Unsupported(f"shuffled weights need a uint8 input, not {op.input()}", option="weights_format")
+        if op.options["quant_spec"]:
+            raise Unsupported("there is no kernel for weights that have a quant_spec", option="quant_spec")
+        super().check(op)
+
+    def check_activation(self, op: Node) -> None:
+        activation = op.options[fused_activation.OPTION]
+        if op.arithmetic == "tflm" and not _is_hybrid(op):
+            super().check_activation(op)
+        elif activation not in ("NONE", *fused_activation.CLAMPS, *(_FUNCTIONS if _is_hybrid(op) else ())):
+            raise Unsupported(
+                f"LiteRT refuses a fused {activation}, but for TANH and SIGN_BIT in the hybrid form",
+                option=fused_activation.OPTION,
+            )
+
+    def check_weight_quantization(self, op: Node) -> None:
+        matrix = op.input("weights")
+        if not (matrix.quant and matrix.quant.blocks):
+            super().check_weight_quantization(op)
+        elif not _is_hybrid(op) or matrix.quant.blocks.table != "BlockwiseQuantization":
+            raise Unsupported(f"the {matrix.quant.blocks.table} of {matrix} has no kernel for {op.input()}", operand=1)
+
+    def litert_checks_bias_scale(self, op: Node) -> bool:
+        return op.input("weights").scales.size == 1
+
+    def shapes(self, op: Node) -> list[Shape]:
+        x, matrix = op.input(), op.input("weights")
+        units, depth = require_rank(op, "weights", 2)
+        self.check_channels(op)
+        if op.options["keep_num_dims"]:
+            if x.shape[-1:] != (depth,):
+                raise Invalid(f"with keep_num_dims, {x} must end in {depth}, the width of {matrix}", operand=0)
+            shape = (*x.shape[:-1], units)
+        else:
+            shape = (x.size // depth if depth else math.prod(x.shape[:-1]), units)
+        if depth and x.size % depth:
+            # LiteRT drops the rest. That is a mistake, unless the declared result shows that it is meant.
+            problem = f"{x} does not split into rows of {depth}, the width of {matrix}"
+            if op.output().shape != shape:
+                raise Invalid(problem, operand=0)
+            op.warn(f"{problem}; the rest is dropped, as in LiteRT")
+        if not _is_shuffled(op):
+            return [shape]
+        if units % 4 or depth % 16:
+            raise Invalid(f"{matrix} does not split into the blocks of 4 by 16 that are shuffled", operand=1)
+        return [shape, x.shape]
+
+    def prepare(self, op: Node) -> Kernel:
+        result, depth = op.output(), op.input("weights").shape[1]
+        if not depth:  # LiteRT leaves out even the bias
+            return lambda *_: [np.zeros(tensor.shape, tensor.type.dtype) for tensor in op.outputs]
+        kernel = super().prepare(op)
+        if not _is_shuffled(op):
+            return kernel
+        if (rows := math.prod(result.shape[:-1])) not in (1, 4):
+            raise Unsupported(f"shuffled weights take 1 or 4 rows, and {op.input()} has {rows}", operand=0)
+        return lambda x, *_: [kernel(x), (x.reshape(rows, -1, 16).swapaxes(0, 1) ^ np.uint8(128)).reshape(x.shape)]
+
+    def weight_values(self, op: Node) -> Array:
+        values = op.value("weights")
+        if not _is_shuffled(op):
+            return values
+        units, depth = values.shape
+        return values.view(np.int8).reshape(units // 4, depth // 16, 4, 16).swapaxes(1, 2).reshape(units, depth)
+
+    def product(self, op: Node, weights: Array, fill: int) -> Product:
+        rows, shape = _rows(op), op.output().shape
+        return lambda x: (rows(x).astype(weights.dtype, copy=False) @ weights.T).reshape(shape)
+
+    def hybrid_product(self, op: Node, weights: Array) -> Product:
+        """Each row is quantized on its own."""
+        rows, shape, matrix = _rows(op), op.output().shape, op.input("weights")
+        if matrix.quant and matrix.quant.blocks:
+            real_weights = _dequantized_blocks(op, weights)
+            return lambda x: (np.multiply(*hybrid.quantize_rows(rows(x), True)) @ real_weights.T).reshape(shape)
+        packed, asymmetric = hybrid.HybridMatrix(weights, matrix.scales), op.options["asymmetric_quantize_inputs"]
+        return lambda x: packed.times(hybrid.quantize_rows(rows(x), asymmetric)).reshape(shape)
+
+    def activation(self, op: Node) -> Product:
+        function = _FUNCTIONS.get(op.options[fused_activation.OPTION])
+        return function if function and _is_hybrid(op) else super().activation(op)
+
+    def input_zero_point(self, op: Node) -> int:
+        return 128 if _is_shuffled(op) else op.input().zero_point
+
+    def weight_zero_point(self, op: Node) -> int:
+        matrix = op.input("weights")
+        return matrix.zero_point if matrix.type.bits >= 8 and not _is_hybrid(op) and not _is_shuffled(op) else 0
+
+    def accumulator_bits(self, op: Node) -> Literal[32, 64]:
+        return 64 if op.input("weights").type == INT16 else super().accumulator_bits(op)
+
+    def requantizer(self, op: Node) -> Requantizer:
+        """LiteRT's reference kernels scale in float64; its kernels for the rarer forms, and TFLM's, in fixed point."""
+        requantizer, matrix = super().requantizer(op), op.input("weights")
+        if _is_shuffled(op):
+            return requantizer._replace(zero_point=0)
+        is_rare = matrix.type == INT16 or (matrix.sparsity is not None and op.input().type == INT8)
+        return requantizer._replace(fixed_point=is_rare or op.arithmetic == "tflm")
+
+    def version(self, op: Node) -> int:
+        matrix, options = op.input("weights"), op.options
+        kinds = (op.input().type, matrix.type)
+        conditions = (
+            (14, matrix.type == INT2),
+            (13, kinds == (INT16, INT4)),
+            (12, is_hybrid_int8(op) and matrix.scales.shape == matrix.shape[:1]),
+            (11, kinds == (INT16, INT8) and options[BIAS_TYPE] != "FLOAT32"),
+            (8, matrix.sparsity is not None),
+            (7, kinds == (INT16, INT16)),
+            (6, len(op.operands) == 2),
+            (5, options["keep_num_dims"]),
+            (4, kinds == (INT8, INT8)),
+            (10, kinds == (INT8, INT4)),
+            (9, is_hybrid_int8(op) and options["asymmetric_quantize_inputs"]),
+            (3, is_hybrid_int8(op)),
+            (2, _is_shuffled(op)),
+        )
+        return next((version for version, holds in conditions if holds), 1)
+
+
+def _is_shuffled(op: Node) -> bool:
+    return op.options["weights_format"] == "SHUFFLED4x16INT8" and op.input("weights").type == UINT8
+
+
+def _is_hybrid(op: Node) -> bool:
+    return op.input().type == FLOAT32 and op.input("weights").type != FLOAT32
+
+
+def _rows(op: Node) -> Product:
+    depth = op.input("weights").shape[1]
+    used = op.input().size // depth * depth
+    return lambda x: x.reshape(-1)[:used].reshape(-1, depth)
+
+
+def _dequantized_blocks(op: Node, values: Array) -> Array:
+    """Each run of `block_size` weights of a row has its own scale."""
+    matrix = op.input("weights")
+    blocks = matrix.quant.blocks if matrix.quant else None
+    if blocks is None or blocks.scales is None or not blocks.scales.is_constant or not blocks.scales.type.is_float:
+        raise Invalid(f"the block scales of {matrix} must be a constant of floats", operand=1)
+    if blocks.block_size < 1 or matrix.shape[1] % blocks.block_size:
+        raise Invalid(f"the rows of {matrix} do not split into blocks of {blocks.block_size}", operand=1)
+    by_block = values.reshape(-1, blocks.block_size).astype(np.float32)
+    if blocks.scales.size != len(by_block):
+        raise Invalid(f"{matrix} has {len(by_block)} blocks, and its scales are {blocks.scales}", operand=1)
+    return (by_block * blocks.scales.values().reshape(-1, 1).astype(np.float32)).reshape(matrix.shape)
