@@ -1,0 +1,164 @@
+"""Matrix products whose operands may both vary: BatchMatMul, and tflchef's MatMul and BatchMatMulV2."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from chef import limits
+from chef.errors import Invalid, Unsupported
+from chef.model import flex
+from chef.model.types import FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, Array, Shape, TensorType
+from chef.numerics import hybrid
+from chef.numerics.fixed_point import wrap32
+from chef.numerics.products import exact_dtype
+from chef.numerics.requantize import Requantizer
+from chef.ops.base import OpChef, broadcast, require_rank, require_scales, same_type
+from chef.ops.node import Kernel, Node
+from chef.ops.registry import register
+from chef.ops.roles import weights
+from chef.ops.tflchef_custom import TflchefCustom
+from chef.ops.weighted_sum import Parameters, is_hybrid_int8, requantization_parameters, require_symmetric
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import Operation
+
+
+class MatrixProduct(OpChef):
+    operands = ("lhs", weights("rhs"))
+    transposes = ("adj_x", "adj_y")  # the options that swap the last two axes of each operand
+
+    def matrix_shape(self, op: Node, position: int) -> Shape:
+        """Rows and columns, as they are multiplied."""
+        if (tensor := op.input(position)).rank < 2:
+            raise Invalid(f"{tensor} must have rank 2 or more", operand=position)
+        return tensor.shape[:-3:-1] if op.options.get(self.transposes[position]) else tensor.shape[-2:]
+
+    def shapes(self, op: Node) -> Shape:
+        lhs, rhs = op.inputs
+        (rows, depth), (rhs_depth, columns) = self.matrix_shape(op, 0), self.matrix_shape(op, 1)
+        if depth != rhs_depth:
+            raise Invalid(f"{lhs} gives rows of {depth}, and {rhs} columns of {rhs_depth}", operand=1)
+        try:
+            return (*broadcast(lhs.like(shape=lhs.shape[:-2]), rhs.like(shape=rhs.shape[:-2])), rows, columns)
+        except Invalid:
+            raise Invalid(f"the batch dimensions of {lhs} and {rhs} do not broadcast", operand=1) from None
+
+    def multiply_adds(self, op: Node) -> int:
+        return op.output().size * self.matrix_shape(op, 0)[1]
+
+    def prepare(self, op: Node) -> Kernel:
+        multiply = self.multiplication(op)
+        swap_lhs, swap_rhs = (op.options.get(name) for name in self.transposes)
+        return lambda lhs, rhs: multiply(
+            lhs.swapaxes(-1, -2) if swap_lhs else lhs, rhs.swapaxes(-1, -2) if swap_rhs else rhs
+        )
+
+    def multiplication(self, op: Node) -> Kernel:
+        return np.matmul
+
+
+@register
+class BatchMatMul(MatrixProduct):
+    """Multiplies the matrices on the last two axes, and broadcasts the other axes."""
+
+    accepts = (FLOAT32, INT8, INT16)
+
+    def types(self, op: Node) -> TensorType:
+        return INT32 if op.input().type == INT8 and op.declared_type() == INT32 else op.input().type
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        (lhs, rhs), result = op.inputs, op.output()
+        if rhs.type != INT8:
+            same_type(lhs, rhs)
+        if lhs.type == INT16:
+            require_symmetric(lhs, rhs, result)
+        if result.type == INT32:
+            if lhs.zero_point or rhs.zero_point:
+                op.warn("with an int32 result, the zero points of its operands are ignored, as in LiteRT")
+        elif lhs.type != FLOAT32:
+            require_scales(lhs, result)
+            if rhs.scales.size > 1:
+                op.warn(f"{rhs} has a scale for each channel, which LiteRT reads as 0: the result is constant")
+            else:
+                require_scales(rhs)
+        elif rhs.type == INT8 and not rhs.scales.size:
+            raise Unsupported(f"{rhs} needs quantization scales", operand=1)
+
+    def shapes(self, op: Node) -> Shape:
+        shape = super().shapes(op)
+        if len(shape) > 5:
+            op.warn(f"its result has rank {len(shape)}, and LiteRT takes at most 5")
+        if is_hybrid_int8(op) and (scales := op.input("rhs").scales.size) not in (0, 1, shape[-1]):
+            raise Invalid(f"{op.input('rhs')} has {scales} scales for {shape[-1]} columns", operand=1)
+        return shape
+
+    def multiplication(self, op: Node) -> Kernel:
+        if op.input("rhs").type == FLOAT32:
+            return np.matmul
+        limits.check_tensor_bytes(8 * op.output().size, f"the sums of {op.output()}")
+        return self._hybrid(op) if is_hybrid_int8(op) else self._quantized(op)
+
+    def _hybrid(self, op: Node) -> Kernel:
+        dtype = exact_dtype(255 * 128 * self.matrix_shape(op, 0)[1])
+        scales, asymmetric = op.input("rhs").scales.astype(np.float32), op.options["asymmetric_quantize_inputs"]
+
+        def multiply(lhs: Array, rhs: Array) -> Array:
+            rows = hybrid.quantize_rows(lhs, asymmetric)
+            return (rows.steps @ rhs.astype(dtype)).astype(np.float32) * (rows.scales * scales)
+
+        return multiply
+
+    def _quantized(self, op: Node) -> Kernel:
+        is_raw = op.output().type == INT32
+        zeros = [0 if is_raw else tensor.zero_point for tensor in op.inputs]
+        lhs_reach, rhs_reach = (abs(zero) - tensor.type.range[0] for zero, tensor in zip(zeros, op.inputs))
+        dtype = exact_dtype(lhs_reach * rhs_reach * self.matrix_shape(op, 0)[1])
+        lhs_zero, rhs_zero = map(dtype.type, zeros)
+        finish = (lambda totals: wrap32(totals).astype(np.int32)) if is_raw else self._requantizer(op).apply
+        return lambda lhs, rhs: finish(((lhs.astype(dtype) - lhs_zero) @ (rhs.astype(dtype) - rhs_zero)).astype("i8"))
+
+    def _requantizer(self, op: Node) -> Requantizer:
+        (lhs, rhs), result = op.inputs, op.output()
+        multiplier = np.array([lhs.scale * rhs.scale / result.scale])
+        low, high = result.type.range
+        return Requantizer(multiplier, result.zero_point, low, high, result.type.dtype, 64 if lhs.type == INT16 else 32)
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        return requantization_parameters(self._requantizer(op)) if op.output().type in (INT8, INT16) else {}
+
+    def version(self, op: Node) -> int:
+        if is_hybrid_int8(op) and op.options["asymmetric_quantize_inputs"]:
+            return 4
+        return {INT16: 3, INT8: 2}.get(op.input().type, 1)
+
+
+class TensorFlowProduct(TflchefCustom, MatrixProduct):
+    accepts = (FLOAT32, FLOAT64, INT32, INT64)
+    field: str  # of a tflchef operation
+
+    def types(self, op: Node) -> TensorType:
+        return same_type(*op.inputs)
+
+    def tflchef_payload(self, operation: "Operation") -> bytes:
+        options = getattr(operation, self.field)
+        return flex.encode({**{name: getattr(options, name) for name in self.transposes}, "T": 0})
+
+
+@register
+class BatchMatMulV2(TensorFlowProduct):
+    """TensorFlow's product of batches of matrices, as a custom op."""
+
+    field = "batch_matmul_options"
+
+
+@register
+class MatMul(TensorFlowProduct):
+    """TensorFlow's product of two matrices, as a custom op."""
+
+    field = "matmul_options"
+    transposes = ("transpose_a", "transpose_b")
+
+    def matrix_shape(self, op: Node, position: int) -> Shape:
+        require_rank(op, position, 2)
+        return super().matrix_shape(op, position)
