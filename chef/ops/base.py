@@ -28,6 +28,8 @@ class OpChef:
     name: str  # in recipes; default: the class's name
     code: str  # the BuiltinOperator; default: the one that `name` spells, else CUSTOM with `name` as its custom code
     table: str | None  # of options; default: the one named after the op, if the schema has it
+    # For an op that shares its code with another, and has other operands: the options that tell it apart.
+    marked_by: dict[str, Any] = {}
 
     operands: Sequence[str | Role] = ("input",)
     results: Sequence[str] = ("output",)  # "outputs*" stands for any number

@@ -15,6 +15,7 @@ _Chef = TypeVar("_Chef", bound=OpChef | type[OpChef])
 _builtin: dict[str, OpChef] = {}  # by code, chef-only ones included
 _custom: dict[str, OpChef] = {}  # by custom code
 _named: dict[str, OpChef] = {}  # by loose spelling of name and code
+_marked: dict[str, OpChef] = {}  # by code: the op that an operator is instead, if its options say so
 
 
 def register(chef: _Chef) -> _Chef:
@@ -24,6 +25,8 @@ def register(chef: _Chef) -> _Chef:
         _load()  # first, so that a user's op replaces ours and not the reverse
     if instance.code == "CUSTOM":
         _custom[instance.name] = instance
+    elif instance.marked_by:
+        _marked[instance.code] = _named[tflite.loosely(instance.name)] = instance
     else:
         _builtin[instance.code] = _named[tflite.loosely(instance.name)] = instance
         _named[tflite.loosely(instance.code)] = instance
@@ -49,6 +52,8 @@ def chef_of(operator: Operator) -> OpChef:
     _load()
     if operator.code == "CUSTOM":
         return custom_chef(operator.custom_code)
+    if (marked := _marked.get(operator.code)) and marked.marked_by.items() <= (operator.options or {}).items():
+        return marked
     return _builtin.get(operator.code) or _opaque(operator.code, operator.code)
 
 
@@ -75,4 +80,4 @@ def find(name: str) -> OpChef | None:
 
 def all_chefs() -> list[OpChef]:
     _load()
-    return sorted([*_builtin.values(), *_custom.values()], key=lambda chef: chef.name.lower())
+    return sorted([*_builtin.values(), *_marked.values(), *_custom.values()], key=lambda chef: chef.name.lower())
