@@ -37,6 +37,13 @@ def _windows(image: Shape, window: Sequence[int], strides: Sequence[int], paddin
     return Windows(sizes, tuple(window), strides, padding)
 
 
+def _window_count(size: int, taps: int, stride: int, padding: str) -> int | None:
+    try:
+        return Windows((size,), (taps,), (stride,), padding).output[0]
+    except Invalid:
+        return None
+
+
 def _combiner(
     ufunc: np.ufunc, windows: Windows, image: Shape, fill: float, dtype: DTypeLike
 ) -> Callable[[Array], Array]:
@@ -87,8 +94,14 @@ class Pool(OpChef):
         return window, (options["stride_h"], options["stride_w"]), options["padding"]
 
     def shapes(self, op: Node) -> Shape:
-        image = require_rank(op, 0, 4)
-        return (image[0], *_windows(image, *self.geometry(op)).output, image[3])
+        batch, *sizes, channels = require_rank(op, 0, 4)
+        window, strides, padding = self.geometry(op)
+        Windows((1, 1), (1, 1), strides, padding)  # refuses bad strides and padding
+        height, width = (_window_count(*axis, padding) for axis in zip(sizes, window, strides))
+        if not (height and width) and all(sizes):
+            op.warn(f"its result is empty: no window of {list(window)} fits in {op.input()}")
+        # LiteRT carries on with zeros where a window makes no sense, and measures the width first.
+        return (batch, 0, 0, channels) if width is None else (batch, height or 0, width, channels)
 
     def version(self, op: Node) -> int:
         return {INT8: 2, INT16: 3}.get(op.input().type, 1)

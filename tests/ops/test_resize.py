@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import chef
+from chef.errors import Invalid
+from tests.ops.quantized_cases import QUANTIZED, SEEDS, values
+from tests.oracle import assert_matches, constant, one_op, tensor
+
+BILINEAR, NEAREST = "ResizeBilinear", "ResizeNearestNeighbor"
+IN_TFLM = {BILINEAR: ("float32", "int8"), NEAREST: ("float32", "int8", "int16")}
+
+
+def resize(name, kind, shape, size, align_corners=False, half_pixel_centers=False):
+    quant = (0.5, 0) if kind in QUANTIZED else ()
+    operands = [tensor(kind, shape, *quant), constant("int32", size)]
+    options = {"align_corners": align_corners, "half_pixel_centers": half_pixel_centers}
+    return one_op(name, operands, tensor(kind, (), *quant), **options)
+
+
+@pytest.mark.parametrize("name", [BILINEAR, NEAREST])
+@pytest.mark.parametrize("kind", ["float32", *QUANTIZED])
+@given(
+    shape=st.tuples(st.integers(1, 2), st.integers(1, 20), st.integers(1, 20), st.integers(1, 3)),
+    size=st.tuples(st.integers(1, 40), st.integers(1, 40)),
+    align_corners=st.booleans(),
+    half_pixel_centers=st.booleans(),
+    seed=SEEDS,
+)
+def test_resizes_match_both_oracles(name, kind, shape, size, align_corners, half_pixel_centers, seed):
+    align_corners &= name == NEAREST or not half_pixel_centers
+    model = resize(name, kind, shape, size, align_corners, half_pixel_centers)
+    for arithmetic in ["litert", "tflm"] if kind in IN_TFLM[name] else ["litert"]:
+        assert_matches(model, [values(kind, shape, seed)], arithmetic, tolerance=0)
+
+
+@pytest.mark.parametrize("kind", QUANTIZED)
+def test_doubling_lands_on_ties(kind):
+    assert_matches(resize(BILINEAR, kind, (1, 8, 8, 16), (16, 16)))
+
+
+@pytest.mark.parametrize("kind", ["float16", "uint16", "int32", "uint32", "bool"])
+def test_nearest_copies_other_types(kind):
+    assert_matches(resize(NEAREST, kind, (1, 3, 4, 2), (5, 3)))
+
+
+def test_a_rounded_step_does_not_pass_the_edge():
+    """By hand. LiteRT's step of 2/1024 takes it outside its input from pixel 512 on."""
+    (got,) = chef.run(resize(BILINEAR, "int8", (1, 1, 1, 1), (1, 600)), [np.full((1, 1, 1, 1), 7, np.int8)]).values()
+    assert got.ravel().tolist() == [7] * 600
+
+
+@pytest.mark.parametrize("name", [BILINEAR, NEAREST])
+def test_a_size_that_only_a_run_knows(name):
+    assert_matches(one_op(name, [tensor("float32", (1, 3, 4, 2)), tensor("int32", (2,))], tensor()))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (((1, 2, 2, 1), (0, 3)), r"at least 1, not \[0, 3\]"),
+        (((1, 2, 2, 1), (3, 3, 3)), "a height and a width"),
+        (((1, 0, 2, 1), (3, 3)), "no pixels"),
+        (((2, 2, 1), (3, 3)), "rank 4"),
+        (((1, 2, 2, 1), (3, 3), True, True), "cannot have both"),
+    ],
+)
+def test_refusals(arguments, message):
+    with pytest.raises(Invalid, match=message):
+        chef.Runtime(resize(BILINEAR, "float32", *arguments))
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "flags", "version"),
+    [
+        (BILINEAR, "uint8", (True, False), 1),
+        (BILINEAR, "int8", (True, False), 2),
+        (BILINEAR, "float32", (False, True), 3),
+        (NEAREST, "float32", (True, False), 3),
+        (NEAREST, "int16", (False, False), 4),
+    ],
+)
+def test_versions(name, kind, flags, version):
+    assert next(resize(name, kind, (1, 2, 2, 1), (3, 3), *flags).operators()).version == version
