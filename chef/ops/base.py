@@ -55,8 +55,10 @@ class OpChef:
     images: Sequence[str] = ()
     # It has or uses state, or calls a graph that may: it is never folded, merged or removed.
     side_effects = False
-    # `shapes` gives a likely answer, which a run may overturn.
+    # Outside a runtime, `shapes` gives a likely answer, which a run may overturn. In one, it says -1 unless it is sure.
     shapes_may_change = False
+    # Of an op that runs other graphs: the operands from this one on are their inputs.
+    first_argument: int | None = None
     # The kernel reads the shapes of its operands and not their values.
     reads_shapes_only = False
 

@@ -7,7 +7,7 @@ from chef.errors import Invalid
 from chef.model import flex
 from chef.model.graph import Model, Operator, Subgraph
 from chef.model.tensor import Tensor
-from chef.model.types import Array, TensorType
+from chef.model.types import Array, Shape, TensorType
 from chef.schemas import tflite
 
 if TYPE_CHECKING:
@@ -32,6 +32,12 @@ class Machine(Protocol):
 
     def subgraph(self, number: int) -> Callable[[Sequence[Array]], list[Array]]:
         """A function that runs a subgraph on inputs of any shape."""
+
+    def subgraph_outputs(self, number: int, shapes: Sequence[Shape]) -> list[Tensor]:
+        """Prepare a subgraph for inputs of these shapes, and give its outputs as inferred."""
+
+    def count_turn(self) -> None:
+        """Call before each turn of a loop. All the loops of one run share one limit."""
 
 
 class Node:
@@ -115,6 +121,11 @@ class Node:
         if not 0 <= number < len(self.model.subgraphs):
             raise Invalid(f"it calls graph {number}, and the model has {len(self.model.subgraphs)}")
         return self.model.subgraphs[number]
+
+    @property
+    def has_machine(self) -> bool:
+        """True in a runtime, false in a build."""
+        return self._machine is not None
 
     @property
     def machine(self) -> Machine:

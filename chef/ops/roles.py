@@ -53,6 +53,7 @@ class Domain(NamedTuple):
     nonzero: bool = False
     ascending: bool = False
     exactly: Array | None = None  # the one choice that fits, such as the shape that a Reshape's result declares
+    gapless: bool = False  # ascending integers that start at `low` and skip none
 
 
 POSITIVE = Domain(low=0, nonzero=True)

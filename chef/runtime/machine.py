@@ -1,7 +1,6 @@
 """What the graphs of one model share while they run: constants, state, and each other."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from chef.runtime.program import Program
 
 ARITHMETICS = ("litert", "tflm")
 _PROGRAMS_KEPT = 8  # for each graph: a loop whose tensors grow has new shapes at every turn
+_CALLS_FOR_PREPARING = 25  # about its cost
 
 
 class ModelMachine:
@@ -27,7 +27,7 @@ class ModelMachine:
         self.resources: dict[Hashable, Any] = {}
         self._constants: dict[Tensor, Array] = {}
         self._programs: dict[int, dict[tuple[Shape, ...], Program]] = {}
-        self._depth = 0
+        self._depth = self._turns = self._calls = 0
 
     def program(self, number: int, shapes: Sequence[Shape] | None = None) -> Program:
         """For the shapes that the graph declares, unless others are given."""
@@ -39,34 +39,47 @@ class ModelMachine:
         if key not in programs:
             if len(key) != len(inputs):
                 raise Invalid(f"graph {number} takes {count(len(inputs), 'input')}, and is given {len(key)}")
-            with self._nested():
+            self._enter(_CALLS_FOR_PREPARING)
+            try:
                 program = Program(self, number, key)
+            finally:
+                self._depth -= 1
             if len(programs) >= _PROGRAMS_KEPT:
                 programs.popitem()
             programs[key] = program
         return programs[key]
 
-    def subgraph(self, number: int) -> Callable[[Sequence[Array]], list[Array]]:
-        # With no shape known, every op is checked for a kernel and none is held to shapes that it may never meet.
-        graph = self.model.subgraphs[number] if 0 <= number < len(self.model.subgraphs) else None
-        self.program(number, [(-1,)] * len(graph.inputs) if graph else None)
+    def subgraph_outputs(self, number: int, shapes: Sequence[Shape]) -> list[Tensor]:
+        return self.program(number, shapes).outputs
 
+    def subgraph(self, number: int) -> Callable[[Sequence[Array]], list[Array]]:
         def call(inputs: Sequence[Array]) -> list[Array]:
             program = self.program(number, [value.shape for value in inputs])
-            with self._nested():
+            self._enter(1)
+            try:
                 return program.run(inputs)
+            finally:
+                self._depth -= 1
 
         return call
 
-    @contextmanager
-    def _nested(self) -> Iterator[None]:
+    def begin_run(self) -> None:
+        self._turns = self._calls = 0
+
+    def count_turn(self) -> None:
+        self._turns += 1
+        if self._turns > limits.LOOP_ITERATIONS:
+            raise limits.exceeded("loop iterations", limits.LOOP_ITERATIONS, "the run")
+
+    def _enter(self, calls: int) -> None:
+        """Calls are counted too, since graphs that each call the next one twice need no loop to run for ever."""
         if self._depth >= limits.SUBGRAPH_DEPTH:
             raise limits.exceeded("subgraph depth", limits.SUBGRAPH_DEPTH, "the nesting of calls")
+        self._calls += calls
+        if self._calls > limits.SUBGRAPH_CALLS:
+            what = f"the run, in which preparing a graph for new shapes counts as {_CALLS_FOR_PREPARING} calls,"
+            raise limits.exceeded("subgraph calls", limits.SUBGRAPH_CALLS, what if calls > 1 else "the run")
         self._depth += 1
-        try:
-            yield
-        finally:
-            self._depth -= 1
 
     def constant(self, tensor: Tensor) -> Array:
         if tensor not in self._constants:

@@ -51,6 +51,7 @@ class Program:
             inputs = [self._inferred[tensor] for tensor in operator.inputs]
             self._add(Workload(operator, place, inputs, self._known, host.model, host), slots)
         self._outputs = [self._use(tensor, f"{self._place}the list of outputs") for tensor in graph.outputs]
+        self.outputs = [inferred for tensor in graph.outputs if (inferred := self._inferred[tensor])]
         self._plan_frees()
 
     def _define(self, tensor: Tensor, inferred: Tensor, value: Array | None = None) -> int:

@@ -82,6 +82,7 @@ class Runtime:
         if observe:
             for name, value in given.items():
                 observe(ends.inputs[name], value)
+        self._machine.begin_run()
         with np.errstate(all="ignore"):
             program = self._machine.program(ends.graph, [value.shape for value in ordered])
             values.update(zip(graph.outputs, program.run(ordered, observe)))

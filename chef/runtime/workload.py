@@ -52,8 +52,10 @@ class Workload:
     def located(self, error: Exception) -> ChefError:
         kind = type(error) if isinstance(error, ChefError) else ChefError
         # Of a chain of nested calls, the outermost and the innermost say enough.
-        text = str(error) or "out of memory"
-        return kind(text if isinstance(error, limits.LimitError) and len(text) > 300 else f"{self.place}: {text}")
+        inner: BaseException = error
+        while isinstance(inner.__cause__, ChefError) and inner.__cause__.__cause__:
+            inner = inner.__cause__
+        return kind(f"{self.place}: {str(inner) or 'out of memory'}")
 
     def _prepare_now_or_later(self) -> Kernel:
         if not self.chef.has_kernel:
@@ -64,12 +66,8 @@ class Workload:
         if all(map(has_static_shape, op.inputs)):
             with suppress(NotKnown):
                 shapes = rules.result_shapes(op)
-                if not self.chef.shapes_may_change:
-                    self.outputs = self._narrowed(op, widened, shapes)
+                self.outputs = self._narrowed(op, widened, shapes)
                 return self._kernel(op, widened, shapes)
-        if self.chef.shapes_may_change or self.operator.subgraph_numbers():
-            for number in self.operator.subgraph_numbers():
-                self._machine.subgraph(number)  # so that a missing kernel there is reported now
         self.is_deferred = True
         return self._run_deferred
 
@@ -105,8 +103,7 @@ class Workload:
             kernel = _in_float32(kernel, states)
         absent = (None,) * sum(not role.variadic for role in self.chef.roles[len(op.operands) :])
         results = self._narrowed(op, widened, shapes)
-        exact = not self.chef.shapes_may_change
-        expected = [(r.type.dtype, r.shape if exact and has_static_shape(r) else None) for r in results]
+        expected = [(r.type.dtype, r.shape if has_static_shape(r) else None) for r in results]
         if len(expected) == 1:
             dtype, static_shape = expected[0]
 
