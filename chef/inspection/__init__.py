@@ -1,0 +1,1 @@
+"""Looks at models, compares them and cuts them."""

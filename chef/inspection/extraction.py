@@ -1,0 +1,243 @@
+"""Cuts a part out of a graph, and makes a model of it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from chef.errors import ChefError, count, warn
+from chef.inspection import state
+from chef.inspection.names import find_graph, find_tensors, labels
+from chef.model.graph import Model, Operator, Subgraph
+from chef.model.tensor import Tensor
+from chef.ops.registry import chef_of
+from chef.schemas import tflite
+
+# Other metadata describes the whole model, or finds its tensors by number.
+_METADATA_KEPT = ("reduced_precision_support",)
+
+
+def extract_between(
+    model: Model, inputs: Sequence[str] | None, outputs: Sequence[str] | None, graph: int | str = 0
+) -> Model:
+    """The sub-model between named tensors. For a side that is None, the graph's own ends stand in."""
+    cutter = Cutter(model, graph)
+    ends = (None if names is None else find_tensors(cutter.graph, names) for names in (inputs, outputs))
+    return cutter.model_of(cutter.between(*ends))
+
+
+def extract_operators(model: Model, numbers: Iterable[int], graph: int | str = 0) -> Model:
+    """The model of some operators, such as a range."""
+    cutter = Cutter(model, graph)
+    return cutter.model_of(cutter.around(numbers))
+
+
+class Cut(NamedTuple):
+    """A part of a graph, in the whole model's own terms. The model made of it has its ends in the same order."""
+
+    operators: list[int]
+    inputs: list[Tensor]
+    outputs: list[Tensor]
+
+
+class Cutter:
+    """Studies one graph once, so that each cut costs only its own size."""
+
+    def __init__(self, model: Model, graph: int | str = 0) -> None:
+        self.model = model
+        self.number = find_graph(model, graph)
+        self.graph = model.subgraphs[self.number]
+        self._place = {tensor: number for number, tensor in enumerate(self.graph.tensors)}
+        self._fed = dict.fromkeys(tensor for tensor in self.graph.inputs if tensor)
+        self._accesses = list(state.accesses(model, self.graph))
+        self._producer: dict[Tensor, int] = {}
+        self._users: dict[Tensor | None, list[int]] = defaultdict(list)
+        self._writers: dict[Hashable, list[int]] = defaultdict(list)
+        self._unpacked: set[Tensor] = set()  # weights in another form, such as float16 ones after their Dequantize
+        for number, operator in enumerate(self.graph.operators):
+            results = [tensor for tensor in operator.outputs if tensor]
+            self._producer.update(dict.fromkeys(results, number))
+            for tensor in operator.inputs:
+                self._users[tensor].append(number)
+            for piece in self._accesses[number].writes:
+                self._writers[piece].append(number)
+            unpacks = chef_of(operator).converts or operator.code == "DENSIFY"
+            if unpacks and all(t in self._unpacked or self._is_stored(t) for t in _operands(operator)):
+                self._unpacked.update(results)
+
+    def around(self, numbers: Iterable[int]) -> Cut:
+        """These operators, fed with what reaches them.
+
+        What cannot be fed comes along: handles, unpacked weights, and the earlier writes to the state that they read.
+        """
+        chosen: set[int] = set()
+        for number in numbers:
+            if not 0 <= number < len(self.graph.operators):
+                have = count(len(self.graph.operators), "operator")
+                raise ChefError(f'there is no operator {number}; graph "{self.graph.name}" has {have}, counted from 0')
+            chosen.add(number)
+        if not chosen:
+            raise ChefError("the cut has no operator")
+        kept = self._with_sources(chosen, lambda tensor: tensor.type.is_opaque or tensor in self._unpacked)
+        ends = set(self.graph.outputs)
+        outputs = [
+            result
+            for number in sorted(chosen)
+            for result in self.graph.operators[number].outputs
+            if result and not result.type.is_opaque
+            if result in ends or not self._users[result] or not chosen.issuperset(self._users[result])
+        ]
+        return Cut(sorted(kept), self._loose_operands(kept), list(dict.fromkeys(outputs)))
+
+    def between(self, inputs: Sequence[Tensor] | None, outputs: Sequence[Tensor] | None) -> Cut:
+        """All that the outputs need, back to the inputs, with the writes that keep their state going."""
+        given = dict.fromkeys(self._fed if inputs is None else inputs)
+        reached = self._downstream(given)
+        if outputs is None:
+            outputs = [tensor for tensor in self.graph.outputs if tensor and (inputs is None or tensor in reached)]
+        if not outputs:
+            raise ChefError("the cut has no output")
+        last = {self._producer[tensor] for tensor in outputs if tensor in self._producer and tensor not in given}
+        kept = self._with_sources(last, lambda tensor: tensor not in given)
+        if lacking := [tensor for tensor in self._loose_operands(kept, outputs) if tensor not in given]:
+            raise ChefError(f"the cut lacks {self._nearest(lacking, kept, reached)}")
+        kept = self._with_later_writes(kept, given)
+        used = {*outputs, *(tensor for number in kept for tensor in _operands(self.graph.operators[number]))}
+        if inputs is None:
+            return Cut(sorted(kept), [tensor for tensor in given if tensor in used], list(outputs))
+        for tensor in given:
+            if tensor not in used:
+                warn(f"no output of the cut depends on its input {tensor}")
+        return Cut(sorted(kept), list(given), list(outputs))
+
+    def model_of(self, cut: Cut) -> Model:
+        """A model that shares only buffers with the whole one."""
+        model = self.model
+        everything = list(range(len(self.graph.operators))), self.graph.inputs, self.graph.outputs
+        if self.number == 0 and cut == everything:
+            return model.copy()
+        if any(entry.name == "COMPRESSION_METADATA" for entry in model.metadata):
+            raise ChefError("the model cannot be cut: its COMPRESSION_METADATA finds the weights by their numbers")
+        part = self._main_graph(cut)
+        called = state.called_graphs(model, part.operators())
+        part.subgraphs += Model([model.subgraphs[number] for number in called]).copy().subgraphs
+        new_numbers = {old: new for new, old in enumerate(called, 1)}
+        for graph in part.subgraphs:
+            graph.debug_metadata_index = -1
+            for operator in graph.operators:
+                operator.debug_metadata_index = -1
+                _renumber(operator, new_numbers)
+        part.version, part.offset_layout = model.version, model.offset_layout
+        part.metadata = [entry for entry in model.metadata if entry.name in _METADATA_KEPT]
+        part.numbered_buffers = [buffer for buffer in model.numbered_buffers if buffer.number == 0]
+        if external := {tensor.external_buffer for graph in part.subgraphs for tensor in graph.tensors} - {0}:
+            part.external_buffers = [entry for entry in model.external_buffers if entry.id in external]
+            part.external_buffer_groups, part.folder = list(model.external_buffer_groups), model.folder
+        if model.trailer_offset is not None and any(operator.custom_code for operator in part.operators()):
+            part.trailer, part.trailer_offset = model.trailer, model.trailer_offset
+        return part
+
+    def _main_graph(self, cut: Cut) -> Model:
+        """The cut as the one graph of a model, with the signatures that are still true."""
+        operators = [self.graph.operators[number] for number in cut.operators]
+        used = {*cut.inputs, *cut.outputs, *(tensor for operator in operators for tensor in operator.tensors())}
+        pending = list(used)
+        while pending:
+            if (quant := pending.pop().quant) and quant.blocks:
+                parameters = {tensor for tensor in quant.blocks[:2] if isinstance(tensor, Tensor)} - used
+                used |= parameters
+                pending += parameters
+        tensors = sorted(used, key=self._place.__getitem__)
+        graph = Subgraph(tensors, operators, [*cut.inputs], [*cut.outputs], self.graph.name)
+        signatures = [
+            signature._replace(subgraph=0)
+            for signature in self.model.signatures
+            if {tensor for _, tensor in signature.inputs} == set(cut.inputs)
+            and {tensor for _, tensor in signature.outputs} == set(cut.outputs)
+            and signature.subgraph == self.number
+        ]
+        part = Model([graph], signatures).copy()
+        for tensor in filter(None, part.subgraphs[0].inputs):
+            tensor.buffer, tensor.sparsity, tensor.external_buffer = None, None, 0
+        return part
+
+    def _is_stored(self, tensor: Tensor) -> bool:
+        """It has its values with no producer: a constant, a variable, or a tensor without elements."""
+        if tensor in self._fed or (tensor in self._producer and not tensor.is_variable):
+            return False
+        return bool(tensor.buffer or tensor.external_buffer or tensor.is_variable or not tensor.size)
+
+    def _with_sources(self, numbers: Iterable[int], follows: Callable[[Tensor], bool]) -> set[int]:
+        """Adds the producers of the operands that `follows` picks, and the earlier writers of state."""
+        kept = set(numbers)
+        pending = list(kept)
+        while pending:
+            number = pending.pop()
+            operands = _operands(self.graph.operators[number])
+            sources = {self._producer[tensor] for tensor in operands if tensor in self._producer and follows(tensor)}
+            for piece in self._accesses[number].reads:
+                sources.update(writer for writer in self._writers[piece] if writer < number)
+            pending += sources - kept
+            kept |= sources
+        return kept
+
+    def _with_later_writes(self, kept: set[int], given: Collection[Tensor]) -> set[int]:
+        """So that a streaming model's part gives the whole's values in later runs too, where its inputs allow."""
+        tried: set[int] = set()
+        while True:
+            read = {piece for number in kept for piece in self._accesses[number].reads}
+            writers = {writer for piece in read for writer in self._writers[piece]} - kept - tried
+            if not writers:
+                return kept
+            for writer in sorted(writers):
+                needed = self._with_sources([writer], lambda tensor: tensor not in given)
+                if all(tensor in given for tensor in self._loose_operands(needed)):
+                    kept = kept | needed
+                else:
+                    warn(
+                        f"operator {writer} writes state that the cut reads, from values that the cut lacks;"
+                        " only the cut's first run gives the whole model's values"
+                    )
+            tried |= writers
+
+    def _loose_operands(self, numbers: Collection[int], outputs: Sequence[Tensor] = ()) -> list[Tensor]:
+        """The tensors that these operators and outputs need, and that must come from outside."""
+        needed = [tensor for number in sorted(numbers) for tensor in _operands(self.graph.operators[number])]
+        return [
+            tensor
+            for tensor in dict.fromkeys([*needed, *outputs])
+            if self._producer.get(tensor) not in numbers and not self._is_stored(tensor)
+        ]
+
+    def _downstream(self, tensors: Iterable[Tensor]) -> set[Hashable]:
+        """The tensors and the state that these ones have a part in."""
+        reached: set[Hashable] = set(tensors)
+        for operator, access in zip(self.graph.operators, self._accesses):
+            if not reached.isdisjoint([*operator.inputs, *access.reads]):
+                reached.update(filter(None, operator.outputs), access.writes)
+        return reached
+
+    def _nearest(self, lacking: list[Tensor], kept: set[int], reached: set[Hashable]) -> str:
+        """Names the side branches where they join the cut, and not the far inputs that they start from."""
+        unfed, label = self._downstream(lacking) - reached, labels(self.graph)
+        joins: dict[Tensor, str] = {}
+        for number in sorted(kept):
+            operator = self.graph.operators[number]
+            if not reached.isdisjoint(operator.inputs):
+                user = f", which operator {number} ({chef_of(operator).name}) reads"
+                joins |= {tensor: user for tensor in _operands(operator) if tensor in unfed and tensor not in joins}
+        named = [f'"{label[tensor]}"{user}' for tensor, user in (joins or dict.fromkeys(lacking, "")).items()]
+        return f"the input{'s' * (len(named) > 1)} {'; '.join(named)}"
+
+
+def _operands(operator: Operator) -> list[Tensor]:
+    return [tensor for tensor in operator.inputs if tensor]
+
+
+def _renumber(operator: Operator, new_numbers: dict[int, int]) -> None:
+    if not operator.options_table or operator.options is None:
+        return
+    if missing := set(operator.subgraph_numbers()) - set(new_numbers):
+        raise ChefError(f"{chef_of(operator).name} calls graph {min(missing)}, which the model does not have")
+    for field in tflite.subgraph_fields(operator.options_table):
+        old = operator.options.get(field, tflite.defaults(operator.options_table)[field])
+        operator.options[field] = new_numbers[old] if isinstance(old, int) else tuple(new_numbers[each] for each in old)
