@@ -105,8 +105,11 @@ class Node:
         """
         tensor = self.input(operand)
         if tensor in self.known:
-            self.consulted[self.position(operand)] = self.known[tensor]
-            return self.known[tensor]
+            if (position := self.position(operand)) not in self.consulted:
+                # The kernel may keep it, and a caller may write to its own array after the run.
+                value = self.known[tensor]
+                self.consulted[position] = value.copy() if value.flags.writeable else value
+            return self.consulted[position]
         if tensor.is_constant or not tensor.size:
             return tensor.values()
         raise NotKnown

@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chef.errors import ChefError, count, suggest
-from chef.model.graph import Model
+from chef.model.graph import Model, Signature
 from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array, TensorType
 from chef.numerics import small_floats
 
 Inputs = Sequence[Any] | Mapping[str, Any]
+
+# The types for which any array of the right dtype has valid values.
+_HELD_EXACTLY = {kind for kind in TensorType if kind.dtype.name.upper() == kind}
 
 
 class Interface(NamedTuple):
@@ -25,7 +28,7 @@ def interface(model: Model, signature: str | None = None) -> Interface:
     if signature is not None:
         for entry in model.signatures:
             if entry.key == signature:
-                return Interface(entry.subgraph, unique_names(entry.inputs), unique_names(entry.outputs))
+                return _of_signature(model, entry)
         keys = [entry.key for entry in model.signatures]
         raise ChefError(f'the model has no signature "{signature}"{suggest(signature, keys)}')
     if not model.subgraphs:
@@ -33,6 +36,20 @@ def interface(model: Model, signature: str | None = None) -> Interface:
     graph = model.subgraphs[0]
     inputs, outputs = (unique_names((t.name, t) for t in side if t) for side in (graph.inputs, graph.outputs))
     return Interface(0, inputs, outputs)
+
+
+def _of_signature(model: Model, signature: Signature) -> Interface:
+    place = f'signature "{signature.key}"'
+    if not 0 <= signature.subgraph < len(model.subgraphs):
+        raise ChefError(f"{place} names graph {signature.subgraph}, and the model has {len(model.subgraphs)}")
+    graph = model.subgraphs[signature.subgraph]
+    inputs, outputs = unique_names(signature.inputs), unique_names(signature.outputs)
+    if set(inputs.values()) != set(graph.inputs):
+        raise ChefError(f"{place} names the inputs {list(inputs.values())}, and its graph takes {graph.inputs}")
+    for tensor in outputs.values():
+        if tensor not in graph.outputs and tensor not in graph.inputs:
+            raise ChefError(f"{place} names {tensor}, which is no output of its graph")
+    return Interface(signature.subgraph, inputs, outputs)
 
 
 def unique_names(named: Iterable[tuple[str, Tensor]]) -> dict[str, Tensor]:
@@ -72,6 +89,8 @@ def _checked(name: str, tensor: Tensor, value: Any) -> Array:
     except ValueError:
         raise ChefError(f'input "{name}" is not a rectangular array') from None
     kind = tensor.type
+    if array.dtype == kind.dtype and array.shape == tensor.shape and kind in _HELD_EXACTLY:
+        return array
     if kind == STRING and array.dtype.kind == "S":
         array = array.astype(object)
     elif kind in small_floats.SMALL_FLOATS and array.dtype.name.upper() == kind:  # an array of ml_dtypes

@@ -1,6 +1,7 @@
 """What the graphs of one model share while they run: constants, state, and each other."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from chef.errors import ChefError, Invalid, count, suggest
 from chef.model.graph import Model
 from chef.model.tensor import Buffer, Tensor
 from chef.model.types import INT8, STRING, Array, Shape
-from chef.runtime.program import Program
+from chef.runtime.program import Observer, Program
 
 ARITHMETICS = ("litert", "tflm")
 _PROGRAMS_KEPT = 8  # for each graph: a loop whose tensors grow has new shapes at every turn
@@ -25,17 +26,17 @@ class ModelMachine:
         self.arithmetic = arithmetic
         self.seed = seed
         self.resources: dict[Hashable, Any] = {}
-        self._constants: dict[Tensor, Array] = {}
-        self._programs: dict[int, dict[tuple[Shape, ...], Program]] = {}
+        self._constants: dict[Tensor, tuple[Tensor, Array]] = {}
+        self._external_buffers = {entry.id: entry for entry in model.external_buffers}
+        self._external_files: dict[str, memoryview] = {}
+        self._programs: list[dict[tuple[Shape, ...], Program]] = [{} for _ in model.subgraphs]
         self._depth = self._turns = self._calls = 0
 
-    def program(self, number: int, shapes: Sequence[Shape] | None = None) -> Program:
-        """For the shapes that the graph declares, unless others are given."""
+    def program(self, number: int, shapes: Sequence[Shape]) -> Program:
+        """A graph, prepared for inputs of these shapes."""
         if not 0 <= number < len(self.model.subgraphs):
             raise Invalid(f"there is no graph {number}; the model has {len(self.model.subgraphs)}")
-        inputs = self.model.subgraphs[number].inputs
-        key = tuple(tensor.shape if tensor else () for tensor in inputs) if shapes is None else tuple(shapes)
-        programs = self._programs.setdefault(number, {})
+        inputs, programs, key = self.model.subgraphs[number].inputs, self._programs[number], tuple(shapes)
         if key not in programs:
             if len(key) != len(inputs):
                 raise Invalid(f"graph {number} takes {count(len(inputs), 'input')}, and is given {len(key)}")
@@ -63,8 +64,20 @@ class ModelMachine:
 
         return call
 
-    def begin_run(self) -> None:
+    def run(self, number: int, inputs: Sequence[Array], observe: Observer | None) -> list[Array]:
+        """One run, which has all of each limit to itself."""
         self._turns = self._calls = 0
+        with np.errstate(all="ignore"):
+            return self.program(number, [value.shape for value in inputs]).run(inputs, observe)
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """What runs inside starts without state and leaves none."""
+        state, self.resources = self.resources, {}
+        try:
+            yield
+        finally:
+            self.resources = state
 
     def count_turn(self) -> None:
         self._turns += 1
@@ -81,16 +94,17 @@ class ModelMachine:
             raise limits.exceeded("subgraph calls", limits.SUBGRAPH_CALLS, what if calls > 1 else "the run")
         self._depth += 1
 
-    def constant(self, tensor: Tensor) -> Array:
+    def constant(self, tensor: Tensor) -> tuple[Tensor, Array]:
+        """The tensor, with its bytes even if they lie in another file, and its values."""
         if tensor not in self._constants:
-            stored = tensor.like(buffer=self._external(tensor)) if tensor.external_buffer else tensor
-            self._constants[tensor] = stored.values().view()
-            self._constants[tensor].flags.writeable = False
+            stored = tensor.like(buffer=self._external(tensor), external_buffer=0) if tensor.external_buffer else tensor
+            values = stored.values().view()
+            values.flags.writeable = False
+            self._constants[tensor] = stored, values
         return self._constants[tensor]
 
     def _external(self, tensor: Tensor) -> Buffer:
-        model = self.model
-        entry = next((entry for entry in model.external_buffers if entry.id == tensor.external_buffer), None)
+        model, entry = self.model, self._external_buffers.get(tensor.external_buffer)
         if entry is None or entry.group >= len(model.external_buffer_groups):
             raise ChefError(f"{tensor} names external buffer {tensor.external_buffer}, which the model does not list")
         name = model.external_buffer_groups[entry.group]
@@ -98,7 +112,12 @@ class ModelMachine:
             raise ChefError(f'{tensor} is stored in "{name}"; load the model from a path, so that it has a folder')
         if entry.packing not in ("", "unpacked"):
             raise ChefError(f'{tensor} has the packing "{entry.packing}", which chef cannot read')
-        return Buffer(files.read(files.inside(model.folder, name))[entry.offset : entry.offset + entry.length])
+        if name not in self._external_files:
+            self._external_files[name] = files.read(files.inside(model.folder, name))
+        data, end = self._external_files[name], entry.offset + entry.length
+        if end > len(data):
+            raise ChefError(f'{tensor} ends at byte {end:,} of "{name}", which has {len(data):,}')
+        return Buffer(data[entry.offset : end])
 
     def variable(self, tensor: Tensor) -> Array:
         """The state of a variable tensor. As in LiteRT, int8 state starts at its zero point and any other at 0."""

@@ -1,7 +1,8 @@
 """One subgraph, prepared for one set of input shapes."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from operator import itemgetter
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -9,24 +10,36 @@ from chef.errors import ChefError, warn
 from chef.model.graph import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array, Shape
-from chef.ops.node import Machine
+from chef.ops.node import Kernel, Machine
 from chef.runtime.workload import KERNEL_ERRORS, Workload, has_static_shape
 
 Observer = Callable[[Tensor, Array], None]
+
+# A result that is kept from run to run may be this much larger than the constants that it is made of.
+_KEPT_GROWTH, _KEPT_ELEMENTS = 4, 1 << 18
 
 
 class Host(Machine, Protocol):
     model: Model
 
-    def constant(self, tensor: Tensor) -> Array: ...
+    def constant(self, tensor: Tensor) -> tuple[Tensor, Array]: ...
 
     def variable(self, tensor: Tensor) -> Array: ...
 
 
+class _Step(NamedTuple):
+    run: Kernel
+    fetch: Callable[[list[Any]], Sequence[Any]]  # the operands, from the slots
+    results: slice
+    frees: list[int]
+    workload: Workload
+
+
 class Program:
+    """Every value has a slot in a list, and a run is a walk along steps that read, fill and empty slots."""
+
     def __init__(self, host: Host, number: int, input_shapes: Sequence[Shape]) -> None:
         self.graph = graph = host.model.subgraphs[number]
-        self.input_shapes = list(input_shapes)
         self.workloads: list[Workload] = []
         self._host = host
         self._place = f'graph "{graph.name}", ' if number else ""
@@ -35,8 +48,10 @@ class Program:
         self._inferred: dict[Tensor | None, Tensor | None] = {None: None}
         self._known: dict[Tensor, Array] = {}  # by inferred tensor: computed from constants alone
         self._variables: dict[int, Tensor] = {}
+        self._assigned: dict[Tensor, int] = {}  # variables that are also results
         self._fixed: list[tuple[Tensor, Array]] = []
-        self._steps: list[tuple[Workload, list[int], list[int], list[int]]] = []
+        self._steps: list[_Step] = []
+        self._last_use: dict[int, _Step] = {}
         if None in graph.inputs or None in graph.outputs:
             raise ChefError(f'graph "{graph.name}" has an absent input or output')
         self._as_declared = all(tensor and tensor.shape == shape for tensor, shape in zip(graph.inputs, input_shapes))
@@ -52,7 +67,8 @@ class Program:
             self._add(Workload(operator, place, inputs, self._known, host.model, host), slots)
         self._outputs = [self._use(tensor, f"{self._place}the list of outputs") for tensor in graph.outputs]
         self.outputs = [inferred for tensor in graph.outputs if (inferred := self._inferred[tensor])]
-        self._plan_frees()
+        for slot in self._last_use.keys() - {*self._outputs, *self._assigned.values()}:
+            self._last_use[slot].frees.append(slot)
 
     def _define(self, tensor: Tensor, inferred: Tensor, value: Array | None = None) -> int:
         self._inferred[tensor] = inferred
@@ -69,15 +85,12 @@ class Program:
             return self._slot[tensor]
         if tensor.buffer is None and tensor.size and not tensor.external_buffer:
             raise ChefError(f"{place} uses {tensor}, which is no input, no constant and no earlier result")
-        value = self._host.constant(tensor)
-        if tensor.external_buffer:
-            self._known[tensor] = value
-        return self._define(tensor, tensor, value)
+        return self._define(tensor, *self._host.constant(tensor))
 
     def _add(self, workload: Workload, operands: list[int]) -> None:
         self.workloads.append(workload)
         values = self._computed_now(workload, operands)
-        results = []
+        first = len(self._slots)
         for position, (declared, inferred) in enumerate(zip(workload.operator.outputs, workload.outputs)):
             if declared is None:
                 raise ChefError(f"{workload.place}: its result {position} is absent")
@@ -86,9 +99,27 @@ class Program:
                 self._known[inferred] = values[position]
                 self._fixed.append((declared, values[position]))
             self._compare(workload, declared, inferred)
-            results.append(self._define(declared, inferred, self._known.get(inferred)))
+            slot = self._define(declared, inferred, self._known.get(inferred))
+            if declared.is_variable:
+                self._assigned[declared] = slot
         if values is None:
-            self._steps.append((workload, operands, results, []))
+            results = range(first, len(self._slots))
+            step = _Step(
+                self._shielded(workload, operands), _getter(operands), slice(first, results.stop), [], workload
+            )
+            self._steps.append(step)
+            self._last_use.update((slot, step) for slot in (*operands, *results) if self._slots[slot] is None and slot)
+
+    def _shielded(self, workload: Workload, operands: list[int]) -> Kernel:
+        """Only a variable may be updated in place, and no result may be a view of one."""
+        copied = {
+            position
+            for position, slot in enumerate(operands)
+            if slot and (slot in self._variables) != (workload.chef.role(position).kind == "state")
+        }
+        if not copied:
+            return workload.run
+        return lambda *arrays: workload.run(*(x.copy() if n in copied else x for n, x in enumerate(arrays)))
 
     def _computed_now(self, workload: Workload, operands: list[int]) -> list[Array] | None:
         """The results, if no run can change them. So dequantized weights and computed shapes count as constants."""
@@ -98,7 +129,7 @@ class Program:
         values = [self._slots[slot] for slot in operands]
         if chef.reads_shapes_only:
             values = [t and np.broadcast_to(np.zeros((), t.type.dtype), t.shape) for t in workload.inputs]
-        elif any(slot and value is None for slot, value in zip(operands, values)):
+        elif any(slot and value is None for slot, value in zip(operands, values)) or _expands(workload):
             return None
         try:
             results = [result.view() for result in workload.run(*values)]
@@ -116,12 +147,6 @@ class Program:
             shape = list(inferred.shape if has_static_shape(inferred) else declared.shape)
             warn(f"{workload.place}: {declared} is declared, and the result is {inferred.type}{shape}")
 
-    def _plan_frees(self) -> None:
-        needed = {0, *self._outputs}
-        for _, operands, results, frees in reversed(self._steps):
-            frees += {*operands, *results} - needed
-            needed.update(frees)
-
     def run(self, inputs: Sequence[Array], observe: Observer | None = None) -> list[Array]:
         """The outputs, which may be views of inputs and constants."""
         slots = self._slots.copy()
@@ -132,25 +157,28 @@ class Program:
         if observe:
             for tensor, value in self._fixed:
                 observe(tensor, value)
-        for workload, operands, results, frees in self._steps:
-            arrays = [slots[slot] for slot in operands]
-            if self._variables or workload.chef.side_effects:
-                self._shield_state(workload, operands, arrays)
+        for run, fetch, results, frees, workload in self._steps:
             try:
-                for slot, value in zip(results, workload.run(*arrays)):
-                    slots[slot] = value
+                slots[results] = run(*fetch(slots))
             except KERNEL_ERRORS as error:
                 raise workload.located(error) from error
             if observe:
-                for result, slot in zip(workload.operator.outputs, results):
+                for result, value in zip(workload.operator.outputs, slots[results]):
                     if result:
-                        observe(result, slots[slot])
+                        observe(result, value)
             for slot in frees:
                 slots[slot] = None
+        for tensor, slot in self._assigned.items():
+            self._host.resources[tensor] = slots[slot].copy()
         return [slots[slot].copy() if slot in self._variables else slots[slot] for slot in self._outputs]
 
-    def _shield_state(self, workload: Workload, operands: list[int], arrays: list[Any]) -> None:
-        """Only a variable may be updated in place, and no result may be a view of one."""
-        for position, slot in enumerate(operands):
-            if slot and (slot in self._variables) != (workload.chef.role(position).kind == "state"):
-                arrays[position] = arrays[position].copy()
+
+def _getter(slots: list[int]) -> Callable[[list[Any]], Sequence[Any]]:
+    if len(slots) > 1:
+        return itemgetter(*slots)
+    return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))
+
+
+def _expands(workload: Workload) -> bool:
+    before, after = (sum(tensor.size for tensor in side if tensor) for side in (workload.inputs, workload.outputs))
+    return after > _KEPT_GROWTH * before + _KEPT_ELEMENTS

@@ -1,19 +1,16 @@
 """Runtime: a model, prepared once and run many times."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
-from chef.errors import ChefError
+from chef.errors import Invalid
 from chef.model.collector import paused_collector
 from chef.model.graph import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array
-from chef.numerics.draws import Draws
-from chef.runtime import seeded_inputs
 from chef.runtime.interface import Inputs, Interface, by_name, interface, unique_names
 from chef.runtime.machine import ModelMachine
-from chef.runtime.program import Observer
+from chef.runtime.program import Observer, Program
+from chef.runtime.seeded_inputs import complete_inputs
 from chef.runtime.workload import Workload
 
 
@@ -28,7 +25,17 @@ class Runtime:
         self._machine = ModelMachine(model, arithmetic, seed)
         self._interfaces: dict[str | None, Interface] = {None: interface(model)}
         with np.errstate(all="ignore"), paused_collector():
-            self._main = self._machine.program(0)
+            self._main = self._prepare_main()
+
+    def _prepare_main(self) -> Program:
+        inputs = self.model.subgraphs[0].inputs
+        try:
+            return self._machine.program(0, [tensor.shape if tensor else () for tensor in inputs])
+        except Invalid:
+            # A converter declares 1 for a size that may vary, which need not suit the graph. Then only a run can tell.
+            if not any(tensor and -1 in tensor.shape_signature for tensor in inputs):
+                raise
+        return self._machine.program(0, [tensor.shape_signature or tensor.shape if tensor else () for tensor in inputs])
 
     @property
     def workloads(self) -> list[Workload]:
@@ -39,10 +46,13 @@ class Runtime:
         """Forget all state, as if nothing had run."""
         self._machine.resources.clear()
 
-    def draw_inputs(self, *, signature: str | None = None, sample: int = 0) -> dict[str, Array]:
-        """The seeded inputs that a run uses for those it is not given. Each `sample` has others."""
+    def draw_inputs(
+        self, given: Inputs | None = None, *, signature: str | None = None, sample: int = 0
+    ) -> dict[str, Array]:
+        """All inputs, in order: those given, and seeded ones for the rest, as a run uses. Each `sample` has others."""
         ends = self._interface(signature)
-        return draw_inputs(self.model, ends, ends.inputs, self._machine.seed, sample)
+        values = self._graph_inputs(ends, given, sample)
+        return {name: values[tensor] for name, tensor in ends.inputs.items()}
 
     def run(self, inputs: Inputs | None = None, *, signature: str | None = None) -> dict[str, Array]:
         """The outputs by name, in order. `inputs` is a list, or a dict by name."""
@@ -69,42 +79,21 @@ class Runtime:
     ) -> dict[str, Array]:
         """Like `run`, calling `observe(tensor, array)` for each input and result. Nothing is copied."""
         ends = self._interface(signature)
-        given = by_name(ends.inputs, inputs)
-        if len(given) < len(ends.inputs):
-            missing = {name: tensor for name, tensor in ends.inputs.items() if name not in given}
-            given |= draw_inputs(self.model, ends, missing, self._machine.seed)
-        values: dict[Tensor | None, Array] = {ends.inputs[name]: value for name, value in given.items()}
-        graph = self.model.subgraphs[ends.graph]
-        try:
-            ordered = [values[tensor] for tensor in graph.inputs]
-        except KeyError as error:
-            raise ChefError(f'graph "{graph.name}" has the input {error.args[0]}, which callers cannot name') from None
+        graph, values = self.model.subgraphs[ends.graph], self._graph_inputs(ends, inputs)
         if observe:
-            for name, value in given.items():
-                observe(ends.inputs[name], value)
-        self._machine.begin_run()
-        with np.errstate(all="ignore"):
-            program = self._machine.program(ends.graph, [value.shape for value in ordered])
-            values.update(zip(graph.outputs, program.run(ordered, observe)))
-        try:
-            return {name: values[tensor] for name, tensor in ends.outputs.items()}
-        except KeyError as error:
-            raise ChefError(f'signature "{signature}" names {error.args[0]}, which is no output of its graph') from None
+            for tensor, value in values.items():
+                if tensor:
+                    observe(tensor, value)
+        values.update(zip(graph.outputs, self._machine.run(ends.graph, [values[t] for t in graph.inputs], observe)))
+        return {name: values[tensor] for name, tensor in ends.outputs.items()}
+
+    def _graph_inputs(self, ends: Interface, inputs: Inputs | None, sample: int = 0) -> dict[Tensor | None, Array]:
+        given: dict[Tensor | None, Array] = {ends.inputs[name]: x for name, x in by_name(ends.inputs, inputs).items()}
+        if len(given) < len(self.model.subgraphs[ends.graph].inputs):
+            return complete_inputs(self._machine, ends.graph, given, sample)
+        return given
 
     def _interface(self, signature: str | None) -> Interface:
         if signature not in self._interfaces:
             self._interfaces[signature] = interface(self.model, signature)
         return self._interfaces[signature]
-
-
-def draw_inputs(
-    model: Model, ends: Interface, wanted: Mapping[str, Tensor], seed: int, sample: int = 0
-) -> dict[str, Array]:
-    """Each input depends on the seed, the sample and its tensor's name, and on nothing else that is drawn."""
-    graph = model.subgraphs[ends.graph]
-    domains = seeded_inputs.domains(model, graph)
-    labels = {tensor: name for name, tensor in unique_names((t.name, t) for t in graph.inputs if t).items()}
-    return {
-        name: seeded_inputs.draw(tensor, domains.get(tensor), Draws(seed, f"input {sample} {labels.get(tensor)}"))
-        for name, tensor in wanted.items()
-    }

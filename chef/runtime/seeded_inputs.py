@@ -1,117 +1,127 @@
-"""Draws inputs that are valid for the ops that consume them."""
+"""Draws inputs that are valid for the ops that consume them, at once or after other ops."""
 
-import math
-from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 import numpy as np
 
-from chef import limits
-from chef.errors import ChefError, OpError
-from chef.model.graph import Model, Operator, Subgraph
+from chef.errors import ChefError
 from chef.model.tensor import Tensor
-from chef.model.types import BOOL, STRING, Array
-from chef.numerics import affine, small_floats
+from chef.model.types import Array
 from chef.numerics.draws import Draws
-from chef.ops import rules
-from chef.ops.node import Node, NotKnown
 from chef.ops.registry import chef_of
 from chef.ops.roles import Domain
+from chef.runtime.domains import Domains, is_range, narrowest, outside
+from chef.runtime.interface import unique_names
+from chef.runtime.machine import ModelMachine
+from chef.runtime.seeded_values import draw
 
-# Wide enough to pass both ends of ReLU6.
-_FLOAT_REACH = 8.0
-_INTEGER_REACH = 100
-_SMALLEST_FLOAT = 0.125  # where zero is not allowed
-_WORDS = (b"a", b"chef", b"good", b"good day", b"one two three")
+Values = dict[Tensor | None, Array]
 
-
-def domains(model: Model, graph: Subgraph) -> dict[Tensor, Domain]:
-    """What the consumers of each tensor allow, also through ops that only move it."""
-    found: dict[Tensor, list[Domain]] = defaultdict(list)
-    for operator in reversed(graph.operators):
-        for position, tensor in enumerate(operator.inputs):
-            if tensor is not None:
-                found[tensor] += _operand_domains(model, operator, position, found)
-    return {tensor: _narrowest(allowed) for tensor, allowed in found.items() if allowed}
+# Tried in this order, from wide to narrow.
+_RANGES = [(0, None), (None, 0), (8, 16), (-16, -8), (0, 4), (0, 1), (-1, 0), (1, 2), (1, 1), (0, 0)]
+_REDRAWS = 400
+# All trial runs together compute about this many values, so that the search ends alike on every machine.
+_BUDGET, _COST_OF_A_STEP = 200_000_000, 10_000
 
 
-def _operand_domains(
-    model: Model, operator: Operator, position: int, found: dict[Tensor, list[Domain]]
-) -> list[Domain]:
-    chef = chef_of(operator)
-    allowed = []
-    with suppress(OpError, NotKnown, ArithmeticError, IndexError, ValueError):  # preparing reports a broken op
-        op = Node(chef, operator, model, {})
-        rules.check_counts(op)
-        if own := chef.domain(op, position):
-            allowed.append(own)
-    if (chef.moves_data or chef.converts) and chef.role(position).kind == "data":
-        later = [domain for result in operator.outputs if result for domain in found.get(result, ())]
-        allowed += [_narrowest(later)] if later else []
-    return allowed
+def complete_inputs(machine: ModelMachine, number: int, given: Values, sample: int) -> Values:
+    """The given inputs of a graph, and seeded values for the others."""
+    search = _Search(machine, number, given, sample)
+    return search.mended(given | {tensor: search.draw(tensor) for tensor in search.streams})
 
 
-def _narrowest(allowed: list[Domain]) -> Domain:
-    return Domain(
-        max((domain.low for domain in allowed if domain.low is not None), default=None),
-        min((domain.high for domain in allowed if domain.high is not None), default=None),
-        any(domain.nonzero for domain in allowed),
-        any(domain.ascending for domain in allowed),
-        next((domain.exactly for domain in allowed if domain.exactly is not None), None),
-    )
+class _Stop(Exception):
+    """Ends a trial run, with the tensor that is out of its domain and where, or with nothing."""
 
 
-def draw(tensor: Tensor, domain: Domain | None, draws: Draws) -> Array:
-    kind, size, domain = tensor.type, tensor.size, domain or Domain()
-    if kind.is_opaque or min(tensor.shape, default=0) < 0:
-        raise ChefError(f"no values can be drawn for the input {tensor}")
-    if tensor.rank > limits.RANK:
-        raise limits.exceeded("rank", limits.RANK, f'"{tensor.name}"')
-    limits.check_tensor_bytes(math.prod(filter(None, tensor.shape)) * kind.dtype.itemsize, f"the input {tensor}")
-    if domain.exactly is not None and domain.exactly.size == size:
-        values = domain.exactly.astype(kind.dtype)
-    elif kind == STRING:
-        values = np.array(_WORDS, object)[draws.integers(0, len(_WORDS) - 1, size)]
-    elif kind == BOOL:
-        values = draws.integers(0, 1, size, bool)
-    elif kind.is_integer:
-        values = _integers(tensor, domain, draws)
-    elif kind.is_float:
-        values = _floats(size, domain, draws).astype(kind.dtype)
-        values = small_floats.rounded(values, kind) if kind in small_floats.SMALL_FLOATS else values
-    else:
-        values = _floats(2 * size, domain, draws).view(np.complex128).astype(kind.dtype)
-    return (np.sort(values.ravel()) if domain.ascending else values).reshape(tensor.shape)
+class _Search:
+    """No rule says which inputs make `x - y` positive. So the graph is run, and the inputs to blame are drawn again."""
 
+    def __init__(self, machine: ModelMachine, number: int, given: Values, sample: int) -> None:
+        self._machine, self._number, self._graph = machine, number, machine.model.subgraphs[number]
+        self._domains = Domains(machine.model).of(self._graph)
+        self._budget = _BUDGET
+        # An input depends on its own name, and not on which others there are.
+        named = unique_names((tensor.name, tensor) for tensor in dict.fromkeys(self._graph.inputs) if tensor)
+        self.streams = {t: Draws(machine.seed, f"input {sample} {name}") for name, t in named.items() if t not in given}
+        # For each tensor, a bit for each drawn input that it is computed from.
+        self._sources: dict[Tensor | None, int] = {tensor: 1 << bit for bit, tensor in enumerate(self.streams)}
+        for operator in self._graph.operators:
+            bits = 0
+            for tensor in () if chef_of(operator).reads_shapes_only else operator.inputs:
+                bits |= self._sources.get(tensor, 0)
+            self._sources.update(dict.fromkeys(operator.outputs, bits))
+        self._watched = {
+            tensor
+            for tensor, domain in self._domains.items()
+            if is_range(domain) and self._sources.get(tensor) and tensor not in self.streams
+        }
 
-def _floats(size: int, domain: Domain, draws: Draws) -> Array:
-    low = min(-_FLOAT_REACH, (domain.high or 0) - _FLOAT_REACH) if domain.low is None else domain.low
-    high = max(_FLOAT_REACH, low + _FLOAT_REACH) if domain.high is None else domain.high
-    values = draws.uniform(low, high, size)
-    if domain.nonzero:
-        values += np.copysign(_SMALLEST_FLOAT, values) * (np.abs(values) < _SMALLEST_FLOAT)
-    return np.clip(values, low, high)
+    def draw(self, tensor: Tensor, low: float | None = None, high: float | None = None) -> Array:
+        """From its own domain, and as far as that allows between `low` and `high`."""
+        own = self._domains.get(tensor, Domain())
+        both = narrowest([own, Domain(low, high)])
+        is_empty = both.low is not None and both.high is not None and both.low > both.high
+        return draw(tensor, own if is_empty else both, self.streams[tensor])
 
+    def mended(self, values: Values) -> Values:
+        """Mends the tensors in the order of the run. One that no trial mends is left, and the inputs stay as wide."""
+        held: set[Tensor] = set()
+        with suppress(ChefError):  # the real run reports it
+            while self._watched and self._budget > 0 and (fault := self._first_fault(values, self._watched)):
+                tensor, _, valid_before = fault
+                self._watched -= {tensor, *valid_before}
+                held |= valid_before
+                if (better := self._mending(values, tensor, held | {tensor})) is not None:
+                    values = better
+                    held.add(tensor)
+        return values
 
-def _integers(tensor: Tensor, domain: Domain, draws: Draws) -> Array:
-    """Narrow and quantized types get their whole range, with both ends; wide ones small numbers."""
-    first, last = tensor.type.range
-    low, high = (first, last) if tensor.type.bits <= 16 else (max(first, -_INTEGER_REACH), _INTEGER_REACH)
-    scaled = 0 < tensor.scale < math.inf
+    def _mending(self, values: Values, tensor: Tensor, watched: set[Tensor]) -> Values | None:
+        sources = [source for bit, source in enumerate(self.streams) if self._sources[tensor] >> bit & 1]
+        # Where values flow place by place, only those to blame change, and the rest keep their whole range.
+        trial, alike = values, [t for t in sources if not self._domains.get(t, Domain()).ascending]
+        with suppress(ChefError):
+            for _ in range(_REDRAWS):
+                if not (fault := self._first_fault(trial, watched)):
+                    return trial
+                wrong = fault[1]
+                if self._budget < _BUDGET // 2 or not (alike := [t for t in alike if t.size == wrong.size]):
+                    break
+                trial = trial | {t: np.where(wrong.reshape(t.shape), self.draw(t), trial[t]) for t in alike}
+        for trial in self._narrowed(values, sources):
+            with suppress(ChefError):
+                if not self._first_fault(trial, watched):
+                    return trial
+        return None
 
-    def stored(real: float) -> int:
-        return int(affine.to_stored(np.asarray(real), tensor)) if scaled else min(max(int(real), first), last)
+    def _narrowed(self, values: Values, sources: list[Tensor]) -> Iterator[Values]:
+        groups = [[source] for source in sources] + [sources] * (len(sources) > 1)
+        for low, high in _RANGES:
+            for group in groups:
+                if self._budget <= 0:
+                    return
+                yield values | {tensor: self.draw(tensor, low, high) for tensor in group}
 
-    if domain.low is not None:
-        low = stored(domain.low)
-        high = max(high, low)
-    if domain.high is not None:
-        high = stored(domain.high)
-        low = min(low, high)
-    zero = tensor.zero_point if scaled else 0
-    skips_zero = domain.nonzero and low <= zero <= high and low < high
-    values = draws.integers(low, high - skips_zero, tensor.size, tensor.type.dtype)
-    if tensor.size >= 4 and tensor.type.bits <= 16:
-        place = int(draws.integers(0, tensor.size - 1, 1)[0])
-        values[place], values[place - tensor.size // 2] = low, high - skips_zero
-    return values + (values >= zero).astype(values.dtype) if skips_zero else values
+    def _first_fault(
+        self, values: Mapping[Tensor | None, Array], watched: set[Tensor]
+    ) -> tuple[Tensor, Array, set[Tensor]] | None:
+        """The first watched tensor that leaves its domain, where it does, and those that were valid before it."""
+        valid: set[Tensor] = set()
+
+        def observe(tensor: Tensor, value: Array) -> None:
+            self._budget -= value.size + _COST_OF_A_STEP
+            if tensor in watched:
+                if (wrong := outside(self._domains[tensor], tensor, value)).any():
+                    raise _Stop((tensor, wrong, valid))
+                valid.add(tensor)
+                if len(valid) == len(watched):
+                    raise _Stop(None)
+
+        try:
+            with self._machine.rehearsal():
+                self._machine.run(self._number, [values[tensor] for tensor in self._graph.inputs], observe)
+        except _Stop as stop:
+            return stop.args[0]
+        return None

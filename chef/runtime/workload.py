@@ -125,7 +125,8 @@ class Workload:
             known = {t: value for t, value in zip(inputs, operands) if t and value is not None and not t.is_constant}
             op, widened = self._node(inputs, known)
             kernel = self._kernel(op, widened, rules.result_shapes(op))
-            self._last = shapes, {position: np.array(operands[position]) for position in op.consulted}, kernel
+            changing = [position for position in op.consulted if self.inputs[position] not in self._known]
+            self._last = shapes, {position: np.array(operands[position]) for position in changing}, kernel
         return self._last[2](*operands)
 
     def _add_epilogue(self, operator: Operator, place: str) -> None:

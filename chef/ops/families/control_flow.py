@@ -10,15 +10,15 @@ from chef.ops.base import OpChef, require_type
 from chef.ops.endless_loops import RepeatWatch, steering_positions
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
-from chef.ops.roles import Domain, setting
+from chef.ops.roles import Domain, Role, setting
 from chef.schemas import tflite
 
 
 class GraphCaller(OpChef):
     """Passes its operands to one of the graphs that its options name, and returns that graph's outputs."""
 
-    operands = ("inputs?*",)
-    results = ("outputs*",)
+    operands: Sequence[str | Role] = ("inputs?*",)
+    results: Sequence[str] = ("outputs*",)
     accepts = ()
     side_effects = True
     shapes_may_change = True

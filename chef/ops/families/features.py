@@ -130,7 +130,7 @@ def _words(sentence: bytes) -> list[bytes]:
 def _grams(words: list[bytes], size: int, skip: int, shorter_too: bool) -> list[list[int]]:
     """As positions of words. Their number can grow exponentially with `size`, so each step is held to the limit."""
     steps = np.arange(1, min(skip, len(words)) + 2)
-    grams, shorter = np.arange(len(words))[:, None], []
+    grams, shorter = np.arange(len(words))[:, None], list[list[int]]()
     word_bytes, total = 64 + max(map(len, words)), 0  # with what a Python list of positions takes
     for length in range(2, size + 1):
         total += len(grams) * len(steps) * length * word_bytes

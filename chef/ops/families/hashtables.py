@@ -172,9 +172,9 @@ class HashtableLookup(OpChef):
         keys = op.input("keys")
         if position == 1:
             return Domain(0, 2 * keys.size, ascending=True)
-        if position == 0:
-            return Domain(*map(int, op.value("keys")[[0, -1]])) if keys.is_constant else Domain(0, 2 * keys.size)
-        return None
+        if position == 0 and keys.is_constant:
+            return Domain(int(op.value("keys").min()), int(op.value("keys").max()))
+        return Domain(0, 2 * keys.size) if position == 0 else None
 
     def prepare(self, op: Node) -> Kernel:
         def run(lookup: Array, keys: Array, values: Array) -> list[Array]:

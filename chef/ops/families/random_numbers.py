@@ -1,7 +1,7 @@
 """Ops that draw random values."""
 
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import count
 
 import numpy as np
 
@@ -21,19 +21,19 @@ def _seeds(op: Node) -> list[int]:
     seeds = np.array([op.options["seed"], op.options["seed2"]], np.int64).astype(np.int32)
     if seeds.any():
         return seeds.tolist()
+    # By the name of the result, so that an op keeps its values when others are added or removed.
     name = op.output().name
-    earlier = takewhile(lambda operator: operator is not op.operator, op.model.operators())
-    namesakes = sum(result.name == name for operator in earlier for result in operator.outputs if result)
-    return Draws(op.machine.seed, f"random {namesakes} {name}").words(2).tolist()
+    namesakes = op.machine.resources.setdefault(("namesakes", name), count())
+    return Draws(op.machine.seed, f"random {next(namesakes)} {name}").words(2).tolist()
 
 
 def _stream(op: Node, size: int, blocks: int) -> Callable[[], Array]:
     """A function that gives `size` words and moves on by `blocks` of four, from run to run."""
-    machine, (seed, seed2), key = op.machine, _seeds(op), ("counter", op.operator)
+    machine, key = op.machine, ("generator", op.operator)
 
     def next_words() -> Array:
-        counter = machine.resources.get(key, 0)
-        machine.resources[key] = counter + blocks
+        seed, seed2, counter = machine.resources.get(key) or (*_seeds(op), 0)
+        machine.resources[key] = seed, seed2, counter + blocks
         return counter_random.philox(seed, counter, seed2, size)
 
     return next_words
