@@ -24,13 +24,15 @@ def real_bounds(activation: str) -> tuple[float, float]:
 
 
 def quantized_bounds(activation: str, result: Tensor) -> tuple[int, int]:
-    """The lowest and highest stored value. The division is in float32, as in LiteRT."""
-    low, high = result.type.range
-    if activation not in CLAMPS:
-        return low, high
+    """The lowest and highest stored value."""
+    return stored_bounds(*CLAMPS[activation], result) if activation in CLAMPS else result.type.range
+
+
+def stored_bounds(low: float, high: float, tensor: Tensor) -> tuple[int, int]:
+    """Real bounds as stored values within the tensor's type. The division is in float32, as in LiteRT."""
     with np.errstate(all="ignore"):
-        steps = round_half_away(np.array(CLAMPS[activation], np.float32) / np.float32(result.scale))
-    first, last = np.clip(np.nan_to_num(steps.astype(np.float64)) + result.zero_point, low, high)
+        steps = round_half_away(np.array((low, high), np.float32) / np.float32(tensor.scale))
+    first, last = np.clip(np.nan_to_num(steps.astype(np.float64)) + tensor.zero_point, *tensor.type.range)
     return int(first), int(last)
 
 

@@ -1,0 +1,54 @@
+"""One quantized multiplier for a whole tensor, and the casts and shifts around it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from chef.errors import Unsupported
+from chef.model.types import Array
+from chef.numerics.fixed_point import wrap32
+
+
+@dataclass(frozen=True)
+class Multiplier:
+    """Called on int64 values, it equals `multiply_by_quantized`, in a third of the passes over them."""
+
+    q: int
+    shift: int
+
+    @staticmethod
+    def of(real: float | np.floating) -> "Multiplier":
+        """As `quantize_multiplier`, without the cost of NumPy calls."""
+        if not math.isfinite(real):
+            raise Unsupported("the ratio of its scales is too large for float32")
+        fraction, shift = math.frexp(real)
+        q = int(fraction * 2**31 + math.copysign(0.5, fraction))
+        if q == 1 << 31:
+            q, shift = q >> 1, shift + 1
+        return Multiplier(q, shift) if shift >= -31 else Multiplier(0, 0)
+
+    def __call__(self, values: Array) -> Array:
+        if self.shift > 0:
+            values = wrap32(values << np.int64(self.shift))
+        product = values * np.int64(self.q)
+        bits = max(-self.shift, 0)
+        if bits:  # the second rounding sends negative ties down
+            product += (product >> np.int64(63)) << np.int64(31)
+        product += np.int64((1 << 30) + (1 << bits >> 1 << 31))
+        product >>= np.int64(31 + bits)
+        return product
+
+    def named(self, prefix: str) -> dict[str, int]:
+        return {f"{prefix}_multiplier": self.q, f"{prefix}_shift": self.shift}
+
+
+def power_of_two(scale: float) -> int | None:
+    """The exponent of a scale that LiteRT takes for a power of two, which allows for a small error."""
+    exponent = math.log2(scale)
+    return round(exponent) if abs(exponent - round(exponent)) < 1e-3 else None
+
+
+def truncate_to_int32(reals: Array) -> Array:
+    """C's cast, as int64. C leaves NaN and overflow undefined; LiteRT on x86 gives the lowest int32 for both."""
+    return np.where(np.abs(reals) < 2.0**31, reals, -(2.0**31)).astype(np.int64)
