@@ -49,5 +49,12 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     return f"\nChoose from: {', '.join(names)}." if 0 < len(names) <= 24 else ""
 
 
+def printable(text: str) -> str:
+    """With escapes for what would break a line or steer a terminal, since names come from files."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chef import files
+from chef.errors import count, printable
 from chef.files import Bytes, PathLike
 from chef.model.tensor import Buffer, Tensor
 from chef.schemas import tflite
+
+_LINES_PRINTED = 20
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -117,6 +120,11 @@ class Model:
     def operators(self) -> Iterator[Operator]:
         return (operator for graph in self.subgraphs for operator in graph.operators)
 
+    def weight_bytes(self) -> int:
+        """A buffer that tensors share counts once."""
+        buffers = {tensor.buffer for graph in self.subgraphs for tensor in graph.tensors}
+        return sum(len(buffer.data) for buffer in buffers if buffer)
+
     def copy(self) -> "Model":
         """A model with its own graphs, operators and tensors, over the same buffers."""
         twins: dict[Tensor | None, Any] = {None: None}
@@ -174,10 +182,28 @@ class Model:
         return b"".join(serialize(self))
 
     def __repr__(self) -> str:
-        lines = ["Model"]
-        for graph in self.subgraphs:
-            lines.append(f'  graph "{graph.name}": {graph.inputs} -> {graph.outputs}')
-            lines += [f"    {operator}" for operator in graph.operators[:20]]
-            if len(graph.operators) > 20:
-                lines.append(f"    ... and {len(graph.operators) - 20:,} more operators")
-        return "\n".join(lines)
+        operators = sum(len(graph.operators) for graph in self.subgraphs)
+        lines = [f"Model: {count(operators, 'operator')}, {count(self.weight_bytes(), 'byte')} of weights"]
+        for number, graph in enumerate(self.subgraphs[:_LINES_PRINTED]):
+            lines.append(f'  graph {number} "{graph.name}": {_brief(graph.inputs)} -> {_brief(graph.outputs)}')
+            for place, operator in enumerate(graph.operators[:_LINES_PRINTED]):
+                operands = ", ".join(_short(tensor.name) if tensor else "null" for tensor in operator.inputs)
+                call = f"{operator.custom_code or operator.code}({operands})"
+                lines.append(f"    {place}: {call} -> {_brief(operator.outputs)}")
+            if len(graph.operators) > _LINES_PRINTED:
+                lines.append(f"    ... and {count(len(graph.operators) - _LINES_PRINTED, 'more operator')}")
+        if len(self.subgraphs) > _LINES_PRINTED:
+            lines.append(f"  ... and {count(len(self.subgraphs) - _LINES_PRINTED, 'more graph')}")
+        for signature in self.signatures:
+            inputs, outputs = (", ".join(name for name, _ in side) for side in (signature.inputs, signature.outputs))
+            lines.append(f'  signature "{signature.key}": {inputs} -> {outputs}')
+        return "\n".join(map(printable, lines))
+
+
+def _short(name: str) -> str:
+    """Converters join the names of fused layers into long ones, whose ends tell most."""
+    return f'"{name}"' if len(name) <= 24 else f'"...{name[-21:]}"'
+
+
+def _brief(tensors: list[Tensor | None]) -> str:
+    return ", ".join(f"{_short(t.name)} {t.type}{list(t.shape)}" if t else "null" for t in tensors) or "nothing"
