@@ -1,0 +1,1 @@
+"""Fixtures, backends, comparison, and running a recipe's test block."""

@@ -1,0 +1,1 @@
+"""The runtimes that cases are run on."""

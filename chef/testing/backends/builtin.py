@@ -1,0 +1,212 @@
+"""The backends that come with chef. They run in a worker, whose standard error is a file."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from chef.errors import ChefError, Unsupported
+from chef.model.graph import Model, Operator, Subgraph
+from chef.model.packing import pack, unpack
+from chef.model.reader import read_model
+from chef.model.tensor import Tensor
+from chef.model.types import STRING, Array
+from chef.numerics.small_floats import SMALL_FLOATS
+from chef.runtime.interface import interface
+from chef.runtime.runner import Runtime
+from chef.testing.backends.base import Backend
+from chef.testing.processes import read_log
+
+Runs = list[list[Array]]
+
+# Many kernels look at their types only when they run. Their other complaints then are failures.
+_REFUSAL = re.compile(r"(?i)(not|n't) (\w+ )?(support|implement)|unsupported|only.* support|support.* only")
+_CHATTER = re.compile(r"INFO|WARNING|Warning|[IW]0000|===|└ Could not load|\s+at |third_party|.*(\.h|\.cc):\d+\]$")
+
+
+@contextmanager
+def _refusing(always: bool = True) -> Iterator[None]:
+    """Turns a runtime's error into a skip: always, or if it says that something is not supported."""
+    try:
+        yield
+    except (RuntimeError, ValueError) as error:
+        with os.fdopen(os.dup(2), "rb") as log:
+            lines = [*read_log(log).splitlines(), *str(error).splitlines()]
+        said = " ".join(dict.fromkeys(line.strip() for line in lines if line.strip() and not _CHATTER.match(line)))
+        raise (Unsupported if always or _REFUSAL.search(said) else ChefError)(said or str(error)) from None
+
+
+def _require_plain_ends(model: Model) -> None:
+    ends = interface(model)
+    for tensor in (*ends.inputs.values(), *ends.outputs.values()):
+        if tensor.type.bits < 8 or tensor.type.is_opaque:
+            raise Unsupported(f"its Python interface cannot pass {tensor.type} values")
+
+
+class NumPy(Backend):
+    """chef's own runtime, on the model as it is written to a file."""
+
+    def run(self, model: bytes, samples: Runs) -> Runs:
+        runtime = Runtime(read_model(model))
+        return [list(runtime.run(inputs).values()) for inputs in samples]
+
+
+class LiteRT(Backend):
+    resolver = "BUILTIN_REF"
+
+    def __init__(self) -> None:
+        from ai_edge_litert import interpreter
+
+        self.library = interpreter
+
+    def run(self, model: bytes, samples: Runs) -> Runs:
+        _require_plain_ends(parsed := read_model(model))
+        resolver = self.library.OpResolverType[self.resolver]
+        with _refusing():
+            interpreter = self.library.Interpreter(model_content=model, experimental_op_resolver_type=resolver)
+        runs: Runs = []
+        for inputs in samples:
+            fed = list(zip(interpreter.get_input_details(), inputs))
+            resized = [(detail, value) for detail, value in fed if tuple(detail["shape"]) != value.shape]
+            with _refusing():
+                for detail, value in resized:
+                    interpreter.resize_tensor_input(detail["index"], value.shape)
+                if resized or not runs:
+                    interpreter.allocate_tensors()
+            self.check_placement(interpreter)
+            with _refusing(always=False):
+                for detail, value in fed:
+                    interpreter.set_tensor(
+                        detail["index"], value if value.dtype == object else value.astype(detail["dtype"])
+                    )
+                interpreter.invoke()
+                outputs = [interpreter.get_tensor(detail["index"]) for detail in interpreter.get_output_details()]
+            kinds = (tensor.type for tensor in interface(parsed).outputs.values())
+            runs.append([y.astype(np.float32) if kind in SMALL_FLOATS else y for y, kind in zip(outputs, kinds)])
+        return runs
+
+    def check_placement(self, interpreter: Any) -> None:
+        """Refuse a model that would not run on this backend's own kernels."""
+
+
+class XNNPACK(LiteRT):
+    resolver = "AUTO"
+    hybrid_tolerance = 3e-2
+    steps = 1
+
+    def check_placement(self, interpreter: Any) -> None:
+        # The delegate's nodes come last, and so replace the operators that they took over.
+        nodes = interpreter._get_ops_details()
+        producers = {int(tensor): node for node in nodes for tensor in node["outputs"]}
+        needed = {}
+        pending = [detail["index"] for detail in interpreter.get_output_details()]
+        while pending:
+            if (node := producers.get(int(pending.pop()))) and node["index"] not in needed:
+                needed[node["index"]] = node["op_name"]
+                pending += list(node["inputs"])
+        if set(needed.values()) != {"DELEGATE"}:
+            left = ", ".join(sorted(set(needed.values()) - {"DELEGATE"})) or "the model"
+            raise Unsupported(f"XNNPACK leaves {left} to LiteRT's own kernels")
+
+
+class GPU(Backend):
+    """LiteRT's WebGPU accelerator. It computes quantized models in floats."""
+
+    enforce_f32 = True
+    hybrid_tolerance = 3e-2
+    steps = 1
+
+    def __init__(self) -> None:
+        from ai_edge_litert import compiled_model
+
+        self.library = compiled_model
+        folder = os.path.dirname(compiled_model.__file__)  # noqa: PTH120
+        self.environment = compiled_model.Environment.create(
+            options=compiled_model.EnvironmentOptions(runtime_path=folder)
+        )
+        x, y = Tensor("x", shape=(1, 4)), Tensor("y", shape=(1, 4))
+        try:
+            self.compiled(Model([Subgraph([x, y], [Operator("ABS", [x], [y], version=1)], [x], [y])]))
+        except Unsupported as error:
+            if "No adapters found" not in str(error):
+                raise
+            raise Unsupported("WebGPU finds no GPU adapter") from None
+
+    def compiled(self, model: Model) -> Any:
+        library = self.library
+        # Without the CPU among the accelerators, LiteRT refuses a model that the GPU cannot take whole.
+        options = library.Options(library.HardwareAccelerator.GPU, gpu_options=library.GpuOptions(self.enforce_f32))
+        self.data = bytes(model)  # LiteRT keeps no copy
+        with _refusing():
+            compiled = library.CompiledModel.from_buffer(self.data, environment=self.environment, options=options)
+        if not compiled.is_fully_accelerated():
+            raise Unsupported("the GPU leaves a part of the model to the CPU")
+        return compiled
+
+    def run(self, model: bytes, samples: Runs) -> Runs:
+        # Buffers are found by name, in the order of the first signature if there is one.
+        parsed = read_model(model)
+        parsed.signatures = []
+        for number, tensor in enumerate(parsed.subgraphs[0].tensors):
+            tensor.name = f"t{number}"
+        ends = interface(parsed)
+        inputs, outputs = list(ends.inputs.values()), list(ends.outputs.values())
+        if any(tensor.type == STRING or tensor.type.is_opaque for tensor in inputs + outputs):
+            raise Unsupported("the GPU has no strings or handles")
+        _require_declared_shapes(parsed, samples)
+        compiled = self.compiled(parsed)
+        with _refusing():
+            sources, sinks = compiled.create_input_buffers(0), compiled.create_output_buffers(0)
+        runs = []
+        for values in samples:
+            with _refusing(always=False):
+                # As bytes, since the buffers' own list of types is short.
+                for source, tensor, value in zip(sources, inputs, values):
+                    source.write(np.frombuffer(pack(value, tensor.type), np.int8))
+                compiled.run_by_index(0, sources, sinks)
+                data = [sink.read(t.type.byte_size(t.size), np.int8) for sink, t in zip(sinks, outputs)]
+            runs.append([unpack(each.tobytes(), t.type, t.size).reshape(t.shape) for each, t in zip(data, outputs)])
+        return runs
+
+
+class HalfPrecisionGPU(GPU):
+    """The accelerator's own default, which computes in float16."""
+
+    enforce_f32 = False
+    tolerance = 1e-2
+
+
+class TFLM(Backend):
+    arithmetic = "tflm"
+
+    def __init__(self) -> None:
+        from tflite_micro.python.tflite_micro import runtime
+
+        self.library = runtime
+
+    def run(self, model: bytes, samples: Runs) -> Runs:
+        _require_plain_ends(parsed := read_model(model))
+        _require_declared_shapes(parsed, samples)
+        tensors = [tensor for graph in parsed.subgraphs for tensor in graph.tensors]
+        # Room for every tensor at once, with wide scratch buffers. Pages that stay untouched cost nothing.
+        arena = (16 << 20) + sum(8 * tensor.size + 1024 for tensor in tensors)
+        with _refusing():
+            interpreter = self.library.Interpreter.from_bytes(model, arena_size=arena)
+        runs = []
+        for inputs in samples:
+            with _refusing(always=False):
+                for index, value in enumerate(inputs):
+                    interpreter.set_input(value, index)
+                interpreter.invoke()
+                runs.append([interpreter.get_output(index) for index in range(len(parsed.subgraphs[0].outputs))])
+        return runs
+
+
+def _require_declared_shapes(model: Model, samples: Runs) -> None:
+    for inputs in samples:
+        for tensor, value in zip(interface(model).inputs.values(), inputs):
+            if value.shape != tensor.shape:
+                raise Unsupported("it cannot resize an input")

@@ -1,0 +1,182 @@
+"""Runs fixtures on backends, each in another process, so that a crash or a hang costs one case."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from chef import files
+from chef.errors import ChefError, Invalid, count, suggest
+from chef.model.packing import pack, unpack
+from chef.model.tensor import Tensor
+from chef.model.types import STRING, Array
+from chef.testing import export, processes
+from chef.testing.backends.base import Backend
+from chef.testing.fixtures import Fixture, tensors_of
+
+ENTRY_POINTS = "chef.backends"
+# Name: the class, and the extra and module that it needs.
+_BUILTIN = {
+    "numpy": ("NumPy", "", "numpy"),
+    "litert": ("LiteRT", "litert", "ai_edge_litert"),
+    "xnnpack": ("XNNPACK", "litert", "ai_edge_litert"),
+    "gpu": ("GPU", "litert", "ai_edge_litert"),
+    "gpu-fp16": ("HalfPrecisionGPU", "litert", "ai_edge_litert"),
+    "tflm": ("TFLM", "tflm", "tflite_micro"),
+}
+_START_SECONDS = 120.0
+
+
+class Traits(NamedTuple):
+    """As in Backend."""
+
+    arithmetic: str = Backend.arithmetic
+    tolerance: float = Backend.tolerance
+    hybrid_tolerance: float = Backend.hybrid_tolerance
+    steps: int = Backend.steps
+
+
+class Runner(ABC):
+    """Its methods raise Unsupported for a skip, and any other ChefError for a failure."""
+
+    def __init__(self, name: str, timeout: float) -> None:
+        self.name, self.timeout = name, timeout
+
+    def traits(self) -> Traits:
+        return Traits()
+
+    @abstractmethod
+    def run(self, fixture: Fixture) -> list[list[Array]]:
+        """The outputs of each sample."""
+
+    def close(self) -> None:  # noqa: B027
+        """End any process that is kept between runs."""
+
+
+def runner_for(name: str, timeout: float) -> Runner:
+    """Starts nothing yet."""
+    if name.startswith("exec:"):
+        return Program(name, timeout)
+    if name in _BUILTIN:
+        kind, extra, module = _BUILTIN[name]
+        if not find_spec(module):
+            raise ChefError(f"the backend {name} needs an extra: pip install 'tflite-chef[{extra}]'")
+        return Worker(name, timeout, f"chef.testing.backends.builtin:{kind}")
+    from importlib.metadata import entry_points
+
+    installed = {entry.name: f"{entry.module}:{entry.attr}" for entry in entry_points(group=ENTRY_POINTS)}
+    if name not in installed:
+        raise ChefError(f'unknown backend "{name}"{suggest(name, [*_BUILTIN, *installed, "exec:COMMAND"])}')
+    return Worker(name, timeout, installed[name])
+
+
+class Worker(Runner):
+    """A Python backend. Its process serves case after case, and is replaced when it dies."""
+
+    def __init__(self, name: str, timeout: float, target: str) -> None:
+        super().__init__(name, timeout)
+        self._target = target
+        self._process: subprocess.Popen[bytes] | None = None
+        self._traits = Traits()
+        self._start_error: ChefError | None = None
+
+    def traits(self) -> Traits:
+        if self._process is None and self._start_error is None:
+            try:
+                self._start()
+            except ChefError as error:
+                self._start_error = error
+                self.close()
+        if self._start_error:
+            raise self._start_error.with_traceback(None)
+        return self._traits
+
+    def run(self, fixture: Fixture) -> list[list[Array]]:
+        self.traits()
+        self._log.seek(0)
+        self._log.truncate()
+        inputs = [list(sample.inputs.values()) for sample in fixture.samples]
+        return self._ask(pickle.dumps((bytes(fixture.model), inputs)), self.timeout)
+
+    def _start(self) -> None:
+        self._log: IO[bytes] = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._process = subprocess.Popen(
+            [sys.executable, "-u", "-P", "-m", "chef.testing.backends.worker", self._target],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,
+        )
+        self._traits = Traits(*self._ask(b"", max(self.timeout, _START_SECONDS)))
+
+    def _ask(self, request: bytes, timeout: float) -> Any:
+        process: Any = self._process
+        overdue = threading.Event()
+
+        def give_up() -> None:
+            overdue.set()
+            processes.stop(process)
+
+        timer = threading.Timer(timeout, give_up)
+        timer.start()
+        try:
+            process.stdin.write(request)
+            process.stdin.flush()
+            answer = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            status = process.wait()
+            what = processes.overdue(timeout) if overdue.is_set() else processes.ending(status)
+            answer = ChefError(processes.with_log(what, processes.read_log(self._log)))
+        finally:
+            timer.cancel()
+        if process.poll() is not None:
+            self.close()
+        if isinstance(answer, ChefError):
+            raise answer
+        return answer
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            processes.stop(process)
+            with suppress(BrokenPipeError), self._log, process:  # leaving `process` closes its pipes
+                pass
+
+
+class Program(Runner):
+    """The user's own program, as `exec:COMMAND`. docs/testing.md has the protocol."""
+
+    def __init__(self, name: str, timeout: float) -> None:
+        super().__init__(name, timeout)
+        self._words = processes.parse_command(name.removeprefix("exec:"))
+
+    def run(self, fixture: Fixture) -> list[list[Array]]:
+        with tempfile.TemporaryDirectory(prefix="chef-") as folder:
+            model, inputs, outputs = (Path(folder, name) for name in (export.MODEL, "inputs", "outputs"))
+            fixture.model.save(model)
+            given = {inputs / name: [pack(value, t.type)] for name, value, t in export.stored(fixture, 0, "raw")}
+            files.write_together(given | {inputs / export.MANIFEST: [export.manifest(fixture, "raw")]})
+            outputs.mkdir()
+            processes.run_program([*self._words, str(model), str(inputs), str(outputs)], self.timeout)
+            read = (_read_output(outputs / name, value, t) for name, value, t in export.stored(fixture, 1, "raw"))
+            return [[next(read) for _ in tensors_of(fixture)[1]] for _ in fixture.samples]
+
+
+def _read_output(path: Path, expected: Array, tensor: Tensor) -> Array:
+    if not path.is_file():
+        raise ChefError(f"it wrote no {path.name}")
+    size = tensor.type.byte_size(expected.size)
+    if tensor.type != STRING and (found := path.stat().st_size) != size:
+        raise ChefError(f"its {path.name} has {count(found, 'byte')}, and {tensor} has {size:,}")
+    try:
+        return unpack(path.read_bytes(), tensor.type, expected.size).reshape(expected.shape)
+    except Invalid as error:
+        raise ChefError(f"its {path.name}: {error}") from None

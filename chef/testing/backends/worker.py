@@ -1,0 +1,46 @@
+"""The process in which a Python backend runs. Requests come pickled on standard input, and answers go to its output."""
+
+import os
+import pickle
+import pkgutil
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from chef.errors import ChefError, Unsupported
+
+
+def serve(target: str) -> None:
+    """`target` is "module:class". An answer is a value or a ChefError; the first one is the backend's traits."""
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What the backend prints joins its log, and it can read no request.
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def answer(work: Callable[[], Any]) -> None:
+        try:
+            result = work()
+        except ChefError as error:
+            result = (Unsupported if isinstance(error, Unsupported) else ChefError)(str(error))
+        except Exception as error:
+            result = ChefError("".join(traceback.format_exception(error, limit=-2)).rstrip())
+        pickle.dump(result, answers)
+        answers.flush()
+
+    backend: Any = None
+
+    def start() -> tuple[str, float, float, int]:
+        nonlocal backend
+        backend = pkgutil.resolve_name(target)()
+        return backend.arithmetic, backend.tolerance, backend.hybrid_tolerance, backend.steps
+
+    answer(start)
+    while requests.peek(1):
+        answer(lambda: [[*map(np.asarray, outputs)] for outputs in backend.run(*pickle.load(requests))])
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])

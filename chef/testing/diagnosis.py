@@ -1,0 +1,63 @@
+"""Holds a backend against a fixture, and finds the operator at which it goes wrong."""
+
+from collections.abc import Sequence
+
+from chef.errors import ChefError, count
+from chef.model.types import Array
+from chef.testing import layers
+from chef.testing.backends.runners import Runner
+from chef.testing.comparison import Mismatch, Tolerance, difference, differences, operator_name
+from chef.testing.fixtures import Fixture, graph_of, mismatches, remade, tensors_of, traces
+
+Runs = Sequence[Sequence[Array]]
+
+
+def hold(runner: Runner, fixture: Fixture, tolerance: Tolerance) -> str:
+    """Raises Mismatch for wrong values. Returns a remark, which is mostly empty."""
+    runs = runner.run(fixture)
+    if not (lines := _mismatches(fixture, runs, tolerance)):
+        return ""
+    if len(graph_of(fixture).operators) > 1:
+        try:
+            cause = _cause(runner, fixture, runs, tolerance)
+        except ChefError as error:
+            cause = f"chef cannot tell where it starts; with every result as an output: {error}"
+        if cause is None:
+            return "\n".join(["each operator is within the tolerance, and their roundings add up", *lines])
+        lines = [cause, *lines]
+    raise Mismatch("\n".join(lines))
+
+
+def _mismatches(fixture: Fixture, runs: Runs, tolerance: Tolerance) -> list[str]:
+    """Of the first sample that has any."""
+    if len(runs) != len(fixture.samples):
+        return [f"it gave the outputs of {count(len(runs), 'run')} for {count(len(fixture.samples), 'sample')}"]
+    return next(filter(None, (mismatches(fixture, run, n, tolerance) for n, run in enumerate(runs))), [])
+
+
+def _cause(runner: Runner, fixture: Fixture, runs: Runs, tolerance: Tolerance) -> str | None:
+    """None if rounding explains it: each operator is right for the inputs that the backend itself gave it."""
+    graph, full = graph_of(fixture), remade(fixture, intermediates=True)
+    inputs, outputs, inner = (list(side.values()) for side in tensors_of(full))
+    shown = runner.run(layers.exposed(full))
+    if [*map(len, shown)] != [len(outputs) + len(inner)] * len(runs) or {*map(len, runs)} != {len(outputs)}:
+        raise ChefError("it gave another number of outputs")
+    ours = traces(full)
+    theirs = [{t: own[t] for t in inputs} | dict(zip(outputs + inner, run)) for own, run in zip(ours, shown)]
+    diverging = (line for pair in zip(theirs, ours) for line in differences(graph, *pair, tolerance))
+    if not (first := next(diverging, None)):
+        return "with every result as an output it is right, which points at fusion or at reused memory"
+    cause = f"first to diverge: {first}"
+    results = {tensor for operator in graph.operators for tensor in operator.outputs}
+    try:
+        for number, layer, tensors in layers.layers(fixture, theirs):
+            if _mismatches(layer, [[trace[tensor] for tensor in tensors] for trace in theirs], tolerance):
+                name = operator_name(graph, number)
+                return cause if first.startswith(name) else f"{cause}\nfirst to be wrong in itself: {name}"
+    except ChefError:  # the backend's values are no valid inputs
+        return cause
+    for plain, trace, own in zip(runs, theirs, ours):
+        for tensor, value in zip(outputs, plain):
+            if difference(value, (trace if tensor in results else own)[tensor], tensor, tolerance):
+                return f"{cause}\nno operator is wrong in itself, which points at fusion or at reused memory"
+    return None

@@ -1,0 +1,74 @@
+"""Other people's programs: run without a shell, within a time limit, and with their last words kept."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO, Any
+
+from chef import files
+from chef.errors import ChefError, Unsupported
+
+SKIP_STATUS = 77  # as in Automake's and Meson's tests
+_LOG_BYTES = 16 << 10
+_LOG_LINES = 8
+
+
+def parse_command(command: str) -> list[str]:
+    """Split as a shell would, with no expansion."""
+    with files.reporting("split the command", command):
+        words = shlex.split(command, posix=os.name == "posix")
+    if not words:
+        raise ChefError("the command is empty")
+    if not shutil.which(words[0]):
+        raise ChefError(f'"{words[0]}" is not a program that can be run')
+    return words
+
+
+def run_program(words: Sequence[str], timeout: float) -> None:
+    """Raises Unsupported if the program declines the model, and ChefError if it fails."""
+    with tempfile.TemporaryFile() as log:
+        with files.reporting("run", words[0]):
+            process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
+        try:
+            status = process.wait(timeout)
+        except subprocess.TimeoutExpired:
+            raise ChefError(with_log(overdue(timeout), read_log(log))) from None
+        finally:
+            stop(process)
+        if status == SKIP_STATUS:
+            raise Unsupported(read_log(log).strip().rpartition("\n")[2] or f"it exited with status {status}")
+        if status:
+            raise ChefError(with_log(ending(status), read_log(log)))
+
+
+def stop(process: "subprocess.Popen[Any]") -> None:
+    """End a process that has its own session, and all that it started."""
+    if os.name == "posix":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
+
+
+def ending(status: int) -> str:
+    return f"it crashed: {signal.strsignal(-status)}" if status < 0 else f"it exited with status {status}"
+
+
+def overdue(timeout: float) -> str:
+    return f"it gave no answer within {timeout:g} s"
+
+
+def read_log(log: IO[bytes]) -> str:
+    """The end of what was written to the file."""
+    log.seek(max(0, log.seek(0, os.SEEK_END) - _LOG_BYTES))
+    return log.read().decode(errors="replace")
+
+
+def with_log(message: str, log: str) -> str:
+    lines = [line for line in log.splitlines() if line.strip()]
+    return "\n".join([message, *(f"| {line}" for line in lines[-_LOG_LINES:])])
