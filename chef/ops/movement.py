@@ -30,6 +30,8 @@ class Movement(OpChef):
     versions: dict[TensorType, int] = {}
     # LiteRT refuses the op if its data operands and results differ in quantization. Elsewhere it does not look.
     verifies_quantization = False
+    # LiteRT refuses int16 whose zero point is not 0.
+    needs_symmetric_int16 = False
 
     def types(self, op: Node) -> TensorType:
         return same_type(op.input(self.lead), *self.data_operands(op))
@@ -40,9 +42,11 @@ class Movement(OpChef):
             if role.kind == "setting" and role.type:
                 require_type(op, role.name, *self.setting_types.get(role.name, (role.type,)))
         self.check_quantization(op)
+        if self.needs_symmetric_int16 and (lead := op.input(self.lead)).type == INT16 and lead.zero_point:
+            op.warn(f"LiteRT refuses {lead}, whose zero point is {lead.zero_point} and not 0")
 
     def check_quantization(self, op: Node) -> None:
-        if pair := differing_quantization([*self.data_operands(op), *op.outputs]):
+        if pair := differing_quantization(self.data_operands(op), op.outputs):
             outcome = "LiteRT refuses" if self.verifies_quantization else "changes what the copied values mean"
             op.warn(f"{pair}, which {outcome}")
 
@@ -53,11 +57,24 @@ class Movement(OpChef):
         return [tensor for position, tensor in enumerate(op.operands) if tensor and self.role(position).kind == "data"]
 
 
-def differing_quantization(tensors: Sequence[Tensor]) -> str | None:
-    """Words for the first two quantized tensors that differ in scale or zero point."""
-    scaled = {(t.scale, t.zero_point): t for t in tensors if t.is_quantized and t.scale}
-    described = [f'"{t.name}" has scale {scale:.9g} and zero point {zero}' for (scale, zero), t in scaled.items()]
+def differing_quantization(operands: Sequence[Tensor], results: Sequence[Tensor]) -> str | None:
+    """Words for the first two tensors that differ in scale or zero point. A result without any may yet inherit them."""
+    names = {}
+    for tensor in (*operands, *(result for result in results if result.scale)):
+        if tensor.type.is_integer:
+            names[tensor.scale, tensor.zero_point] = tensor.name
+    described = [f'"{name}" has scale {scale:.9g} and zero point {zero}' for (scale, zero), name in names.items()]
     return " but ".join(described[:2]) if len(described) > 1 else None
+
+
+def warn_above_rank(op: Node, most: int) -> None:
+    if op.input().rank > most:
+        op.warn(f"LiteRT takes up to {most} axes, and refuses {op.input()}")
+
+
+def warn_if_empty(op: Node) -> None:
+    if not op.input().size:
+        op.warn(f"LiteRT fails on the empty {op.input()}")
 
 
 def require_single(op: Node, *operands: Operand) -> None:
@@ -146,9 +163,3 @@ def exactly(values: ArrayLike) -> Domain:
 def declared_shape(op: Node, rank: int) -> Shape | None:
     """The first result's, if it has that rank. Seeded settings are chosen to give it."""
     return op.output().shape if op.output().rank == rank else None
-
-
-def shape_domain(op: Node, position: int) -> Domain:
-    """For an operand that is the shape of the result."""
-    shape = declared_shape(op, op.input(position).size)
-    return Domain(1, 4) if shape is None else exactly(shape)

@@ -7,7 +7,7 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model import flex
-from chef.model.types import BOOL, INT64, Array, Shape
+from chef.model.types import BOOL, INT64, UINT32, Array, Shape
 from chef.ops.movement import (
     COMMON,
     INDEX,
@@ -32,6 +32,7 @@ class MatrixDiag(Movement):
     """Square matrices of stored zeros, with the input's last axis as their diagonals."""
 
     operands = ("diagonal",)
+    accepts = (*COMMON, UINT32)
     moves_data = False
     shares_quantization = True
 
@@ -54,6 +55,7 @@ class MatrixSetDiag(Movement):
     """The input with the main diagonal of each matrix replaced."""
 
     operands = ("input", "diagonal")
+    accepts = MatrixDiag.accepts
 
     def shapes(self, op: Node) -> Shape:
         *batch, rows, columns = shape = require_least_rank(op, "input", 2)

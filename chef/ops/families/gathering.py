@@ -24,7 +24,17 @@ from chef.model.types import (
     TensorType,
 )
 from chef.ops.base import OpChef
-from chef.ops.movement import COMMON, FLOAT8, INDEX, Movement, axis_of, check_indices, replaced, require_least_rank
+from chef.ops.movement import (
+    COMMON,
+    FLOAT8,
+    INDEX,
+    Movement,
+    axis_of,
+    check_indices,
+    replaced,
+    require_least_rank,
+    warn_if_empty,
+)
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -39,7 +49,7 @@ class _Gathering(Movement):
 class Gather(_Gathering):
     """The slices of the input at the indices along `axis`. The first `batch_dims` axes of both operands are paired."""
 
-    accepts = (*COMMON, BOOL, STRING, INT4, BFLOAT16, *FLOAT8)
+    accepts = (*COMMON, BOOL, STRING, INT4, BFLOAT16)
     versions = {INT8: 2, BOOL: 3, INT16: 4, INT4: 7, **dict.fromkeys(FLOAT8, 8)}
 
     def version(self, op: Node) -> int:
@@ -93,7 +103,7 @@ class Gather(_Gathering):
 class GatherNd(_Gathering):
     """The elements or slices of the input at the coordinates that the last axis of the indices holds."""
 
-    accepts = (*COMMON, BOOL, STRING, BFLOAT16, *FLOAT8)
+    accepts = (*COMMON, BOOL, STRING, BFLOAT16)
     versions = {STRING: 2, INT16: 3, BOOL: 5, **dict.fromkeys(FLOAT8, 6)}
 
     def version(self, op: Node) -> int:
@@ -107,6 +117,10 @@ class GatherNd(_Gathering):
 
     def shapes(self, op: Node) -> Shape:
         bounds = self._indexed_sizes(op)
+        if not bounds:
+            op.warn(f"LiteRT refuses {op.input('indices')}, which has no coordinates")
+        elif op.input("indices").size:
+            warn_if_empty(op)
         if op.input("indices").is_constant:
             check_indices(op.value("indices"), bounds, "indices")
         return op.input("indices").shape[:-1] + op.input().shape[len(bounds) :]

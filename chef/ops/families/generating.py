@@ -92,7 +92,7 @@ class OneHot(Movement):
     operands = (setting("indices"), setting("depth"), "on_value", "off_value")
     lead = 2
     accepts = (*(kind for kind in COMMON if kind != INT16), BOOL)
-    setting_types = {"indices": INDEX}
+    setting_types = {"indices": INDEX, "depth": INDEX}
 
     def _axis(self, op: Node) -> int:
         if op.options["axis"] < -1:

@@ -20,8 +20,9 @@ class Concatenation(Movement):
     """Joins tensors along `axis`. uint8 inputs are rescaled to the result's quantization."""
 
     operands = ("inputs*",)
-    accepts = (*COMMON, BOOL, UINT32, INT4, BFLOAT16, *FLOAT8)
+    accepts = (*COMMON, BOOL, UINT32, INT4, BFLOAT16)
     versions = {INT8: 2, INT16: 3, UINT32: 4, INT4: 5, FLOAT16: 6, **dict.fromkeys(FLOAT8, 7)}
+    needs_symmetric_int16 = True
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -30,7 +31,7 @@ class Concatenation(Movement):
 
     def check_quantization(self, op: Node) -> None:
         kind = op.input().type
-        if kind == INT8 and (pair := differing_quantization([*op.inputs, op.output()])):
+        if kind == INT8 and (pair := differing_quantization(op.inputs, op.outputs)):
             raise Unsupported(f"{pair}, and only uint8 inputs are rescaled")
         if kind != UINT8:
             super().check_quantization(op)
@@ -48,13 +49,12 @@ class Concatenation(Movement):
         return replaced(first.shape, axis, sum(tensor.shape[axis] for tensor in op.inputs))
 
     def prepare(self, op: Node) -> Kernel:
-        if op.input().rank == 0:
-            return lambda *scalars: np.stack(scalars)
         axis, result = op.options["axis"], op.output()
+        join = np.concatenate if op.input().rank else np.stack
         tables = [_rescaling_table(tensor, result) for tensor in op.inputs] if result.type == UINT8 else []
         if all(table is None for table in tables):
-            return lambda *parts: np.concatenate(parts, axis)
-        return lambda *parts: np.concatenate(
+            return lambda *parts: join(parts, axis)
+        return lambda *parts: join(
             [part if table is None else table.take(part) for part, table in zip(parts, tables)], axis
         )
 
@@ -74,7 +74,7 @@ class Pack(Movement):
     """Stacks tensors of one shape along a new `axis`."""
 
     operands = ("inputs*",)
-    accepts = (*COMMON, UINT32, *FLOAT8)
+    accepts = (*COMMON, UINT32)
     versions = {INT8: 2, INT16: 3, UINT32: 4, **dict.fromkeys(FLOAT8, 5)}
     verifies_quantization = True
     derived = ("values_count",)

@@ -11,12 +11,15 @@ from chef.ops.movement import (
     WORDS,
     Movement,
     declared_shape,
+    differing_quantization,
     exactly,
     margins,
     require_least_rank,
     require_shape,
     require_single,
     sizes,
+    warn_above_rank,
+    warn_if_empty,
     zero_of,
 )
 from chef.ops.node import Kernel, Node
@@ -45,19 +48,24 @@ class Pad(_Padding):
 
     # LiteRT has one kernel for Pad and PadV2, so each takes the other's operands.
     operands = ("input", setting("paddings"), "constant_values?")
-    accepts = (*COMMON, BOOL, BFLOAT16, *FLOAT8)
+    accepts = (*COMMON, BOOL, BFLOAT16)
     setting_types = {"paddings": (*INDEX, INT8, INT16)}
     versions = {INT8: 2, INT16: 3, BOOL: 5, **dict.fromkeys(FLOAT8, 6)}
     moves_data = False
     shares_quantization = True
+
+    def check_quantization(self, op: Node) -> None:
+        if (value := op.optional("constant_values")) and (pair := differing_quantization([value], op.outputs)):
+            op.warn(f"{pair}, which LiteRT refuses")
+        else:
+            super().check_quantization(op)
 
     def version(self, op: Node) -> int:
         return max(super().version(op), 4 if op.input().rank > 4 else 1)
 
     def shapes(self, op: Node) -> Shape:
         require_single(op, "constant_values")
-        if op.input().rank > 5:
-            op.warn(f"LiteRT pads up to 5 axes, and refuses {op.input()}")
+        warn_above_rank(op, 5)
         return super().shapes(op)
 
     def prepare(self, op: Node) -> Kernel:
@@ -84,10 +92,12 @@ class MirrorPad(_Padding):
     accepts = WORDS
     setting_types = {"paddings": INDEX}
     versions = {INT8: 2, INT16: 3}
-    verifies_quantization = True
+    verifies_quantization = needs_symmetric_int16 = True
 
     def widths(self, op: Node) -> list[tuple[int, int]]:
         x, mode, widths = op.input(), op.options["mode"], super().widths(op)
+        if mode == "REFLECT":
+            warn_if_empty(op)
         for axis, pair in enumerate(widths):
             most = max(x.shape[axis] - (mode == "REFLECT"), 0)
             if max(pair) > most:
@@ -123,6 +133,8 @@ class Dilate(Movement):
         shape = require_least_rank(op, "input", 1)
         require_shape(op, "dilations", (len(shape),))
         require_single(op, "padding_value")
+        if any(not size and step > 1 for size, step in zip(shape, op.integers("dilations"))):
+            warn_if_empty(op)
         return tuple(max((size - 1) * step + 1, 0) for size, step in zip(shape, sizes(op, "dilations", least=1)))
 
     def prepare(self, op: Node) -> Kernel:

@@ -4,9 +4,21 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.tensor import Quantization
-from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, Array, Shape
+from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT4, Array, Shape
 from chef.ops.base import require_rank
-from chef.ops.movement import COMMON, FLOAT8, INDEX, WORDS, Movement, axis_of, declared_shape, exactly, require_shape
+from chef.ops.movement import (
+    COMMON,
+    FLOAT8,
+    INDEX,
+    WORDS,
+    Movement,
+    axis_of,
+    declared_shape,
+    exactly,
+    require_shape,
+    warn_above_rank,
+    warn_if_empty,
+)
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -17,7 +29,7 @@ class Transpose(Movement):
     """Axis i of the result is axis perm[i] of the input."""
 
     operands = ("input", setting("perm"))
-    accepts = (*WORDS, INT4)
+    accepts = (*WORDS, INT4, UINT4)
     versions = {INT8: 2, BOOL: 3, INT16: 5, INT4: 7, BFLOAT16: 8, FLOAT16: 9}
 
     def version(self, op: Node) -> int:
@@ -33,6 +45,9 @@ class Transpose(Movement):
         return axes
 
     def shapes(self, op: Node) -> Shape:
+        warn_above_rank(op, 8)
+        if op.input().rank == 0:
+            op.warn("LiteRT leaves the result of a scalar unwritten")
         return tuple(op.input().shape[axis] for axis in self._permutation(op))
 
     def prepare(self, op: Node) -> Kernel:
@@ -60,7 +75,7 @@ class ReverseV2(Movement):
     """Reverses the order of the elements along each of the axes."""
 
     operands = ("input", setting("axis"))
-    accepts = (*COMMON, BOOL, BFLOAT16, *FLOAT8)
+    accepts = (*COMMON, BOOL, BFLOAT16)
     versions = {BOOL: 2, INT8: 3, **dict.fromkeys(FLOAT8, 4)}
 
     def _axes(self, op: Node) -> list[int]:
@@ -73,6 +88,8 @@ class ReverseV2(Movement):
 
     def shapes(self, op: Node) -> Shape:
         require_rank(op, "axis", 1)
+        warn_above_rank(op, 8)
+        warn_if_empty(op)
         if op.input("axis").is_constant:
             self._axes(op)
         return op.input().shape
@@ -105,6 +122,7 @@ class ReverseSequence(Movement):
     def shapes(self, op: Node) -> Shape:
         batch_axis, _ = self._axes(op)
         require_shape(op, "seq_lengths", (op.input().shape[batch_axis],))
+        warn_if_empty(op)
         return op.input().shape
 
     def prepare(self, op: Node) -> Kernel:

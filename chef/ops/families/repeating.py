@@ -7,7 +7,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import BOOL, COMPLEX128, FLOAT16, INT8, INT16, STRING, Shape
 from chef.ops.base import require_rank
-from chef.ops.movement import COMMON, FLOAT8, INDEX, WORDS, Movement, declared_shape, exactly, shape_domain, sizes
+from chef.ops.movement import FLOAT8, INDEX, WORDS, Movement, declared_shape, exactly, sizes
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -71,7 +71,7 @@ class Tile(Movement):
     """Repeats the whole input multiples[i] times along axis i."""
 
     operands = ("input", setting("multiples"))
-    accepts = (*COMMON, BOOL, STRING)
+    accepts = (*WORDS, STRING)
     setting_types = {"multiples": INDEX}
     versions = {STRING: 2, INT8: 3}
 
@@ -102,7 +102,7 @@ class Fill(Movement):
     accepts = (*WORDS, STRING)
     setting_types = {"dims": INDEX}
     versions = {BOOL: 2, STRING: 2, INT8: 3, INT16: 3, FLOAT16: 4, **dict.fromkeys(FLOAT8, 5)}
-    verifies_quantization = True
+    verifies_quantization = needs_symmetric_int16 = True
 
     def shapes(self, op: Node) -> Shape:
         require_rank(op, "value", 0)
@@ -113,4 +113,7 @@ class Fill(Movement):
         return lambda dims, value: np.full(shape, value)
 
     def domain(self, op: Node, position: int) -> Domain | None:
-        return shape_domain(op, position) if position == 0 else None
+        if position != 0:
+            return None
+        shape = declared_shape(op, op.input("dims").size)
+        return Domain(1, 4) if shape is None else exactly(shape)

@@ -2,7 +2,7 @@
 
 import math
 from itertools import zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,10 +10,13 @@ from chef.errors import Invalid
 from chef.model import types
 from chef.model.types import INT32, STRING, Array, TensorType
 from chef.ops.base import OpChef, require_rank, same_type
-from chef.ops.movement import INDEX, Movement, axis_of, exactly, inserted, single_integer
+from chef.ops.movement import INDEX, Movement, axis_of, exactly, inserted, single_integer, warn_above_rank
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
+
+if TYPE_CHECKING:
+    from chef.ops.context import Context
 
 
 class _View(Movement):
@@ -37,6 +40,10 @@ class Reshape(_View):
         if operand and operand.rank == 1 and operand.type == INT32:
             return self._resolved(op, op.integers("shape"), operand="shape")
         new_shape = list(op.options["new_shape"])
+        if len(new_shape) > 8:
+            op.warn(
+                f"LiteRT takes up to 8 sizes in new_shape, and refuses {len(new_shape)}; a shape operand may have more"
+            )
         if new_shape or x.size == 1:
             # Old converters could not write an empty list either, and spelled a scalar [0].
             return self._resolved(op, [] if new_shape == [0] else new_shape, option="new_shape")
@@ -64,6 +71,11 @@ class Reshape(_View):
         size, rank, result = op.input().size, op.input("shape").size, op.output()
         return exactly(result.shape if (result.size, result.rank) == (size, rank) else [1] * (rank - 1) + [size])
 
+    def build(self, ctx: "Context") -> None:
+        super().build(ctx)
+        if ctx.tflchef and not ctx.chefop.HasField("reshape_options"):
+            ctx.tflop.options = None  # tflchef names the table, and writes none
+
 
 @register
 class Squeeze(_View):
@@ -73,6 +85,7 @@ class Squeeze(_View):
 
     def shapes(self, op: Node) -> types.Shape:
         x = op.input()
+        warn_above_rank(op, 8)
         axes = {axis_of(x, axis, option="squeeze_dims") for axis in op.options["squeeze_dims"]}
         for axis in axes:
             if x.shape[axis] != 1:
@@ -86,7 +99,7 @@ class ExpandDims(_View):
 
     operands = ("input", setting("axis"))
     setting_types = {"axis": INDEX}
-    verifies_quantization = True
+    verifies_quantization = needs_symmetric_int16 = True
 
     def shapes(self, op: Node) -> types.Shape:
         x = op.input()

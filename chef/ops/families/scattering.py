@@ -7,7 +7,16 @@ import numpy as np
 from chef.errors import Invalid, count
 from chef.model.types import BOOL, FLOAT16, FLOAT32, INT8, INT32, INT64, UINT8, Array, Shape
 from chef.ops.base import require_rank
-from chef.ops.movement import INDEX, Movement, check_indices, require_least_rank, require_single, shape_domain, sizes
+from chef.ops.movement import (
+    INDEX,
+    Movement,
+    check_indices,
+    declared_shape,
+    exactly,
+    require_least_rank,
+    require_single,
+    sizes,
+)
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -19,12 +28,21 @@ class _Scattering(Movement):
         return require_least_rank(op, "indices", 1)[-1]
 
     def domain(self, op: Node, position: int) -> Domain | None:
-        if position == op.position("shape"):
-            return shape_domain(op, position)
-        if position != op.position("indices"):
+        if self.role(position).kind == "data":
             return None
-        shape = sizes(op, "shape") if op.input("shape").is_constant else op.output().shape
+        shape = sizes(op, "shape") if op.input("shape").is_constant else self._fitting_shape(op)
+        if position == op.position("shape"):
+            return exactly(shape)
         return Domain(0, min(shape[: self.depth(op)], default=1) - 1)
+
+    def _fitting_shape(self, op: Node) -> Shape:
+        """The declared one, or else one with room for the indices and for slices of the values."""
+        indices, depth = op.input("indices"), self.depth(op)
+        if declared := declared_shape(op, op.input("shape").size):
+            return declared
+        room = int(op.value("indices").max(initial=0)) + 1 if indices.is_constant else 4
+        values, slice_rank = op.input(self.lead), op.input("shape").size - depth
+        return (room,) * depth + values.shape[values.rank - slice_rank :]
 
 
 @register
@@ -49,6 +67,8 @@ class ScatterNd(_Scattering):
             raise Invalid(f"{indices} has {depth} coordinates for the shape {list(shape)}", operand="indices")
         if updates.shape != (wanted := indices.shape[:-1] + shape[depth:]):
             raise Invalid(f"{updates} must have the shape {list(wanted)} to suit {indices}", operand="updates")
+        if updates.rank == 0:
+            op.warn(f"LiteRT refuses the scalar {updates}; give it and {indices} a leading axis of 1")
         if indices.is_constant:
             check_indices(op.value("indices"), shape[:depth], "indices")
         return shape

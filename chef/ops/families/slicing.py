@@ -5,7 +5,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import BFLOAT16, BOOL, COMPLEX128, FLOAT16, INT4, INT8, INT16, INT64, STRING, UINT32, Array, Shape
 from chef.ops.base import require_rank
-from chef.ops.movement import INDEX, WORDS, Movement, declared_shape, exactly, require_shape, sizes
+from chef.ops.movement import INDEX, WORDS, Movement, declared_shape, exactly, require_shape, sizes, warn_above_rank
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -19,6 +19,11 @@ class Slice(Movement):
     accepts = (*WORDS, STRING, INT4)
     setting_types = {"begin": INDEX, "size": INDEX}
     versions = {INT8: 2, STRING: 3, INT16: 4, UINT32: 6, INT4: 7, FLOAT16: 8}
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input("begin").type != op.input("size").type:
+            op.warn(f"LiteRT refuses {op.input('begin')} and {op.input('size')}, which differ in type")
 
     def version(self, op: Node) -> int:
         return max(super().version(op), 5 if op.input().rank > 4 else 1)
@@ -34,8 +39,10 @@ class Slice(Movement):
     def shapes(self, op: Node) -> Shape:
         rank = op.input().rank
         for operand in ("begin", "size"):
-            if op.input(operand).size < rank:  # LiteRT passes over any more
+            if op.input(operand).size < rank:
                 require_shape(op, operand, (rank,))
+            if op.input(operand).size > rank:
+                op.warn(f"{op.input(operand)} is too long for {op.input()}, which LiteRT may refuse")
         size = sizes(op, "size", least=-1)[:rank]
         if -1 not in size and not op.input("begin").is_constant:
             return size
@@ -50,9 +57,11 @@ class Slice(Movement):
             return None
         x = op.input()
         begin = op.integers("begin") if op.input("begin").is_constant else [0] * x.rank
-        size = np.array(op.integers("size") if op.input("size").is_constant else declared_shape(op, x.rank) or -1)
-        size = np.where(size == -1, np.subtract(x.shape, begin), size)
-        return exactly((x.shape - size + 1) // 2 if position == op.position("begin") else size)
+        size = np.array(declared_shape(op, x.rank) or np.subtract(x.shape, begin))
+        if position == op.position("size"):
+            return exactly(size)
+        stated = np.array(op.integers("size")) if op.input("size").is_constant else size
+        return exactly(np.where(stated == -1, x.shape - size, (x.shape - stated + 1) // 2))
 
 
 # What one step of a strided slice does: it keeps some places of an axis, takes one and drops the axis, or adds an axis.
@@ -96,6 +105,10 @@ class StridedSlice(Movement):
         span = max(1, x.rank + len(new_axes) - len(entries) + 1)
         if len(ellipses) > 1 and span > 1:
             raise Invalid(f"ellipsis_mask marks the entries {ellipses}, and may mark one", option="ellipsis_mask")
+        if op.options["new_axis_mask"] % (1 << x.rank + len(new_axes)) >> len(entries) and not ellipses:
+            op.warn("new_axis_mask marks more entries than there are, which makes LiteRT lose an axis")
+        if op.options["offset"] and (ellipses or new_axes or len(entries) < x.rank):
+            op.warn(f"with offset, LiteRT misreads the lengths unless each entry is for one axis of {x}")
         steps: list[_Step] = []
         axis = 0
         for entry in entries:
@@ -129,6 +142,8 @@ class StridedSlice(Movement):
             places = range(places.start, places.start + end, stride)
             if places and not (0 <= places[0] < size and 0 <= places[-1] < size):
                 raise Invalid(f"an offset of {end} from {places.start} leaves an axis of {size}", operand="end")
+            if places and places.stop < 0 and not _flag(op, "end_mask", entry):
+                op.warn(f"entry {entry} has an offset that ends before its axis, for which LiteRT writes no result")
         return places
 
     def domain(self, op: Node, position: int) -> Domain | None:
@@ -163,6 +178,7 @@ class DynamicUpdateSlice(Movement):
     def shapes(self, op: Node) -> Shape:
         x, update = op.input(), op.input("update")
         require_shape(op, "start_indices", (x.rank,))
+        warn_above_rank(op, 8)
         if update.rank != x.rank or any(part > whole for part, whole in zip(update.shape, x.shape)):
             raise Invalid(f"{update} does not fit in {x}", operand="update")
         return x.shape

@@ -8,7 +8,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import INT8, INT16, Array, Shape
 from chef.ops.base import require_rank
-from chef.ops.movement import COMMON, Movement, declared_shape, exactly, margins, require_shape, sizes, zero_of
+from chef.ops.movement import COMMON, WORDS, Movement, declared_shape, exactly, margins, require_shape, sizes, zero_of
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -60,8 +60,9 @@ class DepthToSpace(_DepthBlocks):
 class _BatchBlocks(Movement):
     """The operands are an image with one or two spatial axes, the block's sizes, and margins."""
 
+    accepts = WORDS
     versions = {INT8: 2, INT16: 4}
-    verifies_quantization = True
+    verifies_quantization = needs_symmetric_int16 = True
     images = ("input",)
 
     def version(self, op: Node) -> int:
@@ -77,8 +78,11 @@ class _BatchBlocks(Movement):
         """The block, or the margins, with which an image of the shape `space` becomes one of the shape `batches`."""
         if op.input("block_shape").is_constant:
             block = np.array(op.integers("block_shape"))
+        elif declared_shape(op, len(space)) is None:
+            block = np.ones(len(space) - 2, int)
         else:
-            block = -(-np.array(space[1:-1]) // np.maximum(batches[1:-1], 1))
+            stated = [sum(pair) for pair in margins(op, 2, len(space) - 2)] if op.input(2).is_constant else 0
+            block = _least_block(np.add(space[1:-1], stated), batches[1:-1], batches[0] // space[0])
         excess = np.maximum(block * batches[1:-1] - space[1:-1], 0)
         return exactly(block if position == 1 else np.stack([excess // 2, excess - excess // 2], axis=1))
 
@@ -103,6 +107,9 @@ class SpaceToBatchND(_BatchBlocks):
     def prepare(self, op: Node) -> Kernel:
         block, paddings = self.geometry(op)
         shape, zero = op.output().shape, zero_of(op.output())
+        if op.arithmetic == "tflm" and op.input().type == INT8 and zero and any(map(any, paddings)):
+            op.warn(f"TFLM never sets the padding value: in a zeroed arena it is a stored 0, not the zero point {zero}")
+            zero = np.zeros_like(zero)
         tiles = _Tiles(op.input().shape[0], shape, block, paddings)
 
         def space_to_batch(x: Array, *settings: Array) -> Array:
@@ -141,6 +148,16 @@ class BatchToSpaceND(_BatchBlocks):
     def domain(self, op: Node, position: int) -> Domain | None:
         shape = op.input().shape
         return self.settings_between(op, position, declared_shape(op, len(shape)) or shape, shape) if position else None
+
+
+def _least_block(space: Array, counts: Shape, pixels: int) -> Array:
+    """A block of so many pixels, if there is one, of which `counts` cover the space."""
+    least = np.maximum(-(-space // np.maximum(counts, 1)), 1)
+    if len(least) == 1:
+        return np.maximum(least, pixels)
+    sides = [side for side in range(1, math.isqrt(pixels) + 1) if pixels % side == 0]
+    blocks = [block for side in sides for block in ((side, pixels // side), (pixels // side, side))]
+    return np.array(next((block for block in blocks if (least <= block).all()), least))
 
 
 class _Tiles:

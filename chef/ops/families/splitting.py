@@ -5,8 +5,8 @@ from typing import Any
 
 from chef.errors import Invalid, count
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT8, INT16, INT32, INT64, UINT8, Shape
-from chef.ops.movement import COMMON, FLOAT8, INDEX, Movement, axis_of, exactly, replaced, single_integer
-from chef.ops.node import Kernel, Node
+from chef.ops.movement import COMMON, FLOAT8, INDEX, Movement, axis_of, exactly, replaced, single_integer, warn_if_empty
+from chef.ops.node import Kernel, Node, NotKnown
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -15,7 +15,6 @@ class _Parts(Movement):
     """The one derived option is the number of results."""
 
     results = ("outputs*",)
-    accepts = (*COMMON, *FLOAT8)
 
     def derive(self, op: Node) -> dict[str, Any]:
         return {self.derived[0]: len(op.results)}
@@ -32,7 +31,7 @@ class _Parts(Movement):
 class Unpack(_Parts):
     """One result for each place along `axis`, without that axis."""
 
-    accepts = (*(kind for kind in COMMON if kind != INT64), BOOL, BFLOAT16, *FLOAT8)
+    accepts = (*(kind for kind in COMMON if kind != INT64), BOOL, BFLOAT16)
     versions = {INT8: 2, UINT8: 2, BOOL: 3, INT16: 4, FLOAT16: 5, BFLOAT16: 5, **dict.fromkeys(FLOAT8, 6)}
     verifies_quantization = True
     derived = ("num",)
@@ -43,6 +42,7 @@ class Unpack(_Parts):
         if x.shape[axis] != self.part_count(op):
             outputs = count(len(op.results), "output")
             raise Invalid(f"axis {axis} of {x} has size {x.shape[axis]}, and it has {outputs}", option="axis")
+        warn_if_empty(op)
         return replaced(x.shape, axis)
 
     def prepare(self, op: Node) -> Kernel:
@@ -53,6 +53,7 @@ class Unpack(_Parts):
 
 class _Split(_Parts):
     derived = ("num_splits",)
+    setting_types = {"axis": INDEX, "size_splits": INDEX}
 
     def lengths(self, op: Node, axis: int) -> list[int]:
         """Of the parts, along the axis."""
@@ -81,12 +82,22 @@ class _Split(_Parts):
             fitting = [axis for axis, size in enumerate(shape) if sum(by_axis[axis]) == size]
         else:
             fitting = []
-        even = [axis for axis, size in enumerate(shape) if size % len(op.results) == 0]
-        axis = self._axis(op) if op.input("axis").is_constant else [*fitting, *even, 0][0]
+        longest_first = sorted(range(len(shape)), key=lambda axis: -shape[axis])
+        candidates = (axis for axis in [*fitting, *longest_first] if self._splits_along(op, axis))
+        axis = self._axis(op) if op.input("axis").is_constant else next(candidates, 0)
         if position == op.position("axis"):
             return exactly(axis)
         shares = [shape[axis] // len(op.results)] * (len(op.results) - 1)
         return exactly(by_axis[axis] if axis in fitting else [*shares, -1])
+
+    def _splits_along(self, op: Node, axis: int) -> bool:
+        try:
+            self.lengths(op, axis)
+        except Invalid:
+            return False
+        except NotKnown:
+            pass  # the sizes are drawn to suit the axis
+        return True
 
 
 @register
@@ -109,7 +120,6 @@ class SplitV(_Split):
     """Cuts the input along an axis into parts of the given sizes, of which one may be -1 for the rest."""
 
     operands = ("input", setting("size_splits"), setting("axis"))
-    setting_types = {"size_splits": INDEX}
     versions = {INT8: 2, **dict.fromkeys(FLOAT8, 3)}
 
     def lengths(self, op: Node, axis: int) -> list[int]:
