@@ -1,0 +1,5 @@
+# The shape to which two shapes of different ranks broadcast.
+operands:
+  a: {type: int32, shape: [2]}
+operations:
+  - {type: BroadcastArgs, inputs: [a, [5, 1, 1]], output: y}

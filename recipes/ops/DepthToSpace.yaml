@@ -1,0 +1,5 @@
+# Each pixel of 12 channels becomes a 2x2 square.
+operands:
+  x: {shape: [1, 2, 3, 12]}
+operations:
+  - {type: DepthToSpace, inputs: [x], output: y, options: {block_size: 2}}

@@ -1,0 +1,5 @@
+# One value everywhere.
+operands:
+  value: {shape: []}
+operations:
+  - {type: Fill, inputs: [[2, 3, 4], value], output: y}

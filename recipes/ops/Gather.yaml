@@ -1,0 +1,6 @@
+# Picks along the middle axis, with a matrix of indices.
+operands:
+  x: {shape: [2, 5, 3]}
+  indices: {type: int32, shape: [2, 4]}
+operations:
+  - {type: Gather, inputs: [x, indices], output: y, options: {axis: 1}}

@@ -1,0 +1,5 @@
+# Keeps one diagonal below the main one and two above it, as a TensorFlow op.
+operands:
+  x: {shape: [2, 4, 5]}
+operations:
+  - {type: Custom, custom_code: MatrixBandPart, inputs: [x, 1, 2], output: y}

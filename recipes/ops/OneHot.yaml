@@ -1,0 +1,5 @@
+# A row of five for each index: 0.9 at the index, and 0.025 elsewhere.
+operands:
+  indices: {type: int32, shape: [2, 3]}
+operations:
+  - {type: OneHot, inputs: [indices, 5, 0.9, 0.025], output: y, options: {axis: -1}}

@@ -1,0 +1,5 @@
+# Pads an image to 6x9, then makes one image for each place in a 2x3 block.
+operands:
+  x: {shape: [1, 5, 7, 2]}
+operations:
+  - {type: SpaceToBatchND, inputs: [x, [2, 3], [[1, 0], [0, 2]]], output: y}

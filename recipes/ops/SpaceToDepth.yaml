@@ -1,0 +1,5 @@
+# Each 2x2 square becomes one pixel of 12 channels.
+operands:
+  x: {shape: [1, 4, 6, 3]}
+operations:
+  - {type: SpaceToDepth, inputs: [x], output: y, options: {block_size: 2}}

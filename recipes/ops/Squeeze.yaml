@@ -1,0 +1,5 @@
+# Drops two of the three axes of size 1.
+operands:
+  x: {shape: [1, 4, 1, 3, 1]}
+operations:
+  - {type: Squeeze, inputs: [x], output: y, options: {squeeze_dims: [0, -1]}}
