@@ -6,12 +6,12 @@ from chef.errors import ChefError
 
 RECIPE_BYTES = 256 << 20
 RECIPE_DEPTH = 64
-RECIPE_NODES = 8_000_000
+RECIPE_NODES = 3_000_000
 ALIAS_NODES = 1_000_000
 MATRIX_CASES = 10_000
-SUBGRAPH_DEPTH = 64
+SUBGRAPH_DEPTH = 32  # each takes about 14 of the 1,000 frames that Python allows
 LOOP_ITERATIONS = 100_000  # in one run, of all loops together
-SUBGRAPH_CALLS = 1_000_000  # in one run
+SUBGRAPH_CALLS = 400_000  # in one run
 BUFFER_NUMBER = 1_000_000
 RANK = 32
 TENSOR_BYTES = 1 << 30

@@ -71,7 +71,7 @@ def by_name(expected: Mapping[str, Tensor], given: Inputs | None) -> dict[str, A
     """The given inputs, checked. A list gives all of them; a mapping may give some."""
     if given is None:
         return {}
-    if isinstance(given, np.ndarray):
+    if not isinstance(given, list | tuple | Mapping):
         raise ChefError("inputs are a list of arrays, or a dict of them by name; put a single array in a list")
     if not isinstance(given, Mapping):
         if len(given) != len(expected):

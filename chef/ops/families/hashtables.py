@@ -187,13 +187,10 @@ class HashtableLookup(OpChef):
 
 
 def _binary_search(keys: Array, wanted: Array) -> Array:
-    """Where each is, or -1. Step for step C's `bsearch`, which decides among repeated or unsorted keys."""
+    """Where each is, or -1. Step for step C++'s `lower_bound`, which decides among repeated or unsorted keys."""
     low, high = np.zeros(len(wanted), np.int64), np.full(len(wanted), len(keys))
-    found = np.full(len(wanted), -1)
-    while (searching := np.flatnonzero((low < high) & (found < 0))).size:
-        middle = (low[searching] + high[searching]) // 2
-        difference = wanted[searching] - keys[middle]  # wraps, as in LiteRT
-        found[searching[difference == 0]] = middle[difference == 0]
-        high[searching[difference < 0]] = middle[difference < 0]
-        low[searching[difference > 0]] = middle[difference > 0] + 1
-    return found
+    while (searching := low < high).any():
+        middle = (low + high) // 2
+        is_later = searching & (keys.take(middle, mode="clip") < wanted)
+        low, high = np.where(is_later, middle + 1, low), np.where(is_later, high, middle)
+    return np.where((low < len(keys)) & (keys.take(low, mode="clip") == wanted), low, -1)

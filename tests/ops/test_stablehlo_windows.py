@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import chef
+from chef.errors import Invalid, Unsupported
+from chef.limits import LimitError
+from tests.oracle import assert_matches, constant, one_op, tensor
+from tests.runtime.graphs import graph, model_of
+
+KINDS = st.sampled_from(["float32", "float64", "int8", "uint8", "int16", "int32", "int64"])
+SIZES, EDGES, STEPS = st.integers(1, 6), st.integers(-2, 3), st.integers(1, 3)
+
+
+def dimensions(*columns):
+    """For each column, a value for each of up to three dimensions."""
+    return st.lists(st.tuples(*columns), min_size=1, max_size=3).map(lambda rows: list(zip(*rows)))
+
+
+def pad(kind, shape, low, high, interior):
+    options = {"edge_padding_low": low, "edge_padding_high": high, "interior_padding": interior}
+    return one_op("StablehloPad", [tensor(kind, shape), constant(kind, 7)], tensor(kind), **options)
+
+
+def reduce_window(kind, function, shape, *windows):
+    operands = [tensor(kind, shape), constant(kind, 1), *(constant("int64", sizes) for sizes in windows)]
+    return one_op("ReduceWindow", operands, tensor(kind), reduce_function=function)
+
+
+def stablehlo_reduce_window(kind, function, shape, **options):
+    def main(g, x):
+        return g.StablehloReduceWindow(x, constant(kind, 1), body_subgraph_index=1, **options)
+
+    body = graph(lambda g, a, b: getattr(g, function)(a, b), tensor(kind), tensor(kind))
+    return model_of(graph(main, tensor(kind, shape)), body)
+
+
+def has_values(model):
+    return chef.Runtime(model).workloads[0].outputs[0].size > 0
+
+
+@given(KINDS, dimensions(SIZES, EDGES, EDGES, st.integers(0, 2)))
+def test_pad(kind, columns):
+    assert_matches(pad(kind, *columns))
+
+
+@given(
+    KINDS, st.sampled_from(["ADD", "MUL", "MINIMUM", "MAXIMUM", "ALL", "ANY"]), dimensions(SIZES, STEPS, STEPS, STEPS)
+)
+def test_reduce_window(kind, function, columns):
+    model = reduce_window(kind, function, *columns)
+    assume(has_values(model))
+    assert_matches(model)
+
+
+@given(
+    KINDS,
+    st.sampled_from(["Add", "Mul", "Maximum", "Minimum", "StablehloAdd", "StablehloMultiply", "StablehloMaximum"]),
+    dimensions(SIZES, STEPS, STEPS, STEPS, STEPS, EDGES, EDGES),
+)
+def test_stablehlo_reduce_window(kind, function, columns):
+    shape, *windows, low, high = columns
+    options = dict(zip(["window_dimensions", "window_strides", "base_dilations", "window_dilations"], windows))
+    model = stablehlo_reduce_window(kind, function, shape, padding=np.ravel([low, high], "F").tolist(), **options)
+    assume(has_values(model))
+    assert_matches(model)
+
+
+@pytest.mark.parametrize("function", ["LogicalAnd", "LogicalOr"])
+def test_windows_of_bools(function):
+    assert_matches(stablehlo_reduce_window("bool", function, (4, 5), window_dimensions=(1, 2)))
+
+
+@pytest.mark.parametrize(
+    ("model", "error", "message"),
+    [
+        (pad("float32", (2, 2), (0,), (0, 0), (0, 0)), Invalid, r"edge_padding_low is \[0\], and .* needs 2 values"),
+        (pad("float32", (2,), (0,), (0,), (-1,)), Invalid, "must be 0 or more"),
+        (pad("float32", (2,), (2**30,), (0,), (0,)), LimitError, "tensor bytes limit"),
+        (reduce_window("float32", "ADD", (4,), [2], [0], [1]), Invalid, "needs a positive value"),
+        (reduce_window("float32", "UNSUPPORTED", (4,), [2], [1], [1]), Invalid, "must be one of ADD"),
+        (stablehlo_reduce_window("float32", "Sub", (4,), window_dimensions=(2,)), Unsupported, "one operator that"),
+    ],
+)
+def test_refusals(model, error, message):
+    with pytest.raises(error, match=message):
+        chef.Runtime(model)
