@@ -1,0 +1,5 @@
+# Which of five ranges each value lies in.
+operands:
+  x: {shape: [3, 6]}
+operations:
+  - {type: Bucketize, inputs: [x], output: buckets, options: {boundaries: [-4, -1, 0.5, 3]}}

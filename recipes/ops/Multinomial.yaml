@@ -1,0 +1,5 @@
+# Ten draws among six classes for each row of logits.
+operands:
+  logits: {shape: [3, 6]}
+operations:
+  - {type: Multinomial, inputs: [logits, 10], output: classes, options: {seed: 7, seed2: 11}}

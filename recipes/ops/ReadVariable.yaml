@@ -1,0 +1,7 @@
+# Reads back what was stored. The result takes its shape and type from the assignment.
+operands:
+  x: {shape: [2, 3]}
+operations:
+  - {type: VarHandle, output: memory}
+  - {type: AssignVariable, inputs: [memory, x]}
+  - {type: ReadVariable, inputs: [memory], output: y}

@@ -1,0 +1,5 @@
+# The sums of three runs of rows.
+operands:
+  x: {shape: [6, 4]}
+operations:
+  - {type: SegmentSum, inputs: [x, [0, 0, 1, 2, 2, 2]], output: y}
