@@ -39,6 +39,11 @@ class Operator:
     # A one-input operator that runs in the same workload. Its input is this operator's own, unlisted result.
     epilogue: "Operator | None" = None
 
+    @property
+    def activation(self) -> str:
+        """The fused activation, which is "NONE" also for an op that can have none."""
+        return (self.options or {}).get("fused_activation_function", "NONE")
+
     def tensors(self) -> Iterator[Tensor]:
         return (tensor for tensor in (*self.inputs, *self.outputs, *self.intermediates) if tensor is not None)
 
