@@ -150,6 +150,7 @@ class L2Normalize(RowWise):
 
     code = "L2_NORMALIZATION"
     table = "L2NormOptions"
+    images = ("input",)
     fixed = {UINT8: (1 / 128, 128), INT8: (1 / 128, 0)}
 
     def check(self, op: Node) -> None:
