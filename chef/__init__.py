@@ -4,18 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from chef.api import load, run
+    from chef.api import load, optimize, run
     from chef.errors import ChefError, ChefWarning
     from chef.model.graph import Model
+    from chef.passes.transform import NodeTransform
     from chef.runtime.runner import Runtime
 
-__all__ = ["ChefError", "ChefWarning", "Model", "Runtime", "load", "run"]
+__all__ = ["ChefError", "ChefWarning", "Model", "NodeTransform", "Runtime", "load", "optimize", "run"]
 
 # Imported on first use, so that `chef --help` and pytest's start-up do not pay for NumPy.
 _HOMES = {
     "ChefError": "errors",
     "ChefWarning": "errors",
     "Model": "model.graph",
+    "NodeTransform": "passes.transform",
     "Runtime": "runtime.runner",
 }
 

@@ -1,6 +1,6 @@
 """Edits one graph, and knows at each step who computes and who uses each tensor."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -15,6 +15,16 @@ from chef.ops.registry import chef_of
 from chef.schemas import tflite
 
 Use = tuple[Operator, int]  # an operator, and a position among its operands
+
+
+class Journal:
+    """What was edited, for whoever keeps something in step with the graph."""
+
+    def __init__(self) -> None:
+        self.edited: dict[Operator, None] = {}  # new ones too
+        self.removed: list[Operator] = []
+        self.rewired: list[tuple[Operator, Tensor]] = []  # it now uses this tensor in place of an equal one
+        self.released: list[Tensor] = []  # each lost a use or its producer
 
 
 class GraphEditor:
@@ -33,10 +43,8 @@ class GraphEditor:
         # What may hold different values at different times of a run. Whatever touches it has to stay in its place.
         self.unsettled = {tensor for tensor in graph.tensors if tensor.is_variable}
         self.place = 0  # new operators go to this position in the order
-        # For whoever follows the edits, to read and empty.
-        self.edited: dict[Operator, None] = {}
-        self.rewired: set[Operator] = set()  # an operand was exchanged for an equal one
-        self.released: list[Tensor] = []  # each lost a use
+        self.journal = Journal()
+        self._origins: dict[Operator, deque[str]] = {}
         self._places = {operator: place for place, operator in enumerate(graph.operators)}
         self._producers: dict[Tensor | None, Operator] = {}
         self._uses: dict[Tensor | None, dict[Use, None]] = defaultdict(dict)
@@ -139,7 +147,7 @@ class GraphEditor:
             operator.options_table, operator.options = chef.table, stated | options
         self._unlink(operator)
         self._link(operator)
-        self.edited[operator] = None
+        self.journal.edited[operator] = None
 
     def set_input(self, operator: Operator, position: int, tensor: Tensor | None) -> None:
         operator.inputs += [None] * (position + 1 - len(operator.inputs))
@@ -149,14 +157,28 @@ class GraphEditor:
     def remove(self, operator: Operator) -> None:
         self._unlink(operator)
         del self._places[operator]
+        self.journal.removed.append(operator)
+
+    def remember(self, fused: Operator, parts: Sequence[Operator]) -> None:
+        """Record what an operator was made of, in the order of computing."""
+        lists = [self._origins.pop(part, None) or deque(part.origins or [chef_of(part).name]) for part in parts]
+        origins = lists[0]
+        for later in lists[1:]:
+            # The shorter joins the longer, so that a chain of any length is fused in linear time.
+            if len(later) > len(origins):
+                later.extendleft(reversed(origins))
+                origins = later
+            else:
+                origins += later
+        self._origins[fused] = origins
 
     def redirect(self, old: Tensor, new: Tensor) -> None:
         """Make the operators that use `old` use `new`."""
         for operator, position in self._uses.pop(old, ()):
             operator.inputs[position] = self._links[operator][0][position] = new
             self._uses[new][operator, position] = None
-            self.rewired.add(operator)
-        self.released.append(old)
+            self.journal.rewired.append((operator, new))
+        self.journal.released.append(old)
 
     def can_merge(self, result: Tensor, source: Tensor) -> bool:
         if result in self.unsettled or source in self.unsettled:
@@ -173,6 +195,11 @@ class GraphEditor:
         else:
             self.redirect(result, source)
 
+    def notice(self, operator: Operator) -> None:
+        """Catch up with operands or results that were assigned without `edit`."""
+        if operator in self._links and self._links[operator] != (operator.inputs, operator.outputs):
+            self.edit(operator)
+
     def _link(self, operator: Operator) -> None:
         self._links[operator] = list(operator.inputs), list(operator.outputs)
         for position, tensor in enumerate(operator.inputs):
@@ -187,11 +214,11 @@ class GraphEditor:
         for position, tensor in enumerate(inputs):
             if tensor:
                 del self._uses[tensor][operator, position]
-                self.released.append(tensor)
+                self.journal.released.append(tensor)
         for result in outputs:
             if result and self._producers.get(result) is operator:
                 del self._producers[result]
-                self.released.append(result)
+                self.journal.released.append(result)
 
     def is_lost(self, tensor: Tensor) -> bool:
         """Something still needs it, and an edit took away what computed it."""
@@ -219,6 +246,8 @@ class GraphEditor:
         """Write the edits back. Tensors that they left unused are dropped."""
         graph = self.subgraph
         graph.operators = self.ordered()
+        for operator, origins in self._origins.items():
+            operator.origins = tuple(origins)
         used = dict.fromkeys(self._referenced(graph.operators))
         kept = [tensor for tensor in graph.tensors if tensor in used or tensor not in self._were_used]
         graph.tensors = list(dict.fromkeys([*kept, *used, *_block_parameters(kept)]))

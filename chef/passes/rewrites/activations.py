@@ -1,0 +1,116 @@
+"""Fusing clamps, and for chef's own runtime Tanh and HardSwish, into the operator before them."""
+
+import math
+
+import numpy as np
+
+from chef.model.graph import Operator
+from chef.model.tensor import Tensor
+from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8
+from chef.ops import fused_activation
+from chef.ops.fused_activation import CLAMPS, OPTION
+from chef.passes.transform import Declined, NodeTransform, label, operands, require_same_encoding, result_of
+
+Bounds = tuple[float, float]  # as stored values
+
+_RECEIVERS = (
+    "CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "CONV_3D", "CONV_3D_TRANSPOSE", "FULLY_CONNECTED",
+    "ADD", "SUB", "MUL", "DIV", "AVERAGE_POOL_2D", "MAX_POOL_2D", "L2_POOL_2D",
+)  # fmt: skip
+# They have the option, and stock kernels refuse or ignore it.
+_PRETENDERS = ("CONCATENATION", "L2_NORMALIZATION")
+_RELUS = CLAMPS | {"RELU_0_TO_1": (0.0, 1.0)}
+_CLAMPS = (*_RELUS, "MAXIMUM", "MINIMUM")
+_EPILOGUES = ("TANH", "HARD_SWISH")
+_LONGEST_CHAIN = 4
+
+
+class ClampTransform(NodeTransform):
+    def chain(self, node: Operator) -> tuple[Tensor, list[tuple[Operator, Bounds]]]:
+        """The clamps that end in `node` and that nothing else needs, first to last, and the tensor that they hold."""
+        if (clamp := self._as_clamp(node)) is None:
+            raise Declined("")
+        x, chain = clamp[0], [(node, clamp[1])]
+        while len(chain) < _LONGEST_CHAIN and self.is_private(x):
+            if not (earlier := self.producer(x, *_CLAMPS)) or not (clamp := self._as_clamp(earlier)):
+                break
+            x = clamp[0]
+            chain.insert(0, (earlier, clamp[1]))
+        return x, chain
+
+    def _as_clamp(self, node: Operator) -> tuple[Tensor, Bounds] | None:
+        result = result_of(node)
+        if not (result.type in (FLOAT32, FLOAT16) or (result.type in (INT8, UINT8, INT16) and result.scale > 0)):
+            return None
+        if node.code in _RELUS:
+            return operands(node)[0], _stored(_RELUS[node.code], result)
+        for x, limit in operands(node), operands(node)[::-1]:
+            values = self.values(limit)
+            if values is not None and values.size and (values == values.flat[0]).all():
+                self.require_no_growth(limit, x)
+                lowest, highest = _stored((-math.inf, math.inf), result)
+                bound = float(values.flat[0])
+                return x, (bound, highest) if node.code == "MAXIMUM" else (lowest, bound)
+        return None
+
+
+def _stored(bounds: Bounds, tensor: Tensor) -> Bounds:
+    return fused_activation.stored_bounds(*bounds, tensor) if tensor.is_quantized else bounds
+
+
+def _spelt(x: Tensor, chain: list[tuple[Operator, Bounds]], applied: str, choices: dict[str, Bounds]) -> str:
+    """The choice that does to `x` what the activation `applied` and then the clamps do."""
+    bounds = np.array(_stored(fused_activation.real_bounds(applied), x))
+    for clamp, (low, high) in chain:
+        require_same_encoding(x, result_of(clamp))
+        bounds = bounds.clip(low, high)
+    # Where a narrow range makes several equal, keep the name that the model used.
+    for name in sorted(choices, key=lambda name: name != chain[-1][0].code):
+        if _stored(choices[name], x) == tuple(bounds):
+            return name
+    low, high = (bounds - x.zero_point) * x.scale if x.is_quantized else bounds
+    raise Declined(f"no activation holds values between {low:g} and {high:g}")
+
+
+class FuseActivation(ClampTransform):
+    """relu(f(x)) -> f(x, activation=RELU), and likewise for ReLU6, ReLUN1To1, and Minimum and Maximum."""
+
+    matches = (*_CLAMPS, *_EPILOGUES)
+
+    def transform(self, node: Operator) -> bool:
+        if node.code in _EPILOGUES:
+            return self._as_epilogue(node)
+        x, chain = self.chain(node)
+        if pretender := self.producer(x, *_PRETENDERS):
+            return self.decline(f"stock kernels refuse or ignore an activation on {label(pretender)}")
+        receiver = self.sole_producer(x, *_RECEIVERS)
+        if receiver.activation not in ("NONE", *CLAMPS):
+            return self.decline(f"{label(receiver)} already applies {receiver.activation}")
+        if self.facts.node(receiver).input(2 if "TRANSPOSE" in receiver.code else 0).type != x.type:
+            return self.decline(f"{label(receiver)} changes the type, and its kernel clamps otherwise")
+        if not all(tensor.size for tensor in operands(receiver)):
+            return self.decline(f"{label(receiver)} has an empty operand")
+        activation = _spelt(x, chain, receiver.activation, CLAMPS)
+        for clamp, _ in chain:
+            self.fuse(receiver, clamp, **{OPTION: activation})
+        return True
+
+    def _as_epilogue(self, node: Operator) -> bool:
+        receiver = self.sole_producer(node.inputs[0], *_RECEIVERS)
+        if self.target != "numpy":
+            name = "ignore a fused TANH" if node.code == "TANH" else "have no fused HardSwish"
+            return self.decline(f'stock kernels {name}; only the target "numpy" fuses it')
+        receiver.epilogue = node
+        return self.fuse(receiver, node)
+
+
+class MergeClamps(ClampTransform):
+    """Makes one ReLU, ReLU6 or ReLUN1To1 of several float clamps, such as Maximum and then Minimum."""
+
+    matches = _CLAMPS
+
+    def transform(self, node: Operator) -> bool:
+        x, chain = self.chain(node)
+        if len(chain) < 2 or x.type != FLOAT32:
+            return False
+        return self.replace(node, _spelt(x, chain, "NONE", CLAMPS), [x], [clamp for clamp, _ in chain[:-1]])

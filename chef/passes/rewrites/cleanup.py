@@ -1,0 +1,126 @@
+"""Removing operators that nothing needs, that do nothing, or that repeat another."""
+
+import hashlib
+from collections.abc import Hashable
+
+from chef import files
+from chef.model.graph import Operator
+from chef.model.tensor import Buffer, Tensor
+from chef.model.types import FLOAT32
+from chef.ops.fused_activation import CLAMPS
+from chef.passes.engine import live_operators
+from chef.passes.transform import NodeTransform, label, operands, require_same_encoding, result_of
+
+
+class RemoveDeadCode(NodeTransform):
+    """Removes the operators that no output depends on and that have no side effects."""
+
+    def begin(self) -> None:
+        live = set(live_operators(self.facts))
+        for operator in self.graph.ordered():
+            if operator not in live:
+                self.graph.remove(operator)
+
+    def transform(self, node: Operator) -> bool:
+        return False  # the engine offers only live operators
+
+
+# By code: the neutral constant, and the positions at which it is neutral.
+_NEUTRAL = {"ADD": (0, (1, 0)), "SUB": (0, (1,)), "MUL": (1, (1, 0)), "DIV": (1, (1,))}
+# These keep the order of the elements, and so do nothing if they keep the shape.
+_IN_ORDER = ("RESHAPE", "SQUEEZE", "SLICE", "STRIDED_SLICE", "TILE", "BROADCAST_TO")
+_PADS = ("PAD", "PADV2", "MIRROR_PAD")
+_POOLS = ("AVERAGE_POOL_2D", "MAX_POOL_2D")
+_JOINS_AND_SPLITS = ("CONCATENATION", "SPLIT", "SPLIT_V")
+
+
+class RemoveNoOps(NodeTransform):
+    """Removes x + 0, x * 1, and the casts, reshapes, slices, pads, pools and the like whose result is their input."""
+
+    matches = (*_NEUTRAL, *_IN_ORDER, *_PADS, *_POOLS, *_JOINS_AND_SPLITS, "TRANSPOSE", "CAST", "QUANTIZE")
+
+    def transform(self, node: Operator) -> bool:
+        if not self.facts.is_pure(node) or (source := self._source(node)) is None:
+            return False
+        require_same_encoding(source, result_of(node))
+        if node.activation == "NONE":
+            return self.bypass(node, source)
+        if node.activation in CLAMPS and source.type == FLOAT32:
+            return self.replace(node, node.activation, [source])
+        return self.decline(f"it also applies {node.activation}")
+
+    def _source(self, node: Operator) -> Tensor | None:
+        """The operand whose values the node passes on."""
+        if node.code in _NEUTRAL:
+            return self._beside_neutral(node)
+        x = operands(node)[node.code == "SPLIT"]
+        return x if len(node.outputs) == 1 and self._passes_on(node, x) else None
+
+    def _beside_neutral(self, node: Operator) -> Tensor | None:
+        neutral, positions = _NEUTRAL[node.code]
+        both = operands(node)
+        if any(tensor.is_quantized for tensor in node.tensors()):
+            return None  # it rescales, and so rounds
+        for position in positions:
+            if (values := self.values(both[position])) is not None and (values == neutral).all():
+                self.require_no_growth(both[position], both[1 - position])
+                return both[1 - position]
+        return None
+
+    def _passes_on(self, node: Operator, x: Tensor) -> bool:
+        if node.code in ("CAST", "QUANTIZE"):
+            result = result_of(node)
+            return (x.type, x.scale, x.zero_point) == (result.type, result.scale, result.zero_point)
+        if node.code in _JOINS_AND_SPLITS:
+            return node.code != "CONCATENATION" or (len(node.inputs) == 1 and bool(self.sizes(x)))
+        if node.code in _POOLS:
+            options = self.facts.node(node).options
+            return all(options[name] == 1 for name in ("filter_height", "filter_width", "stride_h", "stride_w"))
+        if node.code in (*_PADS, "TRANSPOSE"):
+            if (values := self.values(node.inputs[1])) is None:
+                return False
+            return values.tolist() == list(range(values.size)) if node.code == "TRANSPOSE" else not values.any()
+        if node.code == "STRIDED_SLICE" and ((strides := self.values(node.inputs[3])) is None or (strides < 0).any()):
+            return False
+        shape = self.facts.static_shape(x)
+        return shape is not None and shape == self.facts.static_shape(result_of(node))
+
+
+class MergeDuplicates(NodeTransform):
+    """Makes one of two operators with the same type, options and operands. Constants count by their values."""
+
+    def begin(self) -> None:
+        self._seen: dict[Hashable, Operator] = {}
+        self._digests: dict[Buffer, bytes] = {}
+
+    def transform(self, node: Operator) -> bool:
+        computed = [tensor for tensor in operands(node) if not self.graph.is_constant(tensor)]
+        if not self.facts.is_pure(node) or any(len(self.graph.uses(tensor)) == 1 for tensor in computed):
+            return False
+        key = self._key(node)
+        twin = self._seen.get(key)
+        # Another pass may have changed the twin since it was seen.
+        if twin is None or twin is node or twin not in self.graph or self._key(twin) != key:
+            self._seen[key] = node
+            return False
+        if not self.bypass(node, *filter(None, twin.outputs)):
+            return self.decline(f"it repeats {label(twin)}, and both give graph outputs")
+        # With one consumer fewer, the operands of the twin may now fuse with it.
+        self.graph.edit(twin)
+        return True
+
+    def _key(self, node: Operator) -> Hashable:
+        # By repr, 0.0 and -0.0 differ, and NaN equals itself.
+        options = repr(sorted(self.facts.node(node).options.items()))
+        results = tuple((t.type, t.shape, t.quant) for t in node.outputs if t)
+        return node.code, options, bool(node.epilogue), tuple(map(self._identity, node.inputs)), results
+
+    def _identity(self, tensor: Tensor | None) -> Hashable:
+        if tensor is None or tensor.buffer is None or tensor.sparsity or not self.graph.is_constant(tensor):
+            return tensor
+        if tensor.buffer not in self._digests:
+            digest = hashlib.sha256()
+            for chunk in files.stream([tensor.buffer.data]):
+                digest.update(chunk)
+            self._digests[tensor.buffer] = digest.digest()
+        return tensor.type, tensor.shape, tensor.quant, self._digests[tensor.buffer]

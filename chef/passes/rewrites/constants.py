@@ -1,0 +1,72 @@
+"""Computing ahead of time what no input can change."""
+
+import math
+
+import numpy as np
+
+from chef.model.graph import Operator
+from chef.model.tensor import Tensor
+from chef.model.types import Array
+from chef.ops.registry import chef_of
+from chef.passes.transform import Declined, NodeTransform, operands
+from chef.runtime.machine import ModelMachine
+from chef.runtime.workload import KERNEL_ERRORS, Workload
+
+# How many bytes one fold may add to the file, so that shapes, masks and small tables fold.
+_SLACK = 1024
+# Every runtime gives the same floats for these, and for the ops that only move data.
+_EXACT = {"ABS", "ADD", "CAST", "CEIL", "DIV", "FLOOR", "MAXIMUM", "MINIMUM", "MUL", "NEG", "ROUND", "SQRT", "SUB"}
+
+
+class FoldConstants(NodeTransform):
+    """Replaces an operator by its results, if its operands are constant or it only reads static shapes."""
+
+    def transform(self, node: Operator) -> bool:
+        chef, results = chef_of(node), [result for result in node.outputs if result]
+        is_fixed = self.facts.static_shape if chef.reads_shapes_only else self.values
+        if node.code == "DENSIFY":
+            return self.decline("it would inflate the stored weights")
+        if not self.facts.is_pure(node) or any(is_fixed(tensor) is None for tensor in operands(node)):
+            return False
+        if node.code == "DEQUANTIZE":
+            return self.decline("it would inflate the stored weights")
+        if node in self.facts.warnings:
+            return self.decline(self.facts.warnings[node])
+        self._require_storable(node, results)
+        if not (chef.moves_data or node.code in _EXACT) and any(result.type.is_float for result in results):
+            self.require_tolerance(node)
+        arrays = self._run(node)
+        if any(array.dtype.kind in "fc" and not np.isfinite(array).all() for array in arrays):
+            return self.decline("its result is not finite, and runtimes differ there")
+        self.graph.remove(node)
+        for result, array in zip(results, arrays):
+            stored = Tensor.constant(result.name, array, result.type)
+            result.buffer, result.shape, result.shape_signature = stored.buffer, stored.shape, ()
+            for consumer, _ in self.graph.uses(result):
+                self.facts.forget(consumer)
+        return True
+
+    def _require_storable(self, node: Operator, results: list[Tensor]) -> None:
+        added = 0
+        for result in results:
+            if result in self.graph.exposed:
+                raise Declined(f'"{result.name}" is a graph output')
+            shape = self.facts.static_shape(result)
+            if shape is None or 0 in shape or result.type.dtype.kind == "O":
+                raise Declined(f"{result} is empty, or has no fixed size")
+            added += result.type.byte_size(math.prod(shape))
+        own = [tensor for tensor in set(operands(node)) if len(self.graph.uses(tensor)) <= len(node.inputs)]
+        freed = [t.buffer for t in own if t.buffer and all(user is node for user, _ in self.graph.uses(t))]
+        if (growth := added - sum(len(buffer.data) for buffer in freed)) > _SLACK:
+            raise Declined(f"it would inflate the stored weights by {growth:,} bytes")
+
+    def _run(self, node: Operator) -> list[Array]:
+        op, model = self.facts.node(node), self.graph.model
+        try:
+            if op.chef.reads_shapes_only:
+                arrays = [t and np.broadcast_to(np.zeros((), t.type.dtype), t.shape) for t in op.operands]
+            else:
+                arrays = [t and t.values() for t in op.operands]
+            return Workload(node, "folding", op.operands, {}, model, ModelMachine(model, "litert", 0)).run(*arrays)
+        except KERNEL_ERRORS as error:
+            raise Declined(f"it fails: {error}") from None
