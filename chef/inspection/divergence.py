@@ -1,0 +1,126 @@
+"""Runs two models on the same inputs, and finds the first tensor at which their values part."""
+
+import numpy as np
+
+from chef.errors import ChefError, count, printable
+from chef.inspection.flow import INPUT, Flow, Looks, Source
+from chef.inspection.names import labels
+from chef.inspection.pairing import Pairing
+from chef.inspection.wording import array_change
+from chef.model.graph import Model
+from chef.model.tensor import Tensor
+from chef.model.types import Array
+from chef.numerics import affine
+from chef.ops.registry import chef_of
+from chef.runtime.interface import Inputs, Interface, interface
+from chef.runtime.runner import Runtime
+
+
+def divergence(
+    a: Model,
+    b: Model,
+    inputs: Inputs | None = None,
+    *,
+    tolerance: float = 0,
+    signature: str | None = None,
+    arithmetic: str = "litert",
+    seed: int = 0,
+) -> list[str]:
+    """A line for the first tensor that differs, and one for each output that does. `inputs` are the first model's.
+
+    Real numbers may be `tolerance` of a tensor's largest magnitude apart. Integers of one quantization are equal.
+    """
+    ends = interface(a, signature), interface(b, signature)
+    for noun, sides in (("input", [end.inputs for end in ends]), ("output", [end.outputs for end in ends])):
+        if len(sides[0]) != len(sides[1]):
+            raise ChefError(f"the first model has {count(len(sides[0]), noun)}, and the second {len(sides[1])}")
+    looks = Looks()
+    flows = [Flow(model, model.subgraphs[end.graph], looks) for model, end in zip((a, b), ends)]
+    fed, outputs = _partners(ends[0].inputs, ends[1].inputs), _partners(ends[0].outputs, ends[1].outputs)
+
+    a_values = _run(Runtime(a, arithmetic=arithmetic, seed=seed), inputs, signature, ends[0], "first")
+    b_inputs = {name: _as_input(a_values[x], x, y) for name, (x, y) in fed.items()}
+    b_values = _run(Runtime(b, arithmetic=arithmetic, seed=seed), b_inputs, signature, ends[1], "second")
+
+    def change(x: Tensor, y: Tensor) -> str | None:
+        return _value_change(x, a_values[x], y, b_values[y], tolerance)
+
+    inner = _inner_pairs(Pairing(flows[0], flows[1], named_ends=True))
+    candidates = [(x, y) for x, y in inner if x in a_values and y in b_values] + list(outputs.values())
+    candidates.sort(key=lambda pair: flows[0].source_of.get(pair[0], Source(INPUT, 0)))
+    lines = []
+    for x, y in candidates:
+        if found := change(x, y):
+            names = dict.fromkeys([_described(flows[0], x), _described(flows[1], y)])
+            lines.append(f"first to diverge: {' against '.join(names)}: {found}")
+            break
+    lines += [f'output "{name}": {found}' for name, pair in outputs.items() if (found := change(*pair))]
+    return [printable(line) for line in lines]
+
+
+def _partners(a: dict[str, Tensor], b: dict[str, Tensor]) -> dict[str, tuple[Tensor, Tensor]]:
+    """By the second model's names. Ends are paired by name if both models have the same names, else by position."""
+    ordered = [a[name] for name in b] if a.keys() == b.keys() else a.values()
+    return dict(zip(b, zip(ordered, b.values())))
+
+
+def _run(
+    runtime: Runtime, inputs: Inputs | None, signature: str | None, ends: Interface, which: str
+) -> dict[Tensor, Array]:
+    values: dict[Tensor, Array] = {}
+    try:
+        outputs = runtime.run_observed(inputs, values.__setitem__, signature=signature)
+    except ChefError as error:
+        raise ChefError(f"the {which} model: {error}") from None
+    return values | {ends.outputs[name]: value for name, value in outputs.items()}
+
+
+def _inner_pairs(pairing: Pairing) -> list[tuple[Tensor, Tensor]]:
+    """The values that paired operators read. Their results would not do: a fused operator gives another's."""
+    a, b = pairing.a, pairing.b
+    pairs = []
+    for x, y in pairing.operators.forth.items():
+        # An operator that changed may have absorbed the one before it, and then reads other values rightly.
+        unchanged = a.contents[x] == b.contents[y]
+        for position, (from_a, from_b) in enumerate(zip(a.sources[x], b.sources[y])):
+            if from_a and from_b and (unchanged or pairing.is_same(from_a, from_b)):
+                pairs.append((a.operands[x][position], b.operands[y][position]))
+        if not a.users[x] and not b.users[y]:
+            pairs += zip(a.operators[x].outputs, b.operators[y].outputs)
+    return [(x, y) for x, y in dict.fromkeys(pairs) if x and y and not x.type.is_opaque]
+
+
+def _described(flow: Flow, tensor: Tensor) -> str:
+    name, source = labels(flow.graph)[tensor], flow.source_of.get(tensor)
+    if source is None or source.operator == INPUT:
+        return f'"{name}"'
+    return f'"{name}" of operator {source.operator} ({chef_of(flow.operators[source.operator]).name})'
+
+
+def _same_encoding(a: Tensor, b: Tensor) -> bool:
+    return (a.type, a.scale, a.zero_point) == (b.type, b.scale, b.zero_point) or (a.type == b.type and a.type.is_float)
+
+
+def _holds_reals(tensor: Tensor) -> bool:
+    return tensor.type.is_float or (tensor.type.is_integer and 0 < tensor.scale < np.inf)
+
+
+def _reals(values: Array, tensor: Tensor) -> Array:
+    return values.astype(np.float64) if tensor.type.is_float else affine.to_real(values, tensor)
+
+
+def _as_input(values: Array, a: Tensor, b: Tensor) -> Array:
+    """The same real numbers in the second model's type, so that a model can be held against its quantized form."""
+    if _same_encoding(a, b) or not (_holds_reals(a) and _holds_reals(b)):
+        return values
+    reals = _reals(values, a)
+    return reals.astype(b.type.dtype) if b.type.is_float else affine.to_stored(reals, b)
+
+
+def _value_change(a: Tensor, x: Array, b: Tensor, y: Array, tolerance: float) -> str | None:
+    if not _same_encoding(a, b) and _holds_reals(a) and _holds_reals(b):
+        x, y = _reals(x, a), _reals(y, b)
+    if (x.dtype, x.shape) != (y.dtype, y.shape):
+        return f"{a.type}{list(x.shape)} -> {b.type}{list(y.shape)}"
+    largest = float(np.abs(x[np.isfinite(x)]).max(initial=0)) if x.dtype.kind in "fc" else 0
+    return array_change(x, y, tolerance * largest)
