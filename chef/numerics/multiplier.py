@@ -45,6 +45,8 @@ class Multiplier:
 
 def power_of_two(scale: float) -> int | None:
     """The exponent of a scale that LiteRT takes for a power of two, which allows for a small error."""
+    if not 0 < scale < math.inf:
+        return None
     exponent = math.log2(scale)
     return round(exponent) if abs(exponent - round(exponent)) < 1e-3 else None
 
@@ -52,3 +54,12 @@ def power_of_two(scale: float) -> int | None:
 def truncate_to_int32(reals: Array) -> Array:
     """C's cast, as int64. C leaves NaN and overflow undefined; LiteRT on x86 gives the lowest int32 for both."""
     return np.where(np.abs(reals) < 2.0**31, reals, -(2.0**31)).astype(np.int64)
+
+
+def unchecked_shift_right(values: Array, bits: Array | int) -> Array:
+    """`rounding_shift_right` as compiled, for kernels that pass it counts outside 0 to 31 and so get nonsense.
+
+    The processor takes the count modulo 32 for the shift, and modulo 64 for the mask of the bits that are lost.
+    """
+    mask = wrap32((np.int64(1) << (bits & 63)) - 1)
+    return (values >> (bits & 31)) + ((values & mask) > (mask >> 1) + (values < 0))

@@ -46,7 +46,8 @@ class Elementwise(OpChef):
     def check(self, op: Node) -> None:
         super().check(op)
         if self.is_quantized(op):
-            self.check_quantized(op)
+            with np.errstate(all="ignore"):  # a ratio of scales may overflow
+                self.check_quantized(op)
         elif op.input().is_quantized and not self.converts:
             self.check_ignored_quantization(op)
 
@@ -54,7 +55,7 @@ class Elementwise(OpChef):
         """For quantized operands of a kernel that takes them for plain integers."""
         if not self.shares_quantization:
             op.warn(f"as in LiteRT, it works on the stored values of {op.input()}, whatever their scale")
-        elif pair := differing_quantization([*op.inputs, op.output()]):
+        elif pair := differing_quantization(op.inputs, op.outputs):
             op.warn(f"{pair}; as in LiteRT, the values are not rescaled")
 
     def check_quantized(self, op: Node) -> None:
@@ -67,7 +68,10 @@ class Elementwise(OpChef):
         for position, x in enumerate(op.inputs):
             if not self.broadcasts and x.shape != op.input().shape:
                 raise Invalid(f"{op.input()} and {x} must have the same shape", operand=position)
-        return broadcast(*op.inputs)
+        shape = broadcast(*op.inputs)
+        if len(shape) > 8 and any(x.shape != shape for x in op.inputs):
+            op.warn("LiteRT aborts on a broadcast in more than 8 dimensions")
+        return shape
 
     def version(self, op: Node) -> int:
         return self.versions.get(op.input().type, 1)
@@ -170,7 +174,13 @@ def real_values(op: Node, centred: Array) -> Array:
 
 def scale_ratio(op: Node) -> Multiplier:
     """From the first operand's steps to the result's. The division is in float32, as in LiteRT."""
-    return Multiplier.of(np.float32(op.input().scale) / np.float32(op.output().scale))
+    scales = float32_scales(op)
+    return Multiplier.of(scales[0] / scales[-1])
+
+
+def float32_scales(op: Node) -> Array:
+    """Of the operands and the result."""
+    return np.array([tensor.scale for tensor in (*op.inputs, op.output())], np.float32)
 
 
 def broadcasts_past_rank_4(op: Node) -> bool:

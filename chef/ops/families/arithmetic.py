@@ -17,13 +17,14 @@ from chef.model.types import (
     UINT8,
     UINT32,
     Array,
+    Shape,
     TensorType,
 )
 from chef.numerics import transcendental
 from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, wrap32
-from chef.numerics.multiplier import Multiplier, power_of_two
+from chef.numerics.multiplier import Multiplier, power_of_two, unchecked_shift_right
 from chef.ops import fused_activation
-from chef.ops.elementwise import Binary, Elementwise, Parameters, broadcasts_past_rank_4, refusing
+from chef.ops.elementwise import Binary, Elementwise, Parameters, broadcasts_past_rank_4, float32_scales, refusing
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO
@@ -40,13 +41,25 @@ class Arithmetic(Binary):
 
     def plain(self, op: Node) -> Kernel:
         function, activation = self.function, op.options[fused_activation.OPTION]
-        if activation not in fused_activation.CLAMPS:
-            return function
+        if op.output().type.is_float:
+            low, high = _finite_bounds(op, activation)
+            return lambda a, b: _clipped(function(a, b), low, high)
         clamp = fused_activation.clamp(activation)
         return lambda a, b: clamp(function(a, b))
 
     def bounds(self, op: Node) -> tuple[int, int]:
         return fused_activation.quantized_bounds(op.options[fused_activation.OPTION], op.output())
+
+
+def _finite_bounds(op: Node, activation: str) -> Array:
+    """Stock runtimes clamp even without an activation, so an infinity becomes the largest float."""
+    dtype = op.output().type.dtype
+    return np.nan_to_num(np.array(fused_activation.real_bounds(activation), dtype))
+
+
+def _clipped(result: Array, low: Array, high: Array) -> Array:
+    result = np.asarray(result)
+    return result.clip(low, high, out=result)
 
 
 def _common_scale(op: Node, left_shift: int, power: int = 1) -> dict[str, Multiplier]:
@@ -66,7 +79,7 @@ def _warn_of_fine_result(op: Node, multipliers: dict[str, Multiplier]) -> None:
 
 
 class AddOrSub(Arithmetic):
-    accepts = (FLOAT32, INT8, UINT8, INT16, INT32, INT64)
+    accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32, INT64)
     derived = ("pot_scale_int16",)
 
     def derive(self, op: Node) -> dict[str, Any]:
@@ -93,6 +106,11 @@ class AddOrSub(Arithmetic):
             bounds = {name: value for name, value in parameters.items() if name.startswith("activation")}
             return {"input1_shift": -shifts[0], "input2_shift": -shifts[1], **bounds}
         return parameters | {"left_shift": self._left_shift(op)}
+
+    def shapes(self, op: Node) -> Shape:
+        if op.input(0).shape != op.input(1).shape and self.is_quantized(op) and self._power_of_two_shifts(op):
+            op.warn("with scales that are powers of two, LiteRT cannot broadcast unless pot_scale_int16 is false")
+        return super().shapes(op)
 
     def steps(self, op: Node) -> Kernel:
         combine = self.function
@@ -145,7 +163,7 @@ class Mul(Arithmetic):
     """input1 * input2, broadcast, then the fused activation."""
 
     function = np.multiply
-    accepts = (FLOAT32, INT8, UINT8, INT16, INT32, INT64, UINT32, COMPLEX64)
+    accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32, INT64, UINT32, COMPLEX64)
     plain_int16 = True
     versions = {FLOAT16: 8, UINT32: 7, COMPLEX64: 6, INT64: 5, INT16: 4, INT8: 2}
 
@@ -162,10 +180,11 @@ class Mul(Arithmetic):
         super().check(op)
 
     def version(self, op: Node) -> int:
-        a, b, result = (np.float32(tensor.scale) for tensor in (*op.inputs, op.output()))
         if op.input().type == INT16 and not op.input().is_quantized:
             return 7
-        return max(super().version(op), 3 if result and a * b / result >= 1 else 1)
+        a, b, result = float32_scales(op)
+        with np.errstate(all="ignore"):
+            return max(super().version(op), 3 if result and a * b / result >= 1 else 1)
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         if self._narrows(op):
@@ -193,8 +212,19 @@ class Div(Arithmetic):
     """input1 / input2, broadcast, then the fused activation. Plain integers are cut toward zero."""
 
     function = staticmethod(_divide)
-    accepts = (FLOAT32, INT8, UINT8, INT16, INT32)
+    accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32)
     domains = {1: NONZERO}
+
+    def check_quantized(self, op: Node) -> None:
+        super().check_quantized(op)
+        # The kernel's last shift is longest for a dividend of zero, and shortest for the largest over a divisor of 1.
+        dividend_bits, divisor_bits = (
+            max(abs(end - x.zero_point) for end in x.type.range).bit_length() for x in op.inputs
+        )
+        if not divisor_bits - 1 <= self.multipliers(op)["output"].shift <= 31 - dividend_bits:
+            op.warn(
+                "with these scales, stock runtimes overflow a shift for some quotients; chef gives their wrong values"
+            )
 
     def version(self, op: Node) -> int:
         return 2 if broadcasts_past_rank_4(op) else 1
@@ -204,7 +234,7 @@ class Div(Arithmetic):
         return kernel if op.input().type.is_float else refusing(op, 1, "a divisor of zero", lambda b: b == zero, kernel)
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        a, b, result = (np.float32(tensor.scale) for tensor in (*op.inputs, op.output()))
+        a, b, result = float32_scales(op)
         return {"output": Multiplier.of(a / (b * result))}
 
     def steps(self, op: Node) -> Kernel:
@@ -215,7 +245,7 @@ class Div(Arithmetic):
             inverse, inverse_shift = transcendental.reciprocal(np.maximum(np.abs(b), 1), 31)
             headroom = 31 - transcendental.bit_length(np.where(a < 0, ~a, a))
             quotient = doubling_high_mul(doubling_high_mul(a << headroom, inverse), output.q)
-            return rounding_shift_right(quotient, inverse_shift + headroom - output.shift)
+            return unchecked_shift_right(quotient, inverse_shift + headroom - output.shift)
 
         return steps
 
@@ -280,7 +310,10 @@ class AddN(Elementwise):
             op.warn(f"as in TFLM, the zero point {first.zero_point} of {first} is subtracted once too often")
 
     def plain(self, op: Node) -> Kernel:
-        return lambda *operands: reduce(np.add, operands)
+        if op.output().type.is_integer or op.arithmetic == "tflm":
+            return lambda *operands: reduce(np.add, operands)
+        low, high = _finite_bounds(op, "NONE")
+        return lambda *operands: _clipped(reduce(np.add, operands), low, high)
 
     def steps(self, op: Node) -> Kernel:
         x = op.input()

@@ -33,7 +33,6 @@ from chef.ops.elementwise import Elementwise
 from chef.ops.movement import WORDS, Movement
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
-from chef.ops.roles import Domain
 
 if TYPE_CHECKING:
     from chef.ops.context import Context
@@ -46,8 +45,8 @@ _PACKED = (INT4, UINT4, INT2)
 class Cast(Elementwise):
     """The stored values in the type that the result declares, or else in out_data_type.
 
-    Floats are cut toward zero and saturate, and NaN gives the highest integer. Integers wrap. Complex numbers give
-    their real part.
+    Floats are cut toward zero and saturate, and NaN gives the highest integer (in TFLM, 0). Integers wrap. Complex
+    numbers give their real part.
     """
 
     accepts = (FLOAT32, FLOAT16, BFLOAT16, FLOAT64, *_INTEGERS, *_PACKED, BOOL, COMPLEX64)
@@ -74,10 +73,6 @@ class Cast(Elementwise):
         kinds = op.input().type, op.output().type
         return 6 if kinds == (INT4, FLOAT32) else max(self.versions.get(kind, 1) for kind in kinds)
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        # C leaves the cast of a negative float undefined there, and only LiteRT saturates.
-        return Domain(low=0) if op.input().type.is_float and op.output().type.dtype.kind == "u" else None
-
     def plain(self, op: Node) -> Kernel:
         source, target = op.input().type, op.output().type
         if target == COMPLEX64:
@@ -85,7 +80,8 @@ class Cast(Elementwise):
         if target == FLOAT16:
             return lambda x: x.real.astype(np.float32).astype(np.float16)
         if target.is_integer and source.dtype.kind in "fc":
-            return lambda x: _saturated(x.real, target)
+            for_nan = target.dtype.type(0 if op.arithmetic == "tflm" else target.range[1])
+            return lambda x: np.where(np.isnan(x.real), for_nan, _saturated(x.real, target))
         return lambda x: x.real.astype(target.dtype)
 
     def build(self, ctx: "Context") -> None:

@@ -6,8 +6,9 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.tensor import Tensor
-from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Shape, TensorType
-from chef.numerics.multiplier import Multiplier
+from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape, TensorType
+from chef.numerics.fixed_point import doubling_high_mul
+from chef.numerics.multiplier import Multiplier, unchecked_shift_right
 from chef.ops.base import broadcast, require_scales
 from chef.ops.elementwise import Binary, Elementwise, Parameters, tabulated
 from chef.ops.movement import WORDS, Movement, differing_quantization
@@ -40,9 +41,15 @@ class Comparison(Binary):
 
     def check_quantized(self, op: Node) -> None:
         require_scales(*op.inputs)
+        for x in op.inputs:
+            if x.scale >= 1:
+                outcome = (
+                    "LiteRT sees only its sign, and so does chef" if _keeps_only_sign(op, x) else "stock runtimes abort"
+                )
+                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: {outcome}")
 
     def check_ignored_quantization(self, op: Node) -> None:
-        if pair := differing_quantization(op.inputs):
+        if pair := differing_quantization(op.inputs, ()):
             op.warn(f"{pair}; as in LiteRT, their stored values are compared")
 
     def kernel_parameters(self, op: Node) -> Parameters:
@@ -56,13 +63,23 @@ class Comparison(Binary):
     def prepare(self, op: Node) -> Kernel:
         if not self.is_quantized(op):
             return self.function
-        first, second = map(_in_fine_steps, op.inputs)
+        first, second = (_in_fine_steps(op, x) for x in op.inputs)
         return tabulated(op, lambda a, b: self.function(first(a), second(b)))
 
 
-def _in_fine_steps(tensor: Tensor) -> Kernel:
-    multiplier, zero_point = Multiplier.of(tensor.scale), np.int64(tensor.zero_point)
-    return lambda x: multiplier(np.subtract(x, zero_point, dtype=np.int64) << np.int64(_LEFT_SHIFT))
+def _keeps_only_sign(op: Node, operand: Tensor) -> bool:
+    return operand.scale > 1 and op.arithmetic == "litert"
+
+
+def _in_fine_steps(op: Node, operand: Tensor) -> Kernel:
+    multiplier, zero_point = Multiplier.of(operand.scale), np.int64(operand.zero_point)
+
+    def widened(x: Array) -> Array:
+        return np.subtract(x, zero_point, dtype=np.int64) << np.int64(_LEFT_SHIFT)
+
+    if _keeps_only_sign(op, operand):
+        return lambda x: unchecked_shift_right(doubling_high_mul(widened(x), multiplier.q), -multiplier.shift)
+    return lambda x: multiplier(widened(x))
 
 
 class Equality(Comparison):
