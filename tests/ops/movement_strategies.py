@@ -44,7 +44,7 @@ def any_axis(draw, rank):
 
 
 def maybe_negative(draw, axes, rank):
-    return [axis - rank * draw(st.booleans()) for axis in axes]
+    return [axis - rank * (draw(st.integers(0, 3)) == 3) for axis in axes]
 
 
 def int32(values):
@@ -178,7 +178,7 @@ def strided_slice(draw, x):
 
     for axis, size in enumerate(shape):
         if axis in skipped:
-            if axis == skipped.start and (skipped.stop < len(shape) or draw(st.booleans())):
+            if axis == skipped.start and (not entries or skipped.stop < len(shape) or draw(st.booleans())):
                 add((0, 0, 1), "ellipsis_mask")
             continue
         step = draw(st.sampled_from(["range", "range", "new axis", "index" if size else "range"]))

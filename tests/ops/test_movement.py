@@ -29,12 +29,17 @@ STORED_ZEROS = ("ScatterNd", "MatrixDiag")
 
 def tflm_takes(model, name, kind):
     graph = model.subgraphs[0]
-    options = graph.operators[0].options or {}
+    operands, options = graph.operators[0].inputs, graph.operators[0].options
+    if name == "Transpose" and operands[1].values().min() < 0:
+        return False
+    if name == "StridedSlice" and (
+        options["ellipsis_mask"] or options["new_axis_mask"] or operands[1].size < operands[0].rank
+    ):
+        return False
     return (
         kind in ("float32", "int8")
         and all(item.size and item.rank <= IN_TFLM.get(name, -1) for item in graph.tensors)
         and all(item.type == "INT32" for item in graph.tensors if item.is_constant)
-        and not (options.get("ellipsis_mask") or options.get("new_axis_mask"))
         and (name, kind) != ("SpaceToBatchND", "int8")  # it pads with whatever is in the arena
     )
 
@@ -44,7 +49,7 @@ def tflm_takes(model, name, kind):
 def test_any_form_matches_both_oracles(name, data, seed, settings_are_inputs):
     accepts = registry.find(name).accepts or list(TensorType)
     kinds = [kind for kind in PLAIN_TYPES if kind.upper() in accepts and (name, kind) != ("ZerosLike", "int8")]
-    kind = data.draw(st.sampled_from(kinds))
+    kind = data.draw(st.sampled_from(kinds[:2]) | st.sampled_from(kinds))  # mostly the two that TFLM has
     quant = data.draw(quantizations(kind))[: 1 if name in STORED_ZEROS else 2]
     operands, options, results = FORMS[name](data.draw, lambda *shape: tensor(kind, shape, *quant))
     model = one_op(name, operands, [tensor(kind, (), *quant) for _ in range(results)], **options)
