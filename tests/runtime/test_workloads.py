@@ -31,14 +31,15 @@ def peak_bytes(function):
         tracemalloc.stop()
 
 
-def python_calls(function):
-    events = []
-    sys.setprofile(lambda frame, event, _: events.append(event))
+def runtime_calls(function):
+    """How often functions of the runtime are called, without the kernels."""
+    modules = []
+    sys.setprofile(lambda frame, event, _: event == "call" and modules.append(frame.f_globals.get("__name__", "")))
     try:
         function()
     finally:
         sys.setprofile(None)
-    return events.count("call")
+    return sum(name.startswith("chef.runtime") for name in modules)
 
 
 @pytest.fixture
@@ -141,9 +142,8 @@ def test_work_is_linear_in_the_graph_and_a_step_is_one_call():
     def calls(length):
         model, x = chain(length), np.zeros(2, np.float32)
         runtime = chef.Runtime(model)
-        return np.array([python_calls(lambda: chef.run(model)), python_calls(lambda: runtime.run([x]))])
+        return np.array([runtime_calls(lambda: chef.run(model)), runtime_calls(lambda: runtime.run([x]))])
 
-    calls(1)
     small, medium, large = calls(10), calls(110), calls(210)
     assert (large - medium == medium - small).all()
     assert (large - medium)[1] == 100
