@@ -20,8 +20,8 @@ class Multiplier:
     @staticmethod
     def of(real: float | np.floating) -> "Multiplier":
         """As `quantize_multiplier`, without the cost of NumPy calls."""
-        if not math.isfinite(real):
-            raise Unsupported("the ratio of its scales is too large for float32")
+        if not math.fabs(real) < 2**31:
+            raise Unsupported(f"its scales give a multiplier of {real:g}, which does not fit in 32 bits")
         fraction, shift = math.frexp(real)
         q = int(fraction * 2**31 + math.copysign(0.5, fraction))
         if q == 1 << 31:
@@ -51,9 +51,9 @@ def power_of_two(scale: float) -> int | None:
     return round(exponent) if abs(exponent - round(exponent)) < 1e-3 else None
 
 
-def truncate_to_int32(reals: Array) -> Array:
-    """C's cast, as int64. C leaves NaN and overflow undefined; LiteRT on x86 gives the lowest int32 for both."""
-    return np.where(np.abs(reals) < 2.0**31, reals, -(2.0**31)).astype(np.int64)
+def saturate_to_int32(reals: Array) -> Array:
+    """Cut toward zero, as int64."""
+    return np.nan_to_num(reals).astype(np.float64).clip(-(2**31), 2**31 - 1).astype(np.int64)
 
 
 def unchecked_shift_right(values: Array, bits: Array | int) -> Array:

@@ -11,7 +11,7 @@ from chef.errors import Invalid
 from chef.model.types import BFLOAT16, INT16, Array, Shape, TensorType
 from chef.numerics import small_floats, tables
 from chef.numerics.fixed_point import round_half_away
-from chef.numerics.multiplier import Multiplier, truncate_to_int32
+from chef.numerics.multiplier import Multiplier, saturate_to_int32
 from chef.ops.base import OpChef, broadcast, require_scales, same_type
 from chef.ops.movement import differing_quantization
 from chef.ops.node import Kernel, Node
@@ -162,7 +162,7 @@ def sampled(op: Node, function: tables.Function) -> Kernel:
 
     def steps(centred: Array) -> Array:
         rounded = round_half_away(function(real_values(op, centred)) * (np.float32(1) / np.float32(result.scale)))
-        return truncate_to_int32(rounded + np.float32(result.zero_point)) - result.zero_point
+        return saturate_to_int32(rounded + np.float32(result.zero_point)) - result.zero_point
 
     return steps
 
@@ -173,14 +173,8 @@ def real_values(op: Node, centred: Array) -> Array:
 
 
 def scale_ratio(op: Node) -> Multiplier:
-    """From the first operand's steps to the result's. The division is in float32, as in LiteRT."""
-    scales = float32_scales(op)
-    return Multiplier.of(scales[0] / scales[-1])
-
-
-def float32_scales(op: Node) -> Array:
-    """Of the operands and the result."""
-    return np.array([tensor.scale for tensor in (*op.inputs, op.output())], np.float32)
+    """From the first operand's steps to the result's. The published sources divide in float32; the wheels do not."""
+    return Multiplier.of(op.input().scale / op.output().scale)
 
 
 def broadcasts_past_rank_4(op: Node) -> bool:

@@ -97,13 +97,12 @@ class LeakyRelu(Activation):
         return lambda x: np.where(x > 0, x, x * alpha)
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        x, alpha, result = map(np.float32, (op.input().scale, op.options["alpha"], op.output().scale))
-        return {"identity": scale_ratio(op), "alpha": Multiplier.of(x * alpha / result)}
+        alpha = op.input().scale * float(np.float32(op.options["alpha"])) / op.output().scale
+        return {"identity": scale_ratio(op), "alpha": Multiplier.of(alpha)}
 
     def steps(self, op: Node) -> Kernel:
         identity, alpha = self.multipliers(op).values()
-        # LiteRT applies the sign of alpha after rounding.
-        sign = -1 if alpha.q < 0 and op.arithmetic == "litert" else 1
+        sign = -1 if alpha.q < 0 else 1  # applied after rounding
         alpha = Multiplier(sign * alpha.q, alpha.shift)
         return lambda x: np.where(x >= 0, identity(x), sign * alpha(x))
 
@@ -133,9 +132,8 @@ class PRelu(Activation):
         return lambda x, alpha: np.where(x >= 0, x, x * alpha)
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        precision = np.float64 if op.arithmetic == "tflm" else np.float32
-        x, alpha, result = (precision(tensor.scale) for tensor in (*op.inputs, op.output()))
-        return {"identity": Multiplier.of(x / result), "alpha": Multiplier.of(x * alpha / result)}
+        x, alpha = op.inputs
+        return {"identity": scale_ratio(op), "alpha": Multiplier.of(x.scale * alpha.scale / op.output().scale)}
 
     def steps(self, op: Node) -> Kernel:
         identity, negative = self.multipliers(op).values()
@@ -196,8 +194,9 @@ class HardSwish(Activation):
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         """Of 16 bits, from the input shifted left by 7 to the result, and to a gate on which 3 is 32768."""
-        fine = np.float32(op.input().scale) / np.float32(128)
-        reals = {"output": fine / np.float32(op.output().scale), "reluish": fine / np.float32(3 / 32768)}
+        precision = np.float64 if op.arithmetic == "tflm" else np.float32
+        fine = precision(op.input().scale) / precision(128)
+        reals = {"output": fine / precision(op.output().scale), "reluish": fine / precision(3 / 32768)}
         wide = {name: Multiplier.of(real) for name, real in reals.items()}
         return {name: Multiplier(min(m.q + (1 << 15) >> 16, 32767), m.shift) for name, m in wide.items()}
 

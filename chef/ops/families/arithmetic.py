@@ -22,9 +22,9 @@ from chef.model.types import (
 )
 from chef.numerics import transcendental
 from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, wrap32
-from chef.numerics.multiplier import Multiplier, power_of_two, unchecked_shift_right
+from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32, unchecked_shift_right
 from chef.ops import fused_activation
-from chef.ops.elementwise import Binary, Elementwise, Parameters, broadcasts_past_rank_4, float32_scales, refusing
+from chef.ops.elementwise import Binary, Elementwise, Parameters, broadcasts_past_rank_4, refusing
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO
@@ -139,6 +139,13 @@ class Add(AddOrSub):
     plain_int16 = True
     versions = {FLOAT16: 6, INT64: 4, INT8: 2}
 
+    def plain(self, op: Node) -> Kernel:
+        activation = op.options[fused_activation.OPTION]
+        if op.arithmetic == "tflm" and op.input().type == INT32 and activation in fused_activation.CLAMPS:
+            op.warn(f"its fused {activation} is ignored for int32, as in TFLM")
+            return np.add
+        return super().plain(op)
+
     def version(self, op: Node) -> int:
         if op.input().type == INT16:
             return 5 if not op.input().is_quantized else 1 if op.options["pot_scale_int16"] else 3
@@ -182,7 +189,7 @@ class Mul(Arithmetic):
     def version(self, op: Node) -> int:
         if op.input().type == INT16 and not op.input().is_quantized:
             return 7
-        a, b, result = float32_scales(op)
+        a, b, result = (np.float32(tensor.scale) for tensor in (*op.inputs, op.output()))
         with np.errstate(all="ignore"):
             return max(super().version(op), 3 if result and a * b / result >= 1 else 1)
 
@@ -204,7 +211,7 @@ class Mul(Arithmetic):
 
 def _divide(a: Array, b: Array) -> Array:
     """Integers are cut toward zero, as in C."""
-    return a / b if a.dtype.kind == "f" else (a / b).astype(np.int64).astype(a.dtype)
+    return a / b if a.dtype.kind == "f" else saturate_to_int32(a / b).astype(a.dtype)
 
 
 @register
@@ -218,13 +225,10 @@ class Div(Arithmetic):
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)
         # The kernel's last shift is longest for a dividend of zero, and shortest for the largest over a divisor of 1.
-        dividend_bits, divisor_bits = (
-            max(abs(end - x.zero_point) for end in x.type.range).bit_length() for x in op.inputs
-        )
+        reaches = [max(abs(end - x.zero_point) for end in x.type.range) for x in op.inputs]
+        dividend_bits, divisor_bits = map(int.bit_length, reaches)
         if not divisor_bits - 1 <= self.multipliers(op)["output"].shift <= 31 - dividend_bits:
-            op.warn(
-                "with these scales, stock runtimes overflow a shift for some quotients; chef gives their wrong values"
-            )
+            op.warn("as in stock runtimes, these scales overflow a shift, and some quotients will be far off")
 
     def version(self, op: Node) -> int:
         return 2 if broadcasts_past_rank_4(op) else 1
@@ -234,8 +238,7 @@ class Div(Arithmetic):
         return kernel if op.input().type.is_float else refusing(op, 1, "a divisor of zero", lambda b: b == zero, kernel)
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        a, b, result = float32_scales(op)
-        return {"output": Multiplier.of(a / (b * result))}
+        return {"output": Multiplier.of(op.input(0).scale / (op.input(1).scale * op.output().scale))}
 
     def steps(self, op: Node) -> Kernel:
         output = self.multipliers(op)["output"]

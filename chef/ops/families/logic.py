@@ -43,9 +43,7 @@ class Comparison(Binary):
         require_scales(*op.inputs)
         for x in op.inputs:
             if x.scale >= 1:
-                outcome = (
-                    "LiteRT sees only its sign, and so does chef" if _keeps_only_sign(op, x) else "stock runtimes abort"
-                )
+                outcome = "as in LiteRT, only its sign counts" if _keeps_only_sign(op, x) else "stock runtimes abort"
                 op.warn(f"{x} has scale {x.scale:g}, which is not below 1: {outcome}")
 
     def check_ignored_quantization(self, op: Node) -> None:

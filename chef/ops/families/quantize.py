@@ -9,9 +9,9 @@ from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT4, UINT8, Array, TensorType
 from chef.numerics import affine
 from chef.numerics.fixed_point import round_half_away
-from chef.numerics.multiplier import Multiplier, truncate_to_int32
+from chef.numerics.multiplier import Multiplier
 from chef.ops.base import require_scales
-from chef.ops.elementwise import Elementwise
+from chef.ops.elementwise import Elementwise, scale_ratio
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 
@@ -73,7 +73,7 @@ class Quantize(Elementwise):
         return 3 if _is_per_channel(result) else 2 if result.type == INT16 else 1
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        return {"output": Multiplier.of(op.input().scale / op.output().scale)}
+        return {"output": scale_ratio(op)}
 
     def steps(self, op: Node) -> Kernel:
         return self.multipliers(op)["output"]
@@ -88,8 +88,9 @@ class Quantize(Elementwise):
         def run(x: Array) -> Array:
             steps = x / scales
             steps += np.copysign(nearly_half, steps)  # so that the cast rounds ties away from zero
-            whole = steps if np.abs(steps).max(initial=0) < 2.0**31 else truncate_to_int32(steps)
-            return (whole.astype(np.int32) + zero_points).clip(low, high).astype(result.type.dtype)
+            if not np.abs(steps).max(initial=0) < 2.0**31:  # undefined in C; this is what both runtimes do on x86
+                steps = np.where(np.abs(steps) < 2.0**31, steps, -(2.0**31))
+            return (steps.astype(np.int32) + zero_points).clip(low, high).astype(result.type.dtype)
 
         return run
 

@@ -1,5 +1,6 @@
 """Functions of one number: signs, rounding, roots, exponentials and angles."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from chef.model import flex
 from chef.model.types import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, Array, TensorType
 from chef.numerics.error_function import erf
 from chef.numerics.fixed_point import multiply_by_quantized
-from chef.numerics.multiplier import Multiplier, truncate_to_int32
+from chef.numerics.multiplier import Multiplier, saturate_to_int32
 from chef.numerics.tables import in_float32
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.elementwise import Elementwise, real_values, refusing, sampled, scale_ratio
@@ -117,7 +118,7 @@ class Sqrt(Root):
     domains = {0: Domain(low=0)}
 
     def steps(self, op: Node) -> Kernel:
-        return lambda x: truncate_to_int32(np.sqrt(real_values(op, x)) / np.float32(op.output().scale))
+        return lambda x: saturate_to_int32(np.sqrt(real_values(op, x)) / np.float32(op.output().scale))
 
 
 @register
@@ -131,8 +132,7 @@ class Rsqrt(Root):
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         if self._is_sampled(op):
             return {}
-        divisor = np.sqrt(np.float32(op.input().scale)) * np.float32(op.output().scale)
-        return {"output": Multiplier.of(1 / np.float64(divisor))}
+        return {"output": Multiplier.of(1 / (math.sqrt(op.input().scale) * op.output().scale))}
 
     def steps(self, op: Node) -> Kernel:
         result = op.output()
