@@ -171,5 +171,5 @@ def _dot_text(lines: Sequence[str]) -> str:
 
 def _mermaid_text(lines: Sequence[str]) -> str:
     """Mermaid reads HTML, Markdown and codes of its own in a quoted label, so all but plain characters are codes."""
-    special = r"[^\w ,.=/?+\[\]-]|(?<![^\W_])_|_(?![^\W_])"
+    special = r"[^\w ,.=/?+\[\]-]|(?<![^\W_])_|_(?![^\W_])|(?<=direction) "  # "direction TB" is a keyword anywhere
     return '"' + "<br>".join(re.sub(special, lambda char: f"#{ord(char[0])};", line) for line in _fitted(lines)) + '"'

@@ -112,8 +112,8 @@ class Cutter:
     def model_of(self, cut: Cut) -> Model:
         """A model that shares only buffers with the whole one."""
         model = self.model
-        everything = list(range(len(self.graph.operators))), self.graph.inputs, self.graph.outputs
-        if self.number == 0 and cut == everything:
+        everything = len(self.graph.operators), self.graph.inputs, self.graph.outputs
+        if self.number == 0 and (len(cut.operators), cut.inputs, cut.outputs) == everything:
             return model.copy()
         if any(entry.name == "COMPRESSION_METADATA" for entry in model.metadata):
             raise ChefError("the model cannot be cut: its COMPRESSION_METADATA finds the weights by their numbers")
@@ -156,15 +156,12 @@ class Cutter:
             and signature.subgraph == self.number
         ]
         part = Model([graph], signatures).copy()
-        for tensor in filter(None, part.subgraphs[0].inputs):
-            tensor.buffer, tensor.sparsity, tensor.external_buffer = None, None, 0
+        _free_inputs(part.subgraphs[0])
         return part
 
     def _is_stored(self, tensor: Tensor) -> bool:
-        """It has its values with no producer: a constant, a variable, or a tensor without elements."""
-        if tensor in self._fed or (tensor in self._producer and not tensor.is_variable):
-            return False
-        return bool(tensor.buffer or tensor.external_buffer or tensor.is_variable or not tensor.size)
+        """Nothing feeds it in the whole model either: a constant, a variable, or a custom op's scratch space."""
+        return tensor not in self._fed and (tensor.is_variable or tensor not in self._producer)
 
     def _with_sources(self, numbers: Iterable[int], follows: Callable[[Tensor], bool]) -> set[int]:
         """Adds the producers of the operands that `follows` picks, and the earlier writers of state."""
@@ -231,6 +228,18 @@ class Cutter:
 
 def _operands(operator: Operator) -> list[Tensor]:
     return [tensor for tensor in operator.inputs if tensor]
+
+
+def _free_inputs(graph: Subgraph) -> None:
+    """An input has no other source, though it was a constant, or one result of an operator that the cut keeps."""
+    inputs = set(filter(None, graph.inputs))
+    for tensor in inputs:
+        tensor.buffer, tensor.sparsity, tensor.external_buffer = None, None, 0
+    for operator in graph.operators:
+        for position, result in enumerate(operator.outputs):
+            if result and result in inputs:
+                graph.tensors.append(result.like(name=f"{result.name}_unused"))
+                operator.outputs[position] = graph.tensors[-1]
 
 
 def _renumber(operator: Operator, new_numbers: dict[int, int]) -> None:

@@ -143,9 +143,10 @@ class Pairing:
 
 
 def _with_constants(flow: Flow) -> Keys:
-    """Weights tell an operator from all others, wherever it is."""
-    for operator, content in zip(flow.operators, flow.contents):
-        yield content if any(tensor and tensor.buffer for tensor in operator.inputs) else None
+    """Weights tell an operator from all others, wherever it is; its producers keep a chance likeness out."""
+    for operator, content, sources in zip(flow.operators, flow.contents, flow.sources):
+        producers = [flow.contents[source.operator] for source in sources if source and source.operator != INPUT]
+        yield (content, *producers) if any(tensor and tensor.buffer for tensor in operator.inputs) else None
 
 
 def _with_names(flow: Flow) -> Keys:
