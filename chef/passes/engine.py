@@ -80,13 +80,15 @@ class _GraphRewriter:
         self.recent: deque[str] = deque(maxlen=50)
         self.edited: set[Operator] = set()
         self.declined: dict[tuple[str, Operator], str] = {}
+        self.active = transforms  # in this sweep
         self.by_type: dict[tuple[str, str], list[NodeTransform]] = {}
 
     def run(self) -> None:
-        before = -1
+        self._sweep([transform for transform in self.transforms if not transform.waits])
+        before = -1 if any(transform.waits for transform in self.transforms) else 0
         while before != self.rewrites:
             before = self.rewrites
-            self._sweep()
+            self._sweep(self.transforms)
         self.graph.finish()
         for operator in self.graph.subgraph.operators:
             if operator in self.edited:
@@ -97,9 +99,11 @@ class _GraphRewriter:
             Note(name, self.name, f"{label(operator)}: {reason}") for (name, operator), reason in self.declined.items()
         ]
 
-    def _sweep(self) -> None:
+    def _sweep(self, transforms: Sequence[NodeTransform]) -> None:
+        self.active = transforms
+        self.by_type.clear()
         self.declined.clear()
-        for transform in self.transforms:
+        for transform in transforms:
             transform.begin()
             if self.graph.journal.removed or self.graph.journal.edited:
                 self._settle(transform)
@@ -138,7 +142,7 @@ class _GraphRewriter:
             names = {tflite.loosely(name) for name in (key if node.code != "CUSTOM" else key[:1])}
             self.by_type[key] = [
                 transform
-                for transform in self.transforms
+                for transform in self.active
                 if not transform.matches
                 or (node.custom_code and node.custom_code in transform.matches)
                 or not names.isdisjoint(map(tflite.loosely, transform.matches))

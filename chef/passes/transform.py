@@ -27,6 +27,7 @@ class NodeTransform:
 
     name: str  # default: the class's name, as in "fuse-activation"
     matches: Collection[str] = ()  # op types as recipes spell them, builtin codes or custom codes; none: all
+    waits = False  # it sits out the first sweep, since it would spoil matches of other passes
 
     # The engine sets these before it visits a graph.
     graph: GraphEditor

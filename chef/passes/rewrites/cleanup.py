@@ -89,6 +89,8 @@ class RemoveNoOps(NodeTransform):
 class MergeDuplicates(NodeTransform):
     """Makes one of two operators with the same type, options and operands. Constants count by their values."""
 
+    waits = True  # each twin may be able to fuse with its own consumer
+
     def begin(self) -> None:
         self._seen: dict[Hashable, Operator] = {}
         self._digests: dict[Buffer, bytes] = {}

@@ -19,16 +19,15 @@ _EXACT = {"ABS", "ADD", "CAST", "CEIL", "DIV", "FLOOR", "MAXIMUM", "MINIMUM", "M
 
 
 class FoldConstants(NodeTransform):
-    """Replaces an operator by its results, if its operands are constant or it only reads static shapes."""
+    """Replaces an operator whose operands are constant by its results."""
 
     def transform(self, node: Operator) -> bool:
         chef, results = chef_of(node), [result for result in node.outputs if result]
-        is_fixed = self.facts.static_shape if chef.reads_shapes_only else self.values
-        if node.code == "DENSIFY":
-            return self.decline("it would inflate the stored weights")
-        if not self.facts.is_pure(node) or any(is_fixed(tensor) is None for tensor in operands(node)):
+        if node.code in ("SHAPE", "RANK"):
+            return self.decline("it lets a caller resize the inputs, and costs nothing once the model is prepared")
+        if not self.facts.is_pure(node) or not all(map(self.graph.is_constant, operands(node))):
             return False
-        if node.code == "DEQUANTIZE":
+        if node.code in ("DEQUANTIZE", "DENSIFY") or any(tensor.sparsity for tensor in operands(node)):
             return self.decline("it would inflate the stored weights")
         if node in self.facts.warnings:
             return self.decline(self.facts.warnings[node])
@@ -63,10 +62,7 @@ class FoldConstants(NodeTransform):
     def _run(self, node: Operator) -> list[Array]:
         op, model = self.facts.node(node), self.graph.model
         try:
-            if op.chef.reads_shapes_only:
-                arrays = [t and np.broadcast_to(np.zeros((), t.type.dtype), t.shape) for t in op.operands]
-            else:
-                arrays = [t and t.values() for t in op.operands]
+            arrays = [tensor and tensor.values() for tensor in op.operands]
             return Workload(node, "folding", op.operands, {}, model, ModelMachine(model, "litert", 0)).run(*arrays)
         except KERNEL_ERRORS as error:
             raise Declined(f"it fails: {error}") from None
