@@ -48,7 +48,7 @@ class Program:
         self._inferred: dict[Tensor | None, Tensor | None] = {None: None}
         self._known: dict[Tensor, Array] = {}  # by inferred tensor: computed from constants alone
         self._variables: dict[int, Tensor] = {}
-        self._assigned: dict[Tensor, int] = {}  # variables that are also results
+        self._assigned: dict[Tensor, int] = {}  # variables that are read, and then are results
         self._fixed: list[tuple[Tensor, Array]] = []
         self._steps: list[_Step] = []
         self._last_use: dict[int, _Step] = {}
@@ -99,8 +99,9 @@ class Program:
                 self._known[inferred] = values[position]
                 self._fixed.append((declared, values[position]))
             self._compare(workload, declared, inferred)
+            is_state = declared in self._assigned or self._slot.get(declared) in self._variables
             slot = self._define(declared, inferred, self._known.get(inferred))
-            if declared.is_variable:
+            if is_state:
                 self._assigned[declared] = slot
         if values is None:
             results = range(first, len(self._slots))
@@ -169,7 +170,9 @@ class Program:
             for slot in frees:
                 slots[slot] = None
         for tensor, slot in self._assigned.items():
-            self._host.resources[tensor] = slots[slot].copy()
+            if (value := slots[slot]).shape != tensor.shape or value.dtype != tensor.type.dtype:
+                raise ChefError(f"the variable {tensor} cannot hold its new value, {value.dtype}{list(value.shape)}")
+            self._host.resources[tensor] = value.copy()
         return [slots[slot].copy() if slot in self._variables else slots[slot] for slot in self._outputs]
 
 

@@ -20,11 +20,14 @@ def test_seeded_lengths_are_powers_of_two():
     assert_matches(transform((3, 5), tensor("int32", (2,))))
 
 
-def test_other_lengths_run_with_a_warning():
+@pytest.mark.parametrize(
+    ("shape", "spectrum", "message"), [((1, 3), [[3, 0]], "needs powers of two"), ((2, 1), [[2], [0]], "a width of 1")]
+)
+def test_other_lengths_run_with_a_warning(shape, spectrum, message):
     """By hand: a constant has no frequency but 0."""
-    with pytest.warns(chef.ChefWarning, match="needs powers of two"):
-        got = chef.run(transform((1, 3), constant("int32", [1, 3])), [np.ones((1, 3), np.float32)])
-    assert_same(got, [np.array([[3, 0]], np.complex64)])
+    with pytest.warns(chef.ChefWarning, match=message):
+        got = chef.run(transform(shape, constant("int32", shape)), [np.ones(shape, np.float32)])
+    assert_same(got, [np.array(spectrum, np.complex64)])
 
 
 @pytest.mark.parametrize(

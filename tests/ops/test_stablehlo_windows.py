@@ -72,6 +72,13 @@ def test_windows_of_bools(function):
     assert_matches(stablehlo_reduce_window("bool", function, (4, 5), window_dimensions=(1, 2)))
 
 
+def test_a_rank_past_litert_runs_with_a_warning():
+    model = reduce_window("int32", "ADD", (2,) * 7, [2] * 7, [1] * 7, [1] * 7)
+    with pytest.warns(chef.ChefWarning, match="a rank from 1 to 6"):
+        (total,) = chef.run(model, [np.ones((2,) * 7, np.int32)]).values()
+    assert total.item() == 1 + 2**7
+
+
 @pytest.mark.parametrize(
     ("model", "error", "message"),
     [

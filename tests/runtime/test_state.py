@@ -81,6 +81,12 @@ def test_a_variable_may_be_a_result():
     assert_runs_match(model, [[ONE]] * 3)
 
 
+def test_a_variable_keeps_its_shape():
+    state = tensor("float32", (), is_variable=True)
+    with pytest.raises(chef.ChefError, match=r"cannot hold its new value, float32\[1, 1\]"):
+        chef.run(simple(lambda g, x: g.Add(x, state, out=state), tensor("float32", (1, 1))))
+
+
 def test_int8_state_starts_at_its_zero_point():
     model = simple(lambda g: g.Dequantize(tensor("int8", (2,), 0.5, 7, is_variable=True), out="float32"))
     assert_runs_match(model, [[]])

@@ -161,7 +161,9 @@ class EmbeddingLookupSparse(OpChef):
             if combiner in ("MEAN", "SQRTN") and bag.size:
                 used = np.unique(bag)
                 if np.count_nonzero(np.diff(bag)) >= used.size:
-                    raise Invalid("indices that differ only in their last value must be adjacent", operand="indices")
+                    raise Unsupported(
+                        "indices that differ only in their last value must be adjacent", operand="indices"
+                    )
                 totals = np.zeros(bags, np.float32)
                 np.add.at(totals, bag, weights if combiner == "MEAN" else weights * weights)
                 sums[used] /= (totals if combiner == "MEAN" else np.sqrt(totals))[used, None]

@@ -33,6 +33,8 @@ class RFFT2D(OpChef):
             raise Invalid(f"the lengths {height} and {width} must be positive", operand="fft_length")
         if height.bit_count() > 1 or width.bit_count() > 1:
             op.warn(f"LiteRT refuses the lengths {height} and {width}, since it needs powers of two")
+        if width == 1:
+            op.warn("LiteRT gives wrong values for a width of 1")
         return (*x.shape[:-2], height, width // 2 + 1)
 
     def domain(self, op: Node, position: int) -> Domain | None:

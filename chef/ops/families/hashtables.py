@@ -162,6 +162,8 @@ class HashtableLookup(OpChef):
         lookups, rows, values = require_rank(op, "lookup", 1), require_rank(op, "keys", 1), op.input("values")
         if values.shape[:1] != rows or rows == (0,):
             raise Invalid(f"{values} must have a row for each of {op.input('keys')}, and at least one", operand=2)
+        if values.type == STRING and values.rank > 1:
+            op.warn(f"LiteRT refuses {values}, since it needs one string for each key")
         return [lookups + values.shape[1:], lookups]
 
     def quantization(self, op: Node, position: int) -> Quantization | None:

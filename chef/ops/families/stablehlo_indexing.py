@@ -1,18 +1,19 @@
 """StableHLO's gather and scatter, which move a window of a tensor for each vector of indices."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
-from chef.model.types import INT32, INT64, STRING, Array, Shape
+from chef.model.types import COMPLEX64, COMPLEX128, INT32, INT64, STRING, Array, Shape, TensorType
 from chef.ops.base import OpChef, require_type, same_type
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
-from chef.ops.stablehlo_options import dimension_list, reducer, sized_list
+from chef.ops.stablehlo_options import dimension_list, reducer, sized_list, warn_of_rank
 
 
 class Addressing(NamedTuple):
@@ -42,16 +43,20 @@ class IndexedWindows(OpChef):
     window_option: str
     dropped_option: str
     indexed_option: str
+    beyond_litert: Sequence[TensorType] = (COMPLEX128,)
 
     def check(self, op: Node) -> None:
         require_type(op, "indices", INT32, INT64)
         if (kind := op.input().type) == STRING or kind.is_opaque or kind.bits < 8:
             raise Unsupported(f"there is no kernel for {op.input()}", operand=0)
+        if kind in self.beyond_litert:
+            op.warn(f"LiteRT has no kernel for {op.input()}")
 
     def addressing(self, op: Node) -> Addressing:
         x, indices, vector_dim = op.input(), op.input("indices"), op.options["index_vector_dim"]
         if not 0 <= vector_dim <= indices.rank:
             raise Invalid(f"index_vector_dim {vector_dim} is out of range for {indices}", option="index_vector_dim")
+        warn_of_rank(op, 8)
         if vector_dim == indices.rank:
             op.warn(f"LiteRT reads past the shape of {indices}, since index_vector_dim is its rank")
         batch_shape = indices.shape[:vector_dim] + indices.shape[vector_dim + 1 :]
@@ -108,6 +113,7 @@ class StablehloScatter(IndexedWindows):
     shares_quantization = True
     window_option, dropped_option = "update_window_dims", "inserted_window_dims"
     indexed_option = "scatter_dims_to_operand_dims"
+    beyond_litert = (COMPLEX64, COMPLEX128)
 
     def function(self, op: Node) -> np.ufunc | None:
         option = "update_computation_subgraph_index"

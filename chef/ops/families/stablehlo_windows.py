@@ -14,7 +14,7 @@ from chef.ops.base import OpChef, require_type, same_type
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
-from chef.ops.stablehlo_options import reducer, sized_list
+from chef.ops.stablehlo_options import reducer, sized_list, warn_of_rank
 
 
 class Spacing(NamedTuple):
@@ -74,6 +74,7 @@ class StablehloPad(OpChef):
     def shapes(self, op: Node) -> Shape:
         """As in LiteRT, a result without values has the size 0 in every dimension."""
         _require_one_value(op)
+        warn_of_rank(op, 8)
         shape = tuple(spacing.padded_size for spacing in self.spacings(op))
         return shape if min(shape, default=1) > 0 else (0,) * len(shape)
 
@@ -118,6 +119,7 @@ class WindowReduction(OpChef):
         _require_one_value(op)
         if not op.input().rank:
             raise Invalid(f"{op.input()} has no dimension to slide a window along", operand=0)
+        warn_of_rank(op, 6)
         pairs = zip(self.spacings(op), self.windows(op))
         return tuple(max(0, (spacing.padded_size - window.span) // window.stride + 1) for spacing, window in pairs)
 
