@@ -3,6 +3,7 @@ import pytest
 
 import chef
 from chef.errors import Invalid, Unsupported
+from chef.ops.registry import find
 from tests.oracle import assert_matches, constant, tensor
 from tests.runtime.graphs import assert_runs_match, graph, loop, model_of, outputs
 
@@ -75,7 +76,9 @@ def test_composite(body):
         return g.StablehloComposite(x, decomposition_subgraph_index=1)
 
     model = model_of(graph(main, vector()), graph(body, vector()))
-    next(model.operators()).options |= {"name": "my.op", "composite_attributes": b"\0"}
+    with pytest.warns(chef.ChefWarning, match="refuses a composite without the option"):
+        chef.Runtime(model)
+    next(model.operators()).options |= find("StablehloComposite").defaults
     assert_matches(model)
 
 

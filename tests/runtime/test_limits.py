@@ -4,6 +4,7 @@ import pytest
 import chef
 from chef import limits
 from chef.limits import LimitError
+from chef.ops.registry import find
 from tests.oracle import constant, tensor
 from tests.runtime.graphs import graph, loop, model_of, outputs, simple
 
@@ -11,7 +12,7 @@ from tests.runtime.graphs import graph, loop, model_of, outputs, simple
 def calling(*numbers):
     def main(g, x):
         for number in numbers:
-            x = g.StablehloComposite(x, decomposition_subgraph_index=number)
+            x = g.StablehloComposite(x, decomposition_subgraph_index=number, **find("StablehloComposite").defaults)
         return x
 
     return graph(main, tensor())

@@ -135,6 +135,14 @@ class StablehloCase(Branching):
 class StablehloComposite(GraphCaller):
     """A named operation, defined by the graph that it decomposes into."""
 
+    defaults = {"name": "composite", "composite_attributes": b"\0\0\1\0\0\x24\1"}  # an empty FlexBuffer map
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        for option in self.defaults:
+            if op.options[option] is None:
+                op.warn(f"LiteRT refuses a composite without the option {option}")
+
     def prepare(self, op: Node) -> Kernel:
         decomposition = op.machine.subgraph(op.options["decomposition_subgraph_index"])
         return lambda *arguments: decomposition(arguments)
