@@ -44,7 +44,8 @@ def clamp(activation: str) -> Callable[[Array], Array]:
 
     def apply(values: Array) -> Array:
         values = np.asarray(values)
-        np.maximum(values, values.dtype.type(max(low, 0) if values.dtype.kind == "u" else low), out=values)
+        # As in LiteRT, -1 wraps in uint32, and so RELU_N1_TO_1 makes every result 1.
+        np.maximum(values, values.dtype.type(low % 2**32 if values.dtype.kind == "u" else low), out=values)
         return values if high == np.inf else np.minimum(values, values.dtype.type(high), out=values)
 
     return apply

@@ -110,6 +110,10 @@ def test_the_multiplier_of_div_is_formed_in_float64():
     check("Div", inputs, [(0.0123, 0), (0.0371, 0), (0.00007, 0)])
 
 
+def test_the_lower_bound_wraps_in_uint32():
+    check("Mul", [np.array([0, 1, 5], "u4")] * 2, fused_activation_function="RELU_N1_TO_1")
+
+
 def test_complex_products():
     a, b = (values("float32", (3, 4), seed).view("complex64") for seed in (0, 1))
     check("Mul", [a, b[:1]], tolerance=1e-6)
