@@ -1,0 +1,6 @@
+# a + b, broadcast, as a TensorFlow op.
+operands:
+  a: {shape: [2, 1, 8]}
+  b: {shape: [4, 8]}
+operations:
+  - {type: Custom, custom_code: AddV2, inputs: [a, b], output: y}

@@ -1,0 +1,6 @@
+# The angle of the point (across, up), from -pi to pi.
+operands:
+  up: {shape: [4, 8]}
+  across: {shape: [4, 8]}
+operations:
+  - {type: Atan2, inputs: [up, across], output: y}

@@ -1,0 +1,6 @@
+# The four bytes of each float. The result declares its type, and gains a dimension.
+operands:
+  x: {shape: [2, 3]}
+  y: {type: uint8}
+operations:
+  - {type: Bitcast, inputs: [x], output: y}

@@ -1,0 +1,5 @@
+# Rounds up.
+operands:
+  x: {shape: [1, 4, 4, 8]}
+operations:
+  - {type: Ceil, inputs: [x], output: y}

@@ -1,0 +1,5 @@
+# The imaginary part of complex numbers.
+operands:
+  x: {type: complex64, shape: [4, 8]}
+operations:
+  - {type: Imag, inputs: [x], output: y}

@@ -1,0 +1,5 @@
+# x where it is positive, and a tenth of it elsewhere.
+operands:
+  x: {shape: [1, 4, 4, 8]}
+operations:
+  - {type: LeakyRelu, inputs: [x], output: y, options: {alpha: 0.1}}

@@ -1,0 +1,6 @@
+# Whether either is true, broadcast.
+operands:
+  a: {type: bool, shape: [2, 1, 8]}
+  b: {type: bool, shape: [4, 8]}
+operations:
+  - {type: LogicalOr, inputs: [a, b], output: y}

@@ -1,0 +1,6 @@
+# Floats to int8. The result declares its type and quantization.
+operands:
+  x: {shape: [4, 8]}
+  y: {type: int8, quant: {scale: 0.05, zero_point: -10}}
+operations:
+  - {type: Quantize, inputs: [x], output: y}

@@ -1,0 +1,5 @@
+# The real part of complex numbers.
+operands:
+  x: {type: complex64, shape: [4, 8]}
+operations:
+  - {type: Real, inputs: [x], output: y}

@@ -1,0 +1,5 @@
+# Each column is shifted by its own count. The sign is kept.
+operands:
+  x: {type: int32, shape: [8, 4]}
+operations:
+  - {type: RightShift, inputs: [x, [0, 1, 3, 31]], output: y}

@@ -1,0 +1,5 @@
+# Rounds to the nearest whole number, and ties to the even one.
+operands:
+  x: {shape: [1, 4, 4, 8]}
+operations:
+  - {type: Round, inputs: [x], output: y}

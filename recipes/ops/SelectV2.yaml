@@ -1,0 +1,7 @@
+# a where the condition is true and b elsewhere, all three broadcast.
+operands:
+  condition: {type: bool, shape: [4, 8]}
+  a: {shape: [2, 1, 8]}
+  b: {shape: [4, 1]}
+operations:
+  - {type: SelectV2, inputs: [condition, a, b], output: y}

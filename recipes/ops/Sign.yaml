@@ -1,0 +1,5 @@
+# -1, 0 or 1.
+operands:
+  x: {shape: [1, 4, 4, 8]}
+operations:
+  - {type: Sign, inputs: [x], output: y}

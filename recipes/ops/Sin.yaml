@@ -1,0 +1,5 @@
+# The sine.
+operands:
+  x: {shape: [1, 4, 4, 8]}
+operations:
+  - {type: Sin, inputs: [x], output: y}

@@ -1,0 +1,6 @@
+# The smaller of a and b. StableHLO does not broadcast.
+operands:
+  a: {shape: [2, 4, 8]}
+  b: {shape: [2, 4, 8]}
+operations:
+  - {type: StablehloMinimum, inputs: [a, b], output: y}

@@ -1,0 +1,6 @@
+# a * b. StableHLO does not broadcast.
+operands:
+  a: {shape: [2, 4, 8]}
+  b: {shape: [2, 4, 8]}
+operations:
+  - {type: StablehloMultiply, inputs: [a, b], output: y}
