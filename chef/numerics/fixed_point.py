@@ -8,8 +8,11 @@ from chef.model.types import Array
 
 def round_half_away(values: ArrayLike) -> Array:
     """C's `round`, in the precision of `values`. NumPy's own sends ties to the even neighbour."""
-    whole = np.trunc(values)
-    return whole + np.trunc(2 * np.nan_to_num(values - whole))
+    values = np.asarray(values)
+    kind = values.dtype if values.dtype.kind == "f" else np.dtype(np.float64)
+    # A whole half would carry the last number before a tie across it, as the sum is rounded.
+    almost_half = np.nextafter(kind.type(0.5), kind.type(0))
+    return np.trunc(values + np.copysign(almost_half, values))
 
 
 def quantize_multiplier(real: ArrayLike) -> tuple[Array, Array]:

@@ -16,6 +16,10 @@ from chef.numerics.fixed_point import (
 
 Finish = Callable[[Array], Array]
 
+_BLOCK_ELEMENTS = 1 << 16
+# Moves a quotient of up to 512 off a tie, away from zero, and is too little to carry any other across one.
+_PAST_TIES = 1 + 2.0**-41
+
 
 class Requantizer(NamedTuple):
     multipliers: Array  # input scale * weight scale / output scale in float64, for each channel
@@ -40,46 +44,62 @@ class Requantizer(NamedTuple):
 
     def prepare(self, bias: Array, largest_sums: Array, width: int) -> Finish:
         """A function equal to `apply(sums + bias)` for sums up to `largest_sums`, in rows of `width` pixels."""
-        if self._can_fold(bias, largest_sums):
-            unproven = ~self._folds_exactly(bias)
-            rest = self._replace(multipliers=self.multipliers[unproven])
-            if not unproven.any() or rest._agrees_at_steps(bias[unproven], largest_sums[unproven]):
-                return self._folded(bias, width)
+        if self._stays_within_int32(bias, largest_sums):
+            if not self.fixed_point:
+                return self._rounded_once(bias)
+            if self._can_fold(bias, largest_sums):
+                return _in_blocks(self._folded(bias, width), len(bias) * width)
         return lambda sums: self.apply(sums.astype(np.int64) + bias)
 
-    def _can_fold(self, bias: Array, largest_sums: Array) -> bool:
-        """True for 8-bit results in fixed point, where no int32 can wrap."""
-        if not self.fixed_point or self.accumulator_bits != 32 or self.dtype.itemsize != 1:
-            return False
-        largest = (largest_sums + np.abs(bias)) * np.maximum(2 * self.multipliers, 1)
+    def _stays_within_int32(self, bias: Array, largest_sums: Array) -> bool:
+        """Before scaling, while scaling and after."""
+        largest = (largest_sums + np.abs(bias.astype(np.float64))) * np.maximum(2 * self.multipliers, 1)
         return self.low <= self.zero_point <= self.high and bool((largest < 2**31 - 1024).all())
 
-    def _folded(self, bias: Array, width: int) -> Finish:
-        """Both roundings as one: floor(total * M + 1/2 +- 2**(shift - 1)), with the sign of the total.
-
-        M is the fixed-point multiplier as a fraction. The last term is what the first rounding can add, and is absent
-        where there is no right shift.
-        """
-        q, shift = quantize_multiplier(self.multipliers)
-        factor = q * 2.0 ** (shift - 31)
-        nudge = np.where(shift < 0, 2.0 ** (shift - 1), 0)
-        # The cast to int32 is a floor only above zero. The cast to 8 bits drops the lift again.
-        lift = 256 if self.low < 0 else 0
-        addend = bias * factor + (0.5 + nudge + self.zero_point + lift)
-        low, high = np.int32(self.low + lift), np.int32(self.high + lift)
-        keeps_negatives = self.low < self.zero_point
-        # NumPy is quick along one long axis, so the constants are repeated for a whole row.
-        factor, addend, drop, zero = (np.tile(row, width) for row in (factor, addend, 2 * nudge, -1.0 * bias))
+    def _rounded_once(self, bias: Array) -> Finish:
+        addend, zero_point = bias.astype(np.float64), np.float64(self.zero_point)
+        low, high = np.float64(self.low), np.float64(self.high)
 
         def finish(sums: Array) -> Array:
-            scaled = sums.reshape(-1, len(factor)).astype(np.float64)
-            drops = (scaled < zero) * drop if keeps_negatives else None
+            steps = round_half_away((sums + addend) * self.multipliers) + zero_point
+            return np.minimum(np.maximum(steps, low), high).astype(self.dtype)
+
+        return finish
+
+    def _can_fold(self, bias: Array, largest_sums: Array) -> bool:
+        if self.accumulator_bits != 32 or self.dtype.itemsize != 1:
+            return False
+        unproven = ~self._folds_exactly(bias)
+        rest = self._replace(multipliers=self.multipliers[unproven])
+        return not unproven.any() or rest._agrees_at_steps(bias[unproven], largest_sums[unproven])
+
+    def _folded(self, bias: Array, width: int) -> Finish:
+        """Each of the two roundings as floor(x * factor + addend), in float64, for rows of `width` pixels."""
+        q, shift = quantize_multiplier(self.multipliers)
+        factor, divisor = q * 2.0 ** (shift - 31), 2.0 ** np.maximum(-shift, 0)
+        # The last floor is the cast to int32, which is one only above zero. The cast to 8 bits drops the lift again.
+        lift = 256 if self.low < 0 else 0
+        offset = 0.5 + self.zero_point + lift
+        low, high, dtype = np.array(self.low + lift, np.int32), np.array(self.high + lift, np.int32), self.dtype
+        keeps_negatives = self.low < self.zero_point
+        if keeps_negatives:
+            factor = factor * divisor
+            addend = bias * factor + 0.5
+        else:  # all ties go up, so the two roundings are one, with both halves added
+            addend = bias * factor + (np.where(shift < 0, 0.5 / divisor, 0) + offset)
+        # NumPy is quick along one long axis, so the constants are repeated for a whole row.
+        factor, addend, second_factor = (np.tile(row, width) for row in (factor, addend, _PAST_TIES / divisor))
+
+        def finish(rows: Array) -> Array:
+            scaled = rows.astype(np.float64)
             scaled *= factor
             scaled += addend
-            if drops is not None:
-                scaled -= drops
-            stored = scaled.astype(np.int32)
-            return stored.clip(low, high, out=stored).astype(self.dtype).reshape(sums.shape)
+            if keeps_negatives:
+                np.floor(scaled, out=scaled)
+                scaled *= second_factor
+                scaled += offset
+            steps = scaled.astype(np.int32)
+            return steps.clip(low, high, steps).astype(dtype)
 
         return finish
 
@@ -102,3 +122,16 @@ class Requantizer(NamedTuple):
         around = np.clip(np.concatenate([near + offset for offset in range(-2, 3)]), -reach, reach)
         sums = np.vstack([-reach, around.astype(np.int64), reach])
         return np.array_equal(self._folded(bias, 1)(sums), self.apply(sums + bias))
+
+
+def _in_blocks(finish: Finish, row_size: int) -> Finish:
+    """Gives `finish` a few rows at a time, which stay in the cache from one of its passes to the next."""
+    step = max(_BLOCK_ELEMENTS // row_size, 1)
+
+    def run(sums: Array) -> Array:
+        rows = sums.reshape(-1, row_size)
+        if len(rows) <= step:
+            return finish(rows).reshape(sums.shape)
+        return np.concatenate([finish(rows[top : top + step]) for top in range(0, len(rows), step)]).reshape(sums.shape)
+
+    return run

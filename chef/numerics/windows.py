@@ -1,6 +1,7 @@
 """The windows that convolution and pooling slide over an array of shape (batch, *spatial, channels)."""
 
 import math
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,12 +36,15 @@ class Windows:
         self.padded = tuple(size + total for size, total in zip(sizes, totals))
         # The index of the array's own elements in the padded array.
         self.inside = (slice(None), *(slice(start, start + size) for start, size in zip(self.before, sizes)))
+        # In pixels of the padded array: from one image to the next, then between windows, then within one.
+        image, *along = (math.prod(self.padded[axis:]) for axis in range(len(sizes) + 1))
+        self._pixel_steps = (image, *map(operator.mul, along * 2, self.strides + self.dilations))
 
     def check_limits(self, batch: int, channels: int, itemsize: int) -> None:
         """Call once before `pad`: options alone can ask for any amount of padding."""
         limits.check_tensor_bytes(batch * math.prod(self.padded) * channels * itemsize, "its padded input")
 
-    def pad(self, values: Array, fill: float = 0, dtype: DTypeLike = None) -> Array:
+    def pad(self, values: Array, fill: float = 0, dtype: DTypeLike | None = None) -> Array:
         """Contiguous, in `dtype` if one is given. It is `values` itself where nothing has to change."""
         if self.padded == self.sizes:
             return np.ascontiguousarray(values, dtype)
@@ -51,12 +55,10 @@ class Windows:
 
     def view(self, padded: Array) -> Array:
         """Every window of what `pad` gave, without a copy: (batch, *output, *window, channels)."""
-        batch_step, *steps, channel_step = padded.strides
-        between = [step * stride for step, stride in zip(steps, self.strides)]
-        within = [step * dilation for step, dilation in zip(steps, self.dilations)]
+        steps = [step * padded.shape[-1] * padded.itemsize for step in self._pixel_steps]
         shape = (len(padded), *self.output, *self.window, padded.shape[-1])
         # Unlike as_strided, the constructor checks that the view stays inside the buffer.
-        return np.ndarray(shape, padded.dtype, padded, 0, (batch_step, *between, *within, channel_step))
+        return np.ndarray(shape, padded.dtype, padded, 0, (*steps, padded.itemsize))
 
 
 def _output_size(size: int, span: int, stride: int, padding: str) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported, count
+from chef.model.sparsity import Sparsity
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics import hybrid
@@ -67,6 +68,15 @@ class WeightedSum(OpChef):
         if x.type != FLOAT32:
             self._check_quantization(op)
         self.check_activation(op)
+        if weights.sparsity and not self.reads_sparse_weights(op, weights.sparsity):
+            runtime = "TFLM" if op.arithmetic == "tflm" else "LiteRT"
+            op.warn(
+                f"{runtime} refuses or misreads the sparse layout of {weights}; chef computes with the dense values"
+            )
+
+    def reads_sparse_weights(self, op: Node, sparsity: Sparsity) -> bool:
+        """Whether the stock kernel does, without a Densify before it."""
+        return False
 
     def bias_types(self, op: Node) -> tuple[TensorType, ...]:
         """The first is the usual one."""
@@ -92,8 +102,8 @@ class WeightedSum(OpChef):
         if x.type == INT16:
             require_symmetric(x, result)
             stated = op.options.get(BIAS_TYPE, "FLOAT32")
-            if BIAS_TYPE in op.options and bias and bias.type != (INT64 if stated == "FLOAT32" else stated):
-                op.warn(f"LiteRT misreads or refuses {bias} unless {BIAS_TYPE} is {bias.type.value}")
+            if bias and stated not in ("FLOAT32", bias.type):  # FLOAT32 stands for unset
+                op.warn(f"LiteRT refuses {bias} where {BIAS_TYPE} is {stated}")
         if (
             bias
             and self.litert_checks_bias_scale(op)
@@ -140,7 +150,13 @@ class WeightedSum(OpChef):
         if op.optional("bias") is None:
             return activate
         row = np.tile(op.value("bias").ravel(), _width(op.output().shape))
-        return lambda sums: activate(sums.reshape(-1, len(row)) + row).reshape(sums.shape)
+
+        def finish(sums: Array) -> Array:
+            rows = sums.reshape(-1, len(row))
+            rows += row
+            return activate(rows).reshape(sums.shape)
+
+        return finish
 
     def hybrid_product(self, op: Node, weights: Array) -> Product:
         """Each image of the batch is quantized as a whole."""

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from chef.errors import Invalid, count
-from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, UINT8, Array, Shape
+from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics import products
 from chef.numerics.products import Product
 from chef.numerics.windows import Windows
@@ -91,6 +91,13 @@ class Conv2D(BiasedConvolution):
     def groups(self, op: Node) -> int:
         return op.input("input").shape[3] // op.input("filter").shape[3]
 
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if (kernel := op.input("filter")).type == UINT8 and kernel.scales.size > 1:
+            op.warn(
+                f"{kernel} has a scale for each channel, which LiteRT's hybrid kernel reads only from int8 and int4"
+            )
+
     def check_depth(self, op: Node) -> None:
         depth = op.input("filter").shape[3]
         if op.input("input").shape[3] % depth:
@@ -141,7 +148,7 @@ class DepthwiseConv2D(BiasedConvolution):
         if op.input("input").type == INT16 and given_bias and given_bias.type == INT32:
             op.warn(f"LiteRT refuses {given_bias}: its 16x8 kernel for {self.name} takes only int64")
         if is_hybrid_int8(op) and kernel.scales.size == 1 and kernel.shape[3:] != (1,):
-            op.warn(f"{kernel} has one scale, and LiteRT's hybrid kernel reads one for each channel")
+            op.warn(f"{kernel} has one scale, and LiteRT's hybrid kernel needs one for each channel")
 
     def check_depth(self, op: Node) -> None:
         if op.input("filter").shape[0] != 1:
@@ -235,8 +242,20 @@ class TransposeConv(Transposed):
     """Spreads each pixel over a window of a larger image, by a filter [out, height, width, in]."""
 
     operands = (setting("output_shape"), weights("filter", 0), "input", bias())
+    images = ("input",)
     derived = (BIAS_TYPE,)
     forms = {FLOAT32: (FLOAT32, INT8), UINT8: (UINT8,), INT8: (INT8,), INT16: (INT8,)}
+
+    def bias_types(self, op: Node) -> tuple[TensorType, ...]:
+        return (INT64, INT32, INT16) if op.input("input").type == INT16 else super().bias_types(op)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input("input").type == INT16 and (given_bias := op.optional("bias")):
+            if given_bias.type == INT16:
+                op.warn(f"LiteRT refuses {given_bias}; only TFLM takes an int16 bias")
+            elif given_bias.type == INT32 and op.arithmetic == "tflm":
+                op.warn(f"TFLM misreads {given_bias} as int64")
 
     def accumulator_bits(self, op: Node) -> Literal[32, 64]:
         if op.arithmetic == "tflm" and op.input("input").type == INT16:
@@ -244,6 +263,8 @@ class TransposeConv(Transposed):
         return super().accumulator_bits(op)
 
     def version(self, op: Node) -> int:
+        if (op.input("input").type, op.input("filter").type) == (INT16, INT8) and op.options[BIAS_TYPE] != "FLOAT32":
+            return 5
         if op.options[fused_activation.OPTION] != "NONE":
             return 4
         if op.optional("bias"):

@@ -1,4 +1,4 @@
-"""FullyConnected, with its shuffled, sparse, hybrid and blockwise weights."""
+"""FullyConnected, with its shuffled, sparse and hybrid weights."""
 
 import math
 from typing import Literal
@@ -6,16 +6,17 @@ from typing import Literal
 import numpy as np
 
 from chef.errors import Invalid, Unsupported
+from chef.model.sparsity import Sparsity
 from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import hybrid
 from chef.numerics.products import Product
 from chef.numerics.requantize import Requantizer
-from chef.ops import fused_activation
-from chef.ops.base import require_rank
+from chef.ops import blockwise, dense_blocks, fused_activation
+from chef.ops.base import require_rank, require_scales
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import bias, weights
-from chef.ops.weighted_sum import BIAS_TYPE, WeightedSum, is_hybrid_int8
+from chef.ops.weighted_sum import BIAS_TYPE, Parameters, WeightedSum, is_hybrid_int8
 
 # Hybrid kernels apply these too, where all others can only clamp.
 _FUNCTIONS: dict[str, Product] = {"TANH": np.tanh, "SIGN_BIT": lambda values: np.signbit(values).astype(np.float32)}
@@ -42,11 +43,18 @@ class FullyConnected(WeightedSum):
         return [INT16 if kind == UINT8 and op.declared_type() == INT16 else kind]
 
     def check(self, op: Node) -> None:
-        if _is_shuffled(op) and op.input().type != UINT8:
-            raise Unsupported(f"shuffled weights need a uint8 input, not {op.input()}", option="weights_format")
+        if _is_shuffled(op):
+            if op.input().type != UINT8:
+                raise Unsupported(f"shuffled weights need a uint8 input, not {op.input()}", option="weights_format")
+            require_scales(op.input("weights"))
         if op.options["quant_spec"]:
-            raise Unsupported("there is no kernel for weights that have a quant_spec", option="quant_spec")
-        super().check(op)
+            dense_blocks.check_quant_spec(op)
+            self.check_activation(op)
+        elif blocks := blockwise.blocks_of(op.input("weights")):
+            dense_blocks.check_blockwise(op, blocks)
+            self.check_activation(op)
+        else:
+            super().check(op)
 
     def check_activation(self, op: Node) -> None:
         activation = op.options[fused_activation.OPTION]
@@ -59,11 +67,18 @@ class FullyConnected(WeightedSum):
             )
 
     def check_weight_quantization(self, op: Node) -> None:
-        matrix = op.input("weights")
-        if not (matrix.quant and matrix.quant.blocks):
+        if not _is_shuffled(op):
             super().check_weight_quantization(op)
-        elif not _is_hybrid(op) or matrix.quant.blocks.table != "BlockwiseQuantization":
-            raise Unsupported(f"the {matrix.quant.blocks.table} of {matrix} has no kernel for {op.input()}", operand=1)
+        elif (matrix := op.input("weights")).zero_point != 128:
+            op.warn(f"the zero point of {matrix} counts as 128, as it is shuffled")
+
+    def reads_sparse_weights(self, op: Node, sparsity: Sparsity) -> bool:
+        if op.input("weights").type == FLOAT32:
+            return op.arithmetic == "litert"
+        layout = [(level.format, level.dense_size if level.format == "DENSE" else 0) for level in sparsity.dimensions]
+        in_runs_of_16 = sparsity.traversal_order == (0, 1, 2) and layout[1:] == [("SPARSE_CSR", 0), ("DENSE", 16)]
+        takes_types = op.input().type in (FLOAT32, INT8) and op.input("weights").type == INT8
+        return op.arithmetic == "litert" and takes_types and in_runs_of_16 and sparsity.block_map == (1,)
 
     def litert_checks_bias_scale(self, op: Node) -> bool:
         return op.input("weights").scales.size == 1
@@ -92,6 +107,10 @@ class FullyConnected(WeightedSum):
 
     def prepare(self, op: Node) -> Kernel:
         result, depth = op.output(), op.input("weights").shape[1]
+        if blocks := blockwise.blocks_of(op.input("weights")):
+            return _on_rows(op, dense_blocks.blockwise_kernel(op, blocks))
+        if op.options["quant_spec"]:
+            return _on_rows(op, dense_blocks.quant_spec_kernel(op))
         if not depth:  # LiteRT leaves out even the bias
             return lambda *_: [np.zeros(tensor.shape, tensor.type.dtype) for tensor in op.outputs]
         kernel = super().prepare(op)
@@ -109,17 +128,15 @@ class FullyConnected(WeightedSum):
         return values.view(np.int8).reshape(units // 4, depth // 16, 4, 16).swapaxes(1, 2).reshape(units, depth)
 
     def product(self, op: Node, weights: Array, fill: int) -> Product:
-        rows, shape = _rows(op), op.output().shape
-        return lambda x: (rows(x).astype(weights.dtype, copy=False) @ weights.T).reshape(shape)
+        return _on_rows(op, lambda rows: rows.astype(weights.dtype, copy=False) @ weights.T)
 
     def hybrid_product(self, op: Node, weights: Array) -> Product:
         """Each row is quantized on its own."""
-        rows, shape, matrix = _rows(op), op.output().shape, op.input("weights")
-        if matrix.quant and matrix.quant.blocks:
-            real_weights = _dequantized_blocks(op, weights)
-            return lambda x: (np.multiply(*hybrid.quantize_rows(rows(x), True)) @ real_weights.T).reshape(shape)
+        matrix = op.input("weights")
+        if matrix.type.bits == 8 and matrix.shape[1] >= 16 and (hybrid.signed(weights) == -128).any():
+            op.warn(f"{matrix} holds -128 as an int8, whose products LiteRT's hybrid kernel gets wrong on x86")
         packed, asymmetric = hybrid.HybridMatrix(weights, matrix.scales), op.options["asymmetric_quantize_inputs"]
-        return lambda x: packed.times(hybrid.quantize_rows(rows(x), asymmetric)).reshape(shape)
+        return _on_rows(op, lambda rows: packed.times(hybrid.quantize_rows(rows, asymmetric)))
 
     def activation(self, op: Node) -> Product:
         function = _FUNCTIONS.get(op.options[fused_activation.OPTION])
@@ -143,10 +160,18 @@ class FullyConnected(WeightedSum):
         is_rare = matrix.type == INT16 or (matrix.sparsity is not None and op.input().type == INT8)
         return requantizer._replace(fixed_point=is_rare or op.arithmetic == "tflm")
 
+    def kernel_parameters(self, op: Node) -> Parameters:
+        if op.input().type == INT8 and blockwise.blocks_of(op.input("weights")):
+            low, high = fused_activation.quantized_bounds(op.options[fused_activation.OPTION], op.output())
+            return {"activation_min": low, "activation_max": high}
+        return super().kernel_parameters(op)
+
     def version(self, op: Node) -> int:
         matrix, options = op.input("weights"), op.options
         kinds = (op.input().type, matrix.type)
         conditions = (
+            (16 if op.input().type == INT8 else 17, blockwise.has_block_shape(matrix)),
+            (15, options["quant_spec"]),
             (14, matrix.type == INT2),
             (13, kinds == (INT16, INT4)),
             (12, is_hybrid_int8(op) and matrix.scales.shape == matrix.shape[:1]),
@@ -169,24 +194,14 @@ def _is_shuffled(op: Node) -> bool:
 
 
 def _is_hybrid(op: Node) -> bool:
-    return op.input().type == FLOAT32 and op.input("weights").type != FLOAT32
-
-
-def _rows(op: Node) -> Product:
-    depth = op.input("weights").shape[1]
-    used = op.input().size // depth * depth
-    return lambda x: x.reshape(-1)[:used].reshape(-1, depth)
-
-
-def _dequantized_blocks(op: Node, values: Array) -> Array:
-    """Each run of `block_size` weights of a row has its own scale."""
+    """Not counting the forms in blocks."""
     matrix = op.input("weights")
-    blocks = matrix.quant.blocks if matrix.quant else None
-    if blocks is None or blocks.scales is None or not blocks.scales.is_constant or not blocks.scales.type.is_float:
-        raise Invalid(f"the block scales of {matrix} must be a constant of floats", operand=1)
-    if blocks.block_size < 1 or matrix.shape[1] % blocks.block_size:
-        raise Invalid(f"the rows of {matrix} do not split into blocks of {blocks.block_size}", operand=1)
-    by_block = values.reshape(-1, blocks.block_size).astype(np.float32)
-    if blocks.scales.size != len(by_block):
-        raise Invalid(f"{matrix} has {len(by_block)} blocks, and its scales are {blocks.scales}", operand=1)
-    return (by_block * blocks.scales.values().reshape(-1, 1).astype(np.float32)).reshape(matrix.shape)
+    in_blocks = blockwise.blocks_of(matrix) or op.options["quant_spec"]
+    return op.input().type == FLOAT32 and matrix.type != FLOAT32 and not in_blocks
+
+
+def _on_rows(op: Node, function: Product) -> Kernel:
+    """`function` takes the input as a matrix, and gives the result as one."""
+    depth, shape = op.input("weights").shape[1], op.output().shape
+    count = math.prod(shape[:-1])
+    return lambda x, *_: function(x.reshape(-1)[: count * depth].reshape(count, depth)).reshape(shape)

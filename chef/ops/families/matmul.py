@@ -7,11 +7,13 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid, Unsupported
 from chef.model import flex
+from chef.model.tensor import Blocks
 from chef.model.types import FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, Array, Shape, TensorType
 from chef.numerics import hybrid
 from chef.numerics.fixed_point import wrap32
 from chef.numerics.products import exact_dtype
 from chef.numerics.requantize import Requantizer
+from chef.ops import blockwise
 from chef.ops.base import OpChef, broadcast, require_rank, require_scales, same_type
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
@@ -69,6 +71,12 @@ class BatchMatMul(MatrixProduct):
     def check(self, op: Node) -> None:
         super().check(op)
         (lhs, rhs), result = op.inputs, op.output()
+        if blocks := blockwise.blocks_of(rhs):
+            blockwise.check(rhs, blocks)
+            if not blocks.block_shape or (lhs.type, result.type) != (INT8, INT8):
+                raise Unsupported(f"in blocks, {rhs} needs a block_shape, and an int8 lhs and result", operand=1)
+            require_scales(lhs, result)
+            return
         if rhs.type != INT8:
             same_type(lhs, rhs)
         if lhs.type == INT16:
@@ -79,11 +87,11 @@ class BatchMatMul(MatrixProduct):
         elif lhs.type != FLOAT32:
             require_scales(lhs, result)
             if rhs.scales.size > 1:
-                op.warn(f"{rhs} has a scale for each channel, which LiteRT reads as 0: the result is constant")
+                op.warn(f"{rhs} has a scale for each channel; LiteRT takes the scale 0 instead, and TFLM the first")
             else:
                 require_scales(rhs)
-        elif rhs.type == INT8 and not rhs.scales.size:
-            raise Unsupported(f"{rhs} needs quantization scales", operand=1)
+        elif rhs.type == INT8 and (not rhs.scales.size or rhs.zero_points.any()):
+            raise Unsupported(f"beside floats, {rhs} needs quantization scales and the zero point 0", operand=1)
 
     def shapes(self, op: Node) -> Shape:
         shape = super().shapes(op)
@@ -91,13 +99,26 @@ class BatchMatMul(MatrixProduct):
             op.warn(f"its result has rank {len(shape)}, and LiteRT takes at most 5")
         if is_hybrid_int8(op) and (scales := op.input("rhs").scales.size) not in (0, 1, shape[-1]):
             raise Invalid(f"{op.input('rhs')} has {scales} scales for {shape[-1]} columns", operand=1)
+        if is_hybrid_int8(op) and (reason := _hybrid_fault(op)):
+            op.warn(f"LiteRT's hybrid kernel gives wrong values where {reason}")
         return shape
 
     def multiplication(self, op: Node) -> Kernel:
         if op.input("rhs").type == FLOAT32:
             return np.matmul
         limits.check_tensor_bytes(8 * op.output().size, f"the sums of {op.output()}")
+        if blocks := blockwise.blocks_of(op.input("rhs")):
+            return self._blockwise(op, blocks)
         return self._hybrid(op) if is_hybrid_int8(op) else self._quantized(op)
+
+    def _blockwise(self, op: Node, blocks: Blocks) -> Kernel:
+        x, result = op.input(), op.output()
+        real = blockwise.real_values(op.input("rhs"), blocks, op.value("rhs"))
+        columns = real.swapaxes(-1, -2) if op.options["adj_y"] else real
+        zero_point, multiplier = np.float64(x.zero_point), x.scale / result.scale
+        return lambda lhs, _: blockwise.requantize(
+            ((lhs.astype(np.float64) - zero_point) @ columns) * multiplier, result, result.type.range
+        )
 
     def _hybrid(self, op: Node) -> Kernel:
         dtype = exact_dtype(255 * 128 * self.matrix_shape(op, 0)[1])
@@ -120,17 +141,32 @@ class BatchMatMul(MatrixProduct):
 
     def _requantizer(self, op: Node) -> Requantizer:
         (lhs, rhs), result = op.inputs, op.output()
-        multiplier = np.array([lhs.scale * rhs.scale / result.scale])
+        rhs_scale = rhs.scales[0] if op.arithmetic == "tflm" else rhs.scale
+        multiplier = np.array([lhs.scale * rhs_scale / result.scale])
         low, high = result.type.range
         return Requantizer(multiplier, result.zero_point, low, high, result.type.dtype, 64 if lhs.type == INT16 else 32)
 
     def kernel_parameters(self, op: Node) -> Parameters:
-        return requantization_parameters(self._requantizer(op)) if op.output().type in (INT8, INT16) else {}
+        has_multiplier = op.output().type in (INT8, INT16) and not blockwise.blocks_of(op.input("rhs"))
+        return requantization_parameters(self._requantizer(op)) if has_multiplier else {}
 
     def version(self, op: Node) -> int:
+        if blockwise.has_block_shape(op.input("rhs")):
+            return 5
         if is_hybrid_int8(op) and op.options["asymmetric_quantize_inputs"]:
             return 4
         return {INT16: 3, INT8: 2}.get(op.input().type, 1)
+
+
+def _hybrid_fault(op: Node) -> str | None:
+    """LiteRT steps through its scales and sums of rows as if there were one batch axis."""
+    for tensor in op.inputs if op.options["asymmetric_quantize_inputs"] else op.inputs[:1]:
+        if sum(size > 1 for size in tensor.shape[:-2]) > 1:
+            return f"{tensor} has several batch axes"
+    rhs = op.input("rhs")
+    if op.options["asymmetric_quantize_inputs"] and rhs.rank == 5 and rhs.shape[0] > 1:
+        return f"{rhs} has its batch on the first of 5 axes"
+    return None
 
 
 class TensorFlowProduct(TflchefCustom, MatrixProduct):
