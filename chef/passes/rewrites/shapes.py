@@ -84,6 +84,7 @@ class CancelTransposes(ShapeTransform):
     """Computes connected elementwise operators with their axes in another order, where that saves Transposes."""
 
     matches = ("TRANSPOSE",)
+    waits = True  # Transposes in a row cancel more cheaply
 
     def begin(self) -> None:
         self._tried: set[tuple[Operator, Shape]] = set()
@@ -92,8 +93,8 @@ class CancelTransposes(ShapeTransform):
         first, axes = self.producer(node.inputs[0]), self.axes(node)
         if first is None or axes is None or (first, axes) in self._tried or not self._can_permute(first, len(axes)):
             return False
-        region = self._region(first, len(axes))
-        self._tried.update((member, axes) for member in region)
+        if (region := self._region(first, axes)) is None:
+            return False
         inverse = tuple(np.argsort(axes).tolist())
         results = {result_of(member) for member in region}
         entries = Counter(
@@ -140,15 +141,20 @@ class CancelTransposes(ShapeTransform):
                 return False
         return True
 
-    def _region(self, first: Operator, rank: int) -> dict[Operator, None]:
+    def _region(self, first: Operator, axes: Shape) -> dict[Operator, None] | None:
+        """None if a rewrite has joined it to one that this sweep has walked. To stay linear, it waits for the next."""
         region, seen, waiting = {first: None}, {first}, [first]
+        self._tried.add((first, axes))
         while waiting:
             member = waiting.pop()
             consumers = (consumer for consumer, _ in self.graph.uses(result_of(member)))
             for neighbour in (*map(self.graph.producer, member.inputs), *consumers):
                 if neighbour and neighbour not in seen:
                     seen.add(neighbour)
-                    if self._can_permute(neighbour, rank):
+                    if (neighbour, axes) in self._tried:
+                        return None
+                    if self._can_permute(neighbour, len(axes)):
+                        self._tried.add((neighbour, axes))
                         region[neighbour] = None
                         waiting.append(neighbour)
         return region
