@@ -4,21 +4,45 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from chef.api import load, optimize, run
+    from chef.api import build, cases, load, optimize, recover, run
     from chef.errors import ChefError, ChefWarning
     from chef.model.graph import Model
+    from chef.ops.base import OpChef
+    from chef.ops.registry import register
     from chef.passes.transform import NodeTransform
+    from chef.recipe.cases import Case
+    from chef.recipe.recipe import Recipe
     from chef.runtime.runner import Runtime
 
-__all__ = ["ChefError", "ChefWarning", "Model", "NodeTransform", "Runtime", "load", "optimize", "run"]
+__all__ = [
+    "Case",
+    "ChefError",
+    "ChefWarning",
+    "Model",
+    "NodeTransform",
+    "OpChef",
+    "Recipe",
+    "Runtime",
+    "build",
+    "cases",
+    "load",
+    "optimize",
+    "recover",
+    "register",
+    "run",
+]
 
 # Imported on first use, so that `chef --help` and pytest's start-up do not pay for NumPy.
 _HOMES = {
+    "Case": "recipe.cases",
     "ChefError": "errors",
     "ChefWarning": "errors",
     "Model": "model.graph",
     "NodeTransform": "passes.transform",
+    "OpChef": "ops.base",
+    "Recipe": "recipe.recipe",
     "Runtime": "runtime.runner",
+    "register": "ops.registry",
 }
 
 

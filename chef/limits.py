@@ -6,7 +6,7 @@ from chef.errors import ChefError
 
 RECIPE_BYTES = 256 << 20
 RECIPE_DEPTH = 64
-RECIPE_NODES = 3_000_000
+RECIPE_NODES = 5_000_000
 ALIAS_NODES = 1_000_000
 MATRIX_CASES = 10_000
 SUBGRAPH_DEPTH = 32  # each takes about 14 of the 1,000 frames that Python allows
@@ -15,6 +15,7 @@ SUBGRAPH_CALLS = 400_000  # in one run
 BUFFER_NUMBER = 1_000_000
 RANK = 32
 TENSOR_BYTES = 1 << 30
+FULL_TENSORS = 8  # the fillers of a recipe may make this many times TENSOR_BYTES together
 # An environment variable, so that the raised limit reaches worker processes.
 TENSOR_BYTES_VARIABLE = "CHEF_MAX_TENSOR_BYTES"
 
@@ -27,11 +28,11 @@ def exceeded(name: str, limit: int, what: str) -> LimitError:
     return LimitError(f"{what} passes the {name} limit of {limit:,}")
 
 
-def check_tensor_bytes(size: int, what: str) -> None:
+def check_tensor_bytes(size: int, what: str, tensors: int = 1) -> None:
     """Call before allocating `size` bytes whose number came from a file."""
     text = os.environ.get(TENSOR_BYTES_VARIABLE) or str(TENSOR_BYTES)
     if not text.isdecimal():
         raise ChefError(f'{TENSOR_BYTES_VARIABLE} is "{text}", not a number of bytes')
-    if size > int(text):
-        error = exceeded("tensor bytes", int(text), f"{what}, at {min(size, 1 << 80):,} bytes,")
+    if size > tensors * int(text):
+        error = exceeded("tensor bytes", tensors * int(text), f"{what}, at {min(size, 1 << 80):,} bytes,")
         raise LimitError(f"{error}; raise it with --max-tensor-bytes or {TENSOR_BYTES_VARIABLE}")

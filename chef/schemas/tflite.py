@@ -34,10 +34,14 @@ def defaults(table: str) -> dict[str, Any]:
     }
 
 
+def names_subgraph(field: str) -> bool:
+    """It holds the number of a subgraph, or a list of them."""
+    return "subgraph" in field or field == "called_computations"
+
+
 @cache
 def subgraph_fields(table: str) -> tuple[str, ...]:
-    """The fields of an options table that hold the number of a subgraph, or a list of them."""
-    return tuple(name for name in TABLES[table] if "subgraph" in name or name == "called_computations")
+    return tuple(filter(names_subgraph, TABLES[table]))
 
 
 def loosely(name: str) -> str:

@@ -1,0 +1,3 @@
+from chef.cli.main import main
+
+main(prog_name="chef")

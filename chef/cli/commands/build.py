@@ -1,0 +1,63 @@
+import os
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from chef.cli import options
+from chef.cli.reporting import tell
+
+
+@click.command(short_help="Build models from recipes.")
+@click.argument("paths", metavar="RECIPE_OR_DIR...", nargs=-1, required=True, type=options.PATH)
+@click.option(
+    "-o", "--output", metavar="PATH", help="The model's file, or a folder for several. Default: beside the recipe."
+)
+@options.assignments
+@options.seed
+@click.option(
+    "--check",
+    type=click.Choice(["error", "warn", "off"]),
+    help="What a wrong shape, type, value count or data flow is, in place of the recipe's own choice.",
+)
+@options.data_root
+@options.jobs
+def command(
+    paths: tuple[Path, ...],
+    output: str | None,
+    assignments: tuple[tuple[str, str], ...],
+    seed: int | None,
+    check: str | None,
+    data_root: Path | None,
+    jobs: int,
+) -> None:
+    """Build a .tflite from each recipe, one for each case of a matrix, and print its path.
+
+    \b
+    Example:
+      chef build conv.yaml
+      chef build recipes/ -o models/ --set dtype=int8
+    """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than a build
+    from chef.recipe import batch
+
+    settings = batch.Settings(assignments, seed, check, data_root)
+    planned, errors = batch.plan(paths, output, settings)
+    for error in errors:
+        tell(error)
+    failed, built = len(errors), []
+    shown = len(planned) > 1 and sys.stderr.isatty()
+    outcomes = batch.build_all(planned, settings, jobs)
+    with click.progressbar(outcomes, len(planned), file=sys.stderr) if shown else nullcontext(outcomes) as progress:
+        for outcome in progress:
+            for message in filter(None, [*(f"warning: {text}" for text in outcome.warnings), outcome.error]):
+                tell("\r\033[K" * shown + message)
+            failed += not outcome.output
+            built += [outcome.output] if outcome.output else []
+    for path in built:
+        if path.is_file() and not path.is_relative_to("/dev"):  # the model itself may have gone to stdout
+            click.echo(path)
+    if failed and failed + len(built) > 1:
+        tell(f"{len(built):,} built, {failed:,} failed")
+    sys.exit(1 if failed else 0)

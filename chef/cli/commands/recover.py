@@ -1,0 +1,38 @@
+import sys
+from pathlib import Path
+
+import click
+
+from chef.cli import options
+
+
+@click.command(short_help="Turn a model into a recipe, with nothing lost.")
+@click.argument("model", type=options.PATH)
+@click.option(
+    "-o",
+    "--output",
+    metavar="RECIPE",
+    type=options.PATH,
+    help="Its suffix chooses the syntax; - prints YAML with the weights in it. Default: MODEL.recovered.yaml.",
+)
+@options.weights
+@click.option("--brief", is_flag=True, help="Leave out what a build works out, so that one edit reshapes the model.")
+@options.force
+def command(model: Path, output: Path | None, weights: str, brief: bool, force: bool) -> None:
+    """Write the recipe that builds MODEL again, with its large weights in a file beside it.
+
+    \b
+    Example:
+      chef recover model.tflite
+      chef recover model.tflite -o report.yaml --weights random --brief
+    """
+    from chef import api
+    from chef.recipe import saving
+
+    recipe = api.recover(model, weights=weights, brief=brief)
+    if output == Path("-"):
+        sys.stdout.buffer.write(saving.whole_text(recipe))
+        return
+    output = output or model.with_suffix(".recovered.yaml")
+    saving.save(recipe, output, replace_existing=force)
+    click.echo(output)

@@ -1,0 +1,148 @@
+"""A Recipe to a Model."""
+
+import math
+from typing import NamedTuple
+
+from chef import limits
+from chef.errors import ChefError, suggest
+from chef.model.collector import paused_collector
+from chef.model.graph import Model, Subgraph
+from chef.model.types import Array
+from chef.ops.rules import assign_versions
+from chef.passes.canonical import canonicalize
+from chef.recipe import dataflow
+from chef.recipe.buffers import Buffers
+from chef.recipe.draft import Draft
+from chef.recipe.expectations import Expectations
+from chef.recipe.fillers import Fillers
+from chef.recipe.findings import CHECKS, Findings
+from chef.recipe.inference import Inference, callees_first
+from chef.recipe.model_parts import add_parts
+from chef.recipe.operands import Operands
+from chef.recipe.operations import add_results, build_operator
+from chef.recipe.recipe import FORMAT_VERSION, Recipe, graph_names, newer_format
+from chef.recipe.tensor_checks import check_tensors
+from chef.runtime.interface import interface
+
+
+class Dish(NamedTuple):
+    """A built recipe."""
+
+    model: Model
+    seed: int
+    test: Expectations | None  # the values of the `test` block, if the recipe has one
+
+    def test_inputs(self, signature: str | None = None, sample: int = 0) -> dict[str, Array]:
+        """The inputs that the `test` block gives, by the names that a run takes."""
+        given = self.test.inputs(sample) if self.test else {}
+        return {name: given[t] for name, t in interface(self.model, signature).inputs.items() if t in given}
+
+    def test_outputs(self) -> dict[str, Array]:
+        """The outputs that the `test` block expects, by the names that a run gives."""
+        wanted = self.test.outputs() if self.test else {}
+        return {name: wanted[t] for name, t in interface(self.model).outputs.items() if t in wanted}
+
+
+def cook(recipe: Recipe, *, seed: int | None = None, check: str | None = None) -> Dish:
+    """`seed` and `check` override the recipe's own."""
+    with paused_collector():
+        kitchen = Kitchen(recipe, seed, check)
+        for number in callees_first(kitchen.model):
+            inference = kitchen.inference(number)
+            for index in range(len(inference.draft.graph.operators)):
+                inference.settle(index)
+        return kitchen.finish()
+
+
+class Kitchen:
+    """One build. Made, it has all that the recipe states; inference then settles the rest, and `finish` ends it."""
+
+    def __init__(self, recipe: Recipe, seed: int | None, check: str | None) -> None:
+        self.recipe, message = recipe, recipe.message
+        if check not in (None, *CHECKS):
+            raise ChefError(f'check cannot be "{check}"{suggest(str(check), CHECKS)}')
+        self.findings = Findings(recipe, check or message.Check.Name(message.check).lower())
+        if message.version > FORMAT_VERSION:
+            raise self.findings.error(("version",), newer_format(message.version))
+        if message.no_graph and (message.operand or message.operation or message.graph):
+            raise self.findings.error(("no_graph",), "it says no_graph, and has one")
+        if not any(field.name not in ("defaults", "check") for field, _ in message.ListFields()):
+            raise self.findings.error((), "the recipe is empty")
+        self.tflchef = message.defaults == message.TFLCHEF
+        storage = recipe.storage()
+        self.fillers = Fillers(self.findings, storage, message.seed if seed is None else seed, self.tflchef)
+        self.buffers = Buffers(self.findings, storage)
+        self.operands = Operands(self.fillers, self.buffers, message.every_operand)
+        self.drafts = [
+            Draft(self.findings, path, graph, Subgraph(name=name, debug_metadata_index=graph.debug_metadata_index))
+            for (path, graph), name in zip(recipe.graphs(), graph_names(message))
+        ]
+        self.model = Model([draft.graph for draft in self.drafts], folder=recipe.folder)
+        for draft in self.drafts:
+            self._draw_up(draft)
+        self._fill()
+        add_parts(self.model, message, self.drafts, self.buffers)
+
+    def _draw_up(self, draft: Draft) -> None:
+        self.operands.declare_all(draft)
+        if not self.tflchef:
+            add_results(draft)
+        draft.graph.operators = [
+            build_operator(draft, (*draft.path, "operation", index), operation, self.buffers, self.tflchef)
+            for index, operation in enumerate(draft.message.operation)
+        ]
+        dataflow.connect(draft, self.tflchef)
+        if self.findings.check != "off":
+            dataflow.check_dataflow(draft, self.tflchef)
+        if self.findings.check == "error":
+            dataflow.warn_of_unused(draft)
+
+    def _fill(self) -> None:
+        # Before any is made, so that the refusal is quick.
+        total = 0
+        for draft in self.drafts:
+            for tensor, (path, operand) in draft.declared.items():
+                if operand.HasField("filler") and operand.filler.tag not in ("file", "bytes"):
+                    size = tensor.type.dtype.itemsize * max(math.prod(tensor.shape[: limits.RANK + 1]), 0)
+                    total += size
+                    with self.findings.at((*path, "filler")):
+                        limits.check_tensor_bytes(size, f"{tensor.type}{list(tensor.shape[: limits.RANK])}")
+                        limits.check_tensor_bytes(total, "the data of all fillers so far", limits.FULL_TENSORS)
+        for draft in self.drafts:
+            for tensor in draft.declared:
+                if tensor not in draft.awaiting_type:
+                    self.operands.fill(draft, tensor)
+
+    def inference(self, number: int) -> Inference:
+        return Inference(self.drafts[number], self.model, self.operands)
+
+    def finish(self) -> Dish:
+        for draft in self.drafts:
+            for tensor in draft.declared:
+                if tensor in draft.awaiting_type:
+                    self.operands.fill(draft, tensor)
+            if self.findings.check != "off":
+                check_tensors(draft)
+        self.buffers.require_filled()
+        has_test = self.recipe.message.HasField("test") and self.drafts
+        test = Expectations(self.drafts[0], self.fillers) if has_test else None
+        with self.findings.at(()):
+            canonicalize(self.model)
+        if self.tflchef:
+            _share_versions(self.model)
+        assign_versions(self.model)
+        for draft in self.drafts:
+            for tensor, (_, operand) in draft.declared.items():
+                if operand.HasField("stored_name"):
+                    tensor.name = operand.stored_name.decode("utf-8", "surrogateescape")
+        return Dish(self.model, self.fillers.seed, test)
+
+
+def _share_versions(model: Model) -> None:
+    """tflchef gives all uses of a builtin the highest version that one of them pins, and a custom op none."""
+    pinned: dict[str, int] = {}
+    for operator in model.operators():
+        if operator.version is not None and operator.code != "CUSTOM":
+            pinned[operator.code] = max(operator.version, pinned.get(operator.code, 1))
+    for operator in model.operators():
+        operator.version = pinned.get(operator.code)

@@ -1,0 +1,71 @@
+"""The values in a recipe's `test` block."""
+
+import math
+from typing import TYPE_CHECKING
+
+from chef.errors import suggest
+from chef.model.tensor import Tensor
+from chef.model.types import Array
+from chef.recipe.buffers import Buffers
+from chef.recipe.draft import Draft
+from chef.recipe.fillers import Fillers
+from chef.recipe.findings import Findings
+from chef.recipe.operands import TYPES, Operands
+from chef.recipe.source import FieldPath, quoted
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import Operand
+
+
+class Expectations:
+    """Gives arrays by tensor, in the types that the tensors have when this is made."""
+
+    def __init__(self, draft: Draft, fillers: Fillers) -> None:
+        recipe = draft.findings.recipe
+        # A model may be wrong on purpose; a test's values may not.
+        self._findings = Findings(recipe, "error")
+        strict = Fillers(self._findings, fillers.storage, fillers.seed, tflchef=False)
+        self._operands = Operands(strict, Buffers(self._findings, fillers.storage), recipe.message.every_operand)
+        self._inputs, self._outputs = (self._entries(draft, side) for side in ("inputs", "outputs"))
+
+    def inputs(self, sample: int = 0) -> dict[Tensor, Array]:
+        """Random fillers give other values for each sample."""
+        return {tensor: self._values(*entry, f"test input {sample}") for tensor, entry in self._inputs.items()}
+
+    def outputs(self) -> dict[Tensor, Array]:
+        return {tensor: self._values(*entry, "test output") for tensor, entry in self._outputs.items()}
+
+    def _entries(self, draft: Draft, side: str) -> dict[Tensor, tuple[FieldPath, "Operand", Tensor]]:
+        ends = {tensor.name: tensor for tensor in getattr(draft.graph, side) if tensor}
+        entries = {}
+        for index, operand in enumerate(getattr(self._findings.recipe.message.test, side)):
+            path, name = ("test", side, index), quoted(operand.name)
+            if operand.name not in ends:
+                raise self._findings.error(
+                    path, f"test: the model has no {side[:-1]} {name}{suggest(operand.name, ends)}"
+                )
+            tensor = ends[operand.name]
+            if not operand.HasField("filler") or (operand.HasField("type") and TYPES[operand.type] != tensor.type):
+                raise self._findings.error(
+                    path, f"test: {name} needs a filler, such as values, of its type {tensor.type}"
+                )
+            entries[tensor] = path, operand, self._shaped((*path, "filler"), operand, tensor)
+        return entries
+
+    def _shaped(self, path: FieldPath, operand: "Operand", tensor: Tensor) -> Tensor:
+        """The tensor with the shape of these values, where its own leaves room."""
+        array = self._operands.fillers.array(path, operand.filler)
+        if array is None and not operand.HasField("shape"):
+            return tensor.like()
+        shape = tuple(operand.shape.dim) if operand.HasField("shape") or array is None else array.shape
+        pattern = tensor.shape_signature or tensor.shape
+        fits = len(shape) == len(pattern) and all(size in (-1, own) for size, own in zip(pattern, shape))
+        if min(shape, default=0) >= 0 and (fits or not (tensor.has_rank or tensor.shape)):
+            return tensor.like(shape=shape)
+        if math.prod(shape) != tensor.size or (len(shape) == tensor.rank > 1):
+            raise self._findings.error(path, f"test: the values have the shape {list(shape)}, for {tensor}")
+        return tensor.like()
+
+    def _values(self, path: FieldPath, operand: "Operand", tensor: Tensor, purpose: str) -> Array:
+        values = self._operands.values((*path, "filler"), operand, tensor, f"{purpose} {operand.name}")
+        return values.reshape([max(size, 0) for size in tensor.shape])

@@ -1,0 +1,44 @@
+"""Short handles for a graph's tensors, in place of a converter's long names."""
+
+import re
+from collections import Counter
+
+from chef.model.graph import Subgraph
+from chef.model.tensor import Tensor
+from chef.ops.registry import chef_of
+
+_READABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_.]{0,31}")
+
+
+def choose_handles(graph: Subgraph) -> dict[Tensor | None, str]:
+    """A name that is short and unique stays. The others say what makes or uses the tensor: conv2d_3, conv2d_3.filter."""
+    uses = Counter(tensor.name for tensor in graph.tensors)
+    handles: dict[Tensor | None, str] = {None: ""}
+    handles |= {t: t.name for t in graph.tensors if uses[t.name] == 1 and _READABLE.fullmatch(t.name)}
+    taken = set(handles.values())
+
+    def offer(tensor: Tensor | None, handle: str) -> None:
+        if tensor not in handles:
+            while handle in taken:
+                handle += "_"
+            handles[tensor] = handle
+            taken.add(handle)
+
+    for position, tensor in enumerate(graph.inputs):
+        offer(tensor, f"input_{position}" if len(graph.inputs) > 1 else "input")
+    stems = [
+        f"{re.sub('[^a-z0-9]', '', chef_of(op).name.lower())[:24].lstrip('0123456789')}_{n}"
+        for n, op in enumerate(graph.operators)
+    ]
+    for stem, operator in zip(stems, graph.operators):
+        for position, tensor in enumerate(operator.outputs):
+            offer(tensor, f"{stem}.{position}" if len(operator.outputs) > 1 else stem)
+    for stem, operator in zip(stems, graph.operators):
+        for position, tensor in enumerate(operator.inputs):
+            role = chef_of(operator).role(position)
+            offer(tensor, f"{stem}.{role.name}{position if role.variadic else ''}")
+        for position, tensor in enumerate(operator.intermediates):
+            offer(tensor, f"{stem}.intermediate{position}")
+    for index, tensor in enumerate(graph.tensors):
+        offer(tensor, f"tensor_{index}")
+    return handles

@@ -1,0 +1,195 @@
+"""`matrix`, `exclude` and `$name`: a template stage over the tree, which leaves one plain recipe for each case."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from chef import limits
+from chef.errors import suggest
+from chef.recipe.source import RecipeError, Source, quoted
+from chef.recipe.tree import (
+    Embedded,
+    Entries,
+    Items,
+    Scalar,
+    Tree,
+    described,
+    from_python,
+    is_null,
+    place,
+    placed,
+    scalar,
+    weight,
+)
+
+Point = dict[str, str]  # the label of one value of each axis
+
+_REFERENCE = re.compile(r"\$[^\W\d][\w-]*(\.[\w-]+)*")
+
+
+class Matrix:
+    def __init__(self, tree: Tree, source: Source, params: Mapping[str, Any]) -> None:
+        self.source = source
+        if not isinstance(tree, Entries):
+            raise self.error(tree, f"a recipe is a mapping with operands and operations, and this is {described(tree)}")
+        self.body = placed(Entries(tree), tree.at)
+        stated = {key.lower(): self.body.pop(key) for key in tree if key.lower() in ("matrix", "exclude")}
+        if len(stated) < len(tree) - len(self.body):
+            raise self.error(tree, "matrix or exclude is repeated")
+        self.at = stated.get("matrix", tree)
+        self.axes = {
+            str(name): self._axis(name, values) for name, values in self._entries(stated.get("matrix")).items()
+        }
+        self.exclusions = [self._exclusion(match) for match in self._listed(stated.get("exclude"))]
+        for name, value in params.items():
+            self._set(name, from_python(value, f"the value of {name}"), tree)
+
+    def error(self, node: Tree, text: str | Exception) -> RecipeError:
+        return self.source.error(place(node), str(text))
+
+    def points(self) -> list[Point]:
+        total = math.prod(map(len, self.axes.values()))
+        if total > limits.MATRIX_CASES:
+            raise self.error(self.at, limits.exceeded("matrix cases", limits.MATRIX_CASES, "the matrix"))
+        points = [dict(zip(self.axes, labels)) for labels in itertools.product(*self.axes.values())]
+        for match in self.exclusions:
+            points = [point for point in points if not all(point[name] in match[name] for name in match)]
+        if not points:
+            raise self.error(self.at, "exclude leaves no case")
+        return points
+
+    def expanded(self, point: Point, source: Source) -> Tree:
+        return _Expansion({name: self.axes[name][label] for name, label in point.items()}, source).copy(
+            self.body, 0, ()
+        )
+
+    def _entries(self, node: Tree | None) -> Entries:
+        if node is None or is_null(node):
+            return Entries()
+        if not isinstance(node, Entries):
+            raise self.error(node, f"a mapping from the names of axes to values belongs here, not {described(node)}")
+        return node
+
+    def _listed(self, node: Tree | None) -> list[Tree]:
+        return [] if node is None or is_null(node) else node if isinstance(node, Items) else [node]
+
+    def _axis(self, name: Scalar, values: Tree) -> dict[str, Tree]:
+        pairs = values.items() if isinstance(values, Entries) else [(value, value) for value in self._listed(values)]
+        axis: dict[str, Tree] = {}
+        for named, value in pairs:
+            if (label := _label(named)) in axis:
+                raise self.error(named, f"{name} has two values called {quoted(label)}; a mapping can name them apart")
+            axis[label] = value
+        if not axis:
+            raise self.error(name, f"{name} has no values")
+        return axis
+
+    def _exclusion(self, node: Tree) -> dict[str, set[str]]:
+        match: dict[str, set[str]] = {}
+        for name, values in self._entries(node).items():
+            if name not in self.axes:
+                raise self.error(name, f"the matrix has no {quoted(name)}{suggest(name, self.axes)}")
+            whole = self._find(name, values)
+            for value in [values] if whole or not isinstance(values, Items) else values:
+                if (label := self._find(name, value)) is None:
+                    unknown = _label(value)
+                    raise self.error(value, f"{name} has no value {quoted(unknown)}{suggest(unknown, self.axes[name])}")
+                match.setdefault(name, set()).add(label)
+        if not match:
+            raise self.error(node, "an entry of exclude names no value")
+        return match
+
+    def _find(self, name: str, value: Tree) -> str | None:
+        axis, label = self.axes.get(name, {}), _label(value)
+        return label if label in axis else next((own for own in axis if own.lower() == label.lower()), None)
+
+    def _set(self, name: str, value: Tree, tree: Entries) -> None:
+        """Choose one of an axis's values, or give it a new one. A `$name` that is no axis becomes one."""
+        if label := self._find(name, value):
+            self.axes[name] = {label: self.axes[name][label]}
+            return
+        known = list(dict.fromkeys([*self.axes, *_references(tree)]))
+        if name not in known:
+            raise self.error(self.at, f"the recipe has no parameter {quoted(name)}{suggest(name, known)}")
+        axis = self.axes.get(name, {})
+        if isinstance(value, Scalar) and any(label != _label(own) for label, own in axis.items()):
+            raise self.error(self.at, f"{name} has no value {quoted(value)}{suggest(value, axis)}")
+        self.axes[name] = {_label(value): value}
+
+
+def _label(node: Tree, depth: int = 0) -> str:
+    """A value as part of a case's id, and so of a file name."""
+    if isinstance(node, Embedded):
+        return "data" if isinstance(node.value, bytes) else "x".join(map(str, node.value.ravel()[:16].tolist()))
+    if isinstance(node, Scalar):
+        return "null" if is_null(node) else re.sub(r"[^\w.+-]+", "_", node[:100])
+    if depth > 3 or not node:
+        return "empty"
+    joint, parts = ("x", node) if isinstance(node, Items) else ("_", list(node.values()))
+    return joint.join(_label(part, depth + 1) for part in parts[:16])[:100]
+
+
+def _references(tree: Tree) -> Iterator[str]:
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Scalar) and _REFERENCE.fullmatch(node):
+            yield node[1:].split(".")[0]
+        elif isinstance(node, Items | Entries):
+            pending += [*node, *node.values()] if isinstance(node, Entries) else node
+
+
+class _Expansion:
+    def __init__(self, values: dict[str, Tree], source: Source) -> None:
+        self.values, self.source = values, source
+        self.budget = limits.ALIAS_NODES
+
+    def error(self, node: Tree, text: str | Exception) -> RecipeError:
+        return self.source.error(place(node), str(text))
+
+    def copy(self, node: Tree, depth: int, within: tuple[str, ...]) -> Tree:
+        """`within` lists the references that are being replaced."""
+        if depth > limits.RECIPE_DEPTH:
+            raise self.error(node, limits.exceeded("nesting", limits.RECIPE_DEPTH, "this value"))
+        if within:
+            self.budget -= weight(node)
+            if self.budget < 0:
+                raise self.error(node, limits.exceeded("alias expansion", limits.ALIAS_NODES, "what $names repeat"))
+        if isinstance(node, Scalar):
+            return self.replaced(node, depth, within) if node.startswith("$") else node
+        if isinstance(node, Embedded):
+            return node
+        if isinstance(node, Items):
+            return placed(Items([self.copy(item, depth + 1, within) for item in node]), node.at)
+        entries = placed(Entries(), node.at)
+        for key, value in node.items():
+            name = self.copy(key, depth + 1, within)
+            if not isinstance(name, Scalar) or name in entries:
+                raise self.error(key, f"{key} is {described(name)}, which cannot be a new key here")
+            entries[name] = self.copy(value, depth + 1, within)
+        return entries
+
+    def replaced(self, node: Scalar, depth: int, within: tuple[str, ...]) -> Tree:
+        if node.startswith("$$"):
+            return scalar(node[1:], node.at, node.plain)
+        if not _REFERENCE.fullmatch(node):
+            return node
+        if node in within:
+            raise self.error(node, f"{node} is defined by itself")
+        name, *keys = node[1:].split(".")
+        if name not in self.values:
+            advice = (
+                suggest(name, self.values) or f"\nGive it a value with --set, or write ${node} for the text itself."
+            )
+            raise self.error(node, f"the matrix has no {quoted(name)}{advice}")
+        value, within = self.values[name], (*within, node)
+        for key in keys:
+            if isinstance(value, Scalar):
+                value = self.copy(value, depth + 1, within)
+            if not isinstance(value, Entries) or key not in value:
+                choices = value if isinstance(value, Entries) else ()
+                raise self.error(node, f"this value of {name} has no {quoted(key)}{suggest(key, choices)}")
+            value = value[Scalar(key)]
+        return self.copy(value, depth + 1, within)

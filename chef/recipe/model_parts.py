@@ -1,0 +1,72 @@
+"""What a model holds besides its graphs: signatures, metadata, and what is appended or kept outside."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from chef.errors import count
+from chef.model.graph import ExternalBuffer, Metadata, Model, Opcode, Signature
+from chef.model.tensor import Tensor
+from chef.recipe.buffers import Buffers
+from chef.recipe.draft import Draft
+from chef.recipe.op_names import chef_named, custom_code
+from chef.recipe.source import FieldPath, quoted
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import ModelRecipe, SignatureDef, TensorMap
+
+
+def add_parts(model: Model, recipe: "ModelRecipe", drafts: Sequence[Draft], buffers: Buffers) -> None:
+    findings = buffers.findings
+    model.description, model.version, model.offset_layout = recipe.description, recipe.schema_version, recipe.ext_offset
+    for index, signature in enumerate(recipe.signature_def):
+        path: FieldPath = ("signature_def", index)
+        if signature.subgraph_index >= len(drafts):
+            text = f"there is no graph {signature.subgraph_index}; the model has {count(len(drafts), 'graph')}"
+            raise findings.error((*path, "subgraph_index"), text)
+        model.signatures.append(_signature(path, signature, drafts[signature.subgraph_index]))
+    numbers = set()
+    for index, blob in enumerate(recipe.buffers):
+        if (buffer := buffers.blob(("buffers", index), blob, blob.name)) and blob.HasField("number"):
+            if blob.number in numbers:
+                raise findings.error(("buffers", index, "number"), f"two buffers have the number {blob.number}")
+            numbers.add(blob.number)
+            buffer.number = blob.number
+            model.numbered_buffers.append(buffer)
+    model.metadata = [
+        Metadata(blob.name, buffers.blob(("metadata", n), blob)) for n, blob in enumerate(recipe.metadata)
+    ]
+    model.metadata_buffers = [
+        buffers.blob(("metadata_buffers", n), blob) for n, blob in enumerate(recipe.metadata_buffers)
+    ]
+    model.associated_files = [
+        (blob.name, buffers.data(("associated_files", n), blob)) for n, blob in enumerate(recipe.associated_files)
+    ]
+    model.trailer = buffers.data(("trailer",), recipe.trailer)
+    model.trailer_offset = recipe.trailer_offset if recipe.HasField("trailer_offset") else None
+    for index, opcode in enumerate(recipe.unused_opcodes):
+        with findings.at(("unused_opcodes", index)):
+            chef = chef_named(opcode)
+        model.unused_opcodes.append(Opcode(chef.code, custom_code(opcode, chef), opcode.version))
+    model.external_buffer_groups = list(recipe.external_buffer_groups)
+    model.external_buffers = [
+        ExternalBuffer(entry.id, entry.group, entry.offset, entry.length, entry.packing)
+        for entry in recipe.external_buffers
+    ]
+
+
+def _signature(path: FieldPath, signature: "SignatureDef", draft: Draft) -> Signature:
+    graph, findings, title = draft.graph, draft.findings, f"signature {quoted(signature.signature_key)}"
+
+    def ends(side: str, entries: "Iterable[TensorMap]") -> Iterable[tuple[str, Tensor]]:
+        allowed = set(getattr(graph, side))
+        for index, entry in enumerate(entries):
+            at = (*path, side, index, "tensor")
+            tensor = draft.find(entry.tensor, at, f"{title}: {side[:-1]}")
+            if tensor is None and entry.tensor_index >= len(graph.tensors):
+                raise findings.error(at, f"{title}: its graph has no tensor {entry.tensor_index}")
+            if (tensor := tensor or graph.tensors[entry.tensor_index]) not in allowed:
+                findings.warn(at, f"{title}: {quoted(tensor.name)} is not among the {side} of its graph")
+            yield entry.name, tensor
+
+    inputs, outputs = tuple(ends("inputs", signature.inputs)), tuple(ends("outputs", signature.outputs))
+    return Signature(signature.signature_key, signature.subgraph_index, inputs, outputs, signature.deprecated_tag)

@@ -1,0 +1,162 @@
+"""An operation's options to an operator's and back, by the schema."""
+
+import json
+import math
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from google.protobuf.descriptor import FieldDescriptor
+
+from chef.errors import ChefError, Invalid, suggest
+from chef.model import flex
+from chef.model.graph import Operator
+from chef.ops.base import OpChef
+from chef.schemas import messages, tflite
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import Operation
+
+# The schema's names that tflchef spells otherwise.
+_RENAMED = {"fused_activation_function": "activation", "squeeze_dims": "squeeze_dim"}
+_FIRST_OPTIONS_FIELD = 100
+
+
+def is_repeated(field: Any) -> bool:
+    # Protobuf 7 has only the first, and protobuf 4 only the second.
+    return field.is_repeated if hasattr(field, "is_repeated") else field.label == field.LABEL_REPEATED
+
+
+def is_options_field(field: FieldDescriptor) -> bool:
+    return field.containing_type.name == "Operation" and field.number >= _FIRST_OPTIONS_FIELD
+
+
+@cache
+def _options_fields() -> dict[str, FieldDescriptor]:
+    return {
+        tflite.loosely(field.name): field for field in messages.Operation.DESCRIPTOR.fields if is_options_field(field)
+    }
+
+
+@cache
+def options_field(op_name: str, table: str | None) -> FieldDescriptor | None:
+    """The field of Operation that holds this table for this op. None for a table without fields."""
+    if not table or not tflite.TABLES[table]:
+        return None
+    named = _options_fields().get(tflite.loosely(op_name) + "options")
+    return named if named and named.message_type.name.lower() == table.lower() else _options_fields()[table.lower()]
+
+
+@cache
+def option_fields(table: str) -> dict[str, FieldDescriptor]:
+    """By the schema's name of each option, its field in the recipe."""
+    holder = options_field("", table)
+    return (
+        {name: holder.message_type.fields_by_name[_RENAMED.get(name, name)] for name in tflite.TABLES[table]}
+        if holder
+        else {}
+    )
+
+
+@cache
+def recipe_defaults(table: str) -> dict[str, Any]:
+    """What an operator's options are if a recipe states none: tflchef's defaults where it has the option."""
+    blank = getattr(messages, holder.message_type.name)() if (holder := options_field("", table)) else None
+    return {
+        name: None if field.type in (field.TYPE_STRING, field.TYPE_BYTES) else _read(field, getattr(blank, field.name))
+        for name, field in option_fields(table).items()
+    }
+
+
+def table_of(operation: "Operation", chef: OpChef) -> str | None:
+    if not operation.options_table:
+        return None if operation.no_options else chef.table
+    if operation.options_table not in tflite.OPTION_TABLES:
+        advice = suggest(operation.options_table, tflite.OPTION_TABLES)
+        raise ChefError(f'there is no options table "{operation.options_table}"{advice}')
+    return operation.options_table
+
+
+def is_chef_only(chef: OpChef) -> bool:
+    """An op that build turns into TFLite's. Its options have no table."""
+    return chef.code not in tflite.BUILTINS and not chef.code.startswith("BUILTIN_")
+
+
+def stated_options(operation: "Operation", chef: OpChef, table: str) -> dict[str, Any]:
+    if not (holder := options_field(chef.name, table)):
+        return {}
+    stated = dict(getattr(operation, holder.name).ListFields())
+    return {name: _read(field, stated[field]) for name, field in option_fields(table).items() if field in stated}
+
+
+def same(first: Any, second: Any) -> bool:
+    if isinstance(first, float) and isinstance(second, float):
+        return first == second and math.copysign(1, first) == math.copysign(1, second)
+    return first == second
+
+
+def _read(field: FieldDescriptor, value: Any) -> Any:
+    if names := field.enum_type and field.enum_type.values_by_number:
+        return tuple(names[number].name for number in value) if is_repeated(field) else names[value].name
+    return tuple(value) if is_repeated(field) else value
+
+
+def _write(target: Any, field: FieldDescriptor, value: Any) -> None:
+    values = list(value) if is_repeated(field) else [bytes(value) if field.type == field.TYPE_BYTES else value]
+    if field.enum_type:
+        if unknown := [item for item in values if not isinstance(item, str)]:
+            raise ChefError(f"its option {field.name} is {unknown[0]}, which is newer than chef's schema, or corrupt")
+        values = [field.enum_type.values_by_name[name].number for name in values]
+    if is_repeated(field):
+        getattr(target, field.name).extend(values)
+    else:
+        setattr(target, field.name, values[0])
+
+
+class OptionsContext:
+    """The `Context` of `OpChef.build` and `OpChef.recover`."""
+
+    def __init__(self, chef: OpChef, chefop: "Operation", tflop: Operator, tflchef: bool = False) -> None:
+        self.chef, self.chefop, self.tflop, self.tflchef = chef, chefop, tflop, tflchef
+        self.always_stated = {"padding"}  # its default is not what everyone expects
+
+    def _defaults(self, table: str) -> dict[str, Any]:
+        own = table == self.chef.table and not (self.tflchef or self.chefop.exact)
+        return recipe_defaults(table) | (self.chef.defaults if own else {})
+
+    def build_options(self) -> None:
+        table = self.tflop.options_table = table_of(self.chefop, self.chef)
+        if table and not self.chefop.no_options:
+            self.tflop.options = self._defaults(table) | stated_options(self.chefop, self.chef, table)
+        if not self.chefop.HasField("json_options"):
+            return
+        options = read_json(self.chefop.json_options)
+        if not is_chef_only(self.chef):
+            self.tflop.custom_options = flex.encode(options)
+            return
+        names = {tflite.loosely(name): name for name in self.chef.defaults}
+        for name in options:
+            if tflite.loosely(name) not in names:
+                raise Invalid(f'it has no option "{name}"{suggest(name, self.chef.defaults)}', option=name)
+        self.tflop.options = {names[tflite.loosely(name)]: value for name, value in options.items()}
+
+    def recover_options(self) -> None:
+        table, options = self.tflop.options_table, self.tflop.options
+        if table and (table != self.chef.table or options is None):
+            self.chefop.options_table = table
+        if options is None and (table or self.chef.table):
+            self.chefop.no_options = True
+        if table and options is not None and (holder := options_field(self.chef.name, table)):
+            defaults = self._defaults(table)
+            for name, value in (tflite.defaults(table) | options).items():
+                if value is not None and (name in self.always_stated or not same(value, defaults[name])):
+                    _write(getattr(self.chefop, holder.name), option_fields(table)[name], value)
+
+
+def read_json(text: str) -> dict[str, Any]:
+    try:
+        options = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ChefError(f"its options are not JSON: {error}") from None
+    if not isinstance(options, dict):
+        raise ChefError("its options must be a JSON object")
+    return options

@@ -1,0 +1,104 @@
+"""A ModelRecipe from protobuf text or bytes, and the place of each of its fields in the text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from google.protobuf import text_format
+from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from chef.errors import suggest
+from chef.recipe.options import is_repeated
+from chef.recipe.source import FieldPath, Place, Source, Span, quoted
+from chef.schemas import messages
+
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+_TOKEN = re.compile(rf"#.*|(?:{_STRING})(?:(?:\s|#.*)*+(?:{_STRING}))*+|[\w.+-]+|[][{{}}<>]")
+_UNKNOWN = re.compile(r'(Message|Enum) type "([\w.]+)" has no (field|value) named "?([^".]*)')
+
+
+def parse_text(source: Source) -> "messages.ModelRecipe":
+    recipe = messages.ModelRecipe()
+    try:
+        return text_format.Parse(source.text or "", recipe)
+    except text_format.ParseError as error:
+        span = Span((error.GetLine() or 1) - 1, (error.GetColumn() or 1) - 1)
+        # The parser's message starts with the place, and may then quote the whole line.
+        text = re.sub(r"(?s)^\d+:\d+ : ('.*': )?", "", str(error))[:300]
+        if not (unknown := _UNKNOWN.search(text)):
+            raise source.error(span, f"not valid protobuf text: {text}") from None
+        _, owner, noun, word = unknown.groups()
+        pool = messages.DESCRIPTOR.pool
+        known = pool.FindMessageTypeByName(owner).fields if noun == "field" else pool.FindEnumTypeByName(owner).values
+        text = f"{owner.removeprefix('tflchef.')} has no {noun} {quoted(word)}{suggest(word, (k.name for k in known))}"
+        raise source.error(span._replace(width=len(word)), text) from None
+    except (ValueError, OverflowError) as error:
+        raise source.error(Span(), f"not valid protobuf text: {error}") from None
+
+
+def parse_binary(source: Source, data: bytes) -> "messages.ModelRecipe":
+    try:
+        recipe = messages.ModelRecipe.FromString(data)
+    except (DecodeError, UnicodeError) as error:
+        raise source.error("", f"not a binary recipe: {error}") from None
+    if problem := next(_unreadable_parts(recipe), None):
+        raise source.error("", problem)
+    return recipe
+
+
+def _unreadable_parts(message: Any) -> Iterator[str]:
+    for unknown in UnknownFieldSet(message):
+        yield f"field {unknown.field_number} of {message.DESCRIPTOR.name} is newer than this release of chef, or corrupt"
+    for field, value in message.ListFields():
+        for item in value if is_repeated(field) else [value]:
+            if field.message_type:
+                yield from _unreadable_parts(item)
+            elif field.type == field.TYPE_STRING and isinstance(item, bytes):
+                yield f"{field.name} of {message.DESCRIPTOR.name} is not UTF-8"
+
+
+class TextLocator:
+    """Scans text that the parser has accepted, and only when a message needs a place."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def __call__(self, path: FieldPath) -> Place:
+        known = next(path[:length] for length in range(len(path), -1, -1) if path[:length] in self._offsets)
+        # The type or the name says more than the word "operation" or "operand".
+        start, end = (
+            self._offsets.get((*known, "type" if known[-2:-1] == ("operation",) else "name") if known else known)
+            or self._offsets[known]
+        )
+        return self.source.span_at(start, end - start)
+
+    @cached_property
+    def _offsets(self) -> dict[FieldPath, tuple[int, int]]:
+        offsets: dict[FieldPath, tuple[int, int]] = {(): (0, 1)}
+        tokens = (token for token in _TOKEN.finditer(self.source.text or "") if token[0][0] != "#")
+
+        def scan(message: Any, path: FieldPath) -> None:
+            seen: Counter[str] = Counter()
+            for name in tokens:
+                if not (field := message.fields_by_name.get(name[0])):
+                    return
+                offsets.setdefault((*path, field.name), name.span())
+                for value in values():
+                    at = (*path, field.name, seen[field.name]) if is_repeated(field) else (*path, field.name)
+                    seen[field.name] += 1
+                    offsets[at] = (name if field.message_type else value).span()
+                    if field.message_type:
+                        scan(field.message_type, at)
+
+        def values() -> Iterator[re.Match[str]]:
+            if (first := next(tokens, None)) and first[0] != "[":
+                yield first
+                return
+            while (token := next(tokens, None)) and token[0] != "]":
+                yield token
+
+        scan(messages.ModelRecipe.DESCRIPTOR, ())
+        return offsets

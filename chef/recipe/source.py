@@ -1,0 +1,88 @@
+"""The text of a recipe, and messages that point into it."""
+
+from functools import cached_property
+from typing import BinaryIO, NamedTuple
+
+from chef import limits
+from chef.errors import ChefError
+
+_SNIPPET_WIDTH = 110
+
+# The fields and indices that lead to a part of a ModelRecipe, such as ("operation", 2, "input", 0).
+FieldPath = tuple[str | int, ...]
+
+
+class Span(NamedTuple):
+    """Counted from 0."""
+
+    line: int = 0
+    column: int = 0
+    width: int = 1
+
+
+# A recipe that has no text is pointed into by its keys, such as "operands.x.shape".
+Place = Span | str
+
+
+class RecipeError(ChefError):
+    """An error that already says where it is."""
+
+
+class Source:
+    def __init__(self, name: str = "recipe", text: str | None = None, case: str = "") -> None:
+        self.name, self.text, self.case = name, text, case
+
+    @staticmethod
+    def read(name: str, file: BinaryIO) -> "Source":
+        data = read_limited(name, file)
+        try:
+            return Source(name, data.decode("utf-8-sig"))
+        except UnicodeDecodeError as error:
+            lines = error.object[: error.start].split(b"\n")
+            raise RecipeError(f"{name}:{len(lines)}:{len(lines[-1]) + 1}: not UTF-8; save the file as UTF-8") from None
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return (self.text or "").split("\n")
+
+    def span_at(self, offset: int, width: int = 1) -> Span:
+        text = self.text or ""
+        return Span(text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1, width)
+
+    def message(self, place: Place, text: str) -> str:
+        """The place and the first line of `text`, then the source line, then the rest of `text`."""
+        first, *advice = text.split("\n")
+        first = f"case {self.case}: {first}" if self.case else first
+        if isinstance(place, str) or self.text is None:
+            lines = [": ".join(filter(None, (self.name, place if isinstance(place, str) else "", first)))]
+        else:
+            lines = [f"{self.name}:{place.line + 1}:{place.column + 1}: {first}", *self._snippet(place)]
+        return "\n".join(_printable(line) for line in lines + advice)
+
+    def error(self, place: Place, text: str) -> RecipeError:
+        return RecipeError(self.message(place, text))
+
+    def _snippet(self, span: Span) -> list[str]:
+        line = self._lines[span.line].rstrip() if span.line < len(self._lines) else ""
+        if not line:
+            return []
+        start = max(0, span.column - _SNIPPET_WIDTH * 2 // 3) if len(line) > _SNIPPET_WIDTH else 0
+        shown, column = line[start : start + _SNIPPET_WIDTH], span.column - start
+        carets = "^" * max(1, min(span.width, len(shown) - column))
+        return [f"{span.line + 1:5} | {shown}", f"{'':5} | {' ' * column}{carets}"]
+
+
+def read_limited(name: str, file: BinaryIO) -> bytes:
+    data = file.read(limits.RECIPE_BYTES + 1)
+    if len(data) > limits.RECIPE_BYTES:
+        raise RecipeError(f"{name}:1:1: {limits.exceeded('recipe bytes', limits.RECIPE_BYTES, 'the file')}")
+    return data
+
+
+def quoted(text: str) -> str:
+    """A user's word, for a message."""
+    return f'"{_printable(text[:80])}{"..." * (len(text) > 80)}"'
+
+
+def _printable(line: str) -> str:
+    return line if line.isprintable() else "".join(letter if letter.isprintable() else " " for letter in line)

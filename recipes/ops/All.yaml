@@ -1,0 +1,5 @@
+# Whether every element along the middle axis is true, as a TensorFlow op.
+operands:
+  x: {type: bool, shape: [4, 2, 8]}
+operations:
+  - {type: Custom, custom_code: All, inputs: [x, [1]], output: y, options: {keep_dims: true}}

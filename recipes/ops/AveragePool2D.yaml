@@ -1,0 +1,8 @@
+# The mean of each 3x3 window; padding is left out of the count.
+operands:
+  x: {shape: [1, 7, 8, 3]}
+operations:
+  - type: AveragePool2D
+    inputs: [x]
+    output: y
+    options: {filter_height: 3, filter_width: 3, stride_h: 2, stride_w: 2, padding: SAME}

@@ -1,0 +1,8 @@
+# The largest element of each 3x2 window.
+operands:
+  x: {shape: [1, 7, 8, 3]}
+operations:
+  - type: MaxPool2D
+    inputs: [x]
+    output: y
+    options: {filter_height: 3, filter_width: 2, stride_h: 2, stride_w: 2}

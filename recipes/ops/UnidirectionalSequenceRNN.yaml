@@ -1,0 +1,12 @@
+# Four units over two sequences of five steps.
+operands:
+  x: {shape: [2, 5, 3]}  # [batch, time, depth]
+  weights: {shape: [4, 3], gaussian: [0, 0.5]}
+  recurrent_weights: {shape: [4, 4], gaussian: [0, 0.5]}
+  bias: {shape: [4], gaussian: [0, 0.5]}
+  hidden_state: {shape: [2, 4], is_variable: true}
+operations:
+  - type: UnidirectionalSequenceRNN
+    inputs: [x, weights, recurrent_weights, bias, hidden_state]
+    output: y
+    options: {activation: TANH}

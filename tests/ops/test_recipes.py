@@ -1,0 +1,46 @@
+"""Walks the registry: every op with a kernel has a recipe, which builds, round-trips and agrees with LiteRT."""
+
+from pathlib import Path
+
+import pytest
+
+import chef
+from chef.ops.registry import all_chefs, chef_of
+from chef.recipe.opening import open_dish
+from tests import oracle
+
+RECIPES = Path(__file__).parents[2] / "recipes" / "ops"
+RUNNABLE = [op for op in all_chefs() if op.has_kernel]
+# TensorFlow's ops, which LiteRT lacks. The tests of their families hold them against equivalent builtins.
+NOT_IN_LITERT = {"AddV2", "All", "BatchMatMulV2", "BroadcastTo", "Erf", "MatMul", "MatrixBandPart", "MaxPoolWithArgmax"}
+
+
+def recipe_of(op):
+    shares_name = op.code == "CUSTOM" and any(other.name == op.name and other is not op for other in RUNNABLE)
+    return RECIPES / f"{'Custom' * shares_name}{op.name}.yaml"
+
+
+def test_every_builtin_that_litert_runs_has_a_kernel():
+    assert len({op.code for op in RUNNABLE} - {"CUSTOM"}) == 172
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("op", RUNNABLE, ids=lambda op: recipe_of(op).stem)
+def test_recipe(op, tmp_path):
+    case = chef.cases(recipe_of(op))[0]
+    model = case.build()
+    assert op in map(chef_of, model.operators())
+    for name, brief in (("full.yaml", False), ("brief.recipe", True)):
+        chef.recover(bytes(model), brief=brief).save(tmp_path / name)
+        assert bytes(chef.build(tmp_path / name)) == bytes(model)
+
+    runtime = chef.Runtime(model)
+    inputs = runtime.draw_inputs(open_dish(case).test_inputs())
+    outputs = list(runtime.run(inputs).values())
+    if not (op.code == "CUSTOM" and op.name in NOT_IN_LITERT):
+        oracle.assert_same(outputs, oracle.litert(model, inputs))
+    for tensor, value in zip(model.subgraphs[0].outputs, outputs, strict=True):
+        assert value.dtype == tensor.type.dtype
+        if tensor.has_rank:
+            pattern = tensor.shape_signature or tensor.shape
+            assert all(size in (-1, actual) for size, actual in zip(pattern, value.shape, strict=True))
