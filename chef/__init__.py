@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from chef.api import build, cases, load, optimize, recover, run
+    from chef.api import build, cases, diff, extract, load, optimize, recover, run
     from chef.errors import ChefError, ChefWarning
     from chef.model.graph import Model
     from chef.ops.base import OpChef
@@ -25,6 +25,8 @@ __all__ = [
     "Runtime",
     "build",
     "cases",
+    "diff",
+    "extract",
     "load",
     "optimize",
     "recover",

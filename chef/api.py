@@ -1,8 +1,9 @@
 """The public functions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from chef.errors import ChefError
 from chef.files import Bytes, PathLike
 from chef.model.graph import Model
 from chef.model.reader import read_model
@@ -77,3 +78,57 @@ def optimize(model: ModelLike, passes: "Iterable[Pass] | None" = None, target: s
     from chef.passes import pipeline
 
     return pipeline.optimize(open_dish(model).model, passes, target)[0]
+
+
+def diff(
+    a: ModelLike,
+    b: ModelLike,
+    *,
+    strict: bool = False,
+    run: bool = False,
+    inputs: Inputs | None = None,
+    tolerance: float = 0,
+    signature: str | None = None,
+    arithmetic: str = "litert",
+    seed: int | None = None,
+) -> list[str]:
+    """A line for each difference in meaning. `strict` adds what no run depends on, such as inner tensors' names.
+
+    `run` compares values instead: it gives `b` the inputs of `a`, and names the first tensor that diverges. Real
+    numbers may then differ by `tolerance` of a tensor's largest magnitude.
+    """
+    from chef.inspection.differences import differences
+    from chef.inspection.divergence import divergence
+
+    if strict and run:
+        raise ChefError("strict is for comparing models, and run compares their values")
+    if not run and (inputs is not None or tolerance or signature is not None):
+        raise ChefError("inputs, tolerance and signature are for comparing values, which needs run=True")
+    first, second = open_dish(a, seed=seed), open_dish(b, seed=seed)
+    if not run:
+        return differences(first.model, second.model, strict)
+    if inputs is None or isinstance(inputs, Mapping):
+        inputs = {**first.test_inputs(signature), **(inputs or {})}
+    return divergence(first.model, second.model, inputs, tolerance, signature, arithmetic, first.seed)
+
+
+def extract(
+    model: ModelLike,
+    inputs: Sequence[str] | None = None,
+    outputs: Sequence[str] | None = None,
+    *,
+    op: int | range | None = None,
+    graph: int | str = 0,
+) -> Model:
+    """The part of a graph between named tensors, or else the operators with the numbers `op`, as a new model.
+
+    Without `inputs` the part starts at the graph's inputs, and without `outputs` it ends at its outputs.
+    """
+    from chef.inspection.extraction import extract_between, extract_operators
+
+    whole = open_dish(model).model
+    if op is None:
+        return extract_between(whole, inputs, outputs, graph)
+    if inputs is not None or outputs is not None:
+        raise ChefError("a cut is given by tensors or by operators, not both")
+    return extract_operators(whole, op if isinstance(op, Iterable) else [op], graph)

@@ -17,19 +17,14 @@ from chef.runtime.runner import Runtime
 
 
 def divergence(
-    a: Model,
-    b: Model,
-    inputs: Inputs | None = None,
-    *,
-    tolerance: float = 0,
-    signature: str | None = None,
-    arithmetic: str = "litert",
-    seed: int = 0,
+    a: Model, b: Model, inputs: Inputs | None, tolerance: float, signature: str | None, arithmetic: str, seed: int
 ) -> list[str]:
     """A line for the first tensor that differs, and one for each output that does. `inputs` are the first model's.
 
     Real numbers may be `tolerance` of a tensor's largest magnitude apart. Integers of one quantization are equal.
     """
+    if not 0 <= tolerance < np.inf:
+        raise ChefError("a tolerance must be a finite number, 0 or more")
     ends = interface(a, signature), interface(b, signature)
     for noun, sides in (("input", [end.inputs for end in ends]), ("output", [end.outputs for end in ends])):
         if len(sides[0]) != len(sides[1]):
@@ -38,9 +33,18 @@ def divergence(
     flows = [Flow(model, model.subgraphs[end.graph], looks) for model, end in zip((a, b), ends)]
     fed, outputs = _partners(ends[0].inputs, ends[1].inputs), _partners(ends[0].outputs, ends[1].outputs)
 
-    a_values = _run(Runtime(a, arithmetic=arithmetic, seed=seed), inputs, signature, ends[0], "first")
+    def run(model: Model, given: Inputs | None, own: Interface, which: str) -> dict[Tensor, Array]:
+        values: dict[Tensor, Array] = {}
+        try:
+            runtime = Runtime(model, arithmetic=arithmetic, seed=seed)
+            results = runtime.run_observed(given, values.__setitem__, signature=signature)
+        except ChefError as error:
+            raise ChefError(f"the {which} model: {error}") from None
+        return values | {own.outputs[name]: value for name, value in results.items()}
+
+    a_values = run(a, inputs, ends[0], "first")
     b_inputs = {name: _as_input(a_values[x], x, y) for name, (x, y) in fed.items()}
-    b_values = _run(Runtime(b, arithmetic=arithmetic, seed=seed), b_inputs, signature, ends[1], "second")
+    b_values = run(b, b_inputs, ends[1], "second")
 
     def change(x: Tensor, y: Tensor) -> str | None:
         return _value_change(x, a_values[x], y, b_values[y], tolerance)
@@ -62,17 +66,6 @@ def _partners(a: dict[str, Tensor], b: dict[str, Tensor]) -> dict[str, tuple[Ten
     """By the second model's names. Ends are paired by name if both models have the same names, else by position."""
     ordered = [a[name] for name in b] if a.keys() == b.keys() else a.values()
     return dict(zip(b, zip(ordered, b.values())))
-
-
-def _run(
-    runtime: Runtime, inputs: Inputs | None, signature: str | None, ends: Interface, which: str
-) -> dict[Tensor, Array]:
-    values: dict[Tensor, Array] = {}
-    try:
-        outputs = runtime.run_observed(inputs, values.__setitem__, signature=signature)
-    except ChefError as error:
-        raise ChefError(f"the {which} model: {error}") from None
-    return values | {ends.outputs[name]: value for name, value in outputs.items()}
 
 
 def _inner_pairs(pairing: Pairing) -> list[tuple[Tensor, Tensor]]:

@@ -1,6 +1,6 @@
 """Cuts a part out of a graph, and makes a model of it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -91,6 +91,8 @@ class Cutter:
     def between(self, inputs: Sequence[Tensor] | None, outputs: Sequence[Tensor] | None) -> Cut:
         """All that the outputs need, back to the inputs, with the writes that keep their state going."""
         given = dict.fromkeys(self._fed if inputs is None else inputs)
+        if repeated := [tensor for tensor, uses in Counter(inputs).items() if uses > 1]:
+            raise ChefError(f'the cut names the input "{repeated[0].name}" twice')
         reached = self._downstream(given)
         if outputs is None:
             outputs = [tensor for tensor in self.graph.outputs if tensor and (inputs is None or tensor in reached)]

@@ -27,7 +27,7 @@ def find_tensors(graph: Subgraph, names: Iterable[str]) -> list[Tensor]:
     by_label = {label: tensor for tensor, label in labels(graph).items()}
     by_number = {f"#{number}": tensor for number, tensor in enumerate(graph.tensors)}
     found = []
-    for name in names:
+    for name in [names] if isinstance(names, str) else names:
         if tensor := by_label.get(name) or by_number.get(name):
             found.append(tensor)
         elif alike := [f'"{label}"' for label, tensor in by_label.items() if tensor.name == name]:

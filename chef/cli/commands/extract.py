@@ -1,0 +1,85 @@
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from chef.cli import options
+
+
+def _numbers(ctx: click.Context, param: click.Parameter, value: str | None) -> range | None:
+    if value is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", value)
+    if not match or not (numbers := range(int(match[1]), int(match[2] or match[1]) + 1)):
+        raise click.BadParameter(f'"{value}" is not an operator\'s number, or a range such as 3-5')
+    return numbers
+
+
+@click.command(short_help="Cut operators out of a model, as a model or a recipe.")
+@click.argument("source", metavar="MODEL_OR_RECIPE", type=options.PATH)
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=options.PATH,
+    required=True,
+    help="A recipe if its suffix says so, else a model; - prints YAML with the weights in it.",
+)
+@click.option("--op", metavar="N[-M]", callback=_numbers, help="Operator N, or N to M, as chef show numbers them.")
+@click.option("--from", "inputs", metavar="TENSOR", multiple=True, help="An input of the cut. Repeatable.")
+@click.option("--to", "outputs", metavar="TENSOR", multiple=True, help="An output of the cut. Repeatable.")
+@click.option("--graph", metavar="GRAPH", help="The graph to cut, by name or number. Default: the first.")
+@options.weights
+@click.option("--brief", is_flag=True, help="Leave out of a recipe what a build works out.")
+@options.force
+@options.assignments
+@options.data_root
+def command(
+    source: Path,
+    output: Path,
+    op: range | None,
+    inputs: tuple[str, ...],
+    outputs: tuple[str, ...],
+    graph: str | None,
+    weights: str,
+    brief: bool,
+    force: bool,
+    assignments: tuple[tuple[str, str], ...],
+    data_root: Path | None,
+) -> None:
+    """Write some operators, or all between tensors, with the graphs that they call.
+
+    A tensor goes by its name, or by the number that chef show gives it, such as '#22'. Without --from the cut starts
+    at the graph's inputs, and without --to it ends at its outputs.
+
+    \b
+    Example:
+      chef extract model.tflite --op 4 -o layer.yaml --weights random --brief
+      chef extract model.tflite --from conv1 --to pool2 -o part.tflite
+    """
+    if op is not None and (inputs or outputs):
+        raise click.UsageError("give --op, or --from and --to, not both")
+    if op is None and not (inputs or outputs or graph):
+        raise click.UsageError("say what to cut, with --op, --from, --to or --graph")
+    if output.exists() and source.exists() and output.samefile(source) and not force:
+        raise click.UsageError("the cut would replace what it is cut from; --force allows it")
+    from chef import api
+    from chef.recipe import saving
+    from chef.recipe.cases import typed_params
+    from chef.recipe.opening import open_dish
+    from chef.recipe.syntaxes import is_recipe
+
+    whole = open_dish(source, typed_params(assignments), data_root=data_root).model
+    part = api.extract(whole, inputs or None, outputs or None, op=op, graph=graph or 0)
+    if output == Path("-"):
+        sys.stdout.buffer.write(saving.whole_text(api.recover(part, weights=weights, brief=brief)))
+        return
+    if is_recipe(output):
+        saving.save(api.recover(part, weights=weights, brief=brief), output, replace_existing=force)
+    elif weights == "keep":
+        part.save(output)
+    else:
+        api.build(api.recover(part, weights=weights)).save(output)
+    if output.is_file() and not output.is_relative_to("/dev"):
+        click.echo(output)

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import click
+
+from chef.cli import options
+
+_SUFFIXES = {".json": "json", ".mmd": "mermaid", ".dot": "dot", ".gv": "dot", ".svg": "svg"}
+
+
+@click.command(short_help="Print a model's operators, or draw its graphs.")
+@click.argument("source", metavar="MODEL_OR_RECIPE", type=options.PATH)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "mermaid", "dot", "svg"], case_sensitive=False),
+    help="Default: what the suffix of -o says, else table. svg needs Graphviz.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Short for --format json.")
+@click.option("-o", "--output", metavar="FILE", type=options.PATH, help="Write to a file, and not to stdout.")
+@options.assignments
+@options.data_root
+def command(
+    source: Path,
+    form: str | None,
+    as_json: bool,
+    output: Path | None,
+    assignments: tuple[tuple[str, str], ...],
+    data_root: Path | None,
+) -> None:
+    """Print each operator with its shapes, types, quantization, options and costs, then totals and signatures.
+
+    \b
+    Example:
+      chef show model.tflite
+      chef show model.tflite -o model.svg
+    """
+    if as_json and form not in (None, "json"):
+        raise click.UsageError(f"--json contradicts --format {form}")
+    from chef import files
+    from chef.inspection.formats import render
+    from chef.recipe.cases import typed_params
+    from chef.recipe.opening import open_dish
+
+    form = "json" if as_json else form or _SUFFIXES.get(output.suffix.lower() if output else "", "table")
+    text = render(open_dish(source, typed_params(assignments), data_root=data_root).model, form)
+    if output and output != Path("-"):
+        files.write(output, [text.encode()])
+    else:
+        click.echo(text, nl=False)

@@ -1,0 +1,14 @@
+"""The forms in which a model can be shown."""
+
+from chef.inspection.drawing import as_dot, as_mermaid, as_svg
+from chef.inspection.summary import as_json, summarize
+from chef.inspection.table import as_table
+from chef.model.collector import paused_collector
+from chef.model.graph import Model
+
+FORMATS = {"table": as_table, "json": as_json, "mermaid": as_mermaid, "dot": as_dot, "svg": as_svg}
+
+
+def render(model: Model, form: str) -> str:
+    with paused_collector():
+        return FORMATS[form](summarize(model))
