@@ -1,10 +1,12 @@
 """Runs two models on the same inputs, and finds the first tensor at which their values part."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from chef.errors import ChefError, count, printable
 from chef.inspection.flow import INPUT, Flow, Looks, Source
-from chef.inspection.names import labels
+from chef.inspection.names import mentions
 from chef.inspection.pairing import Pairing
 from chef.inspection.wording import array_change
 from chef.model.graph import Model
@@ -13,7 +15,7 @@ from chef.model.types import Array
 from chef.numerics import affine
 from chef.ops.registry import chef_of
 from chef.runtime.interface import Inputs, Interface, interface
-from chef.runtime.runner import Runtime
+from chef.runtime.runner import Runtime, draw_inputs
 
 
 def divergence(
@@ -42,6 +44,8 @@ def divergence(
             raise ChefError(f"the {which} model: {error}") from None
         return values | {own.outputs[name]: value for name, value in results.items()}
 
+    if inputs is None or isinstance(inputs, Mapping):
+        inputs = {**_shared_inputs(b, ends, fed, seed), **(inputs or {})}
     a_values = run(a, inputs, ends[0], "first")
     b_inputs = {name: _as_input(a_values[x], x, y) for name, (x, y) in fed.items()}
     b_values = run(b, b_inputs, ends[1], "second")
@@ -68,6 +72,18 @@ def _partners(a: dict[str, Tensor], b: dict[str, Tensor]) -> dict[str, tuple[Ten
     return dict(zip(b, zip(ordered, b.values())))
 
 
+def _shared_inputs(
+    b: Model, ends: tuple[Interface, Interface], fed: Mapping[str, tuple[Tensor, Tensor]], seed: int
+) -> dict[str, Array]:
+    """Where only the second model quantizes an input, it is drawn for that one, so that both can hold the values."""
+    narrower = {name: y for name, (x, y) in fed.items() if x.type.is_float and y.type.is_integer and _holds_reals(y)}
+    drawn = {
+        fed[name][0]: _as_input(values, *fed[name][::-1])
+        for name, values in draw_inputs(b, ends[1], narrower, seed).items()
+    }
+    return {name: drawn[tensor] for name, tensor in ends[0].inputs.items() if tensor in drawn}
+
+
 def _inner_pairs(pairing: Pairing) -> list[tuple[Tensor, Tensor]]:
     """The values that paired operators read. Their results would not do: a fused operator gives another's."""
     a, b = pairing.a, pairing.b
@@ -84,10 +100,10 @@ def _inner_pairs(pairing: Pairing) -> list[tuple[Tensor, Tensor]]:
 
 
 def _described(flow: Flow, tensor: Tensor) -> str:
-    name, source = labels(flow.graph)[tensor], flow.source_of.get(tensor)
+    name, source = mentions(flow.graph)[tensor], flow.source_of.get(tensor)
     if source is None or source.operator == INPUT:
-        return f'"{name}"'
-    return f'"{name}" of operator {source.operator} ({chef_of(flow.operators[source.operator]).name})'
+        return name
+    return f"{name} of operator {source.operator} ({chef_of(flow.operators[source.operator]).name})"
 
 
 def _same_encoding(a: Tensor, b: Tensor) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from chef.errors import ChefError, printable
 from chef.inspection import captions
+from chef.inspection.names import shortened
 from chef.inspection.summary import Record
 
 _WIDEST = 40
@@ -152,9 +153,7 @@ def _wrapped(words: Sequence[str]) -> list[str]:
 
 
 def _fitted(lines: Sequence[str]) -> Iterator[str]:
-    for line in lines[:_LINES]:
-        text = printable(line)
-        yield text if len(text) <= _WIDEST else f"{text[: _WIDEST // 2 - 1]}...{text[2 - _WIDEST // 2 :]}"
+    yield from (shortened(printable(line), _WIDEST) for line in lines[:_LINES])
     if len(lines) > _LINES:
         yield f"and {len(lines) - _LINES} more"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from chef.errors import ChefError, count, warn
 from chef.inspection import state
-from chef.inspection.names import find_graph, find_tensors, labels
+from chef.inspection.names import find_graph, find_tensors, mentions
 from chef.model.graph import Model, Operator, Subgraph
 from chef.model.tensor import Tensor
 from chef.ops.registry import chef_of
@@ -128,7 +128,7 @@ class Cutter:
             for operator in graph.operators:
                 operator.debug_metadata_index = -1
                 _renumber(operator, new_numbers)
-        part.version, part.offset_layout = model.version, model.offset_layout
+        part.version, part.description, part.offset_layout = model.version, model.description, model.offset_layout
         part.metadata = [entry for entry in model.metadata if entry.name in _METADATA_KEPT]
         part.numbered_buffers = [buffer for buffer in model.numbered_buffers if buffer.number == 0]
         if external := {tensor.external_buffer for graph in part.subgraphs for tensor in graph.tensors} - {0}:
@@ -217,14 +217,14 @@ class Cutter:
 
     def _nearest(self, lacking: list[Tensor], kept: set[int], reached: set[Hashable]) -> str:
         """Names the side branches where they join the cut, and not the far inputs that they start from."""
-        unfed, label = self._downstream(lacking) - reached, labels(self.graph)
+        unfed, names = self._downstream(lacking) - reached, mentions(self.graph)
         joins: dict[Tensor, str] = {}
         for number in sorted(kept):
             operator = self.graph.operators[number]
             if not reached.isdisjoint(operator.inputs):
                 user = f", which operator {number} ({chef_of(operator).name}) reads"
                 joins |= {tensor: user for tensor in _operands(operator) if tensor in unfed and tensor not in joins}
-        named = [f'"{label[tensor]}"{user}' for tensor, user in (joins or dict.fromkeys(lacking, "")).items()]
+        named = [names[tensor] + user for tensor, user in (joins or dict.fromkeys(lacking, "")).items()]
         return f"the input{'s' * (len(named) > 1)} {'; '.join(named)}"
 
 

@@ -9,7 +9,7 @@ from chef.errors import ChefError
 from chef.inspection.alignment import in_order
 from chef.inspection.facts import operator_facts, stated_options
 from chef.inspection.flow import Flow, Looks, Source
-from chef.inspection.names import labels
+from chef.inspection.names import mentions
 from chef.inspection.pairing import Pairing, Pairs
 from chef.inspection.wording import array_change, bytes_change, field_changes, listed, shown
 from chef.model import flex
@@ -35,7 +35,7 @@ class GraphChanges:
     ) -> None:
         self.models, self.pairing, self.a, self.b = models, pairing, pairing.a, pairing.b
         self._looks, self._same_graph, self._strict = looks, same_graph, strict
-        self._labels = labels(self.a.graph), labels(self.b.graph)
+        self._mentions = mentions(self.a.graph), mentions(self.b.graph)
         self._compared: set[tuple[Tensor, Tensor]] = set()
         self._variables: tuple[dict[Tensor, Tensor], dict[Tensor, Tensor]] = {}, {}
 
@@ -68,7 +68,7 @@ class GraphChanges:
         return self.pairing.is_same(*sources) or self.pairing.is_detour(*sources)
 
     def name(self, side: int, tensor: Tensor | None) -> str:
-        return f'"{self._labels[side].get(tensor, tensor.name)}"' if tensor else "null"
+        return self._mentions[side].get(tensor, f'"{tensor.name}"') if tensor else "null"
 
     def _names(self, side: int, tensors: Sequence[Tensor | None]) -> str:
         return f"[{listed([self.name(side, tensor) for tensor in tensors])}]"

@@ -7,6 +7,8 @@ from chef.errors import ChefError, count, suggest
 from chef.model.graph import Model, Subgraph
 from chef.model.tensor import Tensor
 
+_LONGEST = 48
+
 
 def labels(graph: Subgraph) -> dict[Tensor, str]:
     """Each tensor's name; one that is empty or repeated gets the tensor's number after a "#"."""
@@ -20,6 +22,19 @@ def labels(graph: Subgraph) -> dict[Tensor, str]:
                 label += "#"
         labelled[tensor] = label
     return labelled
+
+
+def mentions(graph: Subgraph) -> dict[Tensor, str]:
+    """For messages: each label in quotes. A long one is cut short, and has the tensor's number before it."""
+    return {
+        tensor: f'"{label}"' if len(label) <= _LONGEST else f'#{number} "{shortened(label, _LONGEST)}"'
+        for number, (tensor, label) in enumerate(labels(graph).items())
+    }
+
+
+def shortened(text: str, length: int) -> str:
+    """Converters join the names of all that they fuse, so the middle tells least."""
+    return text if len(text) <= length else f"{text[: length // 2 - 1]}...{text[2 - length // 2 :]}"
 
 
 def find_tensors(graph: Subgraph, names: Iterable[str]) -> list[Tensor]:
@@ -36,7 +51,8 @@ def find_tensors(graph: Subgraph, names: Iterable[str]) -> list[Tensor]:
         else:
             # Converters make long names, of which people type a part.
             containing = [label for label in by_label if str(name).lower() in label.lower()]
-            hint = f'\nDid you mean "{min(containing, key=len)}"?' if containing else suggest(str(name), by_label)
+            best = min(containing, key=lambda label: (by_label[label].is_constant, len(label)), default=None)
+            hint = f'\nDid you mean "{best}"?' if best else suggest(str(name), by_label)
             raise ChefError(f'graph "{graph.name}" has no tensor "{name}"{hint}')
     return found
 

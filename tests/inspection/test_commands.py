@@ -1,0 +1,90 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import chef
+from chef.cli.main import main
+from tests.inspection.models import chain, codes, loops, named, residual
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    residual().save("m.tflite")
+
+
+def run(line, status=0):
+    result = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+def test_show():
+    assert "5 operators, 11 tensors" in run("show m.tflite")
+    assert json.loads(run("show m.tflite --json"))["totals"]["operators"] == 5
+    assert run("show m.tflite --format mermaid").startswith("flowchart TD")
+    run("show m.tflite -o m.dot")
+    assert Path("m.dot").read_text() == run("show m.tflite --format dot")
+
+
+def test_show_takes_a_case_of_a_recipe():
+    Path("r.yaml").write_text(
+        "matrix: {op: [Neg, Abs]}\noperands: {x: {shape: [2]}}\noperations: [{type: $op, inputs: [x], output: y}]"
+    )
+    assert "1 Abs" in run("show r.yaml --set op=Abs")
+
+
+def test_diff_exits_with_1_on_a_difference():
+    chain([("MUL", 100), "NEG"]).save("a.tflite")
+    chain([("MUL", 101), "NEG"]).save("b.tflite")
+    assert run("diff a.tflite a.tflite --strict") == ""
+    assert run("diff a.tflite b.tflite", 1).startswith('operator 0 (Mul): input2 "c0": 2 of 2 values differ')
+    assert run("diff a.tflite b.tflite --run", 1).startswith('first to diverge: "t0" of operator 0 (Mul)')
+    assert run("diff a.tflite b.tflite --run --tolerance 0.02") == ""
+
+
+@pytest.mark.parametrize("output", ["part.tflite", "part.yaml", "part.recipe"])
+def test_extract_writes_what_the_suffix_says(output):
+    for cut in ("--op 1-2", "--from first --to sum"):
+        assert run(f"extract m.tflite {cut} -o {output} --brief --force") == f"{output}\n"
+        assert chef.diff(output, chef.extract("m.tflite", op=range(1, 3)), strict=True) == []
+
+
+@pytest.mark.parametrize("output", ["part.tflite", "part.yaml"])
+def test_extract_with_random_weights_changes_only_the_weights(output):
+    run(f"extract m.tflite --op 4 -o {output} --weights random")
+    (line,) = chef.diff(chef.extract("m.tflite", op=4), output)
+    assert 'weights "w3"' in line and "of 144 values differ" in line
+    assert sorted(path.name for path in Path().iterdir()) == ["m.tflite", output]
+
+
+def test_extract_a_called_graph_to_stdout():
+    loops().save("loops.tflite")
+    Path("body.yaml").write_text(run("extract loops.tflite --graph double -o -"))
+    body = chef.build("body.yaml")
+    assert codes(body) == ["ADD", "MUL"] and named(body, "x") in body.subgraphs[0].inputs
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("extract m.tflite --to secnod -o p.tflite", 1, 'Did you mean "second"?'),
+        ("extract m.tflite --op 0 -o taken.yaml", 1, "--force replaces it"),
+        ("extract m.tflite --op 0 -o m.tflite", 2, "would replace what it is cut from"),
+        ("extract m.tflite --op 3-1 -o p.tflite", 2, "a range such as 3-5"),
+        ("extract m.tflite --op 1 --to y -o p.tflite", 2, "not both"),
+        ("extract m.tflite -o p.tflite", 2, "say what to cut"),
+        ("diff m.tflite missing.tflite", 1, "missing.tflite: cannot read"),
+        ("diff m.tflite m.tflite --tolerance 1", 2, "need --run"),
+        ("diff m.tflite m.tflite --run --tolerance -1", 1, "0 or more"),
+        ("show m.tflite --json --format dot", 2, "contradicts"),
+    ],
+)
+def test_refusals_write_nothing(line, status, message):
+    Path("taken.yaml").write_text("mine")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert message in run(line, status)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
