@@ -1,6 +1,7 @@
 """Runs two models on the same inputs, and finds the first tensor at which their values part."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from chef.model.types import Array
 from chef.numerics import affine
 from chef.ops.registry import chef_of
 from chef.runtime.interface import Inputs, Interface, interface
-from chef.runtime.runner import Runtime, draw_inputs
+from chef.runtime.runner import Runtime
 
 
 def divergence(
@@ -34,21 +35,14 @@ def divergence(
     looks = Looks()
     flows = [Flow(model, model.subgraphs[end.graph], looks) for model, end in zip((a, b), ends)]
     fed, outputs = _partners(ends[0].inputs, ends[1].inputs), _partners(ends[0].outputs, ends[1].outputs)
-
-    def run(model: Model, given: Inputs | None, own: Interface, which: str) -> dict[Tensor, Array]:
-        values: dict[Tensor, Array] = {}
-        try:
-            runtime = Runtime(model, arithmetic=arithmetic, seed=seed)
-            results = runtime.run_observed(given, values.__setitem__, signature=signature)
-        except ChefError as error:
-            raise ChefError(f"the {which} model: {error}") from None
-        return values | {own.outputs[name]: value for name, value in results.items()}
-
-    if inputs is None or isinstance(inputs, Mapping):
-        inputs = {**_shared_inputs(b, ends, fed, seed), **(inputs or {})}
-    a_values = run(a, inputs, ends[0], "first")
-    b_inputs = {name: _as_input(a_values[x], x, y) for name, (x, y) in fed.items()}
-    b_values = run(b, b_inputs, ends[1], "second")
+    with _naming("second"):
+        second = Runtime(b, arithmetic=arithmetic, seed=seed)
+        if inputs is None or isinstance(inputs, Mapping):
+            inputs = {**_shared_inputs(second, signature, ends[0], fed), **(inputs or {})}
+    with _naming("first"):
+        a_values = _values(Runtime(a, arithmetic=arithmetic, seed=seed), inputs, signature)
+    with _naming("second"):
+        b_values = _values(second, {name: _as_input(a_values[x], x, y) for name, (x, y) in fed.items()}, signature)
 
     def change(x: Tensor, y: Tensor) -> str | None:
         return _value_change(x, a_values[x], y, b_values[y], tolerance)
@@ -72,16 +66,28 @@ def _partners(a: dict[str, Tensor], b: dict[str, Tensor]) -> dict[str, tuple[Ten
     return dict(zip(b, zip(ordered, b.values())))
 
 
+@contextmanager
+def _naming(which: str) -> Iterator[None]:
+    try:
+        yield
+    except ChefError as error:
+        raise ChefError(f"the {which} model: {error}") from None
+
+
+def _values(runtime: Runtime, inputs: Inputs, signature: str | None) -> dict[Tensor, Array]:
+    values: dict[Tensor, Array] = {}
+    outputs = runtime.run_observed(inputs, values.__setitem__, signature=signature)
+    return values | dict(zip(interface(runtime.model, signature).outputs.values(), outputs.values()))
+
+
 def _shared_inputs(
-    b: Model, ends: tuple[Interface, Interface], fed: Mapping[str, tuple[Tensor, Tensor]], seed: int
+    second: Runtime, signature: str | None, first: Interface, fed: Mapping[str, tuple[Tensor, Tensor]]
 ) -> dict[str, Array]:
     """Where only the second model quantizes an input, it is drawn for that one, so that both can hold the values."""
-    narrower = {name: y for name, (x, y) in fed.items() if x.type.is_float and y.type.is_integer and _holds_reals(y)}
-    drawn = {
-        fed[name][0]: _as_input(values, *fed[name][::-1])
-        for name, values in draw_inputs(b, ends[1], narrower, seed).items()
-    }
-    return {name: drawn[tensor] for name, tensor in ends[0].inputs.items() if tensor in drawn}
+    narrower = {name: (x, y) for name, (x, y) in fed.items() if x.type.is_float and y.is_quantized}
+    drawn = second.draw_inputs(signature=signature) if narrower else {}
+    names = {tensor: name for name, tensor in first.inputs.items()}
+    return {names[x]: _as_input(drawn[name], y, x) for name, (x, y) in narrower.items()}
 
 
 def _inner_pairs(pairing: Pairing) -> list[tuple[Tensor, Tensor]]:
