@@ -36,6 +36,7 @@ def abridge(recipe: Recipe, model: Model) -> None:
         for index, operator in enumerate(model.subgraphs[number].operators):
             inference.settle(index)
             while restorer.put_back_one(index, operator):
+                restorer.forget(index)
                 inference.settle(index)
     built = kitchen.finish().model
     operations = [operation for _, graph in recipe.graphs() for operation in graph.operation]
@@ -97,6 +98,14 @@ class _Restorer:
                         return True
         return False
 
+    def forget(self, index: int) -> None:
+        """Undo what inference gave the results of an operation, so that it can start over."""
+        for result in filter(None, self.draft.graph.operators[index].outputs):
+            if result in self.draft.unshaped:
+                result.shape, result.shape_signature, result.has_rank = (), (), self.originals[result][0].has_rank
+            if not self.draft.declared[result][1].HasField("quant"):
+                result.quant = None
+
     def _put_back(self, result: Tensor, fields: tuple[str, ...]) -> bool:
         if (result, fields) in self.restored:
             return False
@@ -104,7 +113,7 @@ class _Restorer:
         (wanted, original), operand = self.originals[result], self.draft.declared[result][1]
         stated = {field.name: value for field, value in original.ListFields() if field.name in fields}
         for field in fields:
-            operand.ClearField(field)  # type: ignore[arg-type]
+            operand.ClearField(field)
         operand.MergeFrom(type(operand)(**stated))
         for name in _ASPECTS[fields]:
             setattr(result, name, getattr(wanted, name))

@@ -86,7 +86,7 @@ class Kitchen:
     def _draw_up(self, draft: Draft) -> None:
         self.operands.declare_all(draft)
         if not self.tflchef:
-            add_results(draft)
+            add_results(draft, self.recipe.message.every_operand)
         draft.graph.operators = [
             build_operator(draft, (*draft.path, "operation", index), operation, self.buffers, self.tflchef)
             for index, operation in enumerate(draft.message.operation)

@@ -34,10 +34,8 @@ def check_dataflow(draft: Draft, tflchef: bool) -> None:
         if tensor is None or tensor in fed or tensor.is_variable or draft.has_data(tensor):
             return
         if tensor not in producers and tensor.size and not tensor.type.is_opaque:
-            findings.wrong(
-                path,
-                f"{quoted(tensor.name)} has no values: it is no input of the graph, has no filler, and nothing produces it",
-            )
+            reason = "it is no input of the graph, has no filler, and nothing produces it"
+            findings.wrong(path, f"{quoted(tensor.name)} has no values: {reason}")
         elif producers.get(tensor, -1) >= step:
             findings.wrong(path, f"{quoted(tensor.name)} is used before operation {producers[tensor]} produces it")
 

@@ -37,7 +37,7 @@ class Expectations:
 
     def _entries(self, draft: Draft, side: str) -> dict[Tensor, tuple[FieldPath, "Operand", Tensor]]:
         ends = {tensor.name: tensor for tensor in getattr(draft.graph, side) if tensor}
-        entries = {}
+        entries: dict[Tensor, tuple[FieldPath, Operand, Tensor]] = {}
         for index, operand in enumerate(getattr(self._findings.recipe.message.test, side)):
             path, name = ("test", side, index), quoted(operand.name)
             if operand.name not in ends:

@@ -11,7 +11,7 @@ _READABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_.]{0,31}")
 
 
 def choose_handles(graph: Subgraph) -> dict[Tensor | None, str]:
-    """A name that is short and unique stays. The others say what makes or uses the tensor: conv2d_3, conv2d_3.filter."""
+    """A short, unique name stays. The others say what makes or uses the tensor: conv2d_3, conv2d_3.filter."""
     uses = Counter(tensor.name for tensor in graph.tensors)
     handles: dict[Tensor | None, str] = {None: ""}
     handles |= {t: t.name for t in graph.tensors if uses[t.name] == 1 and _READABLE.fullmatch(t.name)}
@@ -26,10 +26,8 @@ def choose_handles(graph: Subgraph) -> dict[Tensor | None, str]:
 
     for position, tensor in enumerate(graph.inputs):
         offer(tensor, f"input_{position}" if len(graph.inputs) > 1 else "input")
-    stems = [
-        f"{re.sub('[^a-z0-9]', '', chef_of(op).name.lower())[:24].lstrip('0123456789')}_{n}"
-        for n, op in enumerate(graph.operators)
-    ]
+    kinds = (re.sub("^[^a-z]+|[^a-z0-9]", "", chef_of(operator).name.lower()) for operator in graph.operators)
+    stems = [f"{kind[:24]}_{index}" for index, kind in enumerate(kinds)]
     for stem, operator in zip(stems, graph.operators):
         for position, tensor in enumerate(operator.outputs):
             offer(tensor, f"{stem}.{position}" if len(operator.outputs) > 1 else stem)

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from chef.errors import ChefError
-from chef.model.types import BOOL, FLOAT16, STRING, Array, TensorType
+from chef.model.types import FLOAT16, Array, TensorType
 from chef.numerics import small_floats
 from chef.recipe.source import quoted
 
@@ -28,15 +29,15 @@ def is_number(text: str) -> bool:
     return bool(_DECIMAL.fullmatch(text) or _HEXADECIMAL.fullmatch(text) or ("." in text and _SPECIAL.fullmatch(text)))
 
 
-def whole(text: str, low: int, high: int, kind: str, hexadecimal: bool = True) -> int:
+def whole(text: str, span: tuple[int, int], kind: str, hexadecimal: bool = True) -> int:
     if match := _WHOLE.fullmatch(text):
         value = int(match[1])
     elif hexadecimal and _HEXADECIMAL.fullmatch(text):
         value = int(text, 16)
     else:
         raise BadLiteral(f"{quoted(text)} is not a whole number, as {kind} needs")
-    if not low <= value <= high:
-        raise BadLiteral(f"{value} is outside the range of {kind}, {low} to {high}")
+    if not span[0] <= value <= span[1]:
+        raise BadLiteral(f"{value} is outside the range of {kind}, {span[0]} to {span[1]}")
     return value
 
 
@@ -68,10 +69,8 @@ def _complex(text: str) -> complex:
 
 
 def read_values(texts: Sequence[str], kind: TensorType, hexadecimal: bool = True) -> Array:
-    read: Callable[[str], Any] = {STRING: str.encode, BOOL: truth}.get(kind) or (real if kind.is_float else _complex)
-    if kind.is_integer:
-        (low, high), name = kind.range, str(kind)
-        read = lambda text: whole(text, low, high, name, hexadecimal)  # noqa: E731
+    readers: dict[str, Callable[[str], Any]] = {"O": str.encode, "b": truth, "f": real, "c": _complex}
+    read = readers.get(kind.dtype.kind) or partial(whole, span=kind.range, kind=str(kind), hexadecimal=hexadecimal)
     values = []
     try:
         for text in texts:

@@ -3,7 +3,7 @@
 import math
 import struct
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from chef.errors import ChefError
 from chef.model.packing import pack
@@ -17,7 +17,7 @@ from chef.schemas import tflite
 if TYPE_CHECKING:
     from chef.schemas.messages import Operand, TensorQuantization, TensorSparsity
 
-_MOST_LISTED = 64  # values
+_MOST_LISTED = 32  # values
 _MOST_SCANNED = 1 << 16  # bytes, for a tensor of one repeated value
 _VECTOR_NUMBERS = {table: number for number, (table, _) in INDEX_VECTORS.items()}
 
@@ -95,7 +95,8 @@ def _describe_quantization(quant: Quantization, stated: "TensorQuantization", ha
     if quant.custom is not None:
         stated.custom = quant.custom
     if blocks := quant.blocks:
-        fields = blocks._asdict() | {"scales": handles[blocks.scales], "zero_points": handles[blocks.zero_points]}
+        fields: dict[str, Any] = blocks._asdict()
+        fields |= {"scales": handles[blocks.scales], "zero_points": handles[blocks.zero_points]}
         fields["multi_axis"] = fields.pop("table") == "MultiAxisQuantization"
         stated.blocks.CopyFrom(type(stated.blocks)(**{name: value for name, value in fields.items() if value}))
 

@@ -13,15 +13,15 @@ from chef.recipe.options import OptionsContext, is_chef_only, is_options_field, 
 from chef.recipe.source import FieldPath, quoted
 
 if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
+    from chef.schemas.messages import OperandDefaults, Operation
 
 
-def add_results(draft: Draft) -> None:
+def add_results(draft: Draft, defaults: "OperandDefaults") -> None:
     """A tensor for each result that the recipe does not declare."""
     for operation in draft.message.operation:
         for handle in operation.output:
             if handle and handle not in draft.tensors:
-                tensor = draft.add(Tensor(handle))
+                tensor = draft.add(Tensor(handle, has_rank=defaults.has_rank or not defaults.HasField("has_rank")))
                 draft.untyped.add(tensor)
                 draft.unshaped.add(tensor)
 

@@ -27,14 +27,13 @@ def is_repeated(field: Any) -> bool:
 
 
 def is_options_field(field: FieldDescriptor) -> bool:
-    return field.containing_type.name == "Operation" and field.number >= _FIRST_OPTIONS_FIELD
+    return field.number >= _FIRST_OPTIONS_FIELD and field.full_name.startswith("tflchef.Operation.")
 
 
 @cache
-def _options_fields() -> dict[str, FieldDescriptor]:
-    return {
-        tflite.loosely(field.name): field for field in messages.Operation.DESCRIPTOR.fields if is_options_field(field)
-    }
+def _options_fields() -> dict[str, Any]:
+    fields: Any = messages.Operation.DESCRIPTOR.fields
+    return {tflite.loosely(field.name): field for field in fields if is_options_field(field)}
 
 
 @cache
@@ -49,20 +48,17 @@ def options_field(op_name: str, table: str | None) -> FieldDescriptor | None:
 @cache
 def option_fields(table: str) -> dict[str, FieldDescriptor]:
     """By the schema's name of each option, its field in the recipe."""
-    holder = options_field("", table)
-    return (
-        {name: holder.message_type.fields_by_name[_RENAMED.get(name, name)] for name in tflite.TABLES[table]}
-        if holder
-        else {}
-    )
+    return {
+        name: _options_fields()[table.lower()].message_type.fields_by_name[_RENAMED.get(name, name)]
+        for name in tflite.TABLES[table]
+    }
 
 
 @cache
 def recipe_defaults(table: str) -> dict[str, Any]:
     """What an operator's options are if a recipe states none: tflchef's defaults where it has the option."""
-    blank = getattr(messages, holder.message_type.name)() if (holder := options_field("", table)) else None
     return {
-        name: None if field.type in (field.TYPE_STRING, field.TYPE_BYTES) else _read(field, getattr(blank, field.name))
+        name: None if field.type in (field.TYPE_STRING, field.TYPE_BYTES) else _read(field, field.default_value)
         for name, field in option_fields(table).items()
     }
 
@@ -101,7 +97,9 @@ def _read(field: FieldDescriptor, value: Any) -> Any:
 
 
 def _write(target: Any, field: FieldDescriptor, value: Any) -> None:
-    values = list(value) if is_repeated(field) else [bytes(value) if field.type == field.TYPE_BYTES else value]
+    values: list[Any] = (
+        list(value) if is_repeated(field) else [bytes(value) if field.type == field.TYPE_BYTES else value]
+    )
     if field.enum_type:
         if unknown := [item for item in values if not isinstance(item, str)]:
             raise ChefError(f"its option {field.name} is {unknown[0]}, which is newer than chef's schema, or corrupt")

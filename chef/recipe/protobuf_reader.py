@@ -50,8 +50,8 @@ def parse_binary(source: Source, data: bytes) -> "messages.ModelRecipe":
 
 
 def _unreadable_parts(message: Any) -> Iterator[str]:
-    for unknown in UnknownFieldSet(message):
-        yield f"field {unknown.field_number} of {message.DESCRIPTOR.name} is newer than this release of chef, or corrupt"
+    if len(unknown := UnknownFieldSet(message)):
+        yield f"field {unknown[0].field_number} of {message.DESCRIPTOR.name} is newer than chef, or corrupt"
     for field, value in message.ListFields():
         for item in value if is_repeated(field) else [value]:
             if field.message_type:
@@ -69,10 +69,8 @@ class TextLocator:
     def __call__(self, path: FieldPath) -> Place:
         known = next(path[:length] for length in range(len(path), -1, -1) if path[:length] in self._offsets)
         # The type or the name says more than the word "operation" or "operand".
-        start, end = (
-            self._offsets.get((*known, "type" if known[-2:-1] == ("operation",) else "name") if known else known)
-            or self._offsets[known]
-        )
+        title = (*known, "type" if known[-2:-1] == ("operation",) else "name")
+        start, end = self._offsets[title if known and title in self._offsets else known]
         return self.source.span_at(start, end - start)
 
     @cached_property

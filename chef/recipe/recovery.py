@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 WEIGHTS = ("keep", "random")
 _LONGEST_BLOB = 512  # bytes that stay in the recipe
-_LONGEST_TENSOR = 64
+_LONGEST_TENSOR = 32
 
 
 def recover_recipe(model: Model, weights: str = "keep", brief: bool = False) -> Recipe:
@@ -70,7 +70,7 @@ def _say_once(recipe: Recipe, field: str, unless: object = None) -> None:
             setattr(recipe.message.every_operand, field, commonest)
         for operand in operands:
             if getattr(operand, field) == commonest:
-                operand.ClearField(field)  # type: ignore[arg-type]
+                operand.ClearField(field)
 
 
 class _Recovery:

@@ -61,7 +61,7 @@ class ShapeFlow:
 
     def results(self, op: Node) -> list[Extent]:
         """Raises NotKnown if the shapes depend on a run, and the rule's own error if it fails in every world."""
-        operands = [tensor and self.extent(tensor) for tensor in op.operands]
+        operands = [self.extent(tensor) if tensor else None for tensor in op.operands]
         worlds = max((len(extent.shapes) for extent in operands if extent), default=1)
         answers: dict[int, tuple[list[Shape], list[Array] | None]] = {}
         errors = []

@@ -8,7 +8,7 @@ import numpy as np
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 
 from chef.errors import suggest
-from chef.model.types import FLOAT32
+from chef.model.types import FLOAT32, TensorType
 from chef.recipe import literals, yaml_keys
 from chef.recipe.options import is_repeated
 from chef.recipe.source import FieldPath, Place, RecipeError, Source, quoted
@@ -16,10 +16,10 @@ from chef.recipe.tree import Embedded, Entries, Items, Scalar, Tree, described, 
 from chef.schemas.tflite import loosely, names_subgraph
 
 _INTEGERS = {
-    FieldDescriptor.TYPE_INT32: (-(1 << 31), (1 << 31) - 1, "int32"),
-    FieldDescriptor.TYPE_UINT32: (0, (1 << 32) - 1, "uint32"),
-    FieldDescriptor.TYPE_INT64: (-(1 << 63), (1 << 63) - 1, "int64"),
-    FieldDescriptor.TYPE_UINT64: (0, (1 << 64) - 1, "uint64"),
+    FieldDescriptor.TYPE_INT32: TensorType.INT32,
+    FieldDescriptor.TYPE_UINT32: TensorType.UINT32,
+    FieldDescriptor.TYPE_INT64: TensorType.INT64,
+    FieldDescriptor.TYPE_UINT64: TensorType.UINT64,
 }
 
 
@@ -152,8 +152,8 @@ class FieldReader:
         try:
             if field.type == field.TYPE_BOOL:
                 return literals.truth(text)
-            if field.type in _INTEGERS:
-                return literals.whole(text, *_INTEGERS[field.type])
+            if kind := _INTEGERS.get(field.type):
+                return literals.whole(text, kind.range, str(kind))
             real = literals.real(text)
             return literals.narrowed(np.array([real]), FLOAT32).item() if abs(real) > 3e38 else real
         except literals.BadLiteral as error:

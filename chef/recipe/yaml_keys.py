@@ -55,8 +55,9 @@ def option_keys(table: str) -> dict[str, FieldDescriptor]:
 
 def key_field(field: FieldDescriptor) -> str | None:
     """For a field that is written as a mapping, the field that its keys go to."""
-    keyed = field.message_type and is_repeated(field) and field.name != "metadata_buffers"
-    return KEY_FIELDS.get(field.message_type.name) if keyed else None
+    if field.message_type and is_repeated(field) and field.name != "metadata_buffers":
+        return KEY_FIELDS.get(field.message_type.name)
+    return None
 
 
 def only_list(message: Descriptor) -> FieldDescriptor | None:

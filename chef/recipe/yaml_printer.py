@@ -96,7 +96,7 @@ class _Printer:
             return words[0] if not is_repeated(field) or (len(words) == 1 and field.name in _OFTEN_SINGLE) else words
         if not is_repeated(field):
             return self.message(value)
-        blocked = field.containing_type.name in ("ModelRecipe", "Graph")
+        blocked = field.full_name.startswith(("tflchef.ModelRecipe.", "tflchef.Graph."))
         bodies = [self.message(item) for item in value]
         if not (key_field := yaml_keys.key_field(field)):
             return BlockList(bodies) if blocked else bodies

@@ -1,33 +1,31 @@
 """Walks the registry: every op with a kernel has a recipe, which builds, round-trips and agrees with LiteRT."""
 
-from pathlib import Path
-
 import pytest
 
 import chef
 from chef.ops.registry import all_chefs, chef_of
 from chef.recipe.opening import open_dish
+from chef.recipe.suites import example_of
 from tests import oracle
+from tools import op_table
 
-RECIPES = Path(__file__).parents[2] / "recipes" / "ops"
 RUNNABLE = [op for op in all_chefs() if op.has_kernel]
 # TensorFlow's ops, which LiteRT lacks. The tests of their families hold them against equivalent builtins.
 NOT_IN_LITERT = {"AddV2", "All", "BatchMatMulV2", "BroadcastTo", "Erf", "MatMul", "MatrixBandPart", "MaxPoolWithArgmax"}
-
-
-def recipe_of(op):
-    shares_name = op.code == "CUSTOM" and any(other.name == op.name and other is not op for other in RUNNABLE)
-    return RECIPES / f"{'Custom' * shares_name}{op.name}.yaml"
 
 
 def test_every_builtin_that_litert_runs_has_a_kernel():
     assert len({op.code for op in RUNNABLE} - {"CUSTOM"}) == 172
 
 
+def test_the_table_in_the_docs_is_that_of_the_registry():
+    assert op_table.PAGE.read_text("utf-8") == op_table.page(), "run: python -m tools.op_table"
+
+
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("op", RUNNABLE, ids=lambda op: recipe_of(op).stem)
+@pytest.mark.parametrize("op", RUNNABLE, ids=lambda op: example_of(op).stem)
 def test_recipe(op, tmp_path):
-    case = chef.cases(recipe_of(op))[0]
+    case = chef.cases(example_of(op))[0]
     model = case.build()
     assert op in map(chef_of, model.operators())
     for name, brief in (("full.yaml", False), ("brief.recipe", True)):

@@ -1,0 +1,58 @@
+"""Inputs from files, and results to them."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from chef import files
+from chef.errors import ChefError, count, suggest
+from chef.model.tensor import Buffer, Tensor
+from chef.model.types import STRING, Array
+
+
+def read_inputs(paths: Iterable[tuple[str, str]], tensors: Mapping[str, Tensor]) -> dict[str, Array]:
+    """By name, from a .npy, from the entry of that name in a .npz, or from raw bytes as a model stores them."""
+    inputs = {}
+    for name, text in paths:
+        if name not in tensors:
+            raise ChefError(f'the model has no input "{name}"{suggest(name, tensors)}')
+        path = Path(text)
+        data = files.read(path)
+        array = (
+            _loaded(path, data, name) if path.suffix.lower() in (".npy", ".npz") else _raw(path, data, tensors[name])
+        )
+        inputs[name] = np.char.encode(array) if array.dtype.kind == "U" else array
+    return inputs
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
+    """As a .npz. `np.savez` would take a tensor called "file" for its own argument."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, array in arrays.items():
+            # A member's name is a path to whoever unpacks the archive.
+            member = (
+                name.encode(errors="backslashreplace").decode().replace("\0", "\\0").replace("../", "__/").lstrip("/")
+            )
+            while f"{member}.npy" in archive.NameToInfo:
+                member += "#"
+            with archive.open(zipfile.ZipInfo(f"{member}.npy"), "w", force_zip64=True) as file:
+                np.save(file, array.astype(bytes) if array.dtype.kind == "O" else array, allow_pickle=False)
+    files.write(path, [content.getbuffer()])
+
+
+def _loaded(path: Path, data: memoryview, name: str) -> Array:
+    try:
+        loaded = np.load(io.BytesIO(data), allow_pickle=False)
+        array = loaded if isinstance(loaded, np.ndarray) else loaded[name]
+        return array.astype(array.dtype.newbyteorder("="))
+    except Exception as error:  # the header is Python text, and a wrong one fails in many ways
+        raise ChefError(f"{path}: cannot read an array: {error}") from None
+
+
+def _raw(path: Path, data: memoryview, tensor: Tensor) -> Array:
+    if tensor.type != STRING and len(data) != (size := tensor.type.byte_size(tensor.size)):
+        raise ChefError(f"{path}: it has {count(len(data), 'byte')}, and {tensor} takes {size:,}")
+    return tensor.like(buffer=Buffer(data), sparsity=None).values()
