@@ -37,5 +37,6 @@ operations:
       bw_output_gate_bias: {shape: [4], gaussian: [0, 0.5]}
       bw_output_state: bw_output_state
       bw_cell_state: bw_cell_state
+      bw_aux_input_to_output_weights: null  # the last role, as LiteRT needs all 48 inputs
     outputs: [forward, backward]
     options: {activation: TANH, time_major: true}

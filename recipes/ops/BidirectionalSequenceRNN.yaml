@@ -15,5 +15,6 @@ operations:
       bw_recurrent_weights: {shape: [2, 2], gaussian: [0, 0.5]}
       bw_bias: {shape: [2], gaussian: [0, 0.5]}
       bw_hidden_state: bw_state
+      bw_aux_weights: null  # the last role, as LiteRT needs all 12 inputs
     outputs: [forward, backward]
     options: {activation: TANH}
