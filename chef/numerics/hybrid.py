@@ -6,8 +6,7 @@ import numpy as np
 
 from chef.model.types import Array
 from chef.numerics.fixed_point import round_half_away
-
-_EXACT_IN_FLOAT32 = 1 << 24
+from chef.numerics.products import exact_dtype
 
 
 class QuantizedRows(NamedTuple):
@@ -51,8 +50,7 @@ class HybridMatrix:
     """Integer weights of shape (units, depth), with one scale or one for each unit."""
 
     def __init__(self, weights: Array, scales: Array) -> None:
-        largest_sum = 255 * 128 * weights.shape[1]
-        self._columns = signed(weights).T.astype(np.float32 if largest_sum <= _EXACT_IN_FLOAT32 else np.float64)
+        self._columns = signed(weights).T.astype(exact_dtype(255 * 128 * weights.shape[1]))
         self._scales = np.asarray(scales, np.float32)
 
     def times(self, rows: QuantizedRows) -> Array:

@@ -83,9 +83,9 @@ def test_uint8_to_int16():
 def test_shuffled_weights(rows):
     *inputs, y = operands("uint8 uint8 int32", (rows, 32), (8, 32))
     results = [tensor("int16", (), y.scale / 64), tensor("uint8")]
-    inputs[1].quant = inputs[1].quant._replace(zero_point=(128,))
     model = one_op("FullyConnected", inputs, results, weights_format="SHUFFLED4x16INT8")
-    assert_matches(model)
+    with pytest.warns(ChefWarning, match="counts as 128"):
+        assert_matches(model)
     assert model.subgraphs[0].operators[0].version == 2
 
 

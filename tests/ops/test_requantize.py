@@ -1,9 +1,11 @@
 """The fast form of requantization against the integer one, which the tests of the ops hold against LiteRT."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chef.numerics.fixed_point import round_half_away
 from chef.numerics.requantize import Requantizer
 
 MULTIPLIERS = st.builds(np.ldexp, st.sampled_from([0.5, 0.75]) | st.floats(0.5, 1), st.integers(-33, 3))
@@ -35,3 +37,11 @@ def test_a_product_that_float64_rounds_onto_a_step():
     sums = np.arange(-2.0, 3.0)[:, None]
     finish = requantizer.prepare(np.array([total]), np.array([2.0]), width=1)
     assert finish(sums).ravel().tolist() == [0, 0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_round_half_away_at_the_limits_of_precision(dtype):
+    odd = 2 ** np.finfo(dtype).nmant + 1
+    values = np.array([np.nextafter(dtype(0.5), dtype(0)), 0.5, 2.5, odd / 2, odd, np.inf], dtype)
+    expected = np.array([0, 1, 3, odd // 2 + 1, odd, np.inf], dtype)
+    np.testing.assert_array_equal(round_half_away(np.r_[values, -values]), np.r_[expected, -expected], strict=True)

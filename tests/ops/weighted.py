@@ -44,7 +44,9 @@ def operands(form, input_shape, weight_shape, axis=0, seed=0, per_channel=True, 
     weights = constant(weight_kind, values, scales, 121 if weight_kind == "uint8" else 0, axis)
     step = 8 / 2 ** TensorType(kind.upper()).bits
     x = tensor(kind, input_shape, scale(step), zero_point())
-    bias = constant(bias_kind, random.integers(-2 * high, 2 * high + 1, channels), x.scale * np.float64(scales))
+    bias = constant(
+        bias_kind, random.integers(-2 * high, 2 * high + 1, channels), x.scale * np.array(scales, np.float64)
+    )
     return x, weights, bias, tensor(kind, (), scale(step * math.sqrt(values.size / channels) / 2), zero_point())
 
 
