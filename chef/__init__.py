@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from chef.api import build, cases, diff, extract, load, optimize, recover, run
-    from chef.errors import ChefError, ChefWarning
+    from chef.api import build, cases, diff, extract, fixture, load, optimize, recover, run
+    from chef.errors import ChefError, ChefWarning, Unsupported
     from chef.model.graph import Model
     from chef.ops.base import OpChef
     from chef.ops.registry import register
@@ -13,20 +13,26 @@ if TYPE_CHECKING:
     from chef.recipe.cases import Case
     from chef.recipe.recipe import Recipe
     from chef.runtime.runner import Runtime
+    from chef.testing.backends.base import Backend
+    from chef.testing.fixtures import Fixture
 
 __all__ = [
+    "Backend",
     "Case",
     "ChefError",
     "ChefWarning",
+    "Fixture",
     "Model",
     "NodeTransform",
     "OpChef",
     "Recipe",
     "Runtime",
+    "Unsupported",
     "build",
     "cases",
     "diff",
     "extract",
+    "fixture",
     "load",
     "optimize",
     "recover",
@@ -36,14 +42,17 @@ __all__ = [
 
 # Imported on first use, so that `chef --help` and pytest's start-up do not pay for NumPy.
 _HOMES = {
+    "Backend": "testing.backends.base",
     "Case": "recipe.cases",
     "ChefError": "errors",
     "ChefWarning": "errors",
+    "Fixture": "testing.fixtures",
     "Model": "model.graph",
     "NodeTransform": "passes.transform",
     "OpChef": "ops.base",
     "Recipe": "recipe.recipe",
     "Runtime": "runtime.runner",
+    "Unsupported": "errors",
     "register": "ops.registry",
 }
 

@@ -15,6 +15,7 @@ from chef.runtime.interface import Inputs
 
 if TYPE_CHECKING:
     from chef.passes.pipeline import Pass
+    from chef.testing.fixtures import Fixture
 
 
 def build(
@@ -78,6 +79,31 @@ def optimize(model: ModelLike, passes: "Iterable[Pass] | None" = None, target: s
     from chef.passes import pipeline
 
     return pipeline.optimize(open_dish(model).model, passes, target)[0]
+
+
+def fixture(
+    model: ModelLike | Case,
+    params: Params | None = None,
+    *,
+    inputs: Inputs | None = None,
+    samples: int = 1,
+    intermediates: bool = False,
+    signature: str | None = None,
+    arithmetic: str = "litert",
+    seed: int | None = None,
+) -> "Fixture":
+    """A model or a recipe's case, with inputs and the outputs that they must give.
+
+    Inputs that are not given come from a recipe's `test`, or the seed. Further `samples` are later runs, on other
+    inputs. `intermediates` adds the results of all operators.
+    """
+    from chef.testing.subjects import open_subject
+    from chef.testing.weakness import warn_if_weak
+
+    subject = open_subject(model, params, seed)
+    made = subject.fixture(samples, inputs, signature, arithmetic=arithmetic, intermediates=intermediates)
+    warn_if_weak(made)
+    return made
 
 
 def diff(

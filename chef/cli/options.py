@@ -52,6 +52,14 @@ arithmetic = click.option(
     default="litert",
     help="Round as LiteRT's reference kernels do (default), or as TensorFlow Lite Micro.",
 )
+inputs = click.option(
+    "--input",
+    "given",
+    metavar="NAME=FILE",
+    multiple=True,
+    callback=pairs,
+    help="An input, from a .npy, a .npz or raw bytes. Repeatable.",
+)
 signature = click.option("--signature", metavar="KEY", help="Call this signature, in place of the first graph.")
 weights = click.option(
     "--weights",

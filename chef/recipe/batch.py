@@ -3,12 +3,13 @@
 import os
 import warnings
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from chef.errors import ChefError
 from chef.recipe.cases import Case, read_cases, typed_params
+from chef.recipe.jobs import spread
 from chef.recipe.syntaxes import is_recipe, recipes_in
 
 
@@ -63,18 +64,7 @@ def plan(paths: Sequence[Path], output: str | None, settings: Settings) -> tuple
 
 def build_all(jobs: Sequence[Job], settings: Settings, processes: int = 1) -> Iterator[Outcome]:
     """In the order of the jobs."""
-    if processes == 1 or len(jobs) < 2:
-        yield from (_build(job, settings) for job in jobs)
-        return
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(min(processes, len(jobs)))
-    try:
-        yield from pool.map(_build, jobs, [settings] * len(jobs), chunksize=1 + len(jobs) // (16 * processes))
-    except BrokenExecutor:
-        raise ChefError("a worker process was killed, perhaps for its memory; try fewer --jobs") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return spread(partial(_build, settings=settings), jobs, processes)
 
 
 def _names_file(output: str, by_default: bool) -> bool:

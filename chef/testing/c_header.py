@@ -92,26 +92,23 @@ class _Header:
             if variadic and name == variadic[0].name:
                 name = f"operand_{position}"
             if tensor and not tensor.type.is_opaque:
-                yield from self.operand(name, op.operator.inputs[position], tensor, op)
+                yield from self.operand(name, op.operator.inputs[position], tensor)
         for position, (tensor, declared) in enumerate(zip(op.outputs, op.operator.outputs)):
             listed = op.chef.results[min(position, len(op.chef.results) - 1)]
             name = f"result_{position}" if listed.endswith("*") else listed.rstrip("?")
-            yield from self.operand(name, declared, tensor, op, is_result=True)
+            name = f"result_{name}" if name in op.chef.positions else name
+            yield from self.operand(name, declared, tensor, is_result=True)
         yield from ("", "/* Options. An enum has its number in the TFLite schema. */")
         yield from self.settings(op.options, tflite.TABLES.get(op.chef.table or "", {}))
         yield from ("", "/* Derived. A positive shift is to the left. Padding comes before the first element. */")
         yield from self.settings(op.chef.kernel_parameters(op), {})
         _warn_if_tflm_differs(self.fixture)
 
-    def operand(
-        self, role: str, declared: Tensor | None, tensor: Tensor, op: Node, is_result: bool = False
-    ) -> Iterator[str]:
+    def operand(self, role: str, declared: Tensor | None, tensor: Tensor, is_result: bool = False) -> Iterator[str]:
         stem = self.stems.get(declared) if declared else None
-        if stem == role:
-            return
         yield from self.description(role, tensor)
-        if tensor.is_quantized and not any(tensor.zero_points != tensor.zero_points[:1]):
-            zero_point = int(tensor.zero_points[:1].sum())
+        if tensor.is_quantized and tensor.type.bits <= 16 and len(zero_points := set(tensor.zero_points)) == 1:
+            [zero_point] = zero_points
             yield f"/* To add to each {'result' if is_result else 'stored value'}: {'+-'[not is_result]}zero point. */"
             yield from self.number(f"{role}_offset", zero_point if is_result else -zero_point)
         if stem:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from chef.errors import ChefError, count
 from chef.model.types import Array
-from chef.testing import layers
 from chef.testing.backends.runners import Runner
 from chef.testing.comparison import Mismatch, Tolerance, difference, differences, operator_name
 from chef.testing.fixtures import Fixture, graph_of, mismatches, remade, tensors_of, traces
+from chef.testing.layers import Layers, exposed
 
 Runs = Sequence[Sequence[Array]]
 
@@ -39,7 +39,7 @@ def _cause(runner: Runner, fixture: Fixture, runs: Runs, tolerance: Tolerance) -
     """None if rounding explains it: each operator is right for the inputs that the backend itself gave it."""
     graph, full = graph_of(fixture), remade(fixture, intermediates=True)
     inputs, outputs, inner = (list(side.values()) for side in tensors_of(full))
-    shown = runner.run(layers.exposed(full))
+    shown = runner.run(exposed(full))
     if [*map(len, shown)] != [len(outputs) + len(inner)] * len(runs) or {*map(len, runs)} != {len(outputs)}:
         raise ChefError("it gave another number of outputs")
     ours = traces(full)
@@ -50,8 +50,9 @@ def _cause(runner: Runner, fixture: Fixture, runs: Runs, tolerance: Tolerance) -
     cause = f"first to diverge: {first}"
     results = {tensor for operator in graph.operators for tensor in operator.outputs}
     try:
-        for number, layer, tensors in layers.layers(fixture, theirs):
-            if _mismatches(layer, [[trace[tensor] for tensor in tensors] for trace in theirs], tolerance):
+        layers = Layers(fixture, theirs)
+        for number, cut in layers.cuts.items():
+            if _mismatches(layers.fixture(number), [[run[t] for t in cut.outputs] for run in theirs], tolerance):
                 name = operator_name(graph, number)
                 return cause if first.startswith(name) else f"{cause}\nfirst to be wrong in itself: {name}"
     except ChefError:  # the backend's values are no valid inputs

@@ -106,9 +106,10 @@ def make_fixture(
 
 
 def remade(fixture: Fixture, **changes: Any) -> Fixture:
-    """With the same inputs, for other arguments of `make_fixture`."""
+    """The fixture that `make_fixture` gives if some of its arguments change."""
     kept = {key: getattr(fixture, key) for key in ("name", "model", "seed", "arithmetic", "signature", "tolerance")}
-    return make_fixture(given=[list(sample.inputs.values()) for sample in fixture.samples], **kept | changes)
+    kept["given"] = [list(sample.inputs.values()) for sample in fixture.samples]
+    return make_fixture(**kept | changes)
 
 
 def inner_tensors(model: Model, ends: Interface) -> dict[str, Tensor]:

@@ -1,7 +1,7 @@
 """A model's operators one by one, each fed with the tensors that really reach it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from chef.inspection.extraction import Cutter
@@ -9,37 +9,40 @@ from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.ops.registry import chef_of
 from chef.runtime.interface import interface
-from chef.testing.fixtures import Fixture, Sample, graph_of, make_fixture, remade, tensors_of, traces
-
-Trace = Mapping[Tensor, Array]  # the inputs and results of one run
+from chef.testing.fixtures import Fixture, Sample, graph_of, remade, tensors_of, traces
 
 
-def per_op(fixture: Fixture) -> Iterator[Fixture]:
-    """A fixture for each operator that has a result with values. The others come along with those that need them."""
-    return (layer for _, layer, _ in layers(fixture, traces(remade(fixture, intermediates=True))))
+class Layers:
+    """`runs` has the inputs and results of each sample; by default, those of chef's runtime.
 
+    An operator that has no result with values is no layer, and comes along with those that need it.
+    """
 
-def layers(fixture: Fixture, runs: Sequence[Trace]) -> Iterator[tuple[int, Fixture, list[Tensor]]]:
-    """Each operator's number, its fixture for the inputs that `runs` hold, and its outputs in the whole model."""
-    cutter = Cutter(fixture.model, interface(fixture.model, fixture.signature).graph)
-    digits = len(str(len(cutter.graph.operators) - 1))
-    for number, operator in enumerate(cutter.graph.operators):
-        if not (cut := cutter.around([number])).outputs:
-            continue
-        model = cutter.model_of(cut)
+    def __init__(self, whole: Fixture, runs: Sequence[Mapping[Tensor, Array]] | None = None) -> None:
+        self._whole = whole
+        self._runs = runs or traces(remade(whole, intermediates=True))
+        self._cutter = Cutter(whole.model, interface(whole.model, whole.signature).graph)
+        self._operators = graph_of(whole).operators
+        cuts = ((number, self._cutter.around([number])) for number in range(len(self._operators)))
+        self.cuts = {number: cut for number, cut in cuts if cut.outputs}
+
+    def name(self, number: int) -> str:
+        op = re.sub(r"\W", "_", chef_of(self._operators[number]).name, flags=re.ASCII)
+        return f"{self._whole.name}-{number:0{len(str(len(self._operators) - 1))}}-{op}"
+
+    def fixture(self, number: int) -> Fixture:
+        cut = self.cuts[number]
+        model = self._cutter.model_of(cut)
         model.signatures = []
         graph = model.subgraphs[0]
         # Where sizes depend on the data, the whole model declares others than those that flow.
         for whole, own in zip([*cut.inputs, *cut.outputs], [*graph.inputs, *graph.outputs]):
-            shapes = [run[whole].shape for run in runs]
-            if own and shapes != [own.shape] * len(runs):
+            shapes = [run[whole].shape for run in self._runs]
+            if own and set(shapes) != {own.shape}:
                 own.shape = shapes[0]
                 own.shape_signature = (-1,) * own.rank if len(set(shapes)) > 1 else ()
-        op = re.sub(r"\W", "_", chef_of(operator).name, flags=re.ASCII)
-        name = f"{fixture.name}-{number:0{digits}}-{op}"
-        inputs = [[run[tensor] for tensor in cut.inputs] for run in runs]
-        layer = make_fixture(name, model, inputs, seed=fixture.seed, arithmetic=fixture.arithmetic)
-        yield number, replace(layer, tolerance=fixture.tolerance), cut.outputs
+        given = [[run[tensor] for tensor in cut.inputs] for run in self._runs]
+        return remade(self._whole, name=self.name(number), model=model, given=given, signature=None)
 
 
 def exposed(fixture: Fixture) -> Fixture:

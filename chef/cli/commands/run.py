@@ -7,14 +7,7 @@ from chef.cli import options
 
 @click.command(short_help="Run a model or a recipe, and print its outputs.")
 @click.argument("source", metavar="MODEL_OR_RECIPE", type=options.PATH)
-@click.option(
-    "--input",
-    "given",
-    metavar="NAME=FILE",
-    multiple=True,
-    callback=options.pairs,
-    help="An input, from a .npy, a .npz or raw bytes. Repeatable.",
-)
+@options.inputs
 @options.signature
 @click.option(
     "-o", "--output", metavar="OUT.npz", type=options.PATH, help="Save the results, in place of printing their values."

@@ -1,0 +1,53 @@
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from chef.cli import options
+from chef.cli.reporting import tell
+
+
+@click.command(short_help="Save models with inputs and expected outputs.")
+@click.argument("paths", metavar="MODEL_OR_RECIPE...", nargs=-1, required=True, type=options.PATH)
+@click.option("-o", "--output", metavar="DIR", required=True, type=options.PATH, help="Gets a folder for each case.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["npy", "raw", "c"]),
+    default="npy",
+    help="The values as .npy files (default), as raw bytes, or in a C header.",
+)
+@click.option(
+    "--samples", type=click.IntRange(1), default=1, metavar="N", help="N runs, with state kept from one to the next."
+)
+@click.option("--intermediates", is_flag=True, help="Save every operator's results too.")
+@click.option("--per-op", is_flag=True, help="A fixture for each operator, fed with the tensors that reach it.")
+@options.inputs
+@options.signature
+@options.arithmetic
+@options.assignments
+@options.seed
+@options.data_root
+@options.jobs
+def command(paths: tuple[Path, ...], jobs: int, **flags: Any) -> None:
+    """Save each case's model, inputs, expected outputs and manifest.json, and print its folder.
+
+    \b
+    Example:
+      chef fixture conv.yaml -o fixtures
+      chef fixture model.tflite --per-op --format c --arithmetic tflm -o layers
+    """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from chef.testing.saving import Request, save_all
+    from chef.testing.subjects import files_in
+
+    failed = False
+    for outcome in save_all(files_in(paths), Request(**flags), jobs):
+        for message in filter(None, [*(f"warning: {text}" for text in outcome.warnings), outcome.error]):
+            tell(message)
+        for folder in outcome.folders:
+            click.echo(folder)
+        failed |= bool(outcome.error)
+    sys.exit(1 if failed else 0)

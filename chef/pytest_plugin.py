@@ -1,0 +1,76 @@
+"""The pytest plugin: `@pytest.mark.chef(PATH)` runs a test once for each case, with the fixture `chef_fixture`.
+
+pytest loads it at every start, so it imports nothing of chef's until a test has the marker.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from chef.testing.fixtures import Fixture
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers",
+        "chef(*paths, suite=None, params=None, seed=None, samples=1, arithmetic='litert', intermediates=False):"
+        " run the test for each case of these recipes, models or folders, and hand it `chef_fixture`",
+    )
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if marker := metafunc.definition.get_closest_marker("chef"):
+        from chef.errors import ChefError
+
+        try:
+            cases = list(_cases(metafunc.definition.path.parent, *marker.args, **marker.kwargs))
+        except ChefError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        uses = Counter(name for _, name, _ in cases)
+        ids = [name if uses[name] == 1 else f"{path.parent.name}/{name}" for path, name, _ in cases]
+        metafunc.parametrize("chef_fixture", [make for *_, make in cases], ids=ids, indirect=True)
+
+
+def _cases(
+    folder: Path,
+    *paths: str | Path,
+    suite: str | None = None,
+    params: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    samples: int = 1,
+    arithmetic: str = "litert",
+    intermediates: bool = False,
+) -> Iterator[tuple[Path, str, Callable[[], "Fixture"]]]:
+    """Nothing is built yet: under pytest-xdist every worker collects all cases, and runs few."""
+    from chef.errors import ChefError
+    from chef.recipe.suites import suite_folder
+    from chef.testing.subjects import Entry, entries, files_in
+
+    def make(entry: Entry) -> "Fixture":
+        return entry.build(seed).fixture(samples, arithmetic=arithmetic, intermediates=intermediates)
+
+    if not paths and not suite:
+        raise ChefError("the marker chef needs a path or a suite")
+    for path in files_in([*(folder / path for path in paths), *([suite_folder(suite)] if suite else [])]):
+        yield from ((path, name, partial(make, entry)) for name, entry in entries(path, params).items())
+
+
+@pytest.fixture
+def chef_fixture(request: pytest.FixtureRequest) -> "Fixture":
+    """One case of the test's `chef` marker: `.model`, `.inputs`, `.outputs`, `.check(outputs)`, `.save(folder)`."""
+    from chef.errors import ChefError
+    from chef.testing.weakness import warn_if_weak
+
+    if not hasattr(request, "param"):
+        pytest.fail("chef_fixture needs @pytest.mark.chef(PATH) on the test", pytrace=False)
+    try:
+        fixture: Fixture = request.param()
+    except ChefError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    warn_if_weak(fixture)
+    return fixture

@@ -1,0 +1,75 @@
+"""`chef test`: finds the cases, and spreads them over processes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import cache, lru_cache, partial
+from itertools import chain, starmap
+from pathlib import Path
+
+from chef.errors import ChefError
+from chef.recipe.cases import typed_params
+from chef.recipe.jobs import spread
+from chef.testing.backends.runners import runner_for
+from chef.testing.comparison import Tolerance
+from chef.testing.optimizers import optimizer_command
+from chef.testing.results import Result
+from chef.testing.settings import Settings
+from chef.testing.subjects import Entry, entries
+from chef.testing.trial import Trial
+
+
+def run_tests(paths: Sequence[Path], settings: Settings, jobs: int = 1) -> Iterator[Result]:
+    """The results for files of recipes and models, in the same order for any number of jobs."""
+    with closing(Session(settings)) as session:
+        cases = [(path, name) for path in paths for name in session.selected(path)]
+        if min(jobs, len(cases)) > 1:
+            results = chain.from_iterable(spread(partial(_test_in_job, settings), cases, jobs))
+        else:
+            results = chain.from_iterable(starmap(session.test, cases))
+        if (first := next(results, None)) is None:
+            raise ChefError(f'-k "{settings.select}" selects no case')
+        yield first
+        yield from results
+
+
+class Session:
+    """Keeps the backends' workers from case to case. Making one checks the settings, and starts nothing."""
+
+    def __init__(self, settings: Settings) -> None:
+        Tolerance().overridden(settings.tolerance, settings.steps)
+        if settings.optimizer is not None:
+            optimizer_command(settings.optimizer)
+        self.settings = settings
+        self.runners = [runner_for(name, settings.timeout) for name in dict.fromkeys(settings.backends)]
+        self.entries = lru_cache(1)(self._entries)
+
+    def _entries(self, path: Path) -> dict[str, Entry]:
+        return entries(path, typed_params(self.settings.assignments), self.settings.data_root)
+
+    def selected(self, path: Path) -> list[str]:
+        """The ids of a file's cases. A model is always among them, since one of its layers may be selected."""
+        try:
+            found = self.entries(path)
+        except ChefError:
+            return [path.stem]  # which fails when it is tested
+        if self.settings.select in found:
+            return [self.settings.select]
+        return [name for name, entry in found.items() if entry.is_model or self.settings.selects(name)]
+
+    def test(self, path: Path, name: str) -> Iterator[Result]:
+        trial = Trial(path, name, lambda: self.entries(path)[name].build(self.settings.seed), self.settings)
+        return trial.results(self.runners)
+
+    def close(self) -> None:
+        for runner in self.runners:
+            runner.close()
+
+
+@cache
+def _session_of_job(settings: Settings) -> Session:
+    """Its workers end with the job's process, when their input closes."""
+    return Session(settings)
+
+
+def _test_in_job(settings: Settings, case: tuple[Path, str]) -> list[Result]:
+    return list(_session_of_job(settings).test(*case))
