@@ -83,6 +83,10 @@ class OpChef:
             return self.roles[position]
         return self.roles[-1] if self.roles and self.roles[-1].variadic else Role(f"input{position}")
 
+    def role_in(self, op: Node, position: int) -> Role:
+        """For an op whose operands after the variadic ones have a role of their own."""
+        return self.role(position)
+
     @property
     def has_kernel(self) -> bool:
         return type(self).prepare is not OpChef.prepare

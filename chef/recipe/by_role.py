@@ -9,7 +9,7 @@ from chef.recipe.draft import Draft
 
 def type_constant(draft: Draft, op: Node, position: int) -> None:
     """Give a constant in place its type, and the quantization that follows if it states none."""
-    tensor, role = op.input(position), op.chef.role(position)
+    tensor, role = op.input(position), op.chef.role_in(op, position)
     data, weights = _first(draft, op, "data"), _first(draft, op, "weights")
     if role.type:
         tensor.type = role.type
