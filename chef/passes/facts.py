@@ -155,6 +155,7 @@ class Facts:
 
 def _declared(tensor: Tensor, trusted: bool) -> _Extent:
     signature = tensor.shape_signature
+    trusted = trusted and (tensor.has_rank or bool(tensor.shape))
     if not trusted or min(tensor.shape, default=0) < 0 or (signature and len(signature) != tensor.rank):
         return _Extent(tensor.shape, None)
     sizes = tuple(-1 if stated < 0 else size for size, stated in zip(tensor.shape, signature or tensor.shape))

@@ -11,9 +11,9 @@ from chef.passes import engine
 from chef.passes.engine import Report
 from chef.passes.rewrites import activations, cleanup, constants, customs, linear, shapes, spelt_out
 from chef.passes.transform import NodeTransform
-from chef.passes.verification import Verdict, verify
+from chef.passes.verification import TOLERANCE, Verdict, verify
 
-__all__ = ["PASSES", "TARGETS", "Pass", "Report", "Verdict", "optimize", "verify"]
+__all__ = ["PASSES", "TARGETS", "TOLERANCE", "Pass", "Report", "Verdict", "optimize", "verify"]
 
 Pass = str | NodeTransform | type[NodeTransform]
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from chef.errors import Invalid, count, suggest
+from chef.errors import Invalid, count
 from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, Shape, TensorType
 from chef.numerics.windows import Windows
 from chef.ops.base import OpChef, broadcast, require_rank, require_type, same_type
@@ -33,9 +33,6 @@ class Sugar(OpChef):
     def check(self, op: Node) -> None:
         if self.accepts and (x := op.input(self.lead)).type not in self.accepts:
             raise Invalid(f"{x} must hold floats; `precision` quantizes a recipe", operand=self.lead)
-        for name in op.options:
-            if name not in self.defaults:
-                raise Invalid(f'it has no option "{name}"{suggest(name, self.defaults)}', option=name)
 
     def shapes(self, op: Node) -> Shape:
         return op.input(self.lead).shape
@@ -211,6 +208,9 @@ class ConcatV2(Sugar):
         if len(op.inputs) < 2:
             raise Invalid("it needs the tensors to join, and then the axis")
         return same_type(*op.inputs[:-1])
+
+    def role_in(self, op: Node, position: int) -> Role:
+        return setting("axis") if position == len(op.operands) - 1 else self.role(position)
 
     def axis(self, op: Node) -> int:
         last = len(op.operands) - 1

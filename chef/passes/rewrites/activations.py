@@ -23,6 +23,7 @@ _RELUS = CLAMPS | {"RELU_0_TO_1": (0.0, 1.0)}
 _CLAMPS = (*_RELUS, "MAXIMUM", "MINIMUM")
 _EPILOGUES = ("TANH", "HARD_SWISH")
 _LONGEST_CHAIN = 4
+_FINEST_SCALE = 6 / 2**30  # LiteRT refuses a fused bound that overflows int32
 
 
 class ClampTransform(NodeTransform):
@@ -40,7 +41,8 @@ class ClampTransform(NodeTransform):
 
     def _as_clamp(self, node: Operator) -> tuple[Tensor, Bounds] | None:
         result = result_of(node)
-        if not (result.type in (FLOAT32, FLOAT16) or (result.type in (INT8, UINT8, INT16) and result.scale > 0)):
+        is_quantized = result.type in (INT8, UINT8, INT16) and result.scale > _FINEST_SCALE
+        if not is_quantized and result.type not in (FLOAT32, FLOAT16):
             return None
         if node.code in _RELUS:
             return operands(node)[0], _stored(_RELUS[node.code], result)

@@ -115,7 +115,7 @@ class MergeDuplicates(NodeTransform):
         # By repr, 0.0 and -0.0 differ, and NaN equals itself.
         options = repr(sorted(self.facts.node(node).options.items()))
         results = tuple((t.type, t.shape, t.quant) for t in node.outputs if t)
-        return node.code, options, bool(node.epilogue), tuple(map(self._identity, node.inputs)), results
+        return node.code, options, tuple(map(self._identity, node.inputs)), results
 
     def _identity(self, tensor: Tensor | None) -> Hashable:
         if tensor is None or tensor.buffer is None or tensor.sparsity or not self.graph.is_constant(tensor):

@@ -47,6 +47,13 @@ class LinearTransform(NodeTransform):
             raise Declined(f"kernels differ in what they make of the {last.activation} of {label(last)}")
         self.require_tolerance(last)
 
+    def channels(self, node: Operator) -> int:
+        kernel = operands(node)[1]
+        shape = self.facts.static_shape(kernel)
+        if shape is None or 0 in shape or len(shape) != (2 if node.code == "FULLY_CONNECTED" else 4):
+            raise Declined(f"{kernel} is empty, or has no fixed shape")
+        return shape[_channel_axis(node)]
+
     def weights(self, node: Operator) -> Array:
         """A copy, in float64."""
         tensor = operands(node)[1]
@@ -58,8 +65,8 @@ class LinearTransform(NodeTransform):
     def bias(self, node: Operator) -> Array:
         op = self.facts.node(node)
         if (tensor := op.optional("bias")) is None:
-            return np.zeros(_channels(node))
-        if (values := self.values(node.inputs[op.position("bias")])) is None or values.size != _channels(node):
+            return np.zeros(self.channels(node))
+        if (values := self.values(node.inputs[op.position("bias")])) is None or values.size != self.channels(node):
             raise Declined(f"{tensor} is not a constant with one value for each channel")
         return values.astype(np.float64).ravel()
 
@@ -78,13 +85,6 @@ class LinearTransform(NodeTransform):
 
 def _channel_axis(node: Operator) -> int:
     return chef_of(node).roles[1].channel_axis or 0
-
-
-def _channels(node: Operator) -> int:
-    kernel = operands(node)[1]
-    if kernel.rank != (2 if node.code == "FULLY_CONNECTED" else 4) or not kernel.size:
-        raise Declined(f"{kernel} is empty, or has another rank than {label(node)} takes")
-    return kernel.shape[_channel_axis(node)]
 
 
 def _require_moderate(constant: Tensor, values: Array, smallest: float = 0) -> None:
@@ -131,7 +131,7 @@ class FoldAffine(LinearTransform):
             return False
         producer = self.sole_producer(step.x, *_WEIGHTED)
         self.require_plain_floats(producer, node)
-        channels = _channels(producer)
+        channels = self.channels(producer)
         known = self.sizes(step.x) or (-1,) * (1 if producer.code == "FULLY_CONNECTED" else 4)
         factor, addend = self._affine(node, step, (*known[:-1], channels))
         bias, weights = self.bias(producer), None
@@ -251,16 +251,17 @@ class FusePad(NodeTransform):
         pad = self.sole_producer(padded, "PAD", "PADV2")
         x, amounts, *filler = operands(pad)
         require_same_encoding(x, padded)
-        if any((value := self.values(tensor)) is None or (value != x.zero_point).any() for tensor in filler):
+        zero = x.zero_point if x.is_quantized else 0
+        if any((value := self.values(tensor)) is None or (value != zero).any() for tensor in filler):
             return self.decline(f"{label(pad)} does not pad with zeros")
         if x.type.is_float and kernel.type.is_integer:
             return self.decline("its hybrid kernel quantizes the padding with the image")
         if _pads_itself(node):
             return self.decline("it adds padding of its own")
         margins, sizes = self.values(amounts), self.sizes(x)
-        if margins is None or sizes is None or self.sizes(result_of(node)) is None:
+        if margins is None or sizes is None or self.facts.static_shape(kernel) != kernel.shape:
             return self.decline(f"the shapes around {label(pad)} are not known")
-        if margins[[0, 3]].any():
+        if margins.shape != (4, 2) or margins[[0, 3]].any():
             return self.decline(f"{label(pad)} pads the batch or the channels")
         options = self.facts.node(node).options
         strides = options["stride_h"], options["stride_w"]

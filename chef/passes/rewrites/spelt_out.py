@@ -186,7 +186,7 @@ class GatedTransform(TreeTransform):
         for _ in range(_LARGEST_TREE):
             result = result_of(root)
             if not self.is_private(result):
-                return self.decline(f'"{result.name}" has a second consumer or is a graph output')
+                return self.decline(f'the operators up to "{result.name}", which others need, do not spell {code}')
             [(root, _)] = self.graph.uses(result)
             if root.code not in _POLYNOMIAL_OPS or not self.facts.is_pure(root):
                 break

@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+from chef.cli import options
+from chef.errors import ChefError, count
+
+
+@click.command(short_help="Rewrite a model, and check that its outputs stay the same.")
+@click.argument("source", metavar="MODEL_OR_RECIPE", type=options.PATH)
+@click.option("-o", "--output", required=True, metavar="MODEL", type=options.PATH, help="The .tflite to write.")
+@click.option("--passes", metavar="A,B", help="Only these passes, such as fuse-activation. Default: all.")
+@click.option("--explain", is_flag=True, help="Also say why each near match was left.")
+@options.assignments
+@options.seed
+@options.data_root
+def command(
+    source: Path,
+    output: Path,
+    passes: str | None,
+    explain: bool,
+    assignments: tuple[tuple[str, str], ...],
+    seed: int | None,
+    data_root: Path | None,
+) -> None:
+    """Fuse, fold and remove operators, and print what changed.
+
+    Both models run on seeded inputs, and nothing is written if they differ.
+
+    \b
+    Example:
+      chef optimize model.tflite -o small.tflite
+      chef optimize net.yaml -o net.tflite --passes fold-affine,fuse-activation --explain
+    """
+    from chef.passes import pipeline
+    from chef.recipe.cases import typed_params
+    from chef.recipe.opening import open_dish
+
+    dish = open_dish(source, typed_params(assignments), seed, data_root)
+    names = None if passes is None else [name.strip() for name in passes.split(",")]
+    model, report = pipeline.optimize(dish.model, names)
+    for note in report.changes:
+        click.echo(note)
+    for note in report.declined if explain else ():
+        click.echo(f"left by {note}")
+    verdict = pipeline.verify(dish.model, model, seed=dish.seed)
+    if verdict.status == "different":
+        raise ChefError(f"{output} is not written, since the optimized model differs: {verdict.detail}")
+    model.save(output)
+    before, after = (len(list(each.operators())) for each in (dish.model, model))
+    checked = f"the same outputs {verdict.detail}" if verdict.status == "same" else f"not verified: {verdict.detail}"
+    click.echo(f"{output}: {count(before, 'operator')} -> {after:,}; {checked}")
