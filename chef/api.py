@@ -150,11 +150,7 @@ def extract(
 
     Without `inputs` the part starts at the graph's inputs, and without `outputs` it ends at its outputs.
     """
-    from chef.inspection.extraction import extract_between, extract_operators
+    from chef.inspection.extraction import Cutter
 
-    whole = open_dish(model).model
-    if op is None:
-        return extract_between(whole, inputs, outputs, graph)
-    if inputs is not None or outputs is not None:
-        raise ChefError("a cut is given by tensors or by operators, not both")
-    return extract_operators(whole, op if isinstance(op, Iterable) else [op], graph)
+    cutter = Cutter(open_dish(model).model, graph)
+    return cutter.model_of(cutter.choose(inputs, outputs, op))

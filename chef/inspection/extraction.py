@@ -16,21 +16,6 @@ from chef.schemas import tflite
 _METADATA_KEPT = ("reduced_precision_support",)
 
 
-def extract_between(
-    model: Model, inputs: Sequence[str] | None, outputs: Sequence[str] | None, graph: int | str = 0
-) -> Model:
-    """The sub-model between named tensors. For a side that is None, the graph's own ends stand in."""
-    cutter = Cutter(model, graph)
-    ends = (None if names is None else find_tensors(cutter.graph, names) for names in (inputs, outputs))
-    return cutter.model_of(cutter.between(*ends))
-
-
-def extract_operators(model: Model, numbers: Iterable[int], graph: int | str = 0) -> Model:
-    """The model of some operators, such as a range."""
-    cutter = Cutter(model, graph)
-    return cutter.model_of(cutter.around(numbers))
-
-
 class Cut(NamedTuple):
     """A part of a graph, in the whole model's own terms. The model made of it has its ends in the same order."""
 
@@ -63,6 +48,15 @@ class Cutter:
             unpacks = chef_of(operator).converts or operator.code == "DENSIFY"
             if unpacks and all(t in self._unpacked or self._is_stored(t) for t in _operands(operator)):
                 self._unpacked.update(results)
+
+    def choose(self, inputs: Sequence[str] | None, outputs: Sequence[str] | None, op: int | range | None) -> Cut:
+        """The cut that a user names, by its tensors or by the numbers of its operators."""
+        if op is None:
+            ends = (None if names is None else find_tensors(self.graph, names) for names in (inputs, outputs))
+            return self.between(*ends)
+        if inputs is not None or outputs is not None:
+            raise ChefError("a cut is given by tensors or by operators, not both")
+        return self.around(op if isinstance(op, Iterable) else [op])
 
     def around(self, numbers: Iterable[int]) -> Cut:
         """These operators, fed with what reaches them.

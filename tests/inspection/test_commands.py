@@ -2,6 +2,7 @@ import json
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -44,6 +45,8 @@ def test_diff_exits_with_1_on_a_difference():
     assert run("diff a.tflite b.tflite", 1).startswith('operator 0 (Mul): input2 "c0": 2 of 2 values differ')
     assert run("diff a.tflite b.tflite --run", 1).startswith('first to diverge: "t0" of operator 0 (Mul)')
     assert run("diff a.tflite b.tflite --run --tolerance 0.02") == ""
+    np.save("zeros.npy", np.zeros(2, np.float32))
+    assert run("diff a.tflite b.tflite --run --input x=zeros.npy") == ""
 
 
 @pytest.mark.parametrize("output", ["part.tflite", "part.yaml", "part.recipe"])
@@ -61,6 +64,22 @@ def test_extract_with_random_weights_changes_only_the_weights(output):
     assert sorted(path.name for path in Path().iterdir()) == ["m.tflite", output]
 
 
+def test_a_recipe_has_the_values_that_reach_its_cut():
+    chain([("MUL", 3), "NEG", ("ADD", 1)]).save("c.tflite")
+    np.save("x.npy", np.float32([1, -2]))
+    run("extract c.tflite --op 2 -o given.yaml --input x=x.npy")
+    assert chef.run("given.yaml")["y"].tolist() == [-2, 7]
+    Path("seeded.yaml").write_text(run("extract m.tflite --from first --from w3 --to y --seed 5 -o -"))
+    assert chef.run("seeded.yaml")["y"].tolist() == chef.run("m.tflite", seed=5)["y"].tolist()
+    assert "test:" not in run("extract m.tflite --op 4 --weights random -o -")
+
+
+def test_a_model_that_cannot_run_is_cut_all_the_same():
+    chain(["STABLEHLO_CBRT", "NEG"]).save("c.tflite")
+    assert "the recipe gets seeded inputs" in run("extract c.tflite --op 1 -o part.yaml")
+    assert codes(chef.build("part.yaml")) == ["NEG"]
+
+
 def test_extract_a_called_graph_to_stdout():
     loops().save("loops.tflite")
     Path("body.yaml").write_text(run("extract loops.tflite --graph double -o -"))
@@ -76,6 +95,7 @@ def test_extract_a_called_graph_to_stdout():
         ("extract m.tflite --op 0 -o m.tflite", 2, "would replace what it is cut from"),
         ("extract m.tflite --op 3-1 -o p.tflite", 2, "a range such as 3-5"),
         ("extract m.tflite --op 1 --to y -o p.tflite", 2, "not both"),
+        ("extract m.tflite --op 1 --input x=x.npy -o p.tflite", 2, "--input is for a recipe"),
         ("extract m.tflite -o p.tflite", 2, "say what to cut"),
         ("diff m.tflite missing.tflite", 1, "missing.tflite: cannot read"),
         ("diff m.tflite m.tflite --tolerance 1", 2, "need --run"),

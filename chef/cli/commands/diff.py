@@ -18,6 +18,7 @@ from chef.cli import options
     metavar="SHARE",
     help="With --run: how far real numbers may differ, as a share of a tensor's largest magnitude (default 0).",
 )
+@options.inputs
 @options.signature
 @options.arithmetic
 @options.seed
@@ -27,6 +28,7 @@ def command(
     strict: bool,
     run: bool,
     tolerance: float,
+    given: tuple[tuple[str, str], ...],
     signature: str | None,
     arithmetic: str,
     seed: int | None,
@@ -40,12 +42,24 @@ def command(
     """
     if strict and run:
         raise click.UsageError("--strict is for comparing models, and --run compares their values")
-    if not run and (tolerance or signature is not None):
-        raise click.UsageError("--tolerance and --signature need --run")
+    if not run and (tolerance or given or signature is not None):
+        raise click.UsageError("--tolerance, --input and --signature need --run")
     from chef import api
+    from chef.recipe.opening import open_dish
+    from chef.runtime.interface import interface
+    from chef.testing.array_files import read_inputs
 
+    inputs = read_inputs(given, interface(open_dish(a, seed=seed).model, signature).inputs) if given else None
     lines = api.diff(
-        a, b, strict=strict, run=run, tolerance=tolerance, signature=signature, arithmetic=arithmetic, seed=seed
+        a,
+        b,
+        strict=strict,
+        run=run,
+        inputs=inputs,
+        tolerance=tolerance,
+        signature=signature,
+        arithmetic=arithmetic,
+        seed=seed,
     )
     if lines:
         click.echo("\n".join(lines))

@@ -33,6 +33,8 @@ def _numbers(ctx: click.Context, param: click.Parameter, value: str | None) -> r
 @options.weights
 @click.option("--brief", is_flag=True, help="Leave out of a recipe what a build works out.")
 @options.force
+@options.inputs
+@options.seed
 @options.assignments
 @options.data_root
 def command(
@@ -45,13 +47,16 @@ def command(
     weights: str,
     brief: bool,
     force: bool,
+    given: tuple[tuple[str, str], ...],
+    seed: int | None,
     assignments: tuple[tuple[str, str], ...],
     data_root: Path | None,
 ) -> None:
     """Write some operators, or all between tensors, with the graphs that they call.
 
     A tensor goes by its name, or by the number that chef show gives it, such as '#22'. Without --from the cut starts
-    at the graph's inputs, and without --to it ends at its outputs.
+    at the graph's inputs, and without --to it ends at its outputs. A recipe that keeps its weights also gets the values
+    that reach the cut when the whole model runs, on --input or on seeded inputs.
 
     \b
     Example:
@@ -65,21 +70,32 @@ def command(
     if output.exists() and source.exists() and output.samefile(source) and not force:
         raise click.UsageError("the cut would replace what it is cut from; --force allows it")
     from chef import api
+    from chef.inspection.extraction import Cutter
     from chef.recipe import saving
     from chef.recipe.cases import typed_params
+    from chef.recipe.cut_inputs import add_real_inputs
     from chef.recipe.opening import open_dish
     from chef.recipe.syntaxes import is_recipe
+    from chef.runtime.interface import interface
+    from chef.testing.array_files import read_inputs
 
-    whole = open_dish(source, typed_params(assignments), data_root=data_root).model
-    part = api.extract(whole, inputs or None, outputs or None, op=op, graph=graph or 0)
-    if output == Path("-"):
-        sys.stdout.buffer.write(saving.whole_text(api.recover(part, weights=weights, brief=brief)))
-        return
-    if is_recipe(output):
-        saving.save(api.recover(part, weights=weights, brief=brief), output, replace_existing=force)
-    elif weights == "keep":
-        part.save(output)
+    whole = open_dish(source, typed_params(assignments), seed, data_root)
+    cutter = Cutter(whole.model, graph or 0)
+    as_recipe = is_recipe(output) or output == Path("-")
+    with_inputs = as_recipe and weights == "keep" and cutter.number == 0
+    if given and not with_inputs:
+        raise click.UsageError("--input is for a recipe of the first graph that keeps its weights")
+    cut = cutter.choose(inputs or None, outputs or None, op)
+    part = cutter.model_of(cut)
+    if not as_recipe:
+        (part if weights == "keep" else api.build(api.recover(part, weights=weights))).save(output)
     else:
-        api.build(api.recover(part, weights=weights)).save(output)
+        recipe = api.recover(part, weights=weights, brief=brief)
+        if with_inputs:
+            add_real_inputs(recipe, whole, cut, read_inputs(given, interface(whole.model).inputs))
+        if output == Path("-"):
+            sys.stdout.buffer.write(saving.whole_text(recipe))
+            return
+        saving.save(recipe, output, replace_existing=force)
     if output.is_file() and not output.is_relative_to("/dev"):
         click.echo(output)
