@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Quantization, Tensor
-from chef.model.types import FLOAT32, Array, Shape, TensorType
+from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
+from chef.ops.encodings import PRECISIONS, REAL_TYPES, SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.node import Kernel, Node
 from chef.ops.roles import Domain, Role
 from chef.schemas import tflite
@@ -62,6 +63,15 @@ class OpChef:
     # The kernel reads the shapes of its operands and not their values.
     reads_shapes_only = False
 
+    # The rest is for `precision`. There is a kernel for int8 weights beside float32 values.
+    hybrid = False
+    # The result is the operand, held between two bounds.
+    clamps = False
+    # The integer kernels take a stored 0 for zero, whatever the zero point of their data.
+    needs_symmetry = False
+    # The names of the tensors that the integer forms read scales from. The float kernel reports their values.
+    intermediates: Sequence[str] = ()
+
     def __init__(self, name: str | None = None, **attributes: Any) -> None:
         """Look-alike ops are instances of one class, each with its own name and attributes."""
         vars(self).update(attributes)
@@ -94,6 +104,22 @@ class OpChef:
     @property
     def has_rules(self) -> bool:
         return self.has_kernel or type(self).shapes is not OpChef.shapes
+
+    @cached_property
+    def real_types(self) -> Sequence[TensorType]:
+        """The types in which it works on real numbers. State them where `accepts` also has types for plain integers."""
+        accepts = self.accepts or REAL_TYPES
+        if not self.has_kernel or FLOAT32 not in accepts:
+            return (FLOAT32,)
+        usable = (kind for kind in REAL_TYPES if not (kind == UINT8 and self.needs_symmetry))
+        return [kind for kind in usable if kind.is_float or kind in accepts]
+
+    @cached_property
+    def precisions(self) -> list[str]:
+        """The values of `precision` that it has a form for."""
+        has_weights = self.has_kernel and any(role.kind == "weights" for role in self.roles)
+        for_weights = {"int8-weights": self.hybrid, "float16-weights": has_weights}
+        return [name for name, kind in PRECISIONS.items() if for_weights.get(name, kind in self.real_types)]
 
     def types(self, op: Node) -> TensorType | Sequence[TensorType]:
         """The type of every result, or of each. Uses no shapes or values: they may be unknown yet."""
@@ -131,6 +157,28 @@ class OpChef:
     def quantization(self, op: Node, position: int) -> Quantization | None:
         """The parameters that a result must have, where the op or its operands fix them."""
         return op.input(self.lead).quant if self.moves_data or self.shares_quantization else None
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        """How the float32 operator's tensors are stored when its data is `kind`, where that is not simply as `kind`.
+
+        With float32, the weights of the hybrid form. These defaults are those of TFLite's quantization specification.
+        """
+        found = dict.fromkeys(self.real_data(op), SYMMETRIC) if self.needs_symmetry else {}
+        for role, tensor in zip(self.roles, op.operands):
+            if tensor and role.kind == "weights":
+                found[tensor] = Encoding(UINT8) if kind == UINT8 else Encoding(INT8, True, role.channel_axis)
+            elif tensor and role.kind == "bias" and kind.is_integer:
+                weights = next(op.input(other.name) for other in self.roles if other.kind == "weights")
+                found[tensor] = Encoding(INT64 if kind == INT16 else INT32, factors=(op.input(self.lead), weights))
+        return found
+
+    def sharing(self, op: Node) -> Groups:
+        """The tensors of the float32 operator that get the same scale and zero point."""
+        return [self.real_data(op)] if self.moves_data or self.shares_quantization else []
+
+    def real_data(self, op: Node) -> list[Tensor]:
+        operands = (tensor for position, tensor in enumerate(op.operands) if self.role(position).kind != "setting")
+        return [tensor for tensor in (*operands, *op.results) if tensor and tensor.type == FLOAT32]
 
     def domain(self, op: Node, position: int) -> Domain | None:
         """The valid values of an operand, where not all are."""

@@ -1,7 +1,7 @@
 """The base of the ops that apply one function at each place of their broadcast operands."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
 
 import numpy as np
@@ -35,6 +35,11 @@ class Elementwise(OpChef):
     plain_int16 = False  # an int16 without a scale is a plain integer
     versions: Mapping[TensorType, int] = {}  # by the type of the first operand, where not 1
     domains: Mapping[int, Domain] = {}  # by position
+
+    @cached_property
+    def real_types(self) -> Sequence[TensorType]:
+        kinds = super().real_types
+        return [kind for kind in kinds if kind.is_float or kind in self.quantized or self.shares_quantization]
 
     def is_quantized(self, op: Node) -> bool:
         x = op.input()

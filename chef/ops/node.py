@@ -29,6 +29,8 @@ class Machine(Protocol):
     seed: int
     # Variables, tables and generators, by keys of the kernels' choice. Emptied by `reset`, so look up at each call.
     resources: dict[Hashable, Any]
+    # In a calibration: gets the results of called graphs, and from kernels what no operand or result shows.
+    observer: Callable[[Tensor, Array], None] | None
 
     def subgraph(self, number: int) -> Callable[[Sequence[Array]], list[Array]]:
         """A function that runs a subgraph on inputs of any shape."""

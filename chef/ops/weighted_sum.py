@@ -31,7 +31,7 @@ class WeightedSum(OpChef):
     meets_all_weights = True
 
     def __init__(self) -> None:
-        super().__init__(accepts=tuple(self.forms))
+        super().__init__(accepts=tuple(self.forms), hybrid=INT8 in self.forms[FLOAT32])
 
     def product(self, op: Node, weights: Array, fill: int) -> Product:
         """From the input to the sums, in the shape of the result and the dtype of `weights`. Padding is `fill`."""

@@ -7,6 +7,7 @@ from chef import limits
 from chef.errors import ChefError, suggest
 from chef.model.collector import paused_collector
 from chef.model.graph import Model, Subgraph
+from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.ops.rules import assign_versions
 from chef.passes.canonical import canonicalize
@@ -31,6 +32,7 @@ class Dish(NamedTuple):
     model: Model
     seed: int
     test: Expectations | None  # the values of the `test` block, if the recipe has one
+    in_float32: "Dish | None" = None  # what a `precision` other than float32 was made from
 
     def test_inputs(self, signature: str | None = None, sample: int = 0) -> dict[str, Array]:
         """The inputs that the `test` block gives, by the names that a run takes."""
@@ -80,6 +82,11 @@ class Kitchen:
         self.model = Model([draft.graph for draft in self.drafts], folder=recipe.folder)
         for draft in self.drafts:
             self._draw_up(draft)
+        self.precision = None
+        if message.HasField("precision"):
+            from chef.recipe.precision import Precision
+
+            self.precision = Precision(self.findings, self.drafts, self.model)
         self._fill()
         add_parts(self.model, message, self.drafts, self.buffers)
 
@@ -117,6 +124,8 @@ class Kitchen:
         return Inference(self.drafts[number], self.model, self.operands)
 
     def finish(self) -> Dish:
+        if self.precision:
+            self.precision.restore_integers()
         for draft in self.drafts:
             for tensor in draft.declared:
                 if tensor in draft.awaiting_type:
@@ -128,14 +137,27 @@ class Kitchen:
         test = Expectations(self.drafts[0], self.fillers) if has_test else None
         with self.findings.at(()):
             canonicalize(self.model)
+        if not self.precision or self.precision.name == "float32":
+            return self._served(self.model, test, {})
+        in_float32 = self.model.copy()
+        twins = dict(zip(_tensors(self.model), _tensors(in_float32)))
+        self.precision.apply(test, self.fillers.seed)
+        return self._served(self.model, test, {})._replace(in_float32=self._served(in_float32, test, twins))
+
+    def _served(self, model: Model, test: Expectations | None, twins: dict[Tensor, Tensor]) -> Dish:
+        """With versions and stored names. `twins` leads from the recipe's tensors to those of a copy."""
         if self.tflchef:
-            _share_versions(self.model)
-        assign_versions(self.model)
+            _share_versions(model)
+        assign_versions(model)
         for draft in self.drafts:
             for tensor, (_, operand) in draft.declared.items():
                 if operand.HasField("stored_name"):
-                    tensor.name = operand.stored_name.decode("utf-8", "surrogateescape")
-        return Dish(self.model, self.fillers.seed, test)
+                    twins.get(tensor, tensor).name = operand.stored_name.decode("utf-8", "surrogateescape")
+        return Dish(model, self.fillers.seed, test and test.for_twins(twins))
+
+
+def _tensors(model: Model) -> list[Tensor]:
+    return [tensor for graph in model.subgraphs for tensor in graph.tensors]
 
 
 def _share_versions(model: Model) -> None:

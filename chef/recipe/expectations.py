@@ -1,11 +1,15 @@
 """The values in a recipe's `test` block."""
 
+import copy
 import math
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from chef.errors import suggest
 from chef.model.tensor import Tensor
 from chef.model.types import Array
+from chef.numerics import affine
 from chef.recipe.buffers import Buffers
 from chef.recipe.draft import Draft
 from chef.recipe.fillers import Fillers
@@ -18,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Expectations:
-    """Gives arrays by tensor, in the types that the tensors have when this is made."""
+    """Gives arrays by tensor. Fillers are read in the types that the tensors have when this is made."""
 
     def __init__(self, draft: Draft, fillers: Fillers) -> None:
         recipe = draft.findings.recipe
@@ -30,10 +34,31 @@ class Expectations:
 
     def inputs(self, sample: int = 0) -> dict[Tensor, Array]:
         """Random fillers give other values for each sample."""
-        return {tensor: self._values(*entry, f"test input {sample}") for tensor, entry in self._inputs.items()}
+        return {t: self._stored(t, entry, f"test input {sample}") for t, entry in self._inputs.items()}
 
     def outputs(self) -> dict[Tensor, Array]:
-        return {tensor: self._values(*entry, "test output") for tensor, entry in self._outputs.items()}
+        return {t: self._stored(t, entry, "test output") for t, entry in self._outputs.items()}
+
+    def for_twins(self, twins: dict[Tensor, Tensor]) -> "Expectations":
+        """For a copy of the model."""
+        other = copy.copy(self)
+        other._inputs, other._outputs = (
+            {twins.get(tensor, tensor): entry for tensor, entry in side.items()}
+            for side in (self._inputs, self._outputs)
+        )
+        return other
+
+    def _stored(self, tensor: Tensor, entry: tuple[FieldPath, "Operand", Tensor], purpose: str) -> Array:
+        """Where `precision` has changed the tensor since, the filler gives real numbers."""
+        values = self._values(*entry, purpose)
+        if tensor.type == entry[2].type:
+            return values
+        if tensor.type.is_float:
+            with np.errstate(over="ignore"):
+                return values.astype(tensor.type.dtype)
+        if np.isnan(values).any():
+            raise self._findings.error(entry[0], f"test: {tensor} cannot hold a NaN")
+        return affine.to_stored(values, tensor)
 
     def _entries(self, draft: Draft, side: str) -> dict[Tensor, tuple[FieldPath, "Operand", Tensor]]:
         ends = {tensor.name: tensor for tensor in getattr(draft.graph, side) if tensor}

@@ -26,6 +26,7 @@ class ModelMachine:
         self.arithmetic = arithmetic
         self.seed = seed
         self.resources: dict[Hashable, Any] = {}
+        self.observer: Observer | None = None
         self._constants: dict[Tensor, tuple[Tensor, Array]] = {}
         self._external_buffers = {entry.id: entry for entry in model.external_buffers}
         self._external_files: dict[str, memoryview] = {}
@@ -58,7 +59,7 @@ class ModelMachine:
             program = self.program(number, [value.shape for value in inputs])
             self._enter(1)
             try:
-                return program.run(inputs)
+                return program.run(inputs, self.observer)
             finally:
                 self._depth -= 1
 

@@ -1,16 +1,26 @@
-"""What every case must pass without a backend: the round trip, and the values in its test block."""
+"""What every case must pass without a backend: the round trip, and the values that its recipe implies."""
 
+import math
 import tempfile
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from chef.inspection.differences import differences as model_differences
 from chef.model.graph import Model
 from chef.model.reader import read_model
+from chef.model.types import FLOAT16
 from chef.recipe.cases import read_case
 from chef.recipe.recovery import recover_recipe
+from chef.runtime.interface import interface
 from chef.testing.comparison import Mismatch, Tolerance, differences
-from chef.testing.fixtures import Fixture, graph_of, traces
+from chef.testing.fixtures import Fixture, first_mismatches, graph_of, remade, tensors_of, traces
 from chef.testing.subjects import Subject
+
+# How near a model must come to real numbers, as shares of the largest one.
+_FLOAT16_SHARE = 1e-2
+_COARSE_SHARE = 5e-2
 
 
 def require_round_trip(model: Model) -> None:
@@ -22,8 +32,34 @@ def require_round_trip(model: Model) -> None:
 
 
 def require_stated_outputs(subject: Subject, fixture: Fixture) -> None:
-    stated = subject.dish.test.outputs() if subject.dish.test else {}
-    values = traces(fixture)[0]
-    actual = {tensor: values[tensor] for tensor in stated}
-    if lines := list(differences(graph_of(fixture), actual, stated, Tolerance(fixture.tolerance))):
+    """Under a `precision` they are real numbers, which the float32 form must give and the model come near."""
+    if not (test := subject.dish.test) or not (stated := test.outputs()):
+        return
+    if wide := subject.dish.in_float32:
+        exact = subject._replace(dish=wide)
+        require_stated_outputs(exact, exact.fixture())
+    values, lines = traces(fixture)[0], []
+    for tensor, expected in stated.items():
+        share = max(fixture.tolerance, _COARSE_SHARE if wide else 0)
+        reach = np.abs(expected.astype(float) - tensor.zero_point).max(initial=0) if wide and tensor.is_quantized else 0
+        tolerance = Tolerance(share, math.ceil(share * reach))
+        lines += differences(graph_of(fixture), {tensor: values[tensor]}, stated, tolerance)
+    if lines:
         raise Mismatch("\n".join(["the outputs are not those of the test block", *lines]))
+
+
+def require_float32_answers(subject: Subject, fixture: Fixture) -> None:
+    """For an all-float16 model, which LiteRT mostly refuses: on the same inputs, it follows its float32 form."""
+    inputs, outputs, _ = tensors_of(fixture)
+    if not (wide := subject.dish.in_float32) or all(t.type != FLOAT16 for t in (*inputs.values(), *outputs.values())):
+        return
+    kinds = [tensor.type.dtype for tensor in interface(wide.model).inputs.values()]
+    given = [[x.astype(kind) for x, kind in zip(sample.inputs.values(), kinds)] for sample in fixture.samples]
+    with np.errstate(over="ignore"):
+        narrowed = [
+            sample._replace(outputs={name: y.astype(outputs[name].type.dtype) for name, y in sample.outputs.items()})
+            for sample in remade(fixture, model=wide.model, given=given).samples
+        ]
+    tolerance = Tolerance(max(fixture.tolerance, _FLOAT16_SHARE))
+    if lines := first_mismatches(replace(fixture, samples=narrowed), [s.outputs for s in fixture.samples], tolerance):
+        raise Mismatch("\n".join(["the outputs are not those of the float32 form", *lines]))

@@ -7,6 +7,7 @@ import chef
 from chef.model.types import FLOAT16
 from chef.ops import registry
 from chef.ops.node import Node
+from chef.runtime.machine import ModelMachine
 from tests.ops.recurrent_models import (
     GATES,
     Maker,
@@ -223,12 +224,14 @@ def test_reset_forgets_the_state():
 def test_observed_intermediates():
     """By hand: with no state yet, a gate's sum is its weights times the input, plus its bias."""
     op, seen = node(float_lstm("LSTM")), {}
-    kernel = op.chef.prepare_observed(op, seen.__setitem__)
+    inner = op.operator.intermediates = tuple(tensor() for _ in range(5))
+    machine = ModelMachine(op.model, "litert", 0)
+    machine.observer = seen.__setitem__
     x = Maker().floats(3, 5).values()
-    (output,) = kernel(x, *(t and (t.values() if t.buffer else np.zeros(t.shape, "f4")) for t in op.operands[1:]))
-    for position, gate in enumerate(GATES):
-        assert_same([seen[position]], [x @ op.value(f"input_to_{gate}_weights").T + op.value(f"{gate}_gate_bias")])
-    assert_same([seen[4]], [output])
+    (output,) = machine.run(0, [x], None)
+    for sums, gate in zip(inner, GATES):
+        assert_same([seen[sums]], [x @ op.value(f"input_to_{gate}_weights").T + op.value(f"{gate}_gate_bias")])
+    assert_same([seen[inner[4]], seen[op.input("cell_state")]], [output, machine.resources[op.input("cell_state")]])
 
 
 def test_kernel_parameters():

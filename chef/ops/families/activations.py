@@ -15,6 +15,7 @@ from chef.numerics.tables import in_float32
 from chef.ops import fused_activation
 from chef.ops.base import broadcast
 from chef.ops.elementwise import Elementwise, sampled, scale_ratio
+from chef.ops.encodings import Groups
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import weights
@@ -27,6 +28,8 @@ class Activation(Elementwise):
 
 class Clamp(Activation):
     """Holds its input between `low` and `high`."""
+
+    clamps = True
 
     low: float
     high: float
@@ -59,6 +62,10 @@ class ReLU6(Clamp):
 
     low, high = 0, 6
     versions = {INT8: 2, INT16: 3}
+
+    def sharing(self, op: Node) -> Groups:
+        """TFLM does not rescale."""
+        return [self.real_data(op)]
 
     def prepare(self, op: Node) -> Kernel:
         if not self._keeps_steps(op):

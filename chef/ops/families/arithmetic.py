@@ -25,6 +25,7 @@ from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, w
 from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32, unchecked_shift_right
 from chef.ops import fused_activation
 from chef.ops.elementwise import Binary, Elementwise, Parameters, broadcasts_past_rank_4, refusing
+from chef.ops.encodings import Groups
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO
@@ -295,6 +296,7 @@ class AddN(Elementwise):
     accepts = (FLOAT32, INT32, INT8)
     quantized = (INT8,)
     broadcasts = False
+    needs_symmetry = True
 
     def check(self, op: Node) -> None:
         if len(op.inputs) < 2:
@@ -322,3 +324,6 @@ class AddN(Elementwise):
         x = op.input()
         output = Multiplier.of(x.scale / 2**19 / op.output().scale)
         return lambda *operands: output(wrap32((reduce(np.add, operands) - x.zero_point) << np.int64(19)))
+
+    def sharing(self, op: Node) -> Groups:
+        return [op.inputs]

@@ -11,6 +11,7 @@ from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, w
 from chef.numerics.transcendental import multiply
 from chef.ops import fused_activation
 from chef.ops.base import OpChef, require_rank, require_scales, require_type
+from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.node import Kernel, Node
 from chef.ops.recurrent import floats, integers
 from chef.ops.recurrent.integers import Multiplier, Parameters, saturate
@@ -76,6 +77,13 @@ class BasicLSTM(OpChef):
         if op.input().type != UINT8:
             return {}
         return {**_multiplier(op).named("accumulator"), "weights_offset": -op.input("weights").zero_point}
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        return super().encodings(op, kind) | dict.fromkeys(op.outputs[1::2], Encoding(INT16))
+
+    def sharing(self, op: Node) -> Groups:
+        activation, new_state, joined, _ = op.outputs
+        return [(activation, joined, op.input(), op.input("prev_activation")), (new_state, op.input("prev_state"))]
 
     def prepare(self, op: Node) -> Kernel:
         step = _uint8_step(op) if op.input().type == UINT8 else _float_step(op)

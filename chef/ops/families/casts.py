@@ -102,6 +102,7 @@ class Bitcast(OpChef):
     """The same bytes in the type that the result declares. A narrower type adds a last dimension; a wider takes it."""
 
     accepts = (*WORDS, COMPLEX128)
+    real_types = (FLOAT32,)
 
     def types(self, op: Node) -> TensorType:
         if kind := op.declared_type():

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from chef import limits
 from chef.errors import Invalid, Unsupported, count
 from chef.model.tensor import Quantization, Tensor
-from chef.model.types import BOOL, INT32, Array, Shape, TensorType
+from chef.model.types import BOOL, FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import OpChef, require_type
+from chef.ops.encodings import Groups
 from chef.ops.endless_loops import RepeatWatch, steering_positions
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
@@ -73,6 +74,11 @@ class GraphCaller(OpChef):
 
     def quantization(self, op: Node, position: int) -> Quantization | None:
         return self.candidates(op)[position][0].quant
+
+    def sharing(self, op: Node) -> Groups:
+        """No value is rescaled on its way into a graph or out of it."""
+        passed = zip(self.arguments(op), *(op.subgraph(number).inputs for number in self.callees(op)))
+        return [*passed, *((result, *tensors) for result, tensors in zip(op.results, self.candidates(op)))]
 
 
 def _common_shape(tensors: Sequence[Tensor]) -> Shape:
@@ -154,6 +160,7 @@ class CallOnce(GraphCaller):
 
     operands = ()
     results = ()
+    real_types = (FLOAT32,)
 
     def prepare(self, op: Node) -> Kernel:
         machine, number = op.machine, op.options["init_subgraph_index"]

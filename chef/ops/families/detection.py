@@ -10,6 +10,7 @@ from chef.model.tensor import Tensor
 from chef.model.types import FLOAT32, INT32, UINT8, Array, Shape, TensorType
 from chef.numerics import boxes as nms
 from chef.ops.base import OpChef, require_rank, require_scales, require_type, same_type
+from chef.ops.encodings import Encoding, Encodings
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import POSITIVE, Domain, setting
@@ -200,6 +201,9 @@ class DetectionPostProcess(OpChef):
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return POSITIVE if self.role(position).name == "anchors" else None
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        return dict.fromkeys(op.outputs, Encoding(FLOAT32))
 
     def prepare(self, op: Node) -> Kernel:
         settings, tensors, count = Settings.of(op), op.inputs, op.input().shape[1]

@@ -35,6 +35,7 @@ class MatrixDiag(Movement):
     accepts = (*COMMON, UINT32)
     moves_data = False
     shares_quantization = True
+    needs_symmetry = True
 
     def check(self, op: Node) -> None:
         super().check(op)

@@ -7,6 +7,7 @@ from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import OpChef, require_rank, require_type
+from chef.ops.encodings import Encodings
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting, weights
@@ -28,10 +29,11 @@ def _checked_ids(ids: Array, table: Tensor) -> Array:
 class EmbeddingLookup(OpChef):
     """The rows of a table with the given ids. A float result of a quantized table is dequantized."""
 
-    operands = (setting("ids"), weights("table"))
+    operands = (setting("ids"), weights("table", 0))
     accepts = ()
     lead = 1
     shares_quantization = True
+    hybrid = True
 
     def types(self, op: Node) -> TensorType:
         table, declared = op.input("table"), op.declared_type()
@@ -73,6 +75,10 @@ class EmbeddingLookup(OpChef):
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(0, op.input("table").shape[0] - 1) if position == 0 else None
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        """Unless the result is float, the table is stored like it."""
+        return {} if kind.is_integer else super().encodings(op, kind)
 
     def prepare(self, op: Node) -> Kernel:
         table, result = op.input("table"), op.output()

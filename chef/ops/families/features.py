@@ -45,6 +45,7 @@ class LSHProjection(OpChef):
     operands = (setting("seeds", FLOAT32), setting("input"), setting("weights?", FLOAT32))
     accepts = ()
     defaults = {"type": "DENSE"}
+    real_types = (FLOAT32,)
 
     def types(self, op: Node) -> TensorType:
         return INT32

@@ -146,6 +146,7 @@ class Where(OpChef):
 
     operands = ("condition",)
     accepts = (BOOL, FLOAT32, FLOAT16, INT8, UINT8, INT32, UINT32, INT64)
+    needs_symmetry = True
 
     def types(self, op: Node) -> TensorType:
         return INT64

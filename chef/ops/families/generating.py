@@ -20,6 +20,7 @@ class ZerosLike(OpChef):
 
     accepts = (FLOAT32, FLOAT16, INT32, INT64, INT8)
     reads_shapes_only = True
+    needs_symmetry = True
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -36,6 +37,7 @@ class Range(OpChef):
 
     operands = (Role("start", "setting"), Role("limit", "setting"), Role("delta", "setting"))
     accepts = (FLOAT32, INT32, INT64)
+    real_types = (FLOAT32,)
 
     def types(self, op: Node) -> TensorType:
         return same_type(*op.inputs)

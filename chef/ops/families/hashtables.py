@@ -7,8 +7,9 @@ import numpy as np
 
 from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Quantization, Tensor
-from chef.model.types import INT32, INT64, RESOURCE, STRING, UINT8, Array, Shape, TensorType
+from chef.model.types import FLOAT32, INT32, INT64, RESOURCE, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import OpChef, require_rank, require_type
+from chef.ops.encodings import Groups
 from chef.ops.node import Kernel, Machine, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -46,6 +47,7 @@ class Hashtable(OpChef):
     accepts = ()
     defaults = {"key_dtype": "STRING", "value_dtype": "INT64"}
     side_effects = True
+    real_types = (FLOAT32,)
 
     def types(self, op: Node) -> TensorType:
         return RESOURCE
@@ -71,6 +73,7 @@ class TableAccess(OpChef):
     table = None  # the schema has one, which the converter does not write
     accepts = ()
     side_effects = True
+    real_types = (FLOAT32,)
 
     def check(self, op: Node) -> None:
         require_type(op, "table", RESOURCE)
@@ -150,6 +153,7 @@ class HashtableLookup(OpChef):
     results = ("output", "hits")
     accepts = ()
     lead = 2
+    needs_symmetry = True  # a key that is not found gives stored zeros
 
     def types(self, op: Node) -> list[TensorType]:
         return [op.input("values").type, UINT8]
@@ -177,6 +181,9 @@ class HashtableLookup(OpChef):
         if position == 0 and keys.is_constant:
             return Domain(int(op.value("keys").min()), int(op.value("keys").max()))
         return Domain(0, 2 * keys.size) if position == 0 else None
+
+    def sharing(self, op: Node) -> Groups:
+        return [self.real_data(op)]
 
     def prepare(self, op: Node) -> Kernel:
         def run(lookup: Array, keys: Array, values: Array) -> list[Array]:

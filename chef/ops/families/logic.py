@@ -11,6 +11,7 @@ from chef.numerics.fixed_point import doubling_high_mul
 from chef.numerics.multiplier import Multiplier, unchecked_shift_right
 from chef.ops.base import broadcast, require_scales
 from chef.ops.elementwise import Binary, Elementwise, Parameters, tabulated
+from chef.ops.encodings import REAL_TYPES, Groups
 from chef.ops.movement import WORDS, Movement, differing_quantization
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
@@ -26,6 +27,7 @@ class Comparison(Binary):
     accepts: Sequence[TensorType] = _NUMBERS
     quantized: Sequence[TensorType] = (INT8, UINT8)
     versions = {INT8: 2}
+    real_types = REAL_TYPES
 
     def is_quantized(self, op: Node) -> bool:
         return op.input().type in self.quantized and any(x.is_quantized for x in op.inputs)
@@ -57,6 +59,10 @@ class Comparison(Binary):
         for role, x in zip(self.roles, op.inputs):
             parameters |= {f"{role.name}_offset": -x.zero_point, **Multiplier.of(x.scale).named(role.name)}
         return parameters
+
+    def sharing(self, op: Node) -> Groups:
+        """So that equal numbers stay equal; and in int16, the stored values are compared."""
+        return [self.real_data(op)]
 
     def prepare(self, op: Node) -> Kernel:
         if not self.is_quantized(op):

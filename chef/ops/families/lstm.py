@@ -6,16 +6,19 @@ from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Quantization
 from chef.model.types import FLOAT32, INT8, INT16, Shape, TensorType
 from chef.ops import fused_activation
-from chef.ops.node import Kernel, Node
+from chef.ops.encodings import Encodings, Groups
+from chef.ops.node import Node
+from chef.ops.recurrent import lstm_encodings
 from chef.ops.recurrent.integers import Parameters
 from chef.ops.recurrent.layer import BOTH_DIRECTIONS, Layer
 from chef.ops.recurrent.lstm_8x8_8 import Cell8x8To8, check_8x8_8
 from chef.ops.recurrent.lstm_8x8_16 import TANH_POWERS, Cell8x8To16
 from chef.ops.recurrent.lstm_cell import LstmCell
-from chef.ops.recurrent.lstm_float import FloatCell, Observer, SparseHybridCell
+from chef.ops.recurrent.lstm_float import FloatCell, SparseHybridCell
 from chef.ops.recurrent.lstm_integer import cell_scale_power
 from chef.ops.recurrent.lstm_operands import (
     AUX,
+    GATES,
     INPUT,
     LAYER_NORM,
     PEEPHOLE,
@@ -37,6 +40,8 @@ class LstmLayer(Layer):
     aux_weights = AUX.format("forget")
     operand_counts: tuple[int, ...] = (20, 24)
     intermediate_counts: tuple[int, ...] = (5,)  # of the int8 forms
+    hybrid = True
+    intermediates = (*(f"{gate}_gate_sums" for gate in GATES), "hidden")
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -119,9 +124,16 @@ class LstmLayer(Layer):
     def kernel_parameters(self, op: Node) -> Parameters:
         return {} if op.input().type.is_float else self.cell(op, "").parameters
 
-    def prepare_observed(self, op: Node, observe: Observer) -> Kernel:
-        """For calibration: the float kernel, which calls `observe` with each of the five intermediates at each step."""
-        return self.kernel(op, [FloatCell(LstmOperands(op, prefix), observe) for prefix in self.directions])
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        if kind.is_integer:
+            return lstm_encodings.integer(LstmOperands(op), kind)
+        quantized = (role for prefix in self.directions for role in LstmOperands(op, prefix).hybrid_roles())
+        return {op.input(role): lstm_encodings.WEIGHTS for role in quantized}
+
+    def sharing(self, op: Node) -> Groups:
+        """The output is a copy of the output state, which without a projection is the hidden state."""
+        hidden = () if op.optional("projection_weights") else op.operator.intermediates[len(GATES) :]
+        return [(op.output(), op.input("output_state"), *hidden)]
 
 
 def _has_int8_weights(op: Node, activations: TensorType, weights: int = 2) -> bool:

@@ -15,6 +15,7 @@ from chef.numerics.products import exact_dtype
 from chef.numerics.requantize import Requantizer
 from chef.ops import blockwise
 from chef.ops.base import OpChef, broadcast, require_rank, require_scales, same_type
+from chef.ops.encodings import Encoding, Encodings
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import weights
@@ -64,6 +65,7 @@ class BatchMatMul(MatrixProduct):
     """Multiplies the matrices on the last two axes, and broadcasts the other axes."""
 
     accepts = (FLOAT32, INT8, INT16)
+    hybrid = True
 
     def types(self, op: Node) -> TensorType:
         return INT32 if op.input().type == INT8 and op.declared_type() == INT32 else op.input().type
@@ -156,6 +158,11 @@ class BatchMatMul(MatrixProduct):
         if is_hybrid_int8(op) and op.options["asymmetric_quantize_inputs"]:
             return 4
         return {INT16: 3, INT8: 2}.get(op.input().type, 1)
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        """The rhs has the type of the lhs, and counts as weights only if it is constant."""
+        rhs = op.input("rhs")
+        return {rhs: Encoding(kind if kind.is_integer else INT8, symmetric=rhs.is_constant)}
 
 
 def _hybrid_fault(op: Node) -> str | None:

@@ -45,6 +45,7 @@ class RandomValues(OpChef):
     accepts = ()
     side_effects = True
     from_words: Callable[[Array], Array]
+    real_types = (FLOAT32,)
 
     def types(self, op: Node) -> TensorType:
         return op.declared_type() or FLOAT32
@@ -136,6 +137,7 @@ class StablehloRngBitGenerator(OpChef):
     operands = (setting("state", UINT64),)
     results = ("next_state", "output")
     accepts = ()
+    real_types = (FLOAT32,)
 
     def types(self, op: Node) -> list[TensorType]:
         return [UINT64, op.declared_type(1) or UINT32]

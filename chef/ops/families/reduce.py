@@ -12,6 +12,7 @@ from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Ar
 from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
 from chef.ops.along_axes import AlongAxes
 from chef.ops.base import require_scales, require_type, resolve_axis
+from chef.ops.encodings import FLOATS
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.result_quantization import require_fixed
@@ -133,6 +134,7 @@ class ReduceProd(Reduction):
     """The product over the axes."""
 
     versions = {INT8: 2, INT16: 2}
+    real_types = (*FLOATS, INT8, INT16)
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -221,6 +223,7 @@ class CumSum(AlongAxes):
     """The running sum along an axis. `exclusive` leaves each element out of its own sum."""
 
     accepts = (FLOAT32, INT32, INT64, INT8)
+    needs_symmetry = True
 
     def check(self, op: Node) -> None:
         super().check(op)

@@ -43,6 +43,7 @@ class RNN(Layer):
     input_rank = 2
     states = ("hidden_state",)
     aux_weights = "aux_weights"
+    hybrid = True
 
     def check(self, op: Node) -> None:
         super().check(op)

@@ -54,6 +54,7 @@ class ScatterNd(_Scattering):
     accepts = (FLOAT32, INT8, UINT8, INT32, INT64, BOOL)
     moves_data = False
     shares_quantization = True
+    needs_symmetry = True
 
     def check(self, op: Node) -> None:
         super().check(op)

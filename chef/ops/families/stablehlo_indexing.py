@@ -10,6 +10,7 @@ from chef import limits
 from chef.errors import Invalid, Unsupported
 from chef.model.types import COMPLEX64, COMPLEX128, INT32, INT64, STRING, Array, Shape, TensorType
 from chef.ops.base import OpChef, require_type, same_type
+from chef.ops.encodings import FLOATS
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -114,6 +115,7 @@ class StablehloScatter(IndexedWindows):
     window_option, dropped_option = "update_window_dims", "inserted_window_dims"
     indexed_option = "scatter_dims_to_operand_dims"
     beyond_litert = (COMPLEX64, COMPLEX128)
+    real_types = FLOATS
 
     def function(self, op: Node) -> np.ufunc | None:
         option = "update_computation_subgraph_index"

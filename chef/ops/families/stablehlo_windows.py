@@ -11,6 +11,7 @@ from chef import limits
 from chef.errors import Invalid, Unsupported
 from chef.model.types import BOOL, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape
 from chef.ops.base import OpChef, require_type, same_type
+from chef.ops.encodings import FLOATS
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -100,6 +101,7 @@ class WindowReduction(OpChef):
 
     accepts = (FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, BOOL)
     shares_quantization = True
+    real_types = FLOATS
 
     def windows(self, op: Node) -> list[Window]:
         raise NotImplementedError

@@ -3,9 +3,10 @@
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape
+from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
 from chef.ops import fused_activation
 from chef.ops.base import OpChef, require_rank, require_scales, require_type
+from chef.ops.encodings import Encoding, Encodings
 from chef.ops.node import Kernel, Node
 from chef.ops.recurrent import floats
 from chef.ops.recurrent.integers import Multiplier, Parameters, exact_product, float32_ratio, saturate
@@ -22,6 +23,7 @@ class SVDF(OpChef):
     defaults = {"rank": 1}
     accepts = (FLOAT32, INT8)
     side_effects = True
+    hybrid = True
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -72,6 +74,16 @@ class SVDF(OpChef):
         feature, time = _multipliers(op)
         offsets = {"input_offset": -op.input().zero_point, "output_offset": op.output().zero_point}
         return {**feature.named("feature"), **time.named("time"), **offsets, "state_offset": _state_zero_point(op)}
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        found = super().encodings(op, kind)
+        if kind.is_integer:
+            time, memory = op.input("weights_time"), op.input("state")
+            # Ten bits, as the converter has it, so that the sums over time fit 32.
+            found |= {time: Encoding(INT16, reach=512), memory: Encoding(INT16)}
+            if offsets := op.optional("bias"):
+                found[offsets] = Encoding(INT32, factors=(memory, time))
+        return found
 
     def prepare(self, op: Node) -> Kernel:
         return _integer_kernel(op) if op.input().type == INT8 else _float_kernel(op)

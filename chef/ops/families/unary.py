@@ -48,6 +48,7 @@ class Neg(Elementwise):
     function = np.negative
     accepts = (*_FLOATS, INT8, INT16, INT32, INT64)
     shares_quantization = True
+    needs_symmetry = True
 
     def check_ignored_quantization(self, op: Node) -> None:
         super().check_ignored_quantization(op)

@@ -10,6 +10,7 @@ from chef.model.graph import Operator
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, RESOURCE, Array, Shape, TensorType
 from chef.ops.base import OpChef, require_type
+from chef.ops.encodings import Groups
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import setting
@@ -35,6 +36,7 @@ class VarHandle(OpChef):
     accepts = ()
     derived = ("shared_name",)
     side_effects = True
+    real_types = (FLOAT32,)
 
     def derive(self, op: Node) -> dict[str, Any]:
         return {"shared_name": op.output().name}
@@ -44,6 +46,9 @@ class VarHandle(OpChef):
 
     def shapes(self, op: Node) -> Shape:
         return op.output().shape if op.output().size == 1 else ()
+
+    def sharing(self, op: Node) -> Groups:
+        return [(op.output(), _variable_name(op.options))]
 
     def prepare(self, op: Node) -> Kernel:
         handle = np.full(op.output().shape, _variable_name(op.options).encode(), object)
@@ -61,6 +66,10 @@ class VariableAccess(OpChef):
     def require_one_handle(self, op: Node) -> None:
         if op.input("handle").size != 1:
             raise Invalid(f"{op.input('handle')} must be a single handle", operand="handle")
+
+    def sharing(self, op: Node) -> Groups:
+        """Through its handles, all that a variable is given and gives."""
+        return [(op.input("handle"), *self.real_data(op))]
 
 
 @register

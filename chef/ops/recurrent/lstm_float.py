@@ -1,6 +1,6 @@
 """The LSTM cell for a float input, with float or 8-bit weights."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,18 +12,16 @@ from chef.ops.recurrent import floats
 from chef.ops.recurrent.lstm_cell import Gates, LstmCell
 from chef.ops.recurrent.lstm_operands import AUX, BIAS, GATES, INPUT, LAYER_NORM, PEEPHOLE, RECURRENT, LstmOperands
 
-# Gets the position of an intermediate, and its values at one step. 0 to 3 are the sums of the input, forget, cell and
-# output gates, before layer normalization and activation; 4 is the hidden state before projection.
-Observer = Callable[[int, Array], None]
-
 
 class FloatCell(LstmCell):
     one = np.float32(1)
 
-    def __init__(self, lstm: LstmOperands, observe: Observer | None = None) -> None:
+    def __init__(self, lstm: LstmOperands) -> None:
         super().__init__(lstm)
         op = lstm.op
-        self._observe = observe
+        # For a calibration: the sums of the gates before layer normalization, the hidden state, and the cell state.
+        self._inner = (*op.operator.intermediates, op.operator.inputs[op.position(lstm.prefix + "cell_state")])
+        self._observe = op.machine.observer if op.has_machine and op.operator.intermediates else None
         self._input = floats.product(op, lstm.roles(INPUT))
         self._aux = floats.product(op, lstm.roles(AUX)) if lstm.roles(AUX) else None
         self._recurrent = floats.product(op, lstm.roles(RECURRENT))
@@ -53,8 +51,7 @@ class FloatCell(LstmCell):
     def gate(self, gate: str, sums: Array, cell_state: Array) -> Array:
         if gate in self._peepholes:
             sums = sums + self._peepholes[gate] * cell_state
-        if self._observe:
-            self._observe(GATES.index(gate), sums)
+        self._report(GATES.index(gate), sums)
         if gate in self._norms:
             coefficients, bias = self._norms[gate]
             sums = _normalized(sums) * coefficients + bias
@@ -66,11 +63,15 @@ class FloatCell(LstmCell):
     def next_output_state(self, gates: Gates, cell_state: Array) -> Array:
         # Without an activation, LiteRT does not copy the cell state to the buffer that still holds the cell gate.
         hidden = gates["output"] * (self._activation(cell_state) if self._has_activation else gates["cell"])
-        if self._observe:
-            self._observe(len(GATES), hidden)
+        self._report(len(GATES), hidden)
+        self._report(-1, cell_state)
         if self._projection is None:
             return hidden
         return _clipped(self._projection_bias + self._projection(hidden), self._projection_clip)
+
+    def _report(self, position: int, values: Array) -> None:
+        if self._observe and (tensor := self._inner[position]):
+            self._observe(tensor, values)
 
 
 class SparseHybridCell(FloatCell):

@@ -90,17 +90,26 @@ class LstmOperands:
         if self.has("projection_bias"):
             require_together(op, [prefix + "projection_bias", prefix + "projection_weights"], "the projection")
 
-    def check_types(self) -> None:
-        op, kind = self.op, self.op.input().type
+    def matrix_roles(self) -> list[str]:
         projection = [self.prefix + "projection_weights"] * self.has("projection_weights")
-        matrices = [*self.roles(INPUT, AUX, RECURRENT), *projection]
+        return [*self.roles(INPUT, AUX, RECURRENT), *projection]
+
+    def diagonal_roles(self) -> list[str]:
+        return [role for role in self.roles(RECURRENT) if self.op.input(role).rank == 1]
+
+    def hybrid_roles(self) -> list[str]:
+        """Those that have 8 bits in the hybrid form."""
+        diagonals = self.diagonal_roles()
+        return [role for role in self.matrix_roles() + self.roles(PEEPHOLE) if role not in diagonals]
+
+    def check_types(self) -> None:
+        op, kind, matrices = self.op, self.op.input().type, self.matrix_roles()
         biases = [*self.roles(BIAS), self.prefix + "projection_bias"]
         states = [self.prefix + name for name in STATES]
         wanted: list[tuple[list[str], TensorType]]
         if kind == FLOAT32:
-            diagonals = [role for role in self.roles(RECURRENT) if op.input(role).rank == 1]
-            check_float_or_hybrid(op, [role for role in matrices + self.roles(PEEPHOLE) if role not in diagonals])
-            wanted = [([*diagonals, *biases, *self.roles(LAYER_NORM), *states], FLOAT32)]
+            check_float_or_hybrid(op, self.hybrid_roles())
+            wanted = [([*self.diagonal_roles(), *biases, *self.roles(LAYER_NORM), *states], FLOAT32)]
         else:
             vectors = self.roles(PEEPHOLE, LAYER_NORM)
             wanted = [(matrices, INT8), (biases, INT32 if kind == INT8 else INT64)]

@@ -1,0 +1,39 @@
+"""Turns a float32 model into another precision. What is particular to an op comes from its OpChef."""
+
+from collections.abc import Callable, Mapping
+
+from chef.model.graph import Model
+from chef.model.tensor import Tensor
+from chef.model.types import FLOAT16, FLOAT32, Array
+from chef.ops.encodings import PRECISIONS
+from chef.passes.precision import floats, integers
+from chef.passes.precision.calibration import calibrate
+from chef.passes.precision.conversion import Conversion, Remark
+from chef.passes.precision.parameters import Stated
+
+
+def convert(
+    model: Model,
+    precision: str,
+    stated: Mapping[Tensor, Stated],
+    given_inputs: Callable[[int], Mapping[Tensor, Array]],
+    seed: int,
+) -> list[Remark]:
+    """In place, but for the options and versions that follow from types. Returns warnings, and raises Refusal.
+
+    `given_inputs` has the real values of some inputs for each sample of the calibration; the seed gives the others.
+    """
+    work = Conversion(model, precision, stated)
+    if precision == "float16-weights":
+        floats.halve_weights(work)
+    elif precision == "int8-weights":
+        integers.quantize_weights(work)
+    elif PRECISIONS[precision] == FLOAT16:
+        work.require_forms()
+        floats.halve_all(work)
+    elif PRECISIONS[precision] != FLOAT32:
+        work.require_forms()
+        work.add_intermediates()
+        integers.quantize_all(work, calibrate(model, given_inputs, seed))
+    work.finish()
+    return work.remarks

@@ -1,0 +1,61 @@
+"""Runs the float32 model to learn the range of each tensor."""
+
+import math
+import warnings
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from chef.errors import ChefError, ChefWarning
+from chef.model.graph import Model
+from chef.model.tensor import Tensor
+from chef.model.types import Array
+from chef.passes.precision.conversion import Refusal
+from chef.passes.precision.parameters import finite_range
+from chef.runtime.machine import ModelMachine
+from chef.runtime.seeded_inputs import complete_inputs
+
+Ranges = dict[Tensor, tuple[float, float]]  # each includes zero
+
+SAMPLES = 16
+_GRID_BITS = 7
+# In steps of the grid: more than the noise of float32, and so a round number with noise on it stays that number.
+_SLACK = 1e-3
+
+
+def calibrate(model: Model, given_inputs: Callable[[int], Mapping[Tensor, Array]], seed: int) -> Ranges:
+    """The samples are consecutive runs of the first graph and of each signature's, so that state builds up."""
+    machine = ModelMachine(model, "litert", seed)
+    ranges: Ranges = {}
+    is_recording = False  # drawing inputs makes trial runs
+
+    def observe(tensor: Tensor, values: Array) -> None:
+        if is_recording and values.dtype == np.float32:
+            (low, high), (lowest, highest) = finite_range(values), ranges.get(tensor, (0, 0))
+            ranges[tensor] = min(float(low), lowest), max(float(high), highest)
+
+    machine.observer = observe
+    numbers = dict.fromkeys([0, *(signature.subgraph for signature in model.signatures)])
+    entries = {number: graph for number, graph in enumerate(model.subgraphs) if number in numbers}
+    for sample in range(SAMPLES):
+        given = given_inputs(sample)
+        for number, graph in entries.items():
+            try:
+                with warnings.catch_warnings(action="ignore", category=ChefWarning):  # the build has given them
+                    is_recording = False
+                    inputs = complete_inputs(machine, number, {} if number else {**given}, sample)
+                    is_recording = True
+                    machine.run(number, [inputs[tensor] for tensor in graph.inputs], observe)
+            except ChefError as error:
+                raise Refusal(None, f"calibration cannot run the float32 model: {error}") from None
+            for tensor, values in (*inputs.items(), *machine.resources.items()):
+                if isinstance(tensor, Tensor):
+                    observe(tensor, values)
+    fed = {tensor for graph in entries.values() for tensor in graph.inputs}
+    return {tensor: ends if tensor in fed else on_grid(*ends) for tensor, ends in ranges.items()}
+
+
+def on_grid(low: float, high: float) -> tuple[float, float]:
+    """Widened by less than 1/64 of the larger end, so that the last bits, which vary with CPU and BLAS, drop out."""
+    step = math.ldexp(1, math.frexp(max(-low, high) * (1 - _SLACK))[1] - _GRID_BITS)
+    return -math.ceil(-low / step - _SLACK) * step, math.ceil(high / step - _SLACK) * step

@@ -1,0 +1,183 @@
+"""The precisions with integers."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
+
+import numpy as np
+
+from chef.errors import ChefError
+from chef.model.tensor import Quantization, Tensor
+from chef.model.types import FLOAT32, Array
+from chef.numerics import affine
+from chef.ops.encodings import Encoding
+from chef.ops.node import Node
+from chef.passes.precision.calibration import Ranges
+from chef.passes.precision.conversion import Conversion, Refusal, Remark
+from chef.passes.precision.groups import Groups
+from chef.passes.precision.parameters import Stated, choose, finite_range
+
+# A bias gets this many bits less than its type, which leaves room for the sum; and 16x8 kernels keep 48 bits in all.
+_BIAS_HEADROOM, _WIDEST_SUM = 2, 48
+# Of a tensor's span: a fixed range that cuts off less is as good as whole.
+_HARMLESS_LOSS = 0.02
+
+
+def quantize_all(work: Conversion, ranges: Ranges) -> None:
+    quantizer = _Quantizer(work, work.ops, ranges)
+    groups = Groups(work.ops)
+    for group in groups.of(work.reals):
+        quantizer.give_types(group)
+    # No tensor has parameters yet, so a rule that gives some has fixed them.
+    for op in work.ops:
+        for position, result in enumerate(op.results):
+            with _about(op):
+                if result in work.reals and (quant := op.chef.quantization(op, position)):
+                    quantizer.fixed[result] = quant
+    groups.join_clamps(work.ops, quantizer.fixed)
+    quantizer.give_parameters(groups.of(tensor for tensor in work.reals if tensor.type.is_integer))
+
+
+def quantize_weights(work: Conversion) -> None:
+    """An op that has no such form, or whose weights are not all constant, stays as it is."""
+    ops = []
+    for op in work.ops:
+        if op.chef.hybrid:
+            with _about(op):
+                if all(tensor.is_constant and tensor in work.reals for tensor in op.chef.encodings(op, FLOAT32)):
+                    ops.append(op)
+    quantizer = _Quantizer(work, ops, {})
+    if not (groups := [[tensor] for tensor in quantizer.encodings]):
+        raise work.nothing_to_change("constant weights that a kernel takes as int8")
+    for group in groups:
+        quantizer.give_types(group)
+    quantizer.give_parameters(groups)
+
+
+@contextmanager
+def _about(subject: Node | Tensor) -> Iterator[None]:
+    try:
+        yield
+    except ChefError as error:
+        raise Refusal(subject.operator if isinstance(subject, Node) else subject, str(error)) from None
+
+
+def _merged(encodings: Iterable[Encoding]) -> Encoding:
+    """For each field, the first that is set."""
+    columns = zip(Encoding(), *encodings)
+    return Encoding._make(next((value for value in rest if value is not unset), unset) for unset, *rest in columns)
+
+
+class _Quantizer:
+    def __init__(self, work: Conversion, ops: Iterable[Node], ranges: Ranges) -> None:
+        self.work, self.ranges = work, ranges
+        self.fixed: dict[Tensor, Quantization] = {}
+        self.encodings: dict[Tensor, list[Encoding]] = {}
+        self._values: dict[Tensor, Array] = {}  # real, of the tensors with a buffer
+        for op in ops:
+            with _about(op):
+                for tensor, encoding in op.chef.encodings(op, work.kind).items():
+                    self.encodings.setdefault(tensor, []).append(encoding)
+
+    def _wanted(self, group: Sequence[Tensor]) -> tuple[Encoding, Stated]:
+        encoding = _merged(encoding for tensor in group for encoding in self.encodings.get(tensor, ()))
+        if len(group) > 1:
+            encoding = encoding._replace(channel_axis=None)
+        if any(tensor.sparsity for tensor in group):  # what it does not store is a stored 0
+            encoding = encoding._replace(symmetric=True)
+        return encoding, reduce(Stated.over, map(self.work.stated, group))
+
+    def give_types(self, group: Sequence[Tensor]) -> None:
+        encoding, stated = self._wanted(group)
+        for tensor in group:
+            if tensor.buffer:
+                self._values[tensor] = tensor.values()
+            tensor.type = self.work.stated(tensor).type or stated.type or encoding.type or self.work.kind
+
+    def give_parameters(self, groups: Sequence[Sequence[Tensor]]) -> None:
+        """The scale of a bias follows from others, so biases come last."""
+        biases = []
+        for group in groups:
+            encoding, stated = self._wanted(group)
+            if encoding.factors and not stated.scale:
+                biases += [(tensor, encoding.factors) for tensor in group]
+            else:
+                self._settle(group, encoding, stated)
+        for tensor, factors in biases:
+            self._make_room(tensor, factors)
+        for tensor, factors in biases:
+            scales = _product(factors)
+            tensor.quant = Quantization.of(scales, self.work.stated(tensor).zero_point or 0)
+        for tensor in (tensor for group in groups for tensor in group):
+            stated = self.work.stated(tensor)
+            tensor.quant = tensor.quant and tensor.quant._replace(min=stated.min or (), max=stated.max or ())
+            if tensor.buffer:
+                with _about(self.work.original(tensor)):
+                    self._store(tensor)
+
+    def _settle(self, group: Sequence[Tensor], encoding: Encoding, stated: Stated) -> None:
+        if owners := [tensor for tensor in group if tensor in self.fixed]:
+            stated = self._fixed_for(group, owners).over(stated)
+        known = [self.ranges[tensor] for tensor in group if tensor in self.ranges]
+        known += [finite_range(self._values[tensor]) for tensor in group if tensor in self._values]  # type: ignore[misc]
+        if not (known or stated.scale or stated.max) and group[0].size:
+            self._remark(group[0], "calibration never reaches it, so its range is a guess; state quant: {min, max}")
+        whole = (min(low for low, _ in known), max(high for _, high in known)) if known else (-1, 1)
+        for tensor in group:
+            own = self.work.stated(tensor).over(stated)
+            with _about(self.work.original(tensor)):
+                axis = own.channel_axis(tensor, encoding)
+                by_channel = axis is not None and len(group) == 1 and tensor.is_constant
+                ends = finite_range(self._values[tensor], axis) if by_channel else whole
+                tensor.quant = choose(tensor, ends, axis, encoding, own)
+            if owners and tensor not in owners and not tensor.buffer and tensor in self.ranges:
+                self._warn_if_cut(tensor, *self.ranges[tensor], f'the fixed scale of "{owners[0].name}"')
+
+    def _fixed_for(self, group: Sequence[Tensor], owners: Sequence[Tensor]) -> Stated:
+        first = self.fixed[owners[0]]
+        for other in owners:
+            if self.fixed[other] != first and not any(self.work.stated(tensor).scale for tensor in group):
+                raise Refusal(
+                    other,
+                    f'"{owners[0].name}" and "{other.name}" must share their scale and zero point, and their ops fix'
+                    " different ones; put an op that rescales, such as a Mul by 1, after one of them",
+                )
+        return Stated(scale=first.scale, zero_point=first.zero_point)
+
+    def _make_room(self, bias: Tensor, factors: Sequence[Tensor | float]) -> None:
+        """Coarsens weights that are so small that their bias would not fit its type."""
+        weights = factors[-1]
+        if bias not in self._values or not (isinstance(weights, Tensor) and weights.quant and weights in self._values):
+            return
+        needed = np.nan_to_num(np.abs(self._values[bias], dtype=np.float64).ravel(), posinf=0)
+        needed /= _product(factors[:-1]) * 2.0 ** (min(bias.type.bits, _WIDEST_SUM) - _BIAS_HEADROOM)
+        if not self.work.stated(weights).scale:
+            least = needed if needed.size == weights.scales.size else needed.max(initial=0)
+            weights.quant = weights.quant._replace(scale=Quantization.of(np.maximum(weights.scales, least)).scale)
+
+    def _store(self, tensor: Tensor) -> None:
+        values = self._values[tensor]
+        if np.isnan(values).any():
+            raise ChefError(f"it holds a NaN, which {tensor.type} cannot")
+        if tensor.sparsity and tensor.zero_points.any():
+            raise ChefError(f"it is sparse, and zero is not stored as 0 in {tensor.type}")
+        stored = affine.to_stored(values, tensor)
+        if self._wanted([tensor])[0].symmetric and not (tensor.zero_points.any() or self.work.stated(tensor).scale):
+            stored = np.maximum(stored, -tensor.type.range[1])  # the specification leaves out the lowest value
+        self._warn_if_cut(tensor, *finite_range(values), "its scale")
+        self.work.store(tensor, stored)
+
+    def _warn_if_cut(self, tensor: Tensor, low: float | Array, high: float | Array, cause: str) -> None:
+        ends = np.outer(np.add(tensor.type.range, (-0.5, 0.5)), tensor.scales) - tensor.zero_points * tensor.scales
+        least, most, margin = ends.min(), ends.max(), _HARMLESS_LOSS * (high - low)
+        if low < least - margin or high > most + margin:
+            held = f"{tensor.type} holds {least:.3g} to {most:.3g}"
+            self._remark(tensor, f'"{tensor.name}" goes from {low:.3g} to {high:.3g}, and with {cause} {held}')
+
+    def _remark(self, tensor: Tensor, text: str) -> None:
+        self.work.remarks.append(Remark(self.work.original(tensor), text))
+
+
+def _product(factors: Sequence[Tensor | float]) -> Array:
+    return np.asarray(math.prod(factor.scales if isinstance(factor, Tensor) else factor for factor in factors))
