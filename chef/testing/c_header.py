@@ -15,7 +15,7 @@ from chef.runtime.machine import ModelMachine
 from chef.schemas import tflite
 from chef.testing import c_source
 from chef.testing.comparison import Tolerance
-from chef.testing.fixtures import Fixture, graph_of, mismatches, remade, tensors_of, traces
+from chef.testing.fixtures import Fixture, first_mismatches, graph_of, remade, tensors_of, traces
 from chef.testing.naming import KINDS, identifier
 
 
@@ -86,11 +86,9 @@ class _Header:
 
     def operator(self) -> Iterator[str]:
         op = _node(self.fixture)
-        variadic = [role for role in op.chef.roles if role.variadic]
         for position, tensor in enumerate(op.operands):
-            name = op.chef.role(position).name
-            if variadic and name == variadic[0].name:
-                name = f"operand_{position}"
+            role = op.chef.role(position)
+            name = f"operand_{position}" if role.variadic else role.name
             if tensor and not tensor.type.is_opaque:
                 yield from self.operand(name, op.operator.inputs[position], tensor)
         for position, (tensor, declared) in enumerate(zip(op.outputs, op.operator.outputs)):
@@ -161,5 +159,5 @@ def _warn_if_tflm_differs(fixture: Fixture) -> None:
         return
     with suppress(ChefError):  # then TFLM has no such kernel
         other = remade(fixture, arithmetic="tflm")
-        if any(mismatches(fixture, sample.outputs, n, Tolerance()) for n, sample in enumerate(other.samples)):
+        if first_mismatches(fixture, [sample.outputs for sample in other.samples], Tolerance()):
             warn(f'{fixture.name}: TFLM rounds this op in another way; for its answers use the arithmetic "tflm"')

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from chef.errors import ChefError, count
+from chef.errors import ChefError
 from chef.model.types import Array
 from chef.testing.backends.runners import Runner
 from chef.testing.comparison import Mismatch, Tolerance, difference, differences, operator_name
-from chef.testing.fixtures import Fixture, graph_of, mismatches, remade, tensors_of, traces
+from chef.testing.fixtures import Fixture, first_mismatches, graph_of, remade, tensors_of, traces
 from chef.testing.layers import Layers, exposed
 
 Runs = Sequence[Sequence[Array]]
 
 
 def hold(runner: Runner, fixture: Fixture, tolerance: Tolerance) -> str:
-    """Raises Mismatch for wrong values. Returns a remark, which is mostly empty."""
+    """Raises Mismatch for wrong values. Returns nothing, or how far rounding has made the outputs drift."""
     runs = runner.run(fixture)
-    if not (lines := _mismatches(fixture, runs, tolerance)):
+    if not (lines := first_mismatches(fixture, runs, tolerance)):
         return ""
     if len(graph_of(fixture).operators) > 1:
         try:
@@ -26,13 +26,6 @@ def hold(runner: Runner, fixture: Fixture, tolerance: Tolerance) -> str:
             return "\n".join(["each operator is within the tolerance, and their roundings add up", *lines])
         lines = [cause, *lines]
     raise Mismatch("\n".join(lines))
-
-
-def _mismatches(fixture: Fixture, runs: Runs, tolerance: Tolerance) -> list[str]:
-    """Of the first sample that has any."""
-    if len(runs) != len(fixture.samples):
-        return [f"it gave the outputs of {count(len(runs), 'run')} for {count(len(fixture.samples), 'sample')}"]
-    return next(filter(None, (mismatches(fixture, run, n, tolerance) for n, run in enumerate(runs))), [])
 
 
 def _cause(runner: Runner, fixture: Fixture, runs: Runs, tolerance: Tolerance) -> str | None:
@@ -52,7 +45,7 @@ def _cause(runner: Runner, fixture: Fixture, runs: Runs, tolerance: Tolerance) -
     try:
         layers = Layers(fixture, theirs)
         for number, cut in layers.cuts.items():
-            if _mismatches(layers.fixture(number), [[run[t] for t in cut.outputs] for run in theirs], tolerance):
+            if first_mismatches(layers.fixture(number), [[run[t] for t in cut.outputs] for run in theirs], tolerance):
                 name = operator_name(graph, number)
                 return cause if first.startswith(name) else f"{cause}\nfirst to be wrong in itself: {name}"
     except ChefError:  # the backend's values are no valid inputs

@@ -163,3 +163,10 @@ def mismatches(fixture: Fixture, outputs: Any, sample: int, tolerance: Tolerance
     if len(outputs) > len(ends):
         found = [f"first to diverge: {line}" for line in lines(outputs)[:1]] + found
     return [f"sample {sample}: {line}" for line in found] if sample else found
+
+
+def first_mismatches(fixture: Fixture, runs: Sequence[Any], tolerance: Tolerance) -> list[str]:
+    """`runs` has the outputs of each sample. Gives the lines of the first one that differs."""
+    if len(runs) != len(fixture.samples):
+        return [f"it gave the outputs of {count(len(runs), 'run')} for {count(len(fixture.samples), 'sample')}"]
+    return next(filter(None, (mismatches(fixture, run, n, tolerance) for n, run in enumerate(runs))), [])

@@ -16,7 +16,7 @@ from chef.passes import pipeline
 from chef.runtime.interface import interface
 from chef.testing import processes
 from chef.testing.comparison import Mismatch, Tolerance
-from chef.testing.fixtures import Fixture, mismatches, remade
+from chef.testing.fixtures import Fixture, first_mismatches, remade
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Optimization
@@ -87,9 +87,8 @@ def _require_same_values(fixture: Fixture, model: Model) -> None:
         answers = remade(fixture, model=model).samples
     except ChefError as error:
         raise Mismatch(f"chef cannot run the optimized model: {error}") from None
-    for number, answer in enumerate(answers):
-        if lines := mismatches(fixture, answer.outputs, number, Tolerance(fixture.tolerance)):
-            raise Mismatch("\n".join([f"the optimized model ({_listed(_op_types(model))}) gives other values", *lines]))
+    if lines := first_mismatches(fixture, [answer.outputs for answer in answers], Tolerance(fixture.tolerance)):
+        raise Mismatch("\n".join([f"the optimized model ({_listed(_op_types(model))}) gives other values", *lines]))
     verdict = pipeline.verify(fixture.model, model, seed=fixture.seed, tolerance=fixture.tolerance)
     if verdict.status == "different":
         raise Mismatch(f"the optimized model differs on seeded inputs: {verdict.detail}")

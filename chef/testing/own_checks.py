@@ -38,7 +38,8 @@ def require_stated_outputs(subject: Subject, fixture: Fixture) -> None:
     if wide := subject.dish.in_float32:
         exact = subject._replace(dish=wide)
         require_stated_outputs(exact, exact.fixture())
-    values, lines = traces(fixture)[0], []
+    values = traces(fixture)[0]
+    lines: list[str] = []
     for tensor, expected in stated.items():
         share = max(fixture.tolerance, _COARSE_SHARE if wide else 0)
         reach = np.abs(expected.astype(float) - tensor.zero_point).max(initial=0) if wide and tensor.is_quantized else 0

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 
 from chef.errors import count, printable
 
-# "undone": an outside optimizer kept the values right, and left a rewrite undone.
-Status = Literal["passed", "failed", "skipped", "undone"]
+# Two statuses are no failures, and counted apart. "drifted": a backend's outputs are beyond the tolerance, and each
+# of its operators is within it. "undone": an outside optimizer kept the values right, and left a rewrite undone.
+Status = Literal["passed", "failed", "skipped", "drifted", "undone"]
 _REASONS_SHOWN = 5
 _REASON_LENGTH = 160
 
@@ -39,7 +40,7 @@ def summary(results: Sequence[Result]) -> Iterator[str]:
         yield from (f"{times} skipped [{check}]: {reason}" for reason, times in tally.most_common(_REASONS_SHOWN))
         if rest := sum(times for _, times in tally.most_common()[_REASONS_SHOWN:]):
             yield f"{rest} skipped [{check}] for other reasons, which --verbose shows"
-    statuses = ["passed", "failed", "skipped", *{result.status for result in results} & {"undone"}]
+    statuses = dict.fromkeys(["passed", "failed", "skipped", *sorted({result.status for result in results})])
     width = max(map(len, ["check", *counts]))
     yield "  ".join([f"{'check':{width}}", *statuses])
     for check, tally in counts.items():
@@ -64,7 +65,7 @@ def junit(results: Sequence[Result]) -> bytes:
             names = {"classname": check, "name": result.case, "file": result.file, "time": f"{result.seconds:.3f}"}
             case = ElementTree.SubElement(suite, "testcase", {key: _printable(text) for key, text in names.items()})
             message = _printable(result.message)
-            if result.status != "passed":
+            if result.status not in ("passed", "drifted"):
                 tag = "failure" if result.status == "failed" else "skipped"
                 ElementTree.SubElement(case, tag, type=result.status, message=message.partition("\n")[0]).text = message
             elif message:

@@ -37,6 +37,6 @@ class Settings:
         flags = ("optimizer", "data_root", "seed", "arithmetic", "tolerance", "steps")
         pairs = [("backend", backend), *((flag.replace("_", "-"), getattr(self, flag)) for flag in flags)]
         pairs += [("set", f"{key}={value}") for key, value in self.assignments]
-        pairs += [("timeout", f"{self.timeout:g}")] * (self.timeout != Settings.timeout)
+        pairs += [("timeout", self.timeout)] * (self.timeout != Settings.timeout)
         words = [word for flag, value in pairs if value is not None for word in (f"--{flag}", str(value))]
         return shlex.join(["chef", "test", str(path), "-k", name, *words])

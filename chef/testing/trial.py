@@ -22,6 +22,8 @@ from chef.testing.results import Result, Status
 from chef.testing.settings import Settings
 from chef.testing.subjects import Subject
 
+Remark = tuple[Status, str] | None  # None for a plain pass
+
 _RUNS_WITH_STATE = 3
 
 
@@ -43,9 +45,7 @@ class Trial:
             return
         test = self.subject.test
         if is_selected and (self.settings.optimizer or (test and test.HasField("optimize"))):
-            result = self.attempt("optimize", self.check_optimizer)
-            undone = self.optimized and self.optimized.undone
-            yield result._replace(status="undone", message=undone) if undone else result
+            yield self.attempt("optimize", self.check_optimizer)
         for runner in runners:
             if is_selected:
                 yield from self.on_backend(runner)
@@ -53,15 +53,15 @@ class Trial:
                 yield from self.layers_on(runner)
 
     def attempt(
-        self, check: str, work: Callable[[], str | None], runner: Runner | None = None, layer: str | None = None
+        self, check: str, work: Callable[[], Remark], runner: Runner | None = None, layer: str | None = None
     ) -> Result:
-        """`work` may return a remark. Warnings become part of the message, so that they stay with their case."""
+        """Warnings become part of the message, so that they stay with their case."""
         start, name = time.perf_counter(), layer or self.name
         status: Status
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             try:
-                status, lines = "passed", [work()]
+                status, *lines = work() or ("passed", "")
             except Unsupported as error:
                 status, lines = "skipped", [str(error)]
             except ChefError as error:
@@ -101,8 +101,9 @@ class Trial:
             raise (error if may_skip else ChefError(str(error))) from None
         self.goes_on = True
         own_checks.require_stated_outputs(self.subject, fixture)
+        own_checks.require_float32_answers(self.subject, fixture)
 
-    def check_optimizer(self) -> None:
+    def check_optimizer(self) -> Remark:
         settings, fixture = self.settings, self.fixture()
         wanted = self.subject.test.optimize if self.subject.test else messages.Optimization()
         fixture = replace(fixture, tolerance=Tolerance(fixture.tolerance).overridden(settings.tolerance, 0).share)
@@ -110,6 +111,7 @@ class Trial:
             self.optimized = optimizers.by_program(fixture, wanted, settings.optimizer, settings.timeout)
         else:
             self.optimized = optimizers.by_passes(fixture, wanted, settings.passes)
+        return ("undone", self.optimized.undone) if self.optimized.undone else None
 
     def on_backend(self, runner: Runner) -> Iterator[Result]:
         """The model as it was built, and then as it was optimized."""
@@ -117,13 +119,13 @@ class Trial:
         fused = self.optimized.model if self.optimized else built
         fits_no_file = any(operator.epilogue for operator in fused.operators())
 
-        def as_built() -> str:
+        def as_built() -> Remark:
             fixture = self.fixture(runner.traits().arithmetic)
             if fits_no_file:  # so our fused answer is held against the backend's unfused one
                 fixture = replace(fixture, samples=remade(fixture, model=fused).samples)
             return self.hold(runner, fixture)
 
-        def as_optimized() -> str:
+        def as_optimized() -> Remark:
             return self.hold(runner, replace(self.fixture(runner.traits().arithmetic), model=fused))
 
         yield self.attempt(runner.name, as_built, runner)
@@ -138,7 +140,7 @@ class Trial:
         except ChefError:
             return  # the whole model's result says why
 
-        def hold_layer(number: int) -> str:
+        def hold_layer(number: int) -> Remark:
             return self.hold(runner, layers.fixture(number))
 
         for number in layers.cuts if len(graph_of(whole).operators) > 1 else ():
@@ -149,13 +151,14 @@ class Trial:
                     result = result._replace(message=f"{result.message}\ncut it out: {extract}")
                 yield result
 
-    def hold(self, runner: Runner, fixture: Fixture) -> str:
+    def hold(self, runner: Runner, fixture: Fixture) -> Remark:
         traits = runner.traits()
         shares = [traits.tolerance, self.subject.stated_tolerance or 0]
         if any(_is_hybrid(operator) for operator in fixture.model.operators()):
             shares.append(traits.hybrid_tolerance)
         tolerance = Tolerance(max(shares), traits.steps).overridden(self.settings.tolerance, self.settings.steps)
-        return diagnosis.hold(runner, fixture, tolerance)
+        drift = diagnosis.hold(runner, fixture, tolerance)
+        return ("drifted", drift) if drift else None
 
 
 def _is_hybrid(operator: Operator) -> bool:

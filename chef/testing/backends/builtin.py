@@ -24,7 +24,10 @@ Runs = list[list[Array]]
 
 # Many kernels look at their types only when they run. Their other complaints then are failures.
 _REFUSAL = re.compile(r"(?i)(not|n't) (\w+ )?(support|implement)|unsupported|only.* support|support.* only")
-_CHATTER = re.compile(r"INFO|WARNING|Warning|[IW]0000|===|└ Could not load|\s+at |third_party|.*(\.h|\.cc):\d+\]$")
+_CHATTER = re.compile(
+    r"^(INFO|WARNING|Warning|[IW]0000|===|└ Could not load|└ Some ops|No operations will|\s+at |third_party).*"
+    r"|.*Following operations are not.*|See instructions: \S+|ERROR: |\[\S+:\d+\]|└"
+)
 
 
 @contextmanager
@@ -34,8 +37,8 @@ def _refusing(always: bool = True) -> Iterator[None]:
         yield
     except (RuntimeError, ValueError) as error:
         with os.fdopen(os.dup(2), "rb") as log:
-            lines = [*read_log(log).splitlines(), *str(error).splitlines()]
-        said = " ".join(dict.fromkeys(line.strip() for line in lines if line.strip() and not _CHATTER.match(line)))
+            lines = [_CHATTER.sub("", line).strip() for line in f"{read_log(log)}\n{error}".splitlines()]
+        said = " ".join(filter(None, dict.fromkeys(lines)))
         raise (Unsupported if always or _REFUSAL.search(said) else ChefError)(said or str(error)) from None
 
 

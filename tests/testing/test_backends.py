@@ -1,0 +1,250 @@
+import os
+import time
+from importlib.util import find_spec
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import chef
+from chef.testing.session import run_tests
+from chef.testing.settings import Settings
+from tests.testing.common import ACCUMULATOR, chain, cli, conv, int8, script, write
+
+needs_tflm = pytest.mark.skipif(not find_spec("tflite_micro"), reason="needs TFLM")
+
+
+def outcomes(recipes, *backends, **settings):
+    """The results of the backends, by case and check."""
+    paths = [write(f"{name}.yaml", recipe) for name, recipe in recipes.items()]
+    results = list(run_tests(paths, Settings(backends, **settings)))
+    assert {result.status for result in results if result.check == "chef"} == {"passed"}
+    return {(result.case, result.check): result for result in results if result.check != "chef"}
+
+
+def statuses(results, check):
+    return {case: result.status for (case, own), result in results.items() if own == check}
+
+
+RECIPES = {
+    "conv": conv(),
+    "state": ACCUMULATOR,
+    "partly": chain("Abs", "MatrixDiag", "Neg"),
+    "custom": chain("Erf"),
+    "varying": chain("Neg", shape=[-1, 2], test={"inputs": {"x": {"values": [[1, 2], [3, 4]]}}}),
+}
+
+
+def test_litert_and_xnnpack():
+    results = outcomes(RECIPES, "numpy", "litert", "xnnpack")
+    assert statuses(results, "numpy") == dict.fromkeys(RECIPES, "passed")
+    assert statuses(results, "litert") == dict.fromkeys(RECIPES, "passed") | {"custom": "skipped"}
+    assert statuses(results, "xnnpack") == dict.fromkeys(RECIPES, "passed") | {"custom": "skipped", "partly": "skipped"}
+    assert results["partly", "xnnpack"].message == "XNNPACK leaves MATRIX_DIAG to LiteRT's own kernels"
+
+
+@needs_tflm
+def test_tflm():
+    wide = {"operands": {"x": {"shape": [2, 3]}}, "operations": [{"type": "ArgMax", "inputs": ["x", 1], "output": "y"}]}
+    wide["operations"][0]["options"] = {"output_type": "int64"}
+    results = outcomes(RECIPES | {"wide": wide}, "tflm")
+    assert [case for case, status in statuses(results, "tflm").items() if status != "skipped"] == ["conv", "state"]
+    assert results["conv", "tflm"].status == results["state", "tflm"].status == "passed"
+    assert "MATRIX_DIAG" in results["partly", "tflm"].message
+    assert "INT64" in results["wide", "tflm"].message
+
+
+@needs_tflm
+def test_a_real_model_lists_the_layers_that_are_wrong_in_themselves():
+    # With a scale of a quarter, LiteRT's one rounding and TFLM's two part; with a scale of 1 they cannot.
+    def dense(x, y):
+        return {"type": "FullyConnected", "inputs": [x, "w", None], "output": y}
+
+    operands = {"x": int8(1, shape=[64, 1]), "w": int8(1, values=[[1]]), "a": int8(1), "b": int8(4), "c": int8(4)}
+    chef.build({"operands": operands, "operations": [*map(dense, "xab", "abc")]}).save("net.tflite")
+    result = cli("test", "net.tflite", "--backend", "tflm", "--arithmetic", "litert", "--tolerance", 0)
+    assert result.exit_code == 1
+    failed = [line for line in result.stdout.splitlines() if line.startswith("FAILED")]
+    assert failed == ["FAILED net [tflm]", "FAILED net-1-FullyConnected [tflm]"]
+    assert "first to diverge: operator 1 (FullyConnected)" in result.stdout
+    assert "cut it out: chef extract net.tflite --op 1" in result.stdout
+    assert cli("test", "net.tflite", "--backend", "tflm", "-k", "1-Fully").stdout.endswith("1 case, none failed\n")
+
+
+@pytest.mark.skipif("VK_DRIVER_FILES" not in os.environ, reason="needs a GPU driver; see .ci/install-gpu")
+def test_the_gpu_runs_what_it_can_take_whole():
+    recipes = {"conv": conv(), "sine": chain("Sin", shape=[1, 4, 4, 4]), "partly": RECIPES["partly"]}
+    results = outcomes(recipes, "gpu")
+    assert statuses(results, "gpu") == {"conv": "passed", "sine": "passed", "partly": "skipped"}
+    assert "MATRIX_DIAG" in results["partly", "gpu"].message
+    # float16 holds a number near 8 to 1/256, which is within its own tolerance and beyond float32's.
+    message = outcomes({"sine": recipes["sine"]}, "gpu-fp16", tolerance=1e-4)["sine", "gpu-fp16"].message
+    assert 1e-4 < float(message.split("by up to ")[1].split()[0]) < 1e-2
+
+
+def test_without_an_adapter_the_gpu_skips(monkeypatch):
+    monkeypatch.setenv("VK_DRIVER_FILES", "no-driver.json")
+    result = outcomes({"abs": chain("Abs")}, "gpu")["abs", "gpu"]
+    assert (result.status, result.message) == ("skipped", "WebGPU finds no GPU adapter")
+
+
+PYTHON_BACKEND = """
+import os, time
+import chef
+
+class Faulty(chef.Backend):
+    steps = 1
+
+    def run(self, data, samples):
+        model = chef.load(data)
+        graph = model.subgraphs[0]
+        codes = [operator.code for operator in graph.operators]
+        print("process", os.getpid(), file=open("processes", "a"))
+        print("at", codes[0])
+        if codes == ["SIN"]:
+            os.abort()
+        if codes == ["COS"]:
+            time.sleep(600)
+        if codes == ["EXP"]:
+            raise chef.Unsupported("no exponentials")
+        if codes == ["CEIL"]:
+            return {}["key"]
+        if codes == ["ROUND"]:
+            return []
+        for operator in graph.operators:
+            if operator.code == "TANH":
+                operator.code = "LOGISTIC"
+            if operator.code == "RELU" and operator.inputs[0] not in graph.outputs:
+                operator.code = "ABS"  # as a wrong fusion, which an output prevents
+            if operator.code == "QUANTIZE" and operator.inputs[0].type.is_float:
+                operator.code = "NUDGE"
+        runtime = chef.Runtime(model)
+        return [list(runtime.run(inputs).values()) for inputs in samples]
+
+@chef.register
+class Nudge(chef.OpChef):
+    code = "NUDGE"
+    def types(self, op):
+        return op.output().type
+    def prepare(self, op):
+        return lambda x: (x.round() + 1).astype("int8")
+"""
+
+
+@pytest.fixture
+def installed(monkeypatch):
+    script("faulty.py", PYTHON_BACKEND)
+    Path("faulty-1.dist-info").mkdir()
+    Path("faulty-1.dist-info/METADATA").write_text("Name: faulty\nVersion: 1\n")
+    Path("faulty-1.dist-info/entry_points.txt").write_text(
+        "[chef.backends]\nfaulty = faulty:Faulty\nlost = gone:Lost\n"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+
+
+def test_a_crash_or_a_hang_of_a_python_backend_is_one_failed_case(installed):
+    ops = ["Abs", "Exp", "Ceil", "Round", "Sin", "Cos", "Neg"]
+    results = outcomes({op: chain(op) for op in ops}, "faulty", "lost", timeout=1.5)
+    expected = dict.fromkeys(ops, "failed") | {"Abs": "passed", "Exp": "skipped", "Neg": "passed"}
+    assert statuses(results, "faulty") == expected
+    assert "KeyError: 'key'" in results["Ceil", "faulty"].message
+    assert "0 runs for 1 sample" in results["Round", "faulty"].message
+    assert results["Sin", "faulty"].message.startswith("it crashed: Abort")
+    assert "| at SIN" in results["Sin", "faulty"].message
+    assert "no answer within 1.5 s" in results["Cos", "faulty"].message
+    assert len(set(Path("processes").read_text().splitlines())) == 3
+    assert statuses(results, "lost") == dict.fromkeys(ops, "failed")
+
+
+def test_a_failure_says_where_it_starts(installed):
+    amplified = chain("Quantize", "Quantize")
+    amplified["operands"] |= {"t0": int8(1), "t1": int8(0.125)}
+    recipes = {"wrong": chain("Abs", "Tanh", "Neg"), "fused": chain("Neg", "ReLU"), "amplified": amplified}
+    results = outcomes(recipes, "faulty")
+    assert statuses(results, "faulty") == {"wrong": "failed", "fused": "failed", "amplified": "drifted"}
+    assert results["wrong", "faulty"].message.startswith('first to diverge: operator 1 (Tanh), result "t1"')
+    assert "points at fusion" in results["fused", "faulty"].message
+    assert "by up to 8 steps" in results["amplified", "faulty"].message
+
+
+NEGATE = """
+    import json, os, sys
+    from pathlib import Path
+    fault, model, inputs, outputs = sys.argv[1], *map(Path, sys.argv[2:])
+    assert model.read_bytes()[4:8] == b"TFL3"
+    manifest = json.loads((inputs / "manifest.json").read_text())
+    x = memoryview((inputs / manifest["inputs"][0]["files"][0]).read_bytes()).cast("i")
+    print("about to", fault, flush=True)
+    if fault == "crash":
+        os.abort()
+    if fault in ("decline", "refuse", "forget"):
+        sys.exit({"decline": 77, "refuse": 3, "forget": 0}[fault])
+    y = [-value + (fault == "miss" and place == 5) for place, value in enumerate(x)][fault == "shorten":]
+    (outputs / "output_0.bin").write_bytes(b"".join(value.to_bytes(4, "little", signed=True) for value in y))
+"""
+
+
+def negating(fault, *flags):
+    recipe = chain("Neg")
+    recipe["operands"]["x"]["type"] = "int32"
+    return cli("test", write("neg.yaml", recipe), "--backend", f"exec:{script('run.py', NEGATE)} {fault}", *flags)
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "message"),
+    [
+        ("none", 0, "1 case, none failed"),
+        ("decline", 0, "]: about to decline"),
+        ("miss", 1, "1 of 16 elements differs, by up to 1 (allowed: 0); at [0, 5]"),
+        ("crash", 1, "it crashed: Abort"),
+        ("refuse", 1, "it exited with status 3\n    | about to refuse"),
+        ("forget", 1, "it wrote no output_0.bin"),
+        ("shorten", 1, "its output_0.bin has 60 bytes"),
+    ],
+)
+def test_exec(fault, status, message):
+    result = negating(fault)
+    assert result.exit_code == status
+    assert message in result.stdout
+
+
+def is_running(process):
+    status = Path(f"/proc/{process}/stat")
+    return status.exists() and " Z " not in status.read_text()
+
+
+def test_a_program_that_hangs_is_ended_with_its_children():
+    runner = "exec:sh -c 'sleep 600 & echo $! > child; wait'"
+    result = cli("test", write("abs.yaml", chain("Abs")), "--backend", runner, "--timeout", 0.5)
+    assert result.exit_code == 1
+    assert "no answer within 0.5 s" in result.stdout
+    child = Path("child").read_text().strip()
+    assert any(not is_running(child) or time.sleep(0.1) for _ in range(100))
+
+
+def test_a_command_meets_no_shell():
+    assert negating("'none; touch x' >y $HOME").exit_code == 1
+    assert not {"x", "y"} & {path.name for path in Path().iterdir()}
+
+
+def test_junit_has_a_case_for_each_check():
+    negating("miss\x1b", "--junit", "quiet.xml")
+    negating("miss", "--junit", "out.xml", "--backend", f"exec:{script('run.py', NEGATE)} decline")
+    suites = ElementTree.parse("out.xml").getroot()
+    assert [[suite.get(key) for key in ("tests", "failures", "skipped")] for suite in suites] == [
+        ["1", "0", "0"],
+        ["1", "1", "0"],
+        ["1", "0", "1"],
+    ]
+    assert "1 of 16 elements" in suites.find("*/testcase[@name='neg']/failure").get("message")
+    assert ElementTree.parse("quiet.xml").getroot()[1].get("name").endswith(r"miss\x1b")
+
+
+@pytest.mark.parametrize(
+    ("backend", "message"),
+    [("litrt", 'Did you mean "litert"'), ("exec:", "empty"), ("exec:./nothing", "not a program"), ("exec:'", "quot")],
+)
+def test_a_backend_that_does_not_exist_is_an_error(backend, message):
+    result = cli("test", write("abs.yaml", chain("Abs")), "--backend", backend)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert message in result.stderr
