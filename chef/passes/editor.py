@@ -56,10 +56,13 @@ class GraphEditor:
     def _link_all(self) -> set[Tensor]:
         """Gives the tensors that are read before anything has written them."""
         undefined: set[Tensor] = set()
+        read: set[Tensor | None] = set()
         for operator in self.subgraph.operators:
+            read.update(operator.inputs)
             undefined.update(t for t in operator.inputs if t and not self._has_source(t))
             for result in filter(None, operator.outputs):
-                if result in self._producers or result in self.inputs or result in undefined or result.buffer:
+                is_read = result in read or result in self.inputs
+                if is_read or result in self._producers or result.buffer:
                     self.unsettled.add(result)
             self._link(operator)
         undefined.update(t for t in self.exposed if not self._has_source(t))
@@ -132,7 +135,7 @@ class GraphEditor:
             raise ChefError(f"{old} cannot be replaced by an operator with one result")
         self.remove(old)
         new = self.insert(code, inputs, old.outputs[0], **options)
-        new.name, new.debug_metadata_index, new.epilogue = old.name, old.debug_metadata_index, old.epilogue
+        new.name, new.debug_metadata_index = old.name, old.debug_metadata_index
         return new
 
     def edit(self, operator: Operator, **options: Any) -> None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
+from chef import limits
 from chef.errors import Invalid
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
@@ -136,6 +137,8 @@ class Facts:
         rules.check_counts(op)
         for tensor in op.inputs:
             is_dense = tensor.type != STRING and not tensor.sparsity
+            if tensor.rank > limits.RANK or min(tensor.shape, default=0) < 0:
+                raise Invalid(f"{tensor} has no possible shape")
             if tensor.buffer and is_dense and len(tensor.buffer.data) < tensor.type.byte_size(tensor.size):
                 raise Invalid(f"{tensor} has too few values")
         declared = [result.type for result in op.outputs]

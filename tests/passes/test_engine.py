@@ -9,7 +9,7 @@ from chef.model.tensor import Buffer, Tensor
 from chef.model.types import INT32
 from chef.passes import pipeline
 from chef.passes.facts import Facts
-from tests.oracle import assert_same, litert, litert_runs
+from tests.oracle import assert_same, litert_runs
 from tests.passes.rewriting import build, conv, floats, op, optimized, reasons, types
 
 RELU = op("ReLU", ["h"], "y")
@@ -186,6 +186,14 @@ def test_a_tensor_that_is_written_twice_is_left():
     model = build(conv(), RELU, op("Neg", ["y"], "g"), op("Abs", ["g"], "z"), outputs=["z"])
     first, _, negation, last = model.operators()
     negation.outputs = last.inputs = list(first.outputs)
+    assert bytes(chef.optimize(model)) == bytes(model)
+
+
+def test_a_tensor_that_is_read_before_it_is_written_is_left():
+    model = build(op("Maximum", ["x", 0], "h"), op("Minimum", ["h", 6], "y"))
+    graph = model.subgraphs[0]
+    graph.operators[0].outputs[0].shape = (0,)  # so that it has a value from the start
+    graph.operators.reverse()
     assert bytes(chef.optimize(model)) == bytes(model)
 
 

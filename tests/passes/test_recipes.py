@@ -23,7 +23,9 @@ def test_pass_fires(name):
     paths = [path for path in sorted(FOLDER.glob(f"{name}*.yaml")) if "declines" not in path.stem]
     assert paths
     for case in (case for path in paths for case in chef.cases(path)):
-        result, _ = optimized(case.build(), [name], oracle=litert_where_it_can)
+        model = case.build()
+        result, _ = optimized(model, [name], oracle=litert_where_it_can)
+        assert len(types(chef.optimize(model))) <= len(types(result)), f"another pass spoils {case.id}"
         assert sorted(types(result)) == sorted(case.recipe.message.test.optimize.leaves.name), case.id
 
 

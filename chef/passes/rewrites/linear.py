@@ -16,7 +16,7 @@ _ARITHMETIC = ("MUL", "DIV", "ADD", "SUB")
 _WEIGHTED = ("CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "FULLY_CONNECTED")
 # Beyond this a factor may overflow or underflow on the way, which the folded form would not.
 _LARGEST_FACTOR = 2.0**40
-# An addend that many times larger than the sums rounds away about 1e-4 of them, and a later step may uncover that.
+# A larger addend rounds away 1e-4 of a value near 1, and a step that subtracts it again uncovers that.
 _LARGEST_ADDEND = 512
 
 
@@ -79,7 +79,7 @@ class LinearTransform(NodeTransform):
         if any(node.inputs[position:]):
             if not np.array_equal(bias, self.bias(node)):
                 self.graph.set_constant(node, position, bias)
-        elif bias.any() or "CONV_2D" in node.code:  # LiteRT refuses these two without one
+        elif bias.any() or "CONV_2D" in node.code:  # LiteRT needs one for Conv2D and DepthwiseConv2D
             self.graph.set_input(node, position, self.graph.constant(f"{result_of(node).name}.bias", bias, FLOAT32))
 
 
@@ -113,6 +113,8 @@ class FoldAffine(LinearTransform):
         if (rows != rows[0]).any():
             raise Declined(f"{step.constant} varies along another axis than that of the channels")
         row, ones = rows[0], np.ones_like(rows[0])
+        if node.code in ("ADD", "SUB") and np.abs(row).max() > _LARGEST_ADDEND:
+            raise Declined(f"{step.constant} is so large that adding it rounds small values")
         if node.code == "ADD":
             return ones, row
         if node.code == "SUB":
@@ -139,8 +141,6 @@ class FoldAffine(LinearTransform):
             weights = self.weights(producer)
             by_channel = np.moveaxis(weights, _channel_axis(producer), -1)  # a view
             by_channel *= factor
-        if np.abs(addend).max() > _LARGEST_ADDEND * max(1, np.abs(bias).max()):
-            return self.decline(f"{step.constant} is so large that adding it rounds the sums")
         self.set_parameters(producer, weights, bias * factor + addend)
         return self.fuse(producer, node, **{OPTION: node.activation})
 
@@ -154,8 +154,6 @@ class FoldAffine(LinearTransform):
         factor, addend = self._affine(earlier, step, None)
         if addend.any() and (node.code == "TRANSPOSE_CONV" or (node.code != "FULLY_CONNECTED" and _pads_itself(node))):
             return self.decline(f"it pads with zeros, to which {label(earlier)} adds nothing")
-        if np.abs(addend).max() > _LARGEST_ADDEND:
-            return self.decline(f"{step.constant} is so large that adding it rounds the input")
         bias, weights = self.bias(node), self.weights(node)
         factor, addend = self._beside_weights(node, factor), self._beside_weights(node, addend)
         others = tuple(axis for axis in range(weights.ndim) if axis != _channel_axis(node))
