@@ -164,7 +164,7 @@ class GraphEditor:
 
     def remember(self, fused: Operator, parts: Sequence[Operator]) -> None:
         """Record what an operator was made of, in the order of computing."""
-        lists = [self._origins.pop(part, None) or deque(part.origins or [chef_of(part).name]) for part in parts]
+        lists = [self._origins.pop(part, deque(part.origins or [chef_of(part).name])) for part in parts]
         origins = lists[0]
         for later in lists[1:]:
             # The shorter joins the longer, so that a chain of any length is fused in linear time.

@@ -38,4 +38,4 @@ class CustomToBuiltin(NodeTransform):
             return self.decline(str(error))
         if trial in self.facts.warnings:
             return self.decline(self.facts.warnings[trial])
-        return self.replace(node, code, node.inputs, **options)
+        return self.replace(node, code, node.inputs, (), **options)
