@@ -1,6 +1,6 @@
 """OpChef: all that chef knows about one operator."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -150,8 +150,8 @@ class OpChef:
         """The options that follow from the operands and results, for those that a recipe leaves out."""
         return {}
 
-    def implied_operands(self, op: Node) -> dict[str, Array]:
-        """By role, constants for trailing operands that a recipe may omit and LiteRT needs. The role gives the type."""
+    def implied_operands(self, op: Node) -> Mapping[str, Array | None]:
+        """By role, the trailing operands that a recipe may omit and LiteRT needs listed: constants, or None."""
         return {}
 
     def quantization(self, op: Node, position: int) -> Quantization | None:

@@ -1,7 +1,8 @@
 """Finds the OpChef of an operator, or of a name in a recipe."""
 
+import json
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +12,10 @@ from chef.ops.base import OpChef
 from chef.schemas import tflite
 
 _Chef = TypeVar("_Chef", bound=OpChef | type[OpChef])
+
+FAMILIES = Path(__file__).with_name("families")
+# By loose name and code, the families that define an op. It only saves imports: a name that it lacks imports all.
+INDEX = FAMILIES / "index.json"
 
 _builtin: dict[str, OpChef] = {}  # by code, chef-only ones included
 _custom: dict[str, OpChef] = {}  # by custom code
@@ -22,7 +27,7 @@ def register(chef: _Chef) -> _Chef:
     """Add an op, or replace one. Decorates a subclass of OpChef, or takes an instance."""
     instance = chef if isinstance(chef, OpChef) else chef()
     if not type(instance).__module__.startswith("chef.ops."):
-        _load()  # first, so that a user's op replaces ours and not the reverse
+        _load_all()  # first, so that a user's op replaces ours and not the reverse
     if instance.code == "CUSTOM":
         _custom[instance.name] = instance
     elif instance.marked_by:
@@ -34,8 +39,21 @@ def register(chef: _Chef) -> _Chef:
 
 
 @cache
-def _load() -> None:
-    for path in sorted(Path(__file__).with_name("families").glob("[a-z]*.py")):
+def _index() -> dict[str, list[str]]:
+    return json.loads(INDEX.read_bytes())
+
+
+@lru_cache(maxsize=1024)
+def _load(name: str) -> None:
+    if not (families := _index().get(tflite.loosely(name))):
+        _load_all()
+    for family in families or ():
+        import_module(f"chef.ops.families.{family}")
+
+
+@cache
+def _load_all() -> None:
+    for path in sorted(FAMILIES.glob("[a-z]*.py")):
         import_module(f"chef.ops.families.{path.stem}")
     for code in tflite.BUILTINS:
         if code not in _builtin and code != "CUSTOM":
@@ -49,22 +67,22 @@ def _opaque(name: str, code: str) -> OpChef:
 
 
 def chef_of(operator: Operator) -> OpChef:
-    _load()
     if operator.code == "CUSTOM":
         return custom_chef(operator.custom_code)
+    _load(operator.code)
     if (marked := _marked.get(operator.code)) and marked.marked_by.items() <= (operator.options or {}).items():
         return marked
     return _builtin.get(operator.code) or _opaque(operator.code, operator.code)
 
 
 def custom_chef(custom_code: str) -> OpChef:
-    _load()
+    _load(custom_code)
     return _custom.get(custom_code) or _opaque(custom_code or "Custom", "CUSTOM")
 
 
 def find(name: str) -> OpChef | None:
     """By name or code, whatever the case and underscores. A builtin hides a custom op of the same name."""
-    _load()
+    _load(name)
     loose = tflite.loosely(name)
     if chef := _named.get(loose):
         return chef
@@ -79,5 +97,5 @@ def find(name: str) -> OpChef | None:
 
 
 def all_chefs() -> list[OpChef]:
-    _load()
+    _load_all()
     return sorted([*_builtin.values(), *_marked.values(), *_custom.values()], key=lambda chef: chef.name.lower())

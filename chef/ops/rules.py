@@ -34,6 +34,8 @@ def widen_float16(op: Node) -> bool:
     accepts = op.chef.accepts
     if FLOAT32 not in accepts or FLOAT16 in accepts or all(tensor.type != FLOAT16 for tensor in op.inputs):
         return False
+    if any(t and t.type == FLOAT32 and op.chef.role(n).kind != "setting" for n, t in enumerate(op.operands)):
+        return False  # a mix of the two, which the op's own rules judge
     known: dict[Tensor, Array] = {}
 
     def widened(tensor: Tensor | None) -> Tensor | None:

@@ -4,6 +4,7 @@ from chef.model.packing import pack
 from chef.model.tensor import Buffer, Quantization, Tensor
 from chef.model.types import FLOAT32, INT16, INT32, INT64, Array, TensorType
 from chef.ops.node import Node
+from chef.ops.roles import Role
 from chef.recipe.draft import Draft
 
 
@@ -24,21 +25,16 @@ def type_constant(draft: Draft, op: Node, position: int) -> None:
             tensor.quant = tensor.quant or beside.quant
 
 
-def add_implied(draft: Draft, op: Node, implied: dict[str, Array]) -> None:
-    """Append the constants that an operation may omit."""
-    result = next((tensor.name for tensor in op.results if tensor), op.chef.name)
-    for role in op.chef.roles[len(op.operands) :]:
-        if (values := implied.get(role.name)) is None:
-            return
-        handle = f"{result}.{role.name}"
-        while handle in draft.tensors:
-            handle += "_"
-        kind = role.type or TensorType.of(values.dtype) or FLOAT32
-        tensor = draft.add(Tensor(handle, kind, values.shape, Buffer(pack(values, kind)) if values.size else None))
-        if role.kind == "bias" and (data := _first(draft, op, "data")) and data.is_quantized:
-            tensor.quant = _bias_quantization(data, _first(draft, op, "weights"))
-        op.operands.append(tensor)
-        op.operator.inputs.append(tensor)
+def implied_constant(draft: Draft, op: Node, role: Role, values: Array) -> Tensor:
+    """A tensor for an operand that the operation omits."""
+    handle = f"{next((tensor.name for tensor in op.results if tensor), op.chef.name)}.{role.name}"
+    while handle in draft.tensors:
+        handle += "_"
+    kind = role.type or TensorType.of(values.dtype) or FLOAT32
+    tensor = draft.add(Tensor(handle, kind, values.shape, Buffer(pack(values, kind)) if values.size else None))
+    if role.kind == "bias" and (data := _first(draft, op, "data")) and data.is_quantized:
+        tensor.quant = _bias_quantization(data, _first(draft, op, "weights"))
+    return tensor
 
 
 def place_channels(draft: Draft, op: Node, position: int) -> None:

@@ -22,7 +22,7 @@ from chef.recipe.model_parts import add_parts
 from chef.recipe.operands import Operands
 from chef.recipe.operations import add_results, build_operator
 from chef.recipe.recipe import FORMAT_VERSION, Recipe, graph_names, newer_format
-from chef.recipe.tensor_checks import check_tensors
+from chef.recipe.tensor_checks import check_encodings, check_shapes
 from chef.runtime.interface import interface
 
 
@@ -100,6 +100,7 @@ class Kitchen:
         ]
         dataflow.connect(draft, self.tflchef)
         if self.findings.check != "off":
+            check_shapes(draft)
             dataflow.check_dataflow(draft, self.tflchef)
         if self.findings.check == "error":
             dataflow.warn_of_unused(draft)
@@ -131,7 +132,7 @@ class Kitchen:
                 if tensor in draft.awaiting_type:
                     self.operands.fill(draft, tensor)
             if self.findings.check != "off":
-                check_tensors(draft)
+                check_encodings(draft)
         self.buffers.require_filled()
         has_test = self.recipe.message.HasField("test") and self.drafts
         test = Expectations(self.drafts[0], self.fillers) if has_test else None

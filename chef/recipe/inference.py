@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
 
 from chef.errors import ChefError, Invalid, OpError, Unsupported
 from chef.model.graph import Model, Operator
 from chef.model.tensor import Tensor
-from chef.model.types import FLOAT16, FLOAT32
+from chef.model.types import FLOAT16, FLOAT32, Array
 from chef.ops import rules
 from chef.ops.node import Node, NotKnown
 from chef.ops.registry import chef_of
+from chef.ops.roles import Role
 from chef.recipe import by_role
 from chef.recipe.draft import Draft
 from chef.recipe.operands import Operands
@@ -29,6 +31,15 @@ def derived_options(operator: Operator, model: Model, untyped: set[Tensor]) -> d
     with suppress(NotKnown, *RULE_ERRORS):
         rules.check_counts(op)
         return op.chef.derive(op)
+    return {}
+
+
+def implied_operands(op: Node) -> dict[Role, Array | None]:
+    """Those that a build appends to the operands that the operation lists."""
+    if omitted := op.chef.roles[len(op.operands) :]:
+        with suppress(NotKnown, MemoryError, *RULE_ERRORS):
+            implied = op.chef.implied_operands(op)
+            return {role: implied[role.name] for role in takewhile(lambda role: role.name in implied, omitted)}
     return {}
 
 
@@ -96,9 +107,9 @@ class Inference:
     def _complete(self, op: Node, index: int) -> None:
         """Add the operands and the options that the operation may leave out."""
         chef, operator = op.chef, op.operator
-        if len(op.operands) < len(chef.roles):
-            with suppress(NotKnown, MemoryError, *RULE_ERRORS):
-                by_role.add_implied(self.draft, op, chef.implied_operands(op))
+        for role, values in implied_operands(op).items():
+            operator.inputs.append(None if values is None else by_role.implied_constant(self.draft, op, role, values))
+            op.operands.append(operator.inputs[-1])
         if chef.derived and chef.table and operator.options_table == chef.table and operator.options is not None:
             stated = stated_options(self.draft.message.operation[index], chef, chef.table)
             derived = derived_options(operator, self.model, self.draft.untyped)

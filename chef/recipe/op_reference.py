@@ -33,6 +33,8 @@ def page(chef: OpChef) -> Iterator[str]:
         yield from (f"  {name}: {default}{f'  ({choices})' if choices else ''}" for name, default, choices in rows)
     if chef.has_rules:
         yield f"Types: {types(chef)}"
+    if chef.has_kernel:
+        yield f"Precisions: {', '.join(chef.precisions)}"
     if (example := example_of(chef)).is_file():
         yield from ("", "Example:", *(f"  {line}" for line in example.read_text("utf-8").splitlines()))
 

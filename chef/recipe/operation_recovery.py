@@ -7,17 +7,15 @@ from chef.errors import ChefError
 from chef.files import Bytes
 from chef.model import flex
 from chef.model.graph import Model, Operator
-from chef.ops.base import OpChef
+from chef.ops.node import Node
 from chef.ops.registry import chef_of
-from chef.recipe.inference import derived_options
+from chef.recipe.inference import derived_options, implied_operands
 from chef.recipe.operand_recovery import Handles, require_writable
 from chef.recipe.options import OptionsContext, same
 from chef.schemas import tflite
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Opcode, Operation
-
-_LONGEST_MAPPING = 1 << 16  # bytes of FlexBuffers
 
 
 def name_op(operator: Operator, operation: "Operation | Opcode") -> None:
@@ -42,7 +40,7 @@ def describe_operator(operator: Operator, operation: "Operation", model: Model, 
         operation.debug_metadata_index = operator.debug_metadata_index
     if operator.custom_options_outside:
         operation.large_custom_options = True
-    if len(operator.inputs) < len(chef.roles) and type(chef).implied_operands is not OpChef.implied_operands:
+    if implied_operands(Node(chef, operator, model, {})):
         operation.exact = True
     context = OptionsContext(chef, operation, operator)
     if operator.options is not None and operator.options_table:
@@ -60,7 +58,7 @@ def describe_operator(operator: Operator, operation: "Operation", model: Model, 
 
 
 def _as_json(payload: Bytes) -> str | None:
-    if len(payload) > _LONGEST_MAPPING or (options := flex.decode(payload)) is None:
+    if len(payload) > flex.LONGEST_ORDERED or (options := flex.decode(payload)) is None:
         return None
     try:
         text = json.dumps(options, ensure_ascii=False)

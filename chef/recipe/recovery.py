@@ -114,6 +114,8 @@ class _Recovery:
 
     def _add_data(self, tensor: Tensor, operand: "messages.Operand") -> None:
         filler = operand.filler
+        if tensor in self.stand_ins and operand.HasField("quant"):  # they are weights: each channel's extreme ones
+            del operand.quant.min[:], operand.quant.max[:]
         data = None if tensor in self.stand_ins else self._share(tensor.buffer, operand)
         if listed := self.stand_ins.get(tensor) or (data and listed_values(tensor, len(data))):
             filler.tag = listed[0]

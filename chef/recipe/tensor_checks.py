@@ -9,9 +9,9 @@ from chef.recipe.draft import Draft
 from chef.recipe.source import FieldPath
 
 
-def check_tensors(draft: Draft) -> None:
+def check_shapes(draft: Draft) -> None:
     findings = draft.findings
-    for tensor, (path, operand) in draft.declared.items():
+    for tensor, (path, _) in draft.declared.items():
         shape, signature = tensor.shape, tensor.shape_signature
         if min(shape, default=0) < -1:
             findings.wrong((*path, "shape"), f"the size {min(shape)} is negative; only -1 stands for one that may vary")
@@ -19,13 +19,18 @@ def check_tensors(draft: Draft) -> None:
             findings.wrong((*path, "shape"), str(limits.exceeded("rank", limits.RANK, "its shape")))
         if signature and (len(signature) != len(shape) or any(a not in (-1, b) for a, b in zip(signature, shape))):
             findings.warn((*path, "shape_signature"), f"its signature {list(signature)} does not fit {list(shape)}")
+
+
+def check_encodings(draft: Draft) -> None:
+    """Quantization and sparsity, once inference has settled the types and shapes that they must fit."""
+    for tensor, (path, operand) in draft.declared.items():
         if tensor.quant and tensor.quant.scale:
             _check_quantization(draft, (*path, "quant"), tensor, tensor.quant)
         if tensor.sparsity and operand.HasField("sparsity"):
             try:
-                tensor.sparsity.positions(shape)
+                tensor.sparsity.positions(tensor.shape)
             except (ChefError, ValueError, OverflowError) as error:
-                findings.warn((*path, "sparsity"), str(error))
+                draft.findings.warn((*path, "sparsity"), str(error))
 
 
 def _check_quantization(draft: Draft, path: FieldPath, tensor: Tensor, quant: Quantization) -> None:

@@ -1,4 +1,6 @@
 # Four cells in each direction, over two sequences of five steps.
+matrix: {precision: [float32, float16, int8-weights, float16-weights]}
+precision: $precision
 operands:
   x: {shape: [5, 2, 3]}  # [time, batch, depth]
   fw_output_state: {shape: [2, 4], is_variable: true}
@@ -37,6 +39,5 @@ operations:
       bw_output_gate_bias: {shape: [4], gaussian: [0, 0.5]}
       bw_output_state: bw_output_state
       bw_cell_state: bw_cell_state
-      bw_aux_input_to_output_weights: null  # the last role, as LiteRT needs all 48 inputs
     outputs: [forward, backward]
     options: {activation: TANH, time_major: true}

@@ -1,4 +1,6 @@
 # Four units forward and two backward, over two sequences of five steps.
+matrix: {precision: [float32, float16, int8-weights, float16-weights]}
+precision: $precision
 operands:
   x: {shape: [2, 5, 3]}  # [batch, time, depth]
   fw_state: {shape: [2, 4], is_variable: true}
@@ -15,6 +17,5 @@ operations:
       bw_recurrent_weights: {shape: [2, 2], gaussian: [0, 0.5]}
       bw_bias: {shape: [2], gaussian: [0, 0.5]}
       bw_hidden_state: bw_state
-      bw_aux_weights: null  # the last role, as LiteRT needs all 12 inputs
     outputs: [forward, backward]
     options: {activation: TANH}

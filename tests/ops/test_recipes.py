@@ -1,14 +1,19 @@
 """Walks the registry: every op with a kernel has a recipe, which builds, round-trips and agrees with LiteRT."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 import chef
-from chef.ops.registry import all_chefs, chef_of
+from chef.ops.registry import INDEX, all_chefs, chef_of
 from chef.recipe.opening import open_dish
 from chef.recipe.suites import example_of
 from tests import oracle
 from tools import op_table
 
+ROOT = Path(__file__).parents[2]
 RUNNABLE = [op for op in all_chefs() if op.has_kernel]
 # TensorFlow's ops, which LiteRT lacks. The tests of their families hold them against equivalent builtins.
 NOT_IN_LITERT = {"AddV2", "All", "BatchMatMulV2", "BroadcastTo", "Erf", "MatMul", "MatrixBandPart", "MaxPoolWithArgmax"}
@@ -20,6 +25,11 @@ def test_every_builtin_that_litert_runs_has_a_kernel():
 
 def test_the_table_in_the_docs_is_that_of_the_registry():
     assert op_table.PAGE.read_text("utf-8") == op_table.page(), "run: python -m tools.op_table"
+
+
+def test_the_index_of_families_is_that_of_the_registry():
+    made = subprocess.run([sys.executable, "-m", "tools.op_index", "-"], capture_output=True, text=True, cwd=ROOT)
+    assert made.stdout == INDEX.read_text(), "run: python -m tools.op_index"
 
 
 @pytest.mark.filterwarnings("error")

@@ -43,6 +43,10 @@ class LstmLayer(Layer):
     hybrid = True
     intermediates = (*(f"{gate}_gate_sums" for gate in GATES), "hidden")
 
+    def implied_operands(self, op: Node) -> dict[str, None]:
+        """All of them, as the converter lists them: TFLM refuses the older 20."""
+        return dict.fromkeys(role.name for role in self.roles if role.optional)
+
     def check(self, op: Node) -> None:
         super().check(op)
         warn_of_operand_count(op, *self.operand_counts)

@@ -99,6 +99,9 @@ class BidirectionalSequenceRNN(RNN):
     def derive(self, op: Node) -> dict[str, Any]:
         return {"merge_outputs": len(op.results) == 1}
 
+    def implied_operands(self, op: Node) -> dict[str, None]:
+        return dict.fromkeys(role.name for role in self.roles if role.optional)
+
     def check(self, op: Node) -> None:
         require_together(op, ["fw_aux_weights", "bw_aux_weights"], "aux_input")
         super().check(op)
