@@ -37,7 +37,7 @@ class Cutter:
         self._producer: dict[Tensor, int] = {}
         self._users: dict[Tensor | None, list[int]] = defaultdict(list)
         self._writers: dict[Hashable, list[int]] = defaultdict(list)
-        self._unpacked: set[Tensor] = set()  # weights in another form, such as float16 ones after their Dequantize
+        self.unpacked: set[Tensor] = set()  # weights in another form, such as float16 ones after their Dequantize
         for number, operator in enumerate(self.graph.operators):
             results = [tensor for tensor in operator.outputs if tensor]
             self._producer.update(dict.fromkeys(results, number))
@@ -46,8 +46,8 @@ class Cutter:
             for piece in self._accesses[number].writes:
                 self._writers[piece].append(number)
             unpacks = chef_of(operator).converts or operator.code == "DENSIFY"
-            if unpacks and all(t in self._unpacked or self._is_stored(t) for t in _operands(operator)):
-                self._unpacked.update(results)
+            if unpacks and all(t in self.unpacked or self._is_stored(t) for t in _operands(operator)):
+                self.unpacked.update(results)
 
     def choose(self, inputs: Sequence[str] | None, outputs: Sequence[str] | None, op: int | range | None) -> Cut:
         """The cut that a user names, by its tensors or by the numbers of its operators."""
@@ -71,7 +71,7 @@ class Cutter:
             chosen.add(number)
         if not chosen:
             raise ChefError("the cut has no operator")
-        kept = self._with_sources(chosen, lambda tensor: tensor.type.is_opaque or tensor in self._unpacked)
+        kept = self._with_sources(chosen, lambda tensor: tensor.type.is_opaque or tensor in self.unpacked)
         ends = set(self.graph.outputs)
         outputs = [
             result

@@ -130,9 +130,9 @@ class _Header:
 
     def number(self, name: str, value: int | float | np.number[Any]) -> Iterator[str]:
         macro, text = f"{self.case}_{name}".upper(), c_source.literal(value)
-        # An option or a parameter may say again what a tensor has said, or have its name by chance.
+        # A derived value may say again what a tensor has said, or be an option in other units.
         while self.macros.get(macro, text) != text:
-            macro += "_PARAMETER"
+            macro += "_DERIVED"
         if macro not in self.macros:
             self.macros[macro] = text
             yield c_source.define(macro, text)

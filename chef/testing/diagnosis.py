@@ -6,8 +6,8 @@ from chef.errors import ChefError
 from chef.model.types import Array
 from chef.testing.backends.runners import Runner
 from chef.testing.comparison import Mismatch, Tolerance, difference, differences, operator_name
-from chef.testing.fixtures import Fixture, first_mismatches, graph_of, remade, tensors_of, traces
-from chef.testing.layers import Layers, exposed
+from chef.testing.fixtures import Fixture, first_mismatches, graph_of, tensors_of
+from chef.testing.layers import Layers
 
 Runs = Sequence[Sequence[Array]]
 
@@ -24,19 +24,19 @@ def hold(runner: Runner, fixture: Fixture, tolerance: Tolerance) -> str:
             cause = f"chef cannot tell where it starts; with every result as an output: {error}"
         if cause is None:
             return "\n".join(["each operator is within the tolerance, and their roundings add up", *lines])
-        lines = [cause, *lines]
+        lines = [cause, *(line for line in lines if line not in cause)]
     raise Mismatch("\n".join(lines))
 
 
 def _cause(runner: Runner, fixture: Fixture, runs: Runs, tolerance: Tolerance) -> str | None:
     """None if rounding explains it: each operator is right for the inputs that the backend itself gave it."""
-    graph, full = graph_of(fixture), remade(fixture, intermediates=True)
-    inputs, outputs, inner = (list(side.values()) for side in tensors_of(full))
-    shown = runner.run(exposed(full))
-    if [*map(len, shown)] != [len(outputs) + len(inner)] * len(runs) or {*map(len, runs)} != {len(outputs)}:
+    graph, outputs, layers = graph_of(fixture), tensors_of(fixture)[1].values(), Layers(fixture)
+    exposed, tensors = layers.exposed()
+    shown = runner.run(exposed)
+    if [*map(len, shown)] != [len(tensors)] * len(runs) or {*map(len, runs)} != {len(outputs)}:
         raise ChefError("it gave another number of outputs")
-    ours = traces(full)
-    theirs = [{t: own[t] for t in inputs} | dict(zip(outputs + inner, run)) for own, run in zip(ours, shown)]
+    ours = layers.runs
+    theirs = [{**own, **dict(zip(tensors, run))} for own, run in zip(ours, shown)]
     diverging = (line for pair in zip(theirs, ours) for line in differences(graph, *pair, tolerance))
     if not (first := next(diverging, None)):
         return "with every result as an output it is right, which points at fusion or at reused memory"

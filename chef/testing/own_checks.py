@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +26,7 @@ _COARSE_SHARE = 5e-2
 
 def require_round_trip(model: Model) -> None:
     """Through a .tflite and through a recovered recipe, back to the same model."""
-    with tempfile.TemporaryDirectory(prefix="chef-") as folder:
+    with tempfile.TemporaryDirectory(prefix="chef-") as folder, warnings.catch_warnings(action="ignore"):
         recover_recipe(read_model(bytes(model))).save(path := Path(folder, "recovered.yaml"))
         if changes := model_differences(model, read_case(path).build(), strict=True):
             raise Mismatch("\n".join(["the round trip through a .tflite and a recipe changes the model", *changes]))

@@ -43,6 +43,30 @@ def test_litert_and_xnnpack():
     assert results["partly", "xnnpack"].message == "XNNPACK leaves MATRIX_DIAG to LiteRT's own kernels"
 
 
+def test_litert_is_handed_strings_and_no_small_floats():
+    def reshaped(kind, shape):
+        operation = {"type": "Reshape", "inputs": ["x", [-1]], "output": "y"}
+        return {"operands": {"x": {"type": kind, "shape": shape}}, "operations": [operation]}
+
+    recipes = {
+        "word": reshaped("string", []),
+        "words": reshaped("string", [2, 2]),
+        "brain": reshaped("bfloat16", [2, 2]),
+    }
+    assert statuses(outcomes(recipes, "litert"), "litert") == {"word": "passed", "words": "passed", "brain": "skipped"}
+
+
+def test_the_dequantize_of_weights_is_tested_with_its_consumer():
+    recipe = chain("Add", "Abs", precision="float16-weights")
+    weights = {"shape": [4, 8], "gaussian": [0, 1]}
+    recipe["operations"][0] = {"type": "FullyConnected", "inputs": ["x", weights, None], "output": "t0"}
+    chef.build(recipe).save("net.tflite")
+    results = run_tests([Path("net.tflite")], Settings(("xnnpack",)))
+    assert [(result.case, result.status) for result in results if result.check == "xnnpack"] == [
+        (case, "passed") for case in ("net", "net-1-FullyConnected", "net-2-Abs")
+    ]
+
+
 @needs_tflm
 def test_tflm():
     wide = {"operands": {"x": {"shape": [2, 3]}}, "operations": [{"type": "ArgMax", "inputs": ["x", 1], "output": "y"}]}

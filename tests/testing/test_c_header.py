@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -111,3 +112,16 @@ def test_a_header_warns_where_fixed_point_kernels_give_other_bytes():
     assert "TFLM rounds" in cli("fixture", write("fc.yaml", recipe), "--format", "c", "-o", "out").stderr
     assert not cli("fixture", "fc.yaml", "--format", "c", "--arithmetic", "tflm", "-o", "out").stderr
     assert "fc_output_0[2] = {1, 2};" in Path("out/fc/fc.h").read_text()
+
+
+def test_an_lstm_has_the_multiplier_and_shift_of_each_gate():
+    fixture = chef.fixture(suite_folder("ops") / "UnidirectionalSequenceLSTM.yaml", {"precision": "int8"})
+    fixture.save(".", "c")
+    text = Path(f"{identifier(fixture.name)}.h").read_text()
+    macros = dict(re.findall(r"#define \w+?_INT8_(\w+) \(?([-+.\de]+)", text))
+    for gate in "INPUT", "FORGET", "CELL", "OUTPUT":
+        for source, operand in ("INPUT", "INPUT"), ("RECURRENT", "OUTPUT_STATE"):
+            multiplier, shift = (int(macros[f"{gate}_GATE_{source}_{part}"]) for part in ("MULTIPLIER", "SHIFT"))
+            # A gate's sum has twelve bits of fraction.
+            real = float(macros[f"{operand}_SCALE"]) * float(macros[f"{source}_TO_{gate}_WEIGHTS_SCALE"]) * 2**12
+            assert multiplier * 2.0 ** (shift - 31) == pytest.approx(real, rel=1e-6)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import chef
+from chef.model.types import TensorType
 from tests.oracle import assert_same, litert, litert_runs
 from tests.testing.common import ACCUMULATOR, chain, cli, conv, int8, write
 
@@ -140,6 +141,16 @@ def test_layers_have_the_sizes_that_flow():
     assert_same(
         litert(chef.load("out/u-1-Neg/model.tflite"), saved("out/u-1-Neg", "inputs")), [np.float32([-3, -1, -2])]
     )
+
+
+@pytest.mark.filterwarnings("ignore::chef.ChefWarning")
+def test_layers_have_the_types_that_flow():
+    model = chef.build(chain("Abs", "Neg"))
+    model.subgraphs[0].operators[0].outputs[0].type = TensorType.INT32
+    model.save("m.tflite")
+    assert cli("fixture", "m.tflite", "--per-op", "-o", "out").exit_code == 0
+    [x] = saved("out/m-1-Neg", "inputs")
+    assert_same(litert(chef.load("out/m-1-Neg/model.tflite"), [x]), [-x])
 
 
 def test_a_matrix_gives_the_same_bytes_for_any_number_of_jobs():

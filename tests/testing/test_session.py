@@ -94,7 +94,7 @@ def test_nothing_to_test_is_no_success():
 
 
 def test_a_suite_is_found_from_any_folder():
-    assert listed("--suite", "ops", "-k", "AddN") == ["PASSED AddN [chef]"]
+    assert listed("--suite", "ops", "-k", "AddN-float32") == ["PASSED AddN-float32 [chef]"]
 
 
 def add_then(activation, leaves, outputs=("y",), **optimize):

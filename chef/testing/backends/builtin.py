@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,8 +13,9 @@ from chef.model.graph import Model, Operator, Subgraph
 from chef.model.packing import pack, unpack
 from chef.model.reader import read_model
 from chef.model.tensor import Tensor
-from chef.model.types import STRING, Array
+from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, STRING, UINT8, Array, TensorType
 from chef.numerics.small_floats import SMALL_FLOATS
+from chef.ops.registry import chef_of
 from chef.runtime.interface import interface
 from chef.runtime.runner import Runtime
 from chef.testing.backends.base import Backend
@@ -23,7 +24,21 @@ from chef.testing.processes import read_log
 Runs = list[list[Array]]
 
 # Many kernels look at their types only when they run. Their other complaints then are failures.
-_REFUSAL = re.compile(r"(?i)(not|n't) (\w+ )?(support|implement)|unsupported|only.* support|support.* only")
+_REFUSAL = re.compile(
+    r"(?i)(not|n't) (\w+ )?(support|implement)|unsupported|only.* support|support.* only"
+    r"|input->type != |type is \d+, requires"
+)
+# The forms that a kernel lacks without saying so, as the op and the types of its first operands. It fails in silence,
+# takes the bytes for float32, or in TFLM's Greater uses multipliers that it sets only for int8.
+_DETECTION = "TFLite_Detection_PostProcess"
+_LITERT_LACKS = [(name, FLOAT16) for name in ("FakeQuant", "MatrixDiag", "MatrixSetDiag", _DETECTION)]
+_TFLM_LACKS = [
+    *(("MirrorPad", kind) for kind in TensorType if kind not in (FLOAT32, INT8)),
+    (_DETECTION, FLOAT16),
+    (_DETECTION, UINT8),
+    ("Greater", INT16),
+    ("UnidirectionalSequenceLSTM", FLOAT32, INT8),
+]
 _CHATTER = re.compile(
     r"^(INFO|WARNING|Warning|[IW]0000|===|└ Could not load|└ Some ops|No operations will|\s+at |third_party).*"
     r"|.*Following operations are not.*|See instructions: \S+|ERROR: |\[\S+:\d+\]|└"
@@ -45,8 +60,16 @@ def _refusing(always: bool = True) -> Iterator[None]:
 def _require_plain_ends(model: Model) -> None:
     ends = interface(model)
     for tensor in (*ends.inputs.values(), *ends.outputs.values()):
-        if tensor.type.bits < 8 or tensor.type.is_opaque:
+        if tensor.type.bits < 8 or tensor.type.is_opaque or tensor.type in SMALL_FLOATS:
             raise Unsupported(f"its Python interface cannot pass {tensor.type} values")
+
+
+def _require_kernels(model: Model, lacks: Sequence[tuple[str, ...]]) -> None:
+    for operator in model.operators():
+        form = (chef_of(operator).name, *(tensor.type for tensor in operator.inputs if tensor))
+        if lack := next((lack for lack in lacks if lack == form[: len(lack)]), None):
+            kinds = " with ".join(map(str, lack[1:]))
+            raise Unsupported(f"its {lack[0]} has no working kernel for {kinds}, and would not say so")
 
 
 class NumPy(Backend):
@@ -67,6 +90,7 @@ class LiteRT(Backend):
 
     def run(self, model: bytes, samples: Runs) -> Runs:
         _require_plain_ends(parsed := read_model(model))
+        _require_kernels(parsed, _LITERT_LACKS)
         resolver = self.library.OpResolverType[self.resolver]
         with _refusing():
             interpreter = self.library.Interpreter(model_content=model, experimental_op_resolver_type=resolver)
@@ -82,13 +106,11 @@ class LiteRT(Backend):
             self.check_placement(interpreter)
             with _refusing(always=False):
                 for detail, value in fed:
-                    interpreter.set_tensor(
-                        detail["index"], value if value.dtype == object else value.astype(detail["dtype"])
-                    )
+                    # Of a lone string in an array of objects, LiteRT would read the address.
+                    is_lone_string = value.dtype == object and not value.ndim
+                    interpreter.set_tensor(detail["index"], value.astype(bytes) if is_lone_string else value)
                 interpreter.invoke()
-                outputs = [interpreter.get_tensor(detail["index"]) for detail in interpreter.get_output_details()]
-            kinds = (tensor.type for tensor in interface(parsed).outputs.values())
-            runs.append([y.astype(np.float32) if kind in SMALL_FLOATS else y for y, kind in zip(outputs, kinds)])
+                runs.append([interpreter.get_tensor(detail["index"]) for detail in interpreter.get_output_details()])
         return runs
 
     def check_placement(self, interpreter: Any) -> None:
@@ -193,9 +215,11 @@ class TFLM(Backend):
     def run(self, model: bytes, samples: Runs) -> Runs:
         _require_plain_ends(parsed := read_model(model))
         _require_declared_shapes(parsed, samples)
+        _require_kernels(parsed, _TFLM_LACKS)
         tensors = [tensor for graph in parsed.subgraphs for tensor in graph.tensors]
         # Room for every tensor at once, with wide scratch buffers. Pages that stay untouched cost nothing.
-        arena = (16 << 20) + sum(8 * tensor.size + 1024 for tensor in tensors)
+        # Past 32 MB, glibc always maps fresh pages, so a kernel that reads what it never set finds zeros in every case.
+        arena = (33 << 20) + sum(8 * tensor.size + 1024 for tensor in tensors)
         with _refusing():
             interpreter = self.library.Interpreter.from_bytes(model, arena_size=arena)
         runs = []

@@ -135,6 +135,9 @@ class Worker(Runner):
             status = process.wait()
             what = processes.overdue(timeout) if overdue.is_set() else processes.ending(status)
             answer = ChefError(processes.with_log(what, processes.read_log(self._log)))
+        except KeyboardInterrupt:  # which does not reach the worker's own session
+            self.close()
+            raise
         finally:
             timer.cancel()
         if process.poll() is not None:
