@@ -59,9 +59,10 @@ class Precision:
             filler, quant = operand.filler, operand.quant
             is_stored = filler.tag == "bytes" or (filler.tag == "file" and not is_array(filler.file))
             is_quantized = tensor.type.is_integer and (tensor.type.bits <= 16 or tensor in biases)
-            is_real = tensor.type == FLOAT32 or (is_quantized and not is_stored)
+            is_narrow = is_quantized or tensor.type == PRECISIONS[self.name] == FLOAT16
+            is_real = tensor.type == FLOAT32 or (is_narrow and not is_stored)
             awaits_type = tensor in draft.awaiting_type or (tensor in draft.untyped and tensor in self._paths)
-            if not is_real or quant.HasField("blocks") or (tensor in plain and (is_quantized or awaits_type)):
+            if not is_real or quant.HasField("blocks") or (tensor in plain and (is_narrow or awaits_type)):
                 continue
             if operand.external_buffer and self.name != "float32":
                 raise self.findings.error(draft.path_of(tensor, ()), "precision cannot change an external buffer")
@@ -70,7 +71,7 @@ class Precision:
             fields = {name: value if isinstance(value, int) else tuple(value) for name, value in fields.items()}
             self._stated[tensor] = Stated(tensor.type if is_quantized else None, **fields)
             tensor.type, tensor.quant = FLOAT32, None
-            if is_quantized and tensor in self._paths:  # a result: its op tells whether it holds real numbers
+            if is_narrow and tensor in self._paths:  # a result: its op tells whether it holds real numbers
                 draft.untyped.add(tensor)
 
     def _by_use(self, draft: Draft) -> tuple[set[Tensor | None], set[Tensor | None]]:
@@ -108,6 +109,8 @@ class Precision:
             remarks = convert(self.model, self.name, self._stated, test.inputs if test else lambda _: {}, seed)
         except Refusal as refusal:
             raise self.findings.error(self._path(refusal.subject), str(refusal)) from None
+        except OpError as error:  # of a broken operator that no run reaches
+            raise self.findings.error(_PATH, str(error)) from None
         for subject, text in dict.fromkeys(remarks):
             self.findings.warn(self._path(subject), text)
         for operator, (derived, warnings) in before.items():

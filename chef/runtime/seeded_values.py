@@ -54,7 +54,7 @@ def _floats(size: int, domain: Domain, draws: Draws) -> Array:
 
 
 def _integers(tensor: Tensor, domain: Domain, draws: Draws) -> Array:
-    """Narrow and quantized types get their whole range, with both ends; wide ones small numbers."""
+    """Narrow and quantized types get their whole range, or min to max, with both ends; wide ones small numbers."""
     first, last = tensor.type.range
     low, high = (first, last) if tensor.type.bits <= 16 else (max(first, -_INTEGER_REACH), _INTEGER_REACH)
     scaled = 0 < tensor.scale < math.inf
@@ -68,6 +68,9 @@ def _integers(tensor: Tensor, domain: Domain, draws: Draws) -> Array:
     if domain.high is not None:
         high = stored(domain.high)
         low = min(low, high)
+    if scaled and (quant := tensor.quant) and len(quant.min) == len(quant.max) == 1 and quant.min[0] < quant.max[0]:
+        least, most = max(low, stored(quant.min[0])), min(high, stored(quant.max[0]))
+        low, high = (least, most) if least < most else (low, high)
     zero = tensor.zero_point if scaled else 0
     skips_zero = domain.nonzero and low <= zero <= high and low < high
     values = draws.integers(low, high - skips_zero, tensor.size, tensor.type.dtype)

@@ -1,4 +1,6 @@
 # The index of the smallest element along the middle axis, as int32.
+matrix: {precision: [float32, float16, int8, uint8]}
+precision: $precision
 operands:
   x: {shape: [2, 3, 4]}
 operations:

@@ -1,4 +1,6 @@
 # The angle of the point (across, up), from -pi to pi.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   up: {shape: [4, 8]}
   across: {shape: [4, 8]}

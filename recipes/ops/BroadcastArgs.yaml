@@ -1,4 +1,6 @@
 # The shape to which two shapes of different ranks broadcast.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   a: {type: int32, shape: [2]}
 operations:

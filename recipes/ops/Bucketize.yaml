@@ -1,4 +1,6 @@
 # Which of five ranges each value lies in.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [3, 6]}
 operations:

@@ -1,4 +1,6 @@
 # A running total, which a graph sets to its start in the first run only.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {shape: [3]}
 operations:

@@ -1,4 +1,6 @@
 # Floats to integers, cut toward zero.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [4, 8]}
 operations:

@@ -1,4 +1,6 @@
 # Rounds up.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [1, 4, 4, 8]}
 operations:

@@ -1,4 +1,6 @@
 # Doubles the height and width of a volume, by 2x3x3 windows that overlap.
+matrix: {precision: [float32, float16, float16-weights]}
+precision: $precision
 operands:
   x: {shape: [1, 2, 3, 4, 3]}
   filter: {shape: [2, 3, 3, 2, 3], gaussian: [0, 0.3]}  # [depth, height, width, out, in]

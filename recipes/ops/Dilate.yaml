@@ -1,4 +1,6 @@
 # Puts one row and two columns of 0.5 between neighbours.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   x: {shape: [3, 4]}
 operations:

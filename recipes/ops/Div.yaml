@@ -1,6 +1,10 @@
 # a / b. Each operand is broadcast along one dimension.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   a: {shape: [2, 1, 8]}
   b: {shape: [4, 8]}
 operations:
   - {type: Div, inputs: [a, b], output: y}
+test:
+  inputs: {b: {uniform: [3, 4]}}  # the integer kernels overflow unless the divisors are of one size

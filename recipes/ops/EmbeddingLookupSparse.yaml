@@ -1,4 +1,6 @@
 # The weighted mean of the rows in each of three bags, which hold two ids, none and three.
+matrix: {precision: [float32, float16, float16-weights]}
+precision: $precision
 operands:
   ids: {type: int32, shape: [5]}
   places: {type: int32, values: [[0, 0], [0, 1], [2, 0], [2, 1], [2, 2]]}

@@ -1,4 +1,6 @@
 # One value everywhere.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   value: {shape: []}
 operations:

@@ -1,4 +1,6 @@
 # Picks along the middle axis, with a matrix of indices.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   x: {shape: [2, 5, 3]}
   indices: {type: int32, shape: [2, 4]}

@@ -1,4 +1,6 @@
 # Two handles with one table_id are one table.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   words: {type: string, shape: [8]}
   keys: {type: string, values: [a, chef, good]}

@@ -1,4 +1,6 @@
 # The id of each word in a vocabulary, or -1.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   words: {type: string, shape: [2, 4]}
   vocabulary: {type: string, values: [a, chef, good]}

@@ -1,4 +1,6 @@
 # Fills a table once, in a graph of its own, as a converter does.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   words: {type: string, shape: [8]}
 operations:

@@ -1,4 +1,6 @@
 # The number of different words among four.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   words: {type: string, shape: [4]}
 operations:

@@ -1,4 +1,6 @@
 # Doubles or squares x, as the condition says.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   condition: {type: bool, shape: []}
   x: {shape: [2, 3]}

@@ -1,4 +1,6 @@
 # The root of the mean square of each 2x3 window.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [1, 7, 8, 3]}
 operations:

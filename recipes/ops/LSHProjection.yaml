@@ -1,4 +1,6 @@
 # Three hashes of four bits each, over five weighted rows.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   seeds: {shape: [3, 4], uniform: [0, 1]}
   rows: {type: int32, shape: [5, 2]}

@@ -1,4 +1,6 @@
 # One step of four cells. Both states are kept from run to run.
+matrix: {precision: [float32, float16, int8, int8-weights, float16-weights]}
+precision: $precision
 operands:
   x: {shape: [2, 3]}
   output_state: {shape: [2, 4], is_variable: true}

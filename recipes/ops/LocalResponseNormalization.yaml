@@ -1,4 +1,6 @@
 # x / (bias + alpha * s)^beta, where s sums the squares of the nearby channels.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [1, 3, 3, 8]}
 operations:

@@ -1,4 +1,6 @@
 # Ten draws among six classes for each row of logits.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   logits: {shape: [3, 6]}
 operations:

@@ -1,4 +1,6 @@
 # The spectrum of two images, each padded with zeros to 4 by 8.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [2, 4, 6]}
 operations:

@@ -1,4 +1,6 @@
 # One step of four units. The hidden state is kept from run to run.
+matrix: {precision: [float32, float16, int8-weights, float16-weights]}
+precision: $precision
 operands:
   x: {shape: [2, 3]}
   weights: {shape: [4, 3], gaussian: [0, 0.5]}

@@ -1,3 +1,5 @@
 # Gaussian values. With a seed of its own, the op gives the same ones as in LiteRT.
+matrix: {precision: [float32]}
+precision: $precision
 operations:
   - {type: RandomStandardNormal, inputs: [[3, 5]], output: y, options: {seed: 7, seed2: 11}}

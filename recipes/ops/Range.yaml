@@ -1,4 +1,6 @@
 # From -1 up to 4, in steps of 0.75.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   start: {values: -1}
 operations:

@@ -1,4 +1,6 @@
 # max(x, 0).
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   x: {shape: [1, 4, 4, 8]}
 operations:

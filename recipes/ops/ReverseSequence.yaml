@@ -1,4 +1,6 @@
 # Reverses the first 5, 0 and 3 steps of three sequences.
+matrix: {precision: [float32, float16, uint8, int16]}
+precision: $precision
 operands:
   x: {shape: [3, 5, 2]}
 operations:

@@ -1,4 +1,6 @@
 # Each column is shifted by its own count. The sign is kept.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {type: int32, shape: [8, 4]}
 operations:

@@ -1,4 +1,6 @@
 # The sums of three runs of rows.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [6, 4]}
 operations:

@@ -1,4 +1,6 @@
 # The words of a sentence, and its pairs of words with at most one between them.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   sentence: {type: string, shape: [1]}
 operations:

@@ -1,4 +1,6 @@
 # Three values in a 3x4 matrix of -1.
+matrix: {precision: [float32, float16, int8, uint8]}
+precision: $precision
 operands:
   values: {shape: [3]}
 operations:

@@ -1,4 +1,6 @@
 # Doubles, squares or negates x, as the index says.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   index: {type: int32, shape: []}
   x: {shape: [2, 3]}
@@ -19,4 +21,4 @@ graphs:
     operands:
       x: {shape: [2, 3]}
     operations:
-      - {type: Neg, inputs: [x], output: y}
+      - {type: Mul, inputs: [x, -1], output: y}

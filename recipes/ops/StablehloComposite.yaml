@@ -1,4 +1,6 @@
 # SiLU, as a named operation and the graph that it stands for.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   x: {shape: [2, 8]}
 operations:

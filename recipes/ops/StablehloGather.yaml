@@ -1,4 +1,6 @@
 # Three columns of one row, for each of four pairs of start indices.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   x: {shape: [5, 6]}
   starts: {type: int32, shape: [4, 2]}

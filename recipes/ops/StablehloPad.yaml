@@ -1,4 +1,6 @@
 # Adds a row above and two below, puts a gap between the columns, and cuts off the last one.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   x: {shape: [3, 4]}
 operations:

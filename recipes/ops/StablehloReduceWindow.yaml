@@ -1,4 +1,6 @@
 # A padded max pool of 3 by 3, with stride 2.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [6, 7]}
 operations:

@@ -1,4 +1,6 @@
 # Random words from a key and a counter. Only its declaration gives the shape of the bits.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   state: {type: uint64, shape: [2]}
   bits: {type: uint32, shape: [3, 4]}

@@ -1,4 +1,6 @@
 # Adds three rows of updates to x, two of them to the same row.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [5, 4]}
   updates: {shape: [3, 4]}

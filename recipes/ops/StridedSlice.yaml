@@ -1,4 +1,6 @@
 # x[1, 1::2, 4:0:-1]
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   x: {shape: [3, 6, 5]}
 operations:

@@ -1,4 +1,6 @@
 # The end of an SSD: boxes decoded against their anchors, and the 4 best that do not overlap.
+matrix: {precision: [float32, float16, uint8]}
+precision: $precision
 operands:
   encodings: {shape: [1, 30, 4]}
   predictions: {shape: [1, 30, 4]}  # the background and three classes

@@ -1,4 +1,6 @@
 # Doubles the height and width of an image, by 3x3 windows that overlap.
+matrix: {precision: [float32, float16, int8, uint8, int16, int8-weights, float16-weights]}
+precision: $precision
 operands:
   x: {shape: [1, 3, 4, 3]}
   filter: {shape: [2, 3, 3, 3], gaussian: [0, 0.3]}  # [out, height, width, in]

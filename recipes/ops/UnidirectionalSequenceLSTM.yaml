@@ -1,4 +1,6 @@
 # Four cells over two sequences of five steps.
+matrix: {precision: [float32, float16, int8, int16, int8-weights, float16-weights]}
+precision: $precision
 operands:
   x: {shape: [2, 5, 3]}  # [batch, time, depth]
   output_state: {shape: [2, 4], is_variable: true}

@@ -1,4 +1,6 @@
 # Four units over two sequences of five steps.
+matrix: {precision: [float32, float16, int8-weights, float16-weights]}
+precision: $precision
 operands:
   x: {shape: [2, 5, 3]}  # [batch, time, depth]
   weights: {shape: [4, 3], gaussian: [0, 0.5]}

@@ -1,4 +1,6 @@
 # The product of the rows in each of three segments. The row with a negative id is left out.
+matrix: {precision: [float32, float16]}
+precision: $precision
 operands:
   x: {shape: [7, 4]}
 operations:

@@ -1,4 +1,6 @@
 # Two handles with one shared_name are one variable.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {shape: [2, 3]}
 operations:

@@ -1,4 +1,6 @@
 # Doubles x five times.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
 operands:
   x: {shape: [2, 3]}
   start: {type: int32, values: 0}

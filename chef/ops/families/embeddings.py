@@ -29,7 +29,7 @@ def _checked_ids(ids: Array, table: Tensor) -> Array:
 class EmbeddingLookup(OpChef):
     """The rows of a table with the given ids. A float result of a quantized table is dequantized."""
 
-    operands = (setting("ids"), weights("table", 0))
+    operands = (setting("ids"), weights("table"))
     accepts = ()
     lead = 1
     shares_quantization = True

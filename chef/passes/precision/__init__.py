@@ -34,6 +34,6 @@ def convert(
     elif PRECISIONS[precision] != FLOAT32:
         work.require_forms()
         work.add_intermediates()
-        integers.quantize_all(work, calibrate(model, given_inputs, seed))
+        integers.quantize_all(work, calibrate(work, given_inputs, seed))
     work.finish()
     return work.remarks

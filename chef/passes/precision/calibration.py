@@ -7,13 +7,17 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from chef.errors import ChefError, ChefWarning
-from chef.model.graph import Model
+from chef.model.graph import Model, Subgraph
 from chef.model.tensor import Tensor
 from chef.model.types import Array
-from chef.passes.precision.conversion import Refusal
+from chef.numerics.draws import Draws
+from chef.ops.roles import Domain
+from chef.passes.precision.conversion import Conversion, Refusal
 from chef.passes.precision.parameters import finite_range
+from chef.runtime.domains import Domains, narrowest
 from chef.runtime.machine import ModelMachine
-from chef.runtime.seeded_inputs import complete_inputs
+from chef.runtime.seeded_inputs import Values, complete_inputs
+from chef.runtime.seeded_values import draw
 
 Ranges = dict[Tensor, tuple[float, float]]  # each includes zero
 
@@ -23,9 +27,15 @@ _GRID_BITS = 7
 _SLACK = 1e-3
 
 
-def calibrate(model: Model, given_inputs: Callable[[int], Mapping[Tensor, Array]], seed: int) -> Ranges:
+def entries(model: Model) -> dict[int, Subgraph]:
+    """The graphs that a caller can run."""
+    numbers = {0, *(signature.subgraph for signature in model.signatures)}
+    return {number: graph for number, graph in enumerate(model.subgraphs) if number in numbers}
+
+
+def calibrate(work: Conversion, given_inputs: Callable[[int], Mapping[Tensor, Array]], seed: int) -> Ranges:
     """The samples are consecutive runs of the first graph and of each signature's, so that state builds up."""
-    machine = ModelMachine(model, "litert", seed)
+    machine = ModelMachine(work.model, "litert", seed)
     ranges: Ranges = {}
     is_recording = False  # drawing inputs makes trial runs
 
@@ -35,15 +45,21 @@ def calibrate(model: Model, given_inputs: Callable[[int], Mapping[Tensor, Array]
             ranges[tensor] = min(float(low), lowest), max(float(high), highest)
 
     machine.observer = observe
-    numbers = dict.fromkeys([0, *(signature.subgraph for signature in model.signatures)])
-    entries = {number: graph for number, graph in enumerate(model.subgraphs) if number in numbers}
+    graphs = entries(work.model)
+    domains = _stated_domains(work)
     for sample in range(SAMPLES):
         given = given_inputs(sample)
-        for number, graph in entries.items():
+        for number, graph in graphs.items():
             try:
                 with warnings.catch_warnings(action="ignore", category=ChefWarning):  # the build has given them
                     is_recording = False
-                    inputs = complete_inputs(machine, number, {} if number else {**given}, sample)
+                    inputs: Values = {
+                        t: given[t] if t in given else draw(t, domains[t], Draws(seed, f"input {sample} {t.name}"))
+                        for t in graph.inputs
+                        if t and (t in given or t in domains)
+                    }
+                    if len(inputs) < len(graph.inputs):
+                        inputs = complete_inputs(machine, number, inputs, sample)
                     is_recording = True
                     machine.run(number, [inputs[tensor] for tensor in graph.inputs], observe)
             except ChefError as error:
@@ -51,8 +67,20 @@ def calibrate(model: Model, given_inputs: Callable[[int], Mapping[Tensor, Array]
             for tensor, values in (*inputs.items(), *machine.resources.items()):
                 if isinstance(tensor, Tensor):
                     observe(tensor, values)
-    fed = {tensor for graph in entries.values() for tensor in graph.inputs}
+    fed = {tensor for graph in graphs.values() for tensor in graph.inputs}
     return {tensor: ends if tensor in fed else on_grid(*ends) for tensor, ends in ranges.items()}
+
+
+def _stated_domains(work: Conversion) -> dict[Tensor, Domain]:
+    """An input that states its range will get seeded values from all of it, so calibration draws from it too."""
+    needed, found = Domains(work.model), {}
+    for graph in entries(work.model).values():
+        for tensor in filter(None, graph.inputs):
+            if tensor in work.reals and (span := work.stated(tensor).span(work.kind)) != Domain():
+                both = narrowest([span, needed.of(graph).get(tensor, Domain())])
+                if both.low is None or both.high is None or both.low <= both.high:
+                    found[tensor] = both
+    return found
 
 
 def on_grid(low: float, high: float) -> tuple[float, float]:

@@ -104,7 +104,7 @@ class Conversion:
         """Give a constant that has its new type these dense values. Buffers stay shared where they come out alike."""
         key = (tensor.buffer, tensor.shape, tensor.type, tensor.quant)
         if key not in self._buffers:
-            kept = values.ravel()[tensor.sparsity.positions(tensor.shape)] if tensor.sparsity else values
+            kept = values.ravel()[tensor.sparsity.positions(tensor.shape, values.nbytes)] if tensor.sparsity else values
             self._buffers[key] = Buffer(pack(kept, tensor.type))
         tensor.buffer = self._buffers[key]
 

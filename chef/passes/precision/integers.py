@@ -13,15 +13,16 @@ from chef.model.types import FLOAT32, Array
 from chef.numerics import affine
 from chef.ops.encodings import Encoding
 from chef.ops.node import Node
-from chef.passes.precision.calibration import Ranges
+from chef.passes.precision.calibration import Ranges, entries
 from chef.passes.precision.conversion import Conversion, Refusal, Remark
 from chef.passes.precision.groups import Groups
-from chef.passes.precision.parameters import Stated, choose, finite_range
+from chef.passes.precision.parameters import FINEST, Stated, choose, finite_range
 
 # A bias gets this many bits less than its type, which leaves room for the sum; and 16x8 kernels keep 48 bits in all.
 _BIAS_HEADROOM, _WIDEST_SUM = 2, 48
 # Of a tensor's span: a fixed range that cuts off less is as good as whole.
 _HARMLESS_LOSS = 0.02
+_MOST = 0.75  # of what a tensor can hold
 
 
 def quantize_all(work: Conversion, ranges: Ranges) -> None:
@@ -37,6 +38,21 @@ def quantize_all(work: Conversion, ranges: Ranges) -> None:
                     quantizer.fixed[result] = quant
     groups.join_clamps(work.ops, quantizer.fixed)
     quantizer.give_parameters(groups.of(tensor for tensor in work.reals if tensor.type.is_integer))
+    for graph in entries(work.model).values():
+        for tensor in graph.inputs:
+            if tensor in ranges:
+                _record_if_narrow(tensor, *ranges[tensor])
+
+
+def _record_if_narrow(tensor: Tensor, low: float, high: float) -> None:
+    """Seeded inputs keep to min and max. Past the calibration, as in a range that is shared, results would saturate."""
+    first, last = tensor.type.range
+    if (
+        (quant := tensor.quant)
+        and not (quant.min or quant.max)
+        and 0 < high - low < _MOST * tensor.scale * (last - first)
+    ):
+        tensor.quant = quant._replace(min=(low,), max=(high,))
 
 
 def quantize_weights(work: Conversion) -> None:
@@ -107,8 +123,9 @@ class _Quantizer:
         for tensor, factors in biases:
             self._make_room(tensor, factors)
         for tensor, factors in biases:
-            scales = _product(factors)
-            tensor.quant = Quantization.of(scales, self.work.stated(tensor).zero_point or 0)
+            scales = tuple(np.maximum(_product(factors), FINEST).tolist())
+            along = Encoding(channel_axis=max(tensor.rank - 1, 0))
+            self._settle([tensor], along, Stated(scale=scales))
         for tensor in (tensor for group in groups for tensor in group):
             stated = self.work.stated(tensor)
             tensor.quant = tensor.quant and tensor.quant._replace(min=stated.min or (), max=stated.max or ())
@@ -131,8 +148,9 @@ class _Quantizer:
                 by_channel = axis is not None and len(group) == 1 and tensor.is_constant
                 ends = finite_range(self._values[tensor], axis) if by_channel else whole
                 tensor.quant = choose(tensor, ends, axis, encoding, own)
-            if owners and tensor not in owners and not tensor.buffer and tensor in self.ranges:
-                self._warn_if_cut(tensor, *self.ranges[tensor], f'the fixed scale of "{owners[0].name}"')
+        if owners and (others := [tensor for tensor in group if tensor in self.ranges and tensor not in owners]):
+            widest = max(others, key=lambda tensor: np.ptp(self.ranges[tensor]))
+            self._warn_if_cut(widest, *self.ranges[widest], f'the fixed scale of "{owners[0].name}"')
 
     def _fixed_for(self, group: Sequence[Tensor], owners: Sequence[Tensor]) -> Stated:
         first = self.fixed[owners[0]]

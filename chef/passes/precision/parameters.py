@@ -1,5 +1,6 @@
 """From a range of real numbers to a scale and a zero point."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ from chef.model.tensor import Quantization, Tensor
 from chef.model.types import Array, TensorType
 from chef.numerics.fixed_point import round_half_away
 from chef.ops.encodings import Encoding
+from chef.ops.roles import Domain
 
-_FINEST = float(np.finfo(np.float32).tiny)
+FINEST = float(np.finfo(np.float32).tiny)
 
 
 class Stated(NamedTuple):
@@ -27,6 +29,17 @@ class Stated(NamedTuple):
 
     def over(self, other: "Stated") -> "Stated":
         return Stated._make(theirs if own is None else own for own, theirs in zip(self, other))
+
+    def span(self, usual_type: TensorType) -> Domain:
+        """The real numbers that it asks room for."""
+        low = high = None
+        if self.scale and len(self.scale) == 1:
+            first, last = (self.type or usual_type).range
+            zero = self.zero_point[0] if self.zero_point else (first + last + 1) // 2
+            low, high = (first - zero) * self.scale[0], (last - zero) * self.scale[0]
+        ends = min(self.min) if self.min else low, max(self.max) if self.max else high
+        low, high = (end if end is not None and math.isfinite(end) else None for end in ends)
+        return Domain(low, high)
 
     def channel_axis(self, tensor: Tensor, encoding: Encoding) -> int | None:
         """None for one scale. The stated lists are checked against the answer."""
@@ -89,7 +102,7 @@ def choose(
         else:
             scale = (high - low) / (last - first)
         # Any scale stores zeros. That of the other channels keeps a bias as fine as theirs.
-        scale = np.where(scale > 0, np.maximum(scale, _FINEST), scale.max() or 1 / (last - middle))
+        scale = np.where(scale > 0, np.maximum(scale, FINEST), scale.max() or 1 / (last - middle))
         if powers := encoding.powers:
             scale = np.ldexp(1.0, np.clip(np.frexp(scale * (last / (last + 2)))[1], powers[0], powers[-1]))
     if zero_point:

@@ -1,0 +1,126 @@
+"""Each recipe of recipes/ops/, in each precision that its op has."""
+
+import warnings
+from functools import cache
+
+import numpy as np
+import pytest
+
+import chef
+from chef.numerics import affine
+from chef.recipe.opening import open_dish
+from chef.recipe.suites import example_of
+from chef.testing.subjects import Subject
+from chef.testing.weakness import warn_if_weak
+from tests import oracle
+from tests.ops.test_recipes import NOT_IN_LITERT, RUNNABLE
+
+SAMPLES = range(3)
+ONLY_IN_TFLM = {
+    "AddN-int8",
+    "CumSum-int8",
+    "SquaredDifference-int16",
+    "UnidirectionalSequenceLSTM-int16",
+    "ZerosLike-int8",
+}
+CONSTANT = {"Fill", "ZerosLike"}
+
+
+def allowed_share(op, precision, result):
+    """Of the largest float32 result. A step of 8 bits is 1/128 of it, and the weights of 16x8 have 8 bits too."""
+    has_weights = any(role.kind == "weights" for role in op.roles)
+    if precision.startswith("float16") or (result.type == "INT16" and not has_weights):
+        return 0.005
+    return 0.05 if op.side_effects else 0.025  # state carries errors on
+
+
+def forms(op):
+    return [pytest.param(op, name, id=f"{example_of(op).stem}-{name}") for name in op.precisions[1:]]
+
+
+@cache
+def cases_of(op):
+    return dict(zip(op.precisions, chef.cases(example_of(op)), strict=True))
+
+
+def runs(model, samples):
+    runtime = chef.Runtime(model)
+    return [list(runtime.run(inputs).values()) for inputs in samples]
+
+
+def is_in_litert(op):
+    return not (op.code == "CUSTOM" and op.name in NOT_IN_LITERT)
+
+
+def stored(values, tensor):
+    is_real = values.dtype == np.float32
+    return affine.to_stored(values, tensor) if is_real and tensor.is_quantized else values.astype(tensor.type.dtype)
+
+
+def real(values, tensor, like):
+    is_real = like.dtype == np.float32
+    return (affine.to_real(values, tensor) if is_real and tensor.is_quantized else values).astype(like.dtype)
+
+
+def test_the_recipes_list_every_precision_that_their_ops_have():
+    listed = {op: [case.id for case in chef.cases(example_of(op))] for op in RUNNABLE}
+    assert listed == {op: [f"{example_of(op).stem}-{name}" for name in op.precisions] for op in RUNNABLE}
+    assert {op.precisions[0] for op in RUNNABLE} == {"float32"}
+
+
+@pytest.mark.parametrize(("op", "precision"), [form for op in RUNNABLE for form in forms(op)])
+def test_form(op, precision):
+    case = cases_of(op)[precision]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", '.*the expected output "(count|turns)"')  # one number, beside the real result
+        if case.id in ONLY_IN_TFLM:
+            warnings.filterwarnings("ignore", ".*LiteRT (refuses|has no)")
+        dish = open_dish(case)
+        check_operators(dish, precision)
+        check_against_stock_kernels(op, precision, case.id, dish)
+        check_near_float32(op, precision, dish)
+
+
+def check_operators(dish, precision):
+    added = "DEQUANTIZE" if precision == "float16-weights" else None
+    codes = [operator.code for operator in dish.model.operators() if operator.code != added]
+    assert codes == [operator.code for operator in dish.in_float32.model.operators()]
+    wanted = precision.removesuffix("-weights")
+    assert wanted in {str(tensor.type) for graph in dish.model.subgraphs for tensor in graph.tensors}
+    for before, after in zip(dish.in_float32.model.subgraphs[0].inputs, dish.model.subgraphs[0].inputs, strict=True):
+        changes = before.type == "FLOAT32" and wanted == precision
+        assert str(after.type) == (wanted if changes else str(before.type))
+
+
+def check_against_stock_kernels(op, precision, name, dish):
+    arithmetic = "tflm" if name in ONLY_IN_TFLM else "litert"
+    fixture = Subject(name, dish).fixture(len(SAMPLES), arithmetic=arithmetic)
+    if op.name not in CONSTANT and not op.reads_shapes_only:
+        warn_if_weak(fixture)
+    if precision != "float16" and is_in_litert(op):
+        stock = oracle.tflm_runs if arithmetic == "tflm" else oracle.litert_runs
+        for sample, wanted in zip(fixture.samples, stock(dish.model, [sample.inputs for sample in fixture.samples])):
+            oracle.assert_same(sample.outputs, wanted)
+
+
+def check_near_float32(op, precision, dish):
+    """On the first samples of the calibration, against LiteRT's answers for the float32 form."""
+    graph, wide = dish.model.subgraphs[0], dish.in_float32
+    drawing, runtime = chef.Runtime(wide.model), chef.Runtime(dish.model)
+    samples = [[*drawing.draw_inputs(wide.test_inputs(sample=n), sample=n).values()] for n in SAMPLES]
+    given = [[*map(stored, inputs, graph.inputs)] for inputs in samples]
+    if graph.outputs[0].type != "BOOL":  # a steep op would magnify the rounding of its inputs; a comparison needs it
+        samples = [[*map(real, values, graph.inputs, inputs)] for values, inputs in zip(given, samples)]
+    answers = (oracle.litert_runs if is_in_litert(op) else runs)(wide.model, samples)
+    for tensor in graph.tensors:
+        if tensor.is_variable and tensor.type == "UINT8":  # it starts at a stored 0, where float32 starts at zero
+            runtime._machine.variable(tensor)[...] = tensor.zero_point
+    results = [runtime.run(inputs).values() for inputs in given]
+    for tensor, got, wanted in zip(graph.outputs, zip(*results), zip(*answers), strict=True):
+        got, wanted = (np.concatenate([values.ravel() for values in side]) for side in (got, wanted))
+        if wanted.dtype.kind in "fc" or tensor.is_quantized:
+            error = np.abs(real(got, tensor, wanted).astype(complex) - wanted).max()
+            assert error <= allowed_share(op, precision, tensor) * np.abs(wanted.astype(complex)).max()
+        else:  # rounding may turn a close comparison into a tie
+            assert np.mean(got == wanted) >= 0.95
