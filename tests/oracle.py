@@ -41,7 +41,7 @@ def tflm(model, inputs):
 def tflm_runs(model, samples):
     """TFLM infers no shapes, so the model must declare the right ones."""
     runtime = pytest.importorskip("tflite_micro.python.tflite_micro.runtime")
-    interpreter = runtime.Interpreter.from_bytes(bytes(model), arena_size=16 << 20)
+    interpreter = runtime.Interpreter.from_bytes(bytes(model), arena_size=33 << 20)  # so large that it is zeroed
     results = []
     for inputs in samples:
         for index, value in enumerate(_listed(inputs)):
