@@ -35,9 +35,17 @@ def warn(message: str) -> None:
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     import difflib
+    import heapq
+    from itertools import takewhile
 
-    by_lower = {choice.lower(): choice for choice in choices}
-    matches = difflib.get_close_matches(word[:200].lower(), by_lower, n=1)
+    word, by_lower = word[:200].lower(), {choice.lower(): choice for choice in choices}
+
+    def shared_ends(choice: str) -> int:
+        return sum(sum(takewhile(bool, map(str.__eq__, word[::way], choice[::way]))) for way in (1, -1))
+
+    # A comparison takes at least the square of the length, so of very many names only the likeliest get one.
+    likeliest = heapq.nlargest(500_000 // (len(word) + 10) ** 2, by_lower, shared_ends)
+    matches = difflib.get_close_matches(word, likeliest, n=1)
     return by_lower[matches[0]] if matches else None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from chef import limits
 from chef.errors import ChefError
 
 Bytes = bytes | bytearray | memoryview
@@ -27,9 +28,13 @@ def reporting(action: str, path: PathLike) -> Iterator[None]:
 
 def read(path: PathLike) -> memoryview:
     with reporting("read", path), Path(path).open("rb") as file:
-        if os.fstat(file.fileno()).st_size < _MAPPED_FROM:
-            return memoryview(file.read())
-        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        if os.fstat(file.fileno()).st_size >= _MAPPED_FROM:
+            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        data = bytearray(file.read(_MAPPED_FROM))
+        while more := file.read(_MAPPED_FROM):  # from a pipe or a device, which may never end
+            limits.check_tensor_bytes(len(data) + len(more), f"{path}: what it has given so far")
+            data += more
+        return memoryview(data).toreadonly()
 
 
 def release(data: Bytes) -> None:
@@ -86,9 +91,14 @@ def write_together(contents: Mapping[Path, Iterable[Bytes]]) -> None:
 
 def inside(folder: Path, name: str, root: Path | None = None) -> Path:
     """The regular file that `name` means in `folder`, unless it leads out of `root` (default: the folder)."""
+    if len(name) > limits.PATH_LENGTH:  # resolving one takes quadratic time
+        raise limits.exceeded("path length", limits.PATH_LENGTH, f'"{name[:40]}..."')
     with reporting("read", name):
         limit = Path(os.path.realpath(root or folder))
         path = Path(os.path.realpath(folder / name))
+        if path.is_relative_to(limit) and path.is_file():
+            # Only the strict form goes on following links after a loop of them.
+            path = Path(os.path.realpath(folder / name, strict=True))
         if not path.is_relative_to(limit):
             raise ChefError(f'"{name}" is outside the folder {limit}')
         if not path.is_file():

@@ -5,17 +5,24 @@ import os
 from chef.errors import ChefError
 
 RECIPE_BYTES = 256 << 20
+RECIPE_LINES = 5_000_000
 RECIPE_DEPTH = 64
 RECIPE_NODES = 5_000_000
 ALIAS_NODES = 1_000_000
+YAML_DIRECTIVES = 100
 MATRIX_CASES = 10_000
+MATRIX_AXES = 64
 SUBGRAPH_DEPTH = 32  # each takes about 14 of the 1,000 frames that Python allows
 LOOP_ITERATIONS = 100_000  # in one run, of all loops together
 SUBGRAPH_CALLS = 400_000  # in one run
 BUFFER_NUMBER = 1_000_000
+PATH_LENGTH = 4096
 RANK = 32
+STORED_RANK = 256  # of a tensor that is only carried
+SETTING_VALUES = 10_000  # in an operand that lists axes or sizes
+EXPANSION = 8  # what a model's shared parts and its zip may come to, in sizes of the file
 TENSOR_BYTES = 1 << 30
-FULL_TENSORS = 8  # the fillers of a recipe may make this many times TENSOR_BYTES together
+FULL_TENSORS = 8  # a recipe may make this many times TENSOR_BYTES together
 # An environment variable, so that the raised limit reaches worker processes.
 TENSOR_BYTES_VARIABLE = "CHEF_MAX_TENSOR_BYTES"
 

@@ -25,6 +25,10 @@ class _Commands(click.Group):
             self.add_command(command if cmd_name == "ops" else max_tensor_bytes(command), cmd_name)
         return self.commands.get(cmd_name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with plain_messages():  # --help and --version print here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         with plain_messages():
             return super().invoke(ctx)

@@ -37,6 +37,7 @@ def _two_paths(command: str, first: str, second: str, purpose: str) -> tuple[Pat
     asked = "-h" in arguments or "--help" in arguments
     if asked or len(arguments) != 2 or any(argument.startswith("-") for argument in arguments):
         example = f"{command} test.{first.lower()} test.{second.lower()}"
-        print(f"Usage: {command} {first} {second}\n\n{purpose}\n\nExample:\n  {example}")
+        with plain_messages(_FAILURE):
+            print(f"Usage: {command} {first} {second}\n\n{purpose}\n\nExample:\n  {example}")
         sys.exit(0 if asked else _FAILURE)
     return Path(arguments[0]), Path(arguments[1])

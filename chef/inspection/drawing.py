@@ -126,7 +126,8 @@ def _panel(number: int, graph: Record, graph_count: int) -> _Panel:
         kind = "caller" if operator["calls"] else "weighted" if operator["multiply_adds"] else "plain"
         panel.boxes.append(_Box(box, kind, lines))
         computed = [(tensor, role) for tensor, role in operands if tensor in makers]
-        reads += [(tensor, box, role * (len({role for _, role in computed}) > 1)) for tensor, role in computed]
+        roles_differ = len({role for _, role in computed}) > 1
+        reads += [(tensor, box, role * roles_differ) for tensor, role in computed]
         panel.calls.extend((box, callee) for callee in dict.fromkeys(operator["calls"]) if 0 <= callee < graph_count)
     reads += [(tensor, end("output", place, tensor), "") for place, tensor in enumerate(graph["outputs"])]
     for tensor, reader, role in reads:

@@ -1,16 +1,18 @@
 """What follows the flatbuffer and its weights: bytes that no field names, and the zip of associated files."""
 
 import io
+import warnings
 from collections.abc import Sequence
 
 from chef import limits
-from chef.errors import ChefError
+from chef.errors import ChefError, printable
 from chef.files import Bytes
 from chef.model import flex
 from chef.model.flat_writer import ALIGNMENT
 from chef.model.graph import Model
 
 _END_OF_ZIP = b"PK\x05\x06"
+_UNPACKED_ANYWAY = 64 << 20  # bytes, since text may compress to almost nothing
 
 
 def read_appendix(model: Model, data: memoryview, start: int) -> None:
@@ -45,6 +47,11 @@ def write_appendix(model: Model, start: int) -> list[Bytes]:
     return pieces
 
 
+def is_member_name(name: str) -> bool:
+    """A zip gives it back unchanged. It may look like any path, since chef never unpacks to disk."""
+    return 0 < len(name.encode()) < 1 << 16 and "\0" not in name
+
+
 def _first_offset_named(model: Model, span: range) -> int | None:
     """The lowest offset into `span` among custom options, as LiteRT's DISPATCH_OP has for its bytecode."""
     options = (flex.decode(operator.custom_options) or {} for operator in model.operators())
@@ -58,11 +65,14 @@ def _read_zip(data: memoryview) -> tuple[list[tuple[str, Bytes]], int]:
     import zlib
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = archive.infolist()
-            limits.check_tensor_bytes(sum(member.file_size for member in members), "the associated files")
+        # TFLite's own writer does not mark its names as UTF-8.
+        with zipfile.ZipFile(io.BytesIO(data), metadata_encoding="utf-8") as archive:
+            members, most = archive.infolist(), limits.EXPANSION * len(data) + _UNPACKED_ANYWAY
+            if sum(max(member.file_size, member.compress_size) for member in members) > most:
+                raise limits.exceeded("expansion", most, "the size in bytes of the associated files, unpacked,")
             start = min(member.header_offset for member in members)
-            if {member.compress_type for member in members} <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+            methods = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
+            if all(member.compress_type in methods and is_member_name(member.orig_filename) for member in members):
                 return [(member.filename, archive.open(member).read(member.file_size)) for member in members], start
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError):
         pass
@@ -81,10 +91,11 @@ def _write_zip(members: Sequence[tuple[str, Bytes]], start: int) -> bytes:
             return super().seek(offset if whence else offset - start, whence) + start
 
     tail = Tail()
-    with zipfile.ZipFile(tail, "w") as archive:
+    with warnings.catch_warnings(), zipfile.ZipFile(tail, "w") as archive:
+        warnings.filterwarnings("ignore", "Duplicate name")
         for name, content in members:
-            if not 0 < len(name.encode()) < 1 << 16:
-                raise ChefError(f'"{name[:40]}" cannot be the name of an associated file')
+            if not is_member_name(name):
+                raise ChefError(f'"{printable(name[:40])}" cannot be the name of an associated file')
             member = zipfile.ZipInfo(name)
             member.create_system = 3  # or the bytes would depend on the platform
             archive.writestr(member, bytes(content))

@@ -8,9 +8,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from chef import files
+from chef import files, limits
 from chef.errors import ChefError
-from chef.limits import LimitError
 from chef.schemas import tflite
 from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
 
@@ -52,7 +51,7 @@ class FlatReader:
         self._layouts: dict[tuple[str, int], _Layout] = {}
         # Without sharing, each table takes a four-byte offset and each vector its own bytes.
         self._tables_left = self._size // 4 + 1000
-        self._bytes_left = 8 * self._size + (1 << 20)
+        self._bytes_left = limits.EXPANSION * self._size + (1 << 20)
 
     def root(self, name: str) -> Table:
         return self._table(name, _uint(self.data, 0)[0])
@@ -60,6 +59,10 @@ class FlatReader:
     def view(self, start: int, size: int) -> memoryview:
         self._reach(start, size)
         return self.data[start : start + size]
+
+    def repeat(self, size: int) -> None:
+        """Count bytes that the file has once, and that a recipe spells at every use."""
+        self._reach(0, size)
 
     def _reach(self, start: int, size: int) -> None:
         end = start + size
@@ -69,13 +72,16 @@ class FlatReader:
             self.end = end
         self._bytes_left -= size
         if self._bytes_left < 0:
-            raise LimitError("shared or overlapping offsets pass the expansion limit of 8 times the file's size")
+            times = f"{limits.EXPANSION} times the file's size"
+            raise limits.LimitError(f"shared or overlapping offsets pass the expansion limit of {times}")
 
     def _table(self, name: str, position: int) -> Table:
         data = self.data
         self._tables_left -= 1
         if self._tables_left < 0:
-            raise LimitError("shared offsets pass the expansion limit of one table for every 4 bytes of the file")
+            raise limits.LimitError(
+                "shared offsets pass the expansion limit of one table for every 4 bytes of the file"
+            )
         if position + 4 > self.end:
             self._reach(position, 4)
         vtable = position - _int(data, position)[0]

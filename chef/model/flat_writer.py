@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from chef import limits
 from chef.errors import ChefError, suggest
 from chef.files import Bytes
 from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
@@ -95,6 +96,8 @@ class FlatWriter:
         out = self._out
         out += _PADDING[-(len(out) + 4) % alignment]
         position = len(out)
+        if len(values) > limits.STORED_RANK:  # one list of scales may have been handed on to many results
+            limits.check_tensor_bytes(position + alignment * len(values), "the size of the model's tables")
         out += struct.pack(
             f"<I{len(values)}{code}", len(values), *([enum.get(v, v) for v in values] if enum else values)
         )

@@ -7,6 +7,8 @@ from chef import limits
 from chef.errors import ChefError
 from chef.files import Bytes
 
+LONGEST_ORDERED = 1 << 16  # bytes; finding the order of the keys takes quadratic time
+
 
 def encode(options: Mapping[str, Any]) -> bytes:
     from flatbuffers import flexbuffers
@@ -18,7 +20,7 @@ def encode(options: Mapping[str, Any]) -> bytes:
 
 
 def decode(data: Bytes) -> dict[str, Any] | None:
-    """The map that `data` holds, with its keys in the order they were written; None if it holds none."""
+    """The map that `data` holds, if small with its keys in the order they were written; None if it holds none."""
     if len(data) < 3 or data[-2] >> 2 != 9:  # the root's type byte: 9 is a map
         return None
     from flatbuffers import flexbuffers
@@ -34,6 +36,8 @@ def decode(data: Bytes) -> dict[str, Any] | None:
         if reference.IsMap:
             mapping = reference.AsMap
             pairs = zip(elements(mapping.Keys, depth), elements(mapping.Values, depth))
+            if len(payload) > LONGEST_ORDERED:
+                return dict(pairs)
             return dict(sorted(pairs, key=lambda pair: payload.find(pair[0].encode() + b"\0")))
         if reference.IsVector:
             return elements(reference.AsVector, depth)

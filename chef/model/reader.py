@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from chef import files
+from chef import files, limits
 from chef.errors import ChefError, count
 from chef.files import Bytes, PathLike
 from chef.model.appendix import read_appendix
@@ -30,7 +30,7 @@ def read_model(source: PathLike | Bytes) -> Model:
     try:
         model = _parse(data)
     except ChefError as error:
-        raise ChefError(f"{source}: {error}") from None
+        raise (limits.LimitError if isinstance(error, limits.LimitError) else ChefError)(f"{source}: {error}") from None
     model.folder = Path(source).absolute().parent
     return model
 
@@ -125,6 +125,8 @@ class _ModelReader:
         name = table["name"] or ""
         if (kind := _TYPES.get(table["type"])) is None:
             raise ChefError(f'tensor "{name}" has type {table["type"]}, which is newer than chef\'s schema, or corrupt')
+        if len(table["shape"]) > limits.STORED_RANK or len(table["shape_signature"]) > limits.STORED_RANK:
+            raise limits.exceeded("stored rank", limits.STORED_RANK, f'tensor "{name}"')
         return Tensor(
             name,
             kind,
@@ -142,6 +144,8 @@ class _ModelReader:
     def operator(self, table: Table, tensors: "_TensorsByIndex") -> Operator:
         code, custom_code, version = _item(self.opcodes, table["opcode_index"], "opcode", "an operator")
         self.used_opcodes.add(table["opcode_index"])
+        if custom_code:
+            self.flat.repeat(len(custom_code))
         if table["builtin_options"] and table["builtin_options_2"]:
             raise ChefError(f"a {code} operator has both builtin_options and builtin_options_2; chef can carry one")
         if table["custom_options_format"] != "FLEXBUFFERS":
@@ -163,7 +167,7 @@ class _ModelReader:
             tuple([tensors[index] for index in table["intermediates"]]),
             table["mutating_variable_inputs"],
             table["debug_metadata_index"],
-            outside,
+            outside and bool(payload),
         )
 
     def signature(self, table: Table) -> Signature:

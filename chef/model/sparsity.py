@@ -9,6 +9,8 @@ from chef import limits
 from chef.errors import Invalid
 from chef.model.types import Array, Shape
 
+_SPARE_POSITIONS = 4096  # for a tensor that is empty, or a little short
+
 
 class IndexVector(NamedTuple):
     values: tuple[int, ...]
@@ -27,15 +29,19 @@ class Sparsity(NamedTuple):
     block_map: tuple[int, ...]
     dimensions: tuple[Dimension, ...]
 
-    def positions(self, shape: Shape) -> Array:
+    def positions(self, shape: Shape, stored_bytes: int) -> Array:
         """For each stored value, its row-major index in the dense tensor."""
-        limits.check_tensor_bytes(8 * math.prod(shape), "the index of a sparse tensor")
+        limits.check_tensor_bytes(8 * math.prod(filter(None, shape)), "the index of a sparse tensor")
         extents, strides = self._axes(shape)
         positions = np.zeros(1, np.int64)
+        # Each position takes at least two bits of the buffer, or a segment of a later dimension.
+        room = max([4 * stored_bytes, *(len(level.segments.values) for level in self.dimensions if level.segments)])
         for axis, level in zip(self.traversal_order, self.dimensions):
             if level.format == "DENSE":
                 if level.dense_size != extents[axis]:
                     raise Invalid(f"sparsity has a dense size of {level.dense_size} where {extents[axis]} belongs")
+                if max(len(positions), 1) * extents[axis] > room + _SPARE_POSITIONS:
+                    raise Invalid(f"the sparse layout of {list(shape)} has far more places than are stored")
                 positions = (positions[:, None] + np.arange(extents[axis]) * strides[axis]).ravel()
                 continue
             if level.segments is None or level.indices is None:
@@ -58,6 +64,8 @@ class Sparsity(NamedTuple):
         if (
             sorted(order) != list(range(rank + len(self.block_map)))
             or len(order) != len(self.dimensions)
+            or len(self.block_map) > rank
+            or min(shape, default=0) < 0
             or not all(0 <= axis < rank for axis in self.block_map)
         ):
             raise Invalid(f"the sparse traversal order {list(order)} does not fit the shape {list(shape)}")

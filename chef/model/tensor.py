@@ -122,19 +122,23 @@ class Tensor:
     def zero_points(self) -> Array:
         return np.array(self.quant.zero_point if self.quant else (), np.int64)
 
+    def check_span(self) -> None:
+        """Refuse a shape that NumPy has no array of, even an empty one."""
+        if self.rank > limits.RANK:
+            raise limits.exceeded("rank", limits.RANK, f'"{self.name}"')
+        if self.size <= 0:
+            limits.check_tensor_bytes(math.prod(size for size in self.shape if size > 0), f"the span of {self}")
+
     def values(self) -> Array:
         """The stored values of a constant, dense and unpacked. Decoded on each call; not to be written to."""
         if min(self.shape, default=0) < 0:
             raise Invalid(f"{self} has a negative dimension")
-        if self.rank > limits.RANK:
-            raise limits.exceeded("rank", limits.RANK, f'"{self.name}"')
-        if not self.size:
-            limits.check_tensor_bytes(math.prod(filter(None, self.shape)), f"the span of {self}")
+        self.check_span()
         data = self.buffer.data if self.buffer else b""
         try:
             if self.sparsity is None:
                 return packing.unpack(data, self.type, self.size).reshape(self.shape)
-            positions = self.sparsity.positions(self.shape)
+            positions = self.sparsity.positions(self.shape, len(data))
             dense = np.zeros(self.size, self.type.dtype)
             dense[positions] = packing.unpack(data, self.type, len(positions))
             return dense.reshape(self.shape)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
+from chef import limits
 from chef.errors import Invalid
 from chef.model import flex
 from chef.model.graph import Model, Operator, Subgraph
@@ -120,6 +121,8 @@ class Node:
         """The values of an axis, shape or size operand, flat."""
         if not self.input(operand).type.is_integer:
             raise Invalid(f"{self.input(operand)} must hold integers", operand=operand)
+        if self.input(operand).size > max(limits.SETTING_VALUES, len(self.results)):
+            raise limits.exceeded("axes and sizes", limits.SETTING_VALUES, str(self.input(operand)))
         return self.value(operand).ravel().tolist()
 
     def subgraph(self, number: int) -> Subgraph:

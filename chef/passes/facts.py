@@ -100,7 +100,7 @@ class Facts:
             kind = Kind.UNTOUCHABLE
         else:
             kind = Kind.PURE
-        if chef.has_kernel and not operator.subgraph_numbers():
+        if chef.has_kernel and not (operator.subgraph_numbers() and operator.options_table == chef.table):
             try:
                 shapes = self.apply_rules(operator)
             except KERNEL_ERRORS as error:

@@ -23,6 +23,7 @@ _ASPECTS = {
     ("shape", "shape_signature"): ("shape", "shape_signature", "has_rank"),
     ("quant",): ("quant",),
 }
+_FEW_RESULTS = 16
 
 
 def abridge(recipe: Recipe, model: Model) -> None:
@@ -88,14 +89,18 @@ class _Restorer:
             operation.ClearField("version")
             got.options = _options(want)
             return True
-        for result in filter(None, got.outputs):
-            wanted, _ = self.originals[result]
-            for fields, attributes in _ASPECTS.items():
-                if any(_plain(getattr(result, name)) != _plain(getattr(wanted, name)) for name in attributes):
-                    # A result that declares both type and shape inherits no quantization.
-                    groups = list(_ASPECTS) if fields == ("quant",) and not wanted.quant else [fields]
-                    if sum(self._put_back(result, group) for group in groups):
-                        return True
+        mended = map(self._put_back_aspect, filter(None, got.outputs))
+        # Starting over after each of very many results would take quadratic time.
+        return any(mended if len(got.outputs) <= _FEW_RESULTS else list(mended))
+
+    def _put_back_aspect(self, result: Tensor) -> bool:
+        wanted, _ = self.originals[result]
+        for fields, attributes in _ASPECTS.items():
+            if any(_plain(getattr(result, name)) != _plain(getattr(wanted, name)) for name in attributes):
+                # A result that declares both type and shape inherits no quantization.
+                groups = list(_ASPECTS) if fields == ("quant",) and not wanted.quant else [fields]
+                if sum(self._put_back(result, group) for group in groups):
+                    return True
         return False
 
     def forget(self, index: int) -> None:

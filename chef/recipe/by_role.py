@@ -8,10 +8,19 @@ from chef.ops.roles import Role
 from chef.recipe.draft import Draft
 
 
-def type_constant(draft: Draft, op: Node, position: int) -> None:
+def by_kind(op: Node) -> dict[str, list[Tensor]]:
+    """The operands that are present, by the kind of their role."""
+    kinds: dict[str, list[Tensor]] = {}
+    for position, tensor in enumerate(op.operands):
+        if tensor:
+            kinds.setdefault(op.chef.role(position).kind, []).append(tensor)
+    return kinds
+
+
+def type_constant(draft: Draft, op: Node, position: int, kinds: dict[str, list[Tensor]]) -> None:
     """Give a constant in place its type, and the quantization that follows if it states none."""
     tensor, role = op.input(position), op.chef.role_in(op, position)
-    data, weights = _first(draft, op, "data"), _first(draft, op, "weights")
+    data, weights = _first(draft, kinds, "data"), _first(draft, kinds, "weights")
     if role.type:
         tensor.type = role.type
     elif parameter := _parameter(op, position):
@@ -19,7 +28,7 @@ def type_constant(draft: Draft, op: Node, position: int) -> None:
     elif role.kind == "bias" and data and data.is_quantized:
         tensor.type = INT64 if data.type == INT16 else INT32
         tensor.quant = tensor.quant or _bias_quantization(data, weights)
-    elif beside := _first(draft, op, role.kind) or data or _typed_result(draft, op):
+    elif beside := _first(draft, kinds, role.kind) or data or _typed_result(draft, op):
         tensor.type = beside.type
         if role.kind == "data" and beside.scale:
             tensor.quant = tensor.quant or beside.quant
@@ -29,11 +38,11 @@ def implied_constant(draft: Draft, op: Node, role: Role, values: Array) -> Tenso
     """A tensor for an operand that the operation omits."""
     handle = f"{next((tensor.name for tensor in op.results if tensor), op.chef.name)}.{role.name}"
     while handle in draft.tensors:
-        handle += "_"
+        handle += f"_{len(draft.tensors)}"
     kind = role.type or TensorType.of(values.dtype) or FLOAT32
     tensor = draft.add(Tensor(handle, kind, values.shape, Buffer(pack(values, kind)) if values.size else None))
-    if role.kind == "bias" and (data := _first(draft, op, "data")) and data.is_quantized:
-        tensor.quant = _bias_quantization(data, _first(draft, op, "weights"))
+    if role.kind == "bias" and (data := _first(draft, by_kind(op), "data")) and data.is_quantized:
+        tensor.quant = _bias_quantization(data, _first(draft, by_kind(op), "weights"))
     return tensor
 
 
@@ -53,14 +62,13 @@ def place_channels(draft: Draft, op: Node, position: int) -> None:
     if stated.per_channel and len(quant.scale) == 1 and 0 <= quant.quantized_dimension < tensor.rank and tensor.buffer:
         channels = tensor.shape[quant.quantized_dimension]
         if channels <= 8 * len(tensor.buffer.data):
+            size = 8 * channels * (1 + len(quant.zero_point))
+            draft.findings.reserve((*draft.declared[tensor][0], "quant"), size, "the quantization of each channel")
             tensor.quant = quant._replace(scale=quant.scale * channels, zero_point=quant.zero_point * channels)
 
 
-def _first(draft: Draft, op: Node, kind: str) -> Tensor | None:
-    for position, tensor in enumerate(op.operands):
-        if tensor and tensor not in draft.awaiting_type and op.chef.role(position).kind == kind:
-            return tensor
-    return None
+def _first(draft: Draft, kinds: dict[str, list[Tensor]], kind: str) -> Tensor | None:
+    return next((tensor for tensor in kinds.get(kind, ()) if tensor not in draft.awaiting_type), None)
 
 
 def _typed_result(draft: Draft, op: Node) -> Tensor | None:

@@ -1,6 +1,5 @@
 """A Recipe to a Model."""
 
-import math
 from typing import NamedTuple
 
 from chef import limits
@@ -15,10 +14,10 @@ from chef.recipe import dataflow
 from chef.recipe.buffers import Buffers
 from chef.recipe.draft import Draft
 from chef.recipe.expectations import Expectations
-from chef.recipe.fillers import Fillers
+from chef.recipe.fillers import Fillers, is_raw
 from chef.recipe.findings import CHECKS, Findings
 from chef.recipe.inference import Inference, callees_first
-from chef.recipe.model_parts import add_parts
+from chef.recipe.model_parts import add_parts, require_writable
 from chef.recipe.operands import Operands
 from chef.recipe.operations import add_results, build_operator
 from chef.recipe.recipe import FORMAT_VERSION, Recipe, graph_names, newer_format
@@ -47,13 +46,17 @@ class Dish(NamedTuple):
 
 def cook(recipe: Recipe, *, seed: int | None = None, check: str | None = None) -> Dish:
     """`seed` and `check` override the recipe's own."""
-    with paused_collector():
+    if check not in (None, *CHECKS):
+        raise ChefError(f'check cannot be "{check}"{suggest(str(check), CHECKS)}')
+    with paused_collector(), Findings(recipe, "error").at(()):
         kitchen = Kitchen(recipe, seed, check)
         for number in callees_first(kitchen.model):
             inference = kitchen.inference(number)
             for index in range(len(inference.draft.graph.operators)):
                 inference.settle(index)
-        return kitchen.finish()
+        dish = kitchen.finish()
+        require_writable(dish.model, kitchen.findings)
+        return dish
 
 
 class Kitchen:
@@ -61,8 +64,6 @@ class Kitchen:
 
     def __init__(self, recipe: Recipe, seed: int | None, check: str | None) -> None:
         self.recipe, message = recipe, recipe.message
-        if check not in (None, *CHECKS):
-            raise ChefError(f'check cannot be "{check}"{suggest(str(check), CHECKS)}')
         self.findings = Findings(recipe, check or message.Check.Name(message.check).lower())
         if message.version > FORMAT_VERSION:
             raise self.findings.error(("version",), newer_format(message.version))
@@ -107,15 +108,11 @@ class Kitchen:
 
     def _fill(self) -> None:
         # Before any is made, so that the refusal is quick.
-        total = 0
         for draft in self.drafts:
             for tensor, (path, operand) in draft.declared.items():
-                if operand.HasField("filler") and operand.filler.tag not in ("file", "bytes"):
-                    size = tensor.type.dtype.itemsize * max(math.prod(tensor.shape[: limits.RANK + 1]), 0)
-                    total += size
-                    with self.findings.at((*path, "filler")):
-                        limits.check_tensor_bytes(size, f"{tensor.type}{list(tensor.shape[: limits.RANK])}")
-                        limits.check_tensor_bytes(total, "the data of all fillers so far", limits.FULL_TENSORS)
+                if operand.HasField("filler") and (operand.make_sparse or not is_raw(operand.filler)):
+                    size = tensor.type.dtype.itemsize * max(tensor.size, 0)
+                    self.findings.reserve((*path, "filler"), size, f"{tensor.type}{list(tensor.shape[: limits.RANK])}")
         for draft in self.drafts:
             for tensor in draft.declared:
                 if tensor not in draft.awaiting_type:
@@ -134,6 +131,9 @@ class Kitchen:
             if self.findings.check != "off":
                 check_encodings(draft)
         self.buffers.require_filled()
+        with self.findings.at(()):
+            repeated = self.fillers.storage.repeated_bytes()
+            limits.check_tensor_bytes(repeated, "what the recipe repeats of its files", limits.FULL_TENSORS)
         has_test = self.recipe.message.HasField("test") and self.drafts
         test = Expectations(self.drafts[0], self.fillers) if has_test else None
         with self.findings.at(()):

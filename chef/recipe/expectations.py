@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from chef import limits
 from chef.errors import suggest
 from chef.model.tensor import Tensor
 from chef.model.types import Array
@@ -83,6 +84,8 @@ class Expectations:
         if array is None and not operand.HasField("shape"):
             return tensor.like()
         shape = tuple(operand.shape.dim) if operand.HasField("shape") or array is None else array.shape
+        if len(shape) > limits.RANK:
+            raise self._findings.error(path, str(limits.exceeded("rank", limits.RANK, "test: the shape")))
         pattern = tensor.shape_signature or tensor.shape
         fits = len(shape) == len(pattern) and all(size in (-1, own) for size, own in zip(pattern, shape))
         if min(shape, default=0) >= 0 and (fits or not (tensor.has_rank or tensor.shape)):
@@ -92,5 +95,7 @@ class Expectations:
         return tensor.like()
 
     def _values(self, path: FieldPath, operand: "Operand", tensor: Tensor, purpose: str) -> Array:
+        with self._findings.at(path):
+            tensor.check_span()
         values = self._operands.values((*path, "filler"), operand, tensor, f"{purpose} {operand.name}")
         return values.reshape([max(size, 0) for size in tensor.shape])

@@ -32,6 +32,11 @@ def array_type(array: Array) -> TensorType:
     return FLOAT32 if kind == FLOAT64 else kind
 
 
+def is_raw(filler: "TensorFiller") -> bool:
+    """It gives the bytes as they are stored."""
+    return filler.tag == "bytes" or (filler.tag == "file" and not is_array(filler.file))
+
+
 class Fillers:
     """Each method takes the path of the filler, and a tensor that has its type and shape."""
 
@@ -73,7 +78,8 @@ class Fillers:
             self._count_arguments(path, filler)
             if tag == "constant":
                 value = self._arguments(path, filler, kind)[:1]
-                limits.check_tensor_bytes(size * len(value[0]) if kind == STRING else 0, "the text")
+                if kind == STRING:
+                    self.findings.reserve(path, size * len(value[0]), "the text")
                 return np.repeat(value, size)
             values = self._random(path, filler, kind, size, Draws(self.seed, label))
         if tag == "gaussian" and kind.is_integer and size > 1 and not values.any() and literals.real(filler.arg[1]):

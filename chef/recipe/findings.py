@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from chef import limits
 from chef.errors import ChefError, warn
 from chef.recipe.recipe import Recipe, graph_names
 from chef.recipe.source import FieldPath, RecipeError, Span, quoted
@@ -15,7 +16,7 @@ _MOST_WARNINGS = 20
 class Findings:
     def __init__(self, recipe: Recipe, check: str) -> None:
         self.recipe, self.check = recipe, check
-        self._warnings = 0
+        self._warnings = self._reserved = 0
 
     def error(self, path: FieldPath, text: str) -> RecipeError:
         """To raise, for what no model can be built from."""
@@ -35,6 +36,13 @@ class Findings:
             warn(self._message(path, text))
         elif self._warnings == _MOST_WARNINGS + 1:
             warn(self.recipe.source.message("", "there are more warnings; they are not shown"))
+
+    def reserve(self, path: FieldPath, size: int, what: str) -> None:
+        """Call before making bytes that the recipe does not spell out."""
+        self._reserved += size
+        with self.at(path):
+            limits.check_tensor_bytes(size, what)
+            limits.check_tensor_bytes(self._reserved, "all the data that the recipe makes", limits.FULL_TENSORS)
 
     @contextmanager
     def at(self, path: FieldPath) -> Iterator[None]:

@@ -96,9 +96,10 @@ class Inference:
 
     def _settle_operands(self, op: Node, path: FieldPath) -> None:
         draft = self.draft
+        kinds = {} if draft.awaiting_type.isdisjoint(op.operands) else by_role.by_kind(op)
         for position, tensor in enumerate(op.operands):
             if tensor in draft.awaiting_type and tensor:
-                by_role.type_constant(draft, op, position)
+                by_role.type_constant(draft, op, position, kinds)
                 draft.awaiting_type.remove(tensor)
                 self.operands.fill(draft, tensor)
             if tensor and tensor.quant and not self.tflchef:
@@ -108,6 +109,8 @@ class Inference:
         """Add the operands and the options that the operation may leave out."""
         chef, operator = op.chef, op.operator
         for role, values in implied_operands(op).items():
+            if values is not None:
+                self.findings.reserve((*self.draft.path, "operation", index), values.nbytes, f"its {role.name}")
             operator.inputs.append(None if values is None else by_role.implied_constant(self.draft, op, role, values))
             op.operands.append(operator.inputs[-1])
         if chef.derived and chef.table and operator.options_table == chef.table and operator.options is not None:

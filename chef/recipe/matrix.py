@@ -2,8 +2,11 @@
 
 import itertools
 import math
+import operator
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any
 
 from chef import limits
@@ -42,6 +45,8 @@ class Matrix:
         self.axes = {
             str(name): self._axis(name, values) for name, values in self._entries(stated.get("matrix")).items()
         }
+        # Where labels differ only in case, the first.
+        self._by_lower = {(name, own.lower()): own for name, axis in self.axes.items() for own in reversed(axis)}
         self.exclusions = [self._exclusion(match) for match in self._listed(stated.get("exclude"))]
         for name, value in params.items():
             self._set(name, from_python(value, f"the value of {name}"), tree)
@@ -50,15 +55,27 @@ class Matrix:
         return self.source.error(place(node), str(text))
 
     def points(self) -> list[Point]:
+        if len(self.axes) > limits.MATRIX_AXES:
+            raise self.error(self.at, limits.exceeded("matrix axes", limits.MATRIX_AXES, "the matrix"))
         total = math.prod(map(len, self.axes.values()))
         if total > limits.MATRIX_CASES:
             raise self.error(self.at, limits.exceeded("matrix cases", limits.MATRIX_CASES, "the matrix"))
         points = [dict(zip(self.axes, labels)) for labels in itertools.product(*self.axes.values())]
-        for match in self.exclusions:
-            points = [point for point in points if not all(point[name] in match[name] for name in match)]
-        if not points:
+        if self.exclusions and not (points := self._not_excluded(points)):
             raise self.error(self.at, "exclude leaves no case")
         return points
+
+    def _not_excluded(self, points: list[Point]) -> list[Point]:
+        """Sets of points are integers with a bit for each, so that a long `exclude` stays quick."""
+        having: Counter[tuple[str, str]] = Counter()
+        for bit, point in enumerate(points):
+            for choice in point.items():
+                having[choice] |= 1 << bit
+        excluded = 0
+        for match in self.exclusions:
+            by_axis = (sum(having[name, label] for label in labels) for name, labels in match.items())
+            excluded |= reduce(operator.and_, by_axis)
+        return [point for bit, point in enumerate(points) if not excluded >> bit & 1]
 
     def expanded(self, point: Point, source: Source) -> Tree:
         return _Expansion({name: self.axes[name][label] for name, label in point.items()}, source).copy(
@@ -103,7 +120,7 @@ class Matrix:
 
     def _find(self, name: str, value: Tree) -> str | None:
         axis, label = self.axes.get(name, {}), _label(value)
-        return label if label in axis else next((own for own in axis if own.lower() == label.lower()), None)
+        return label if label in axis else self._by_lower.get((name, label.lower()))
 
     def _set(self, name: str, value: Tree, tree: Entries) -> None:
         """Choose one of an axis's values, or give it a new one. A `$name` that is no axis becomes one."""

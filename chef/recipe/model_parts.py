@@ -1,13 +1,17 @@
 """What a model holds besides its graphs: signatures, metadata, and what is appended or kept outside."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
+from chef import limits
 from chef.errors import count
+from chef.model.appendix import is_member_name
 from chef.model.graph import ExternalBuffer, Metadata, Model, Opcode, Signature
 from chef.model.tensor import Tensor
 from chef.recipe.buffers import Buffers
 from chef.recipe.draft import Draft
+from chef.recipe.findings import Findings
 from chef.recipe.op_names import chef_named, custom_code
 from chef.recipe.source import FieldPath, quoted
 
@@ -18,17 +22,21 @@ if TYPE_CHECKING:
 def add_parts(model: Model, recipe: "ModelRecipe", drafts: Sequence[Draft], buffers: Buffers) -> None:
     findings = buffers.findings
     model.description, model.version, model.offset_layout = recipe.description, recipe.schema_version, recipe.ext_offset
+    ends_of = cache(lambda draft, side: set(getattr(draft.graph, side)))
     for index, signature in enumerate(recipe.signature_def):
         path: FieldPath = ("signature_def", index)
         if signature.subgraph_index >= len(drafts):
             text = f"there is no graph {signature.subgraph_index}; the model has {count(len(drafts), 'graph')}"
             raise findings.error((*path, "subgraph_index"), text)
-        model.signatures.append(_signature(path, signature, drafts[signature.subgraph_index]))
+        model.signatures.append(_signature(path, signature, drafts[signature.subgraph_index], ends_of))
     numbers = set()
     for index, blob in enumerate(recipe.buffers):
         if (buffer := buffers.blob(("buffers", index), blob, blob.name)) and blob.HasField("number"):
             if blob.number in numbers:
                 raise findings.error(("buffers", index, "number"), f"two buffers have the number {blob.number}")
+            if blob.number > limits.BUFFER_NUMBER:
+                error = limits.exceeded("buffer number", limits.BUFFER_NUMBER, f"buffer {blob.number:,}")
+                raise findings.error(("buffers", index, "number"), str(error))
             numbers.add(blob.number)
             buffer.number = blob.number
             model.numbered_buffers.append(buffer)
@@ -54,11 +62,25 @@ def add_parts(model: Model, recipe: "ModelRecipe", drafts: Sequence[Draft], buff
     ]
 
 
-def _signature(path: FieldPath, signature: "SignatureDef", draft: Draft) -> Signature:
+def require_writable(model: Model, findings: Findings) -> None:
+    """The writer's refusals, while they can still point into the recipe."""
+    for index, (name, _) in enumerate(model.associated_files):
+        if not is_member_name(name):
+            raise findings.error(("associated_files", index), f"{quoted(name)} cannot be the name of a file in a zip")
+    if model.trailer_offset is not None:
+        from chef.model.writer import serialize
+
+        with findings.at(("trailer_offset",)):
+            serialize(model)
+
+
+def _signature(
+    path: FieldPath, signature: "SignatureDef", draft: Draft, ends_of: Callable[[Draft, str], set[Tensor]]
+) -> Signature:
     graph, findings, title = draft.graph, draft.findings, f"signature {quoted(signature.signature_key)}"
 
     def ends(side: str, entries: "Iterable[TensorMap]") -> Iterable[tuple[str, Tensor]]:
-        allowed = set(getattr(graph, side))
+        allowed = ends_of(draft, side)
         for index, entry in enumerate(entries):
             at = (*path, side, index, "tensor")
             tensor = draft.find(entry.tensor, at, f"{title}: {side[:-1]}")

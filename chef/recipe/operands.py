@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from chef import limits
 from chef.errors import ChefError, count
 from chef.files import Bytes
 from chef.model.packing import pack
@@ -68,6 +69,11 @@ class Operands:
             tensor.shape_signature = tuple(operand.shape_signature.dim)
         elif -1 in tensor.shape:
             tensor.shape_signature, tensor.shape = tensor.shape, tuple(1 if n == -1 else n for n in tensor.shape)
+        if max(tensor.rank, len(tensor.shape_signature)) > limits.STORED_RANK:
+            error = limits.exceeded("stored rank", limits.STORED_RANK, "its shape")
+            raise self.findings.error((*path, "shape"), str(error))
+        if max(tensor.shape, default=0) >= 1 << 31:  # of an array
+            raise self.findings.error(path, f"a .tflite cannot hold the shape {list(tensor.shape)}")
         if operand.HasField("has_rank") or self.defaults.HasField("has_rank"):
             tensor.has_rank = (operand if operand.HasField("has_rank") else self.defaults).has_rank
         elif self.tflchef:

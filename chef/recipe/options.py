@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from google.protobuf.descriptor import FieldDescriptor
 
+from chef import limits
 from chef.errors import ChefError, Invalid, suggest
 from chef.model import flex
 from chef.model.graph import Operator
@@ -153,8 +154,15 @@ class OptionsContext:
 def read_json(text: str) -> dict[str, Any]:
     try:
         options = json.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise limits.exceeded("nesting", limits.RECIPE_DEPTH, "a value of its options") from None
+    except ValueError as error:
         raise ChefError(f"its options are not JSON: {error}") from None
     if not isinstance(options, dict):
         raise ChefError("its options must be a JSON object")
-    return options
+    level: list[Any] = [options]
+    for _ in range(limits.RECIPE_DEPTH):
+        lists = (node.values() if isinstance(node, dict) else node for node in level)
+        if not (level := [item for items in lists for item in items if isinstance(item, dict | list)]):
+            return options
+    raise limits.exceeded("nesting", limits.RECIPE_DEPTH, "a value of its options")

@@ -4,26 +4,33 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from google.protobuf import text_format
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
+from chef import limits
 from chef.errors import suggest
 from chef.recipe.options import is_repeated
 from chef.recipe.source import FieldPath, Place, Source, Span, quoted
 from chef.schemas import messages
 
-_STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+# Without its closing quote too, or each escaped quote in it would start another scan to the end of the line.
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 _TOKEN = re.compile(rf"#.*|(?:{_STRING})(?:(?:\s|#.*)*+(?:{_STRING}))*+|[\w.+-]+|[][{{}}<>]")
 _UNKNOWN = re.compile(r'(Message|Enum) type "([\w.]+)" has no (field|value) named "?([^".]*)')
 
 
 def parse_text(source: Source) -> "messages.ModelRecipe":
     recipe = messages.ModelRecipe()
+    text = source.text or ""
+    count_values(source)
+    if "\\" * 64 in text:  # protobuf takes quadratic time over a run of them, and not if they are octal
+        text = text.replace("\\\\", "\\134")
     try:
-        return text_format.Parse(source.text or "", recipe)
+        return text_format.Parse(text, recipe)
     except text_format.ParseError as error:
         span = Span((error.GetLine() or 1) - 1, (error.GetColumn() or 1) - 1)
         # The parser's message starts with the place, and may then quote the whole line.
@@ -39,24 +46,41 @@ def parse_text(source: Source) -> "messages.ModelRecipe":
         raise source.error(Span(), f"not valid protobuf text: {error}") from None
 
 
+def count_values(source: Source) -> None:
+    """Refuse too many, in a small part of the time that parsing them takes."""
+    if len(text := source.text or "") > limits.RECIPE_NODES:
+        for token in islice(_TOKEN.finditer(text), limits.RECIPE_NODES, None):
+            raise source.error(source.span_at(token.start()), _too_many_values())
+
+
 def parse_binary(source: Source, data: bytes) -> "messages.ModelRecipe":
     try:
         recipe = messages.ModelRecipe.FromString(data)
     except (DecodeError, UnicodeError) as error:
         raise source.error("", f"not a binary recipe: {error}") from None
-    if problem := next(_unreadable_parts(recipe), None):
+    if problem := next(_unreadable_parts(recipe, Counter()), None):
         raise source.error("", problem)
     return recipe
 
 
-def _unreadable_parts(message: Any) -> Iterator[str]:
+def _too_many_values() -> str:
+    return str(limits.exceeded("recipe values", limits.RECIPE_NODES, "the recipe"))
+
+
+def _unreadable_parts(message: Any, seen: Counter[str]) -> Iterator[str]:
     if len(unknown := UnknownFieldSet(message)):
         yield f"field {unknown[0].field_number} of {message.DESCRIPTOR.name} is newer than chef, or corrupt"
     for field, value in message.ListFields():
-        for item in value if is_repeated(field) else [value]:
+        if not field.message_type and field.type != field.TYPE_STRING:
+            continue
+        items = value if is_repeated(field) else [value]
+        seen["values"] += len(items)
+        if seen["values"] > limits.RECIPE_NODES:
+            yield _too_many_values()
+        for item in items:
             if field.message_type:
-                yield from _unreadable_parts(item)
-            elif field.type == field.TYPE_STRING and isinstance(item, bytes):
+                yield from _unreadable_parts(item, seen)
+            elif isinstance(item, bytes):
                 yield f"{field.name} of {message.DESCRIPTOR.name} is not UTF-8"
 
 

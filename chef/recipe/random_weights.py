@@ -25,9 +25,11 @@ def random_fillers(model: Model) -> dict[Tensor, Filler]:
         for position, tensor in enumerate(operator.inputs):
             kinds[tensor].add(chef_of(operator).role(position).kind)
     fillers = {}
+    alike: dict[object, Filler] = {}  # many tensors may share one large buffer
     for tensor in (tensor for graph in model.subgraphs for tensor in graph.tensors):
         if tensor.buffer and _is_learned(tensor, kinds[tensor]):
-            fillers[tensor] = _like(tensor)
+            key = tensor.buffer, tensor.type, tensor.size > _SAMPLE or tensor
+            fillers[tensor] = alike[key] = alike.get(key) or _like(tensor)
             files.release(tensor.buffer.data)
     return fillers
 

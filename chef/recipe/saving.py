@@ -14,6 +14,7 @@ from chef import files, limits
 from chef.errors import ChefError
 from chef.files import Bytes
 from chef.recipe.recipe import Recipe
+from chef.recipe.source import RecipeError, Source
 from chef.recipe.storage import is_array
 from chef.recipe.syntaxes import syntax_of
 
@@ -84,7 +85,20 @@ def _printed(recipe: Recipe, syntax: str) -> bytes:
     else:
         printed = recipe.message.SerializeToString(deterministic=True)
     _require_readable(len(printed))
+    if syntax != "binary" and len(printed) > limits.RECIPE_NODES // 2:
+        _require_few_values(printed, syntax)
     return printed
+
+
+def _require_few_values(printed: bytes, syntax: str) -> None:
+    """Or `chef build` would refuse what was written."""
+    from chef.recipe import protobuf_reader, tree
+
+    try:
+        (tree if syntax == "yaml" else protobuf_reader).count_values(Source.read("", io.BytesIO(printed)))
+    except RecipeError:
+        error = limits.exceeded("recipe values", limits.RECIPE_NODES, "as text, the recipe")
+        raise ChefError(f"{error}; a binary recipe (.pb) can hold longer lists of numbers") from None
 
 
 def _require_readable(size: int) -> None:

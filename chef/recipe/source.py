@@ -35,6 +35,8 @@ class Source:
     @staticmethod
     def read(name: str, file: BinaryIO) -> "Source":
         data = read_limited(name, file)
+        if len(data) > limits.RECIPE_LINES and data.count(b"\n") > limits.RECIPE_LINES:
+            raise RecipeError(f"{name}:1:1: {limits.exceeded('recipe lines', limits.RECIPE_LINES, 'the file')}")
         try:
             return Source(name, data.decode("utf-8-sig"))
         except UnicodeDecodeError as error:

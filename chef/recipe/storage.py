@@ -24,27 +24,42 @@ class Storage:
 
     def __init__(self, folder: Path, root: Path | None, held: Mapping[str, Bytes | Array]) -> None:
         self._folder, self._root = folder, root
-        self._open = dict(held)
+        self._held = held
+        self._files: dict[Path, memoryview] = {}
+        self._arrays: dict[Path, Array] = {}
+        self._paths: dict[str, Path] = {}
+        self._given = 0
+
+    def repeated_bytes(self) -> int:
+        """At least this many of the raw bytes asked for were asked for before."""
+        held = (data for data in self._held.values() if not isinstance(data, np.ndarray))
+        return self._given - sum(map(len, [*held, *self._files.values()]))
 
     def _path(self, file: "File") -> Path:
-        # A recipe written on Windows means the same file elsewhere.
-        return files.inside(self._folder, file.path.replace("\\", "/"), self._root)
+        if file.path not in self._paths:
+            # A recipe written on Windows means the same file elsewhere.
+            self._paths[file.path] = files.inside(self._folder, file.path.replace("\\", "/"), self._root)
+        return self._paths[file.path]
 
     def raw(self, file: "File") -> memoryview:
-        if (data := self._open.get(file.path)) is None or isinstance(data, np.ndarray):
-            data = self._open[file.path] = files.read(self._path(file))
+        if (data := self._held.get(file.path)) is None or isinstance(data, np.ndarray):
+            if (path := self._path(file)) not in self._files:
+                self._files[path] = files.read(path)
+            data = self._files[path]
         end = file.offset + file.size if file.HasField("size") else max(file.offset, len(data))
         if end > len(data):
             raise ChefError(f'"{file.path}" has {count(len(data), "byte")}, and the recipe reads up to byte {end:,}')
+        self._given += end - file.offset
         return memoryview(data)[file.offset : end]
 
     def array(self, file: "File") -> Array:
-        if isinstance(array := self._open.get(file.path), np.ndarray):
+        if isinstance(array := self._held.get(file.path), np.ndarray):
             return array
-        path = self._path(file)
+        if (path := self._path(file)) in self._arrays:
+            return self._arrays[path]
         try:
             array = np.array(np.lib.format.open_memmap(path, "r"))
         except Exception as error:  # the header is Python text, and a wrong one fails in many ways
             raise ChefError(f'"{file.path}" is not a readable .npy file: {error}') from None
-        self._open[file.path] = array
+        self._arrays[path] = array
         return array

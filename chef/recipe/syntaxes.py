@@ -28,5 +28,7 @@ def recipes_in(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in found
-        if not path.is_dir() and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        # Not a pipe, which would wait for ever; a broken link stays, to be reported.
+        if (path.is_file() or not path.exists())
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     )

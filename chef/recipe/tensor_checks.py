@@ -26,9 +26,9 @@ def check_encodings(draft: Draft) -> None:
     for tensor, (path, operand) in draft.declared.items():
         if tensor.quant and tensor.quant.scale:
             _check_quantization(draft, (*path, "quant"), tensor, tensor.quant)
-        if tensor.sparsity and operand.HasField("sparsity"):
+        if tensor.sparsity and operand.HasField("sparsity") and not tensor.external_buffer:
             try:
-                tensor.sparsity.positions(tensor.shape)
+                tensor.sparsity.positions(tensor.shape, len(tensor.buffer.data) if tensor.buffer else 0)
             except (ChefError, ValueError, OverflowError) as error:
                 draft.findings.warn((*path, "sparsity"), str(error))
 

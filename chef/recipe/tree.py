@@ -6,6 +6,7 @@ Scalars stay text until their field says what they are, since YAML's own guesses
 import base64
 import binascii
 import os
+import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -83,7 +84,25 @@ def weight(node: Tree) -> int:
     return 1 + (len(node) >> 6)
 
 
-def from_python(value: Any, at: str = "", depth: int = 0) -> Tree:
+def from_python(value: Any, at: str = "") -> Tree:
+    _count_items(value, at)
+    return _converted(value, at, 0)
+
+
+def _count_items(value: Any, at: str) -> None:
+    """Before any is converted, since a few lists that hold each other many times can stand for any number."""
+    total, level = 0, [value]
+    for _ in range(limits.RECIPE_DEPTH):
+        holders = [item for item in level if isinstance(item, dict | list | tuple | range)]
+        total += sum(len(holder[: limits.RECIPE_NODES + 1] if type(holder) is range else holder) for holder in holders)
+        if total > limits.RECIPE_NODES:
+            raise Source().error(at, str(limits.exceeded("recipe values", limits.RECIPE_NODES, "the recipe")))
+        level = [item for holder in holders for item in (holder.values() if isinstance(holder, dict) else holder)]
+        if not level:
+            return
+
+
+def _converted(value: Any, at: str, depth: int) -> Tree:
     if depth > limits.RECIPE_DEPTH:
         raise Source().error(at[:80], str(limits.exceeded("nesting", limits.RECIPE_DEPTH, "this value")))
     if isinstance(value, Tree):
@@ -94,9 +113,9 @@ def from_python(value: Any, at: str = "", depth: int = 0) -> Tree:
         value = value.tolist()
     if isinstance(value, Mapping):
         pairs = ((str(key), f"{at}.{key}".lstrip("."), item) for key, item in value.items())
-        return placed(Entries((scalar(key, to), from_python(item, to, depth + 1)) for key, to, item in pairs), at)
+        return placed(Entries((scalar(key, to), _converted(item, to, depth + 1)) for key, to, item in pairs), at)
     if isinstance(value, list | tuple | range):
-        return placed(Items(from_python(item, f"{at}[{n}]", depth + 1) for n, item in enumerate(value)), at)
+        return placed(Items(_converted(item, f"{at}[{n}]", depth + 1) for n, item in enumerate(value)), at)
     if isinstance(value, bytes | bytearray | memoryview):
         return placed(Embedded(bytes(value)), at)
     if value is None or isinstance(value, int | float | complex):
@@ -110,18 +129,45 @@ def from_python(value: Any, at: str = "", depth: int = 0) -> Tree:
 
 def parse_yaml(source: Source) -> Tree:
     """With aliases and merge keys resolved."""
+    text = source.text or ""
+    # libyaml compares each with all before it.
+    if "%TAG" in text and len(re.findall("[\n\r\x85\u2028\u2029]%TAG", text)) > limits.YAML_DIRECTIVES:
+        raise source.error(Span(), str(limits.exceeded("%TAG directives", limits.YAML_DIRECTIVES, "the recipe")))
     try:
+        count_values(source)
         return _Composer(source).compose()
     except yaml.MarkedYAMLError as error:
         mark, start = error.problem_mark, error.context_mark
         context = f" {error.context} that starts on line {start.line + 1}" if start and error.context else ""
         span = Span(mark.line, mark.column) if mark else Span()
+        if "maximum nesting depth" in str(error.problem):  # libyaml's own, as it looks ahead
+            raise source.error(span, str(limits.exceeded("nesting", limits.RECIPE_DEPTH, "this value"))) from None
         raise source.error(span, f"not valid YAML: {error.problem}{context}") from None
     except yaml.reader.ReaderError as error:
-        offset = len((source.text or "").encode()[: error.position].decode(errors="ignore"))
+        offset = len(text.encode()[: error.position].decode(errors="ignore"))
         raise source.error(source.span_at(offset), f"not valid YAML: {error.reason}") from None
     except UnicodeError as error:
         raise source.error(Span(), f"not valid YAML: {error}") from None
+
+
+def count_values(source: Source) -> None:
+    """Refuse too many, without the time and the memory that a tree of them takes."""
+    text = source.text or ""
+    if 2 * sum(map(text.count, ",:-?[{")) < limits.RECIPE_NODES:  # each brings at most a key and a value
+        return
+    events: Any = iter(yaml.CBaseLoader(text).get_event, None)
+    nodes = depth = 0
+    for event in events:
+        if isinstance(event, yaml.NodeEvent):
+            nodes += 1
+            depth += type(event) is not yaml.ScalarEvent and type(event) is not yaml.AliasEvent
+            if nodes > limits.RECIPE_NODES:
+                error = limits.exceeded("recipe values", limits.RECIPE_NODES, "the recipe")
+                raise _Composer(source).error(event, error)
+            if depth > limits.RECIPE_DEPTH:  # for the composer to refuse, since scanning slows with the depth
+                return
+        else:
+            depth -= isinstance(event, yaml.CollectionEndEvent)
 
 
 def parse_argument(text: str, label: str) -> Tree:
@@ -169,8 +215,6 @@ class _Composer:
             while type(item := self.next_event()) is not yaml.SequenceEndEvent:
                 node.append(self.node(item, depth + 1))
         self.written += weight(node)
-        if self.written > limits.RECIPE_NODES:
-            raise self.error(event, limits.exceeded("recipe values", limits.RECIPE_NODES, "the recipe"))
         if event.tag:
             node = self.tagged(node, event)
         if event.anchor:

@@ -23,6 +23,7 @@ from chef.recipe.tree import Embedded, Entries, Items, Scalar, Tree, described, 
 from chef.recipe.yaml_fields import FieldReader, Keys, keys_of
 from chef.schemas import messages
 
+_LONGEST_STEM = 1000  # of the handles of constants in place, each of which repeats it
 _JSON_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,40}|([0-9]+\.[0-9]*|\.?[0-9]+)([eE][+-]?[0-9]+)?)")
 
 
@@ -37,6 +38,7 @@ class YamlReader(FieldReader):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.held: dict[str, Bytes | Array] = {}
+        self.handles: set[str] = set()  # so far, in the graph that is being read
 
     def read(self, tree: Tree) -> "messages.ModelRecipe":
         self.nodes[()] = tree
@@ -75,6 +77,7 @@ class YamlReader(FieldReader):
             return
         if not isinstance(operations, Items):
             raise self.error(operations, 'operations must be a list, with a "- " before each operation')
+        self.handles = {operand.name for operand in graph.operand}
         for index, node in enumerate(operations):
             self.read_operation(node, graph, path, index)
 
@@ -147,13 +150,15 @@ class YamlReader(FieldReader):
         what = f"operation {index} ({chef.name})"
         results = self.nodes[*path, "output"] = self.by_position(outputs, [*map(Role.parse, chef.results)], what, node)
         operation.output.extend(["" if is_null(result) else self.text(result, "an output") for result in results])
+        self.handles.update(operation.output)
+        stem = next((name for name in operation.output if 0 < len(name) <= _LONGEST_STEM), f"operation{index}")
         operands = self.nodes[*path, "input"] = self.by_position(inputs, chef.roles, what, node)
         for position, operand in enumerate(operands):
-            if isinstance(operand, Scalar) and not (operand.plain and _is_constant(operand, graph)):
+            if isinstance(operand, Scalar) and not (operand.plain and _is_constant(operand, self.handles)):
                 operation.input.append("" if is_null(operand) else self.text(operand, "an input"))
                 continue
-            role, result = chef.role(position), next(filter(None, operation.output), f"operation{index}")
-            operation.input.append(f"{result}.{role.name}{position if role.variadic else ''}")
+            role = chef.role(position)
+            operation.input.append(f"{stem}.{role.name}{position if role.variadic else ''}")
             self.read_constant(operand, operation.input[-1], graph, graph_path)
         if "options" in found:
             self.read_options(found["options"], what, chef, table, operation, path)
@@ -217,8 +222,7 @@ class YamlReader(FieldReader):
         return literals.real(text) if text.lower().lstrip("+-") in (".inf", ".nan") else text
 
 
-def _is_constant(word: str, graph: Any) -> bool:
+def _is_constant(word: str, handles: set[str]) -> bool:
     if word.lower() not in ("true", "false"):
         return literals.is_number(word)
-    handles = [operand.name for operand in graph.operand] + [name for other in graph.operation for name in other.output]
     return word not in handles

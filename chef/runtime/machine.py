@@ -99,7 +99,10 @@ class ModelMachine:
         """The tensor, with its bytes even if they lie in another file, and its values."""
         if tensor not in self._constants:
             stored = tensor.like(buffer=self._external(tensor), external_buffer=0) if tensor.external_buffer else tensor
-            values = stored.values().view()
+            try:
+                values = stored.values().view()
+            except MemoryError:  # each of many small sparse tensors may be large when dense
+                raise limits.LimitError(f"{tensor} passes the memory limit of this process") from None
             values.flags.writeable = False
             self._constants[tensor] = stored, values
         return self._constants[tensor]

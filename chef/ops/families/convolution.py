@@ -72,7 +72,7 @@ class BiasedConvolution(Convolution):
 
     def implied_operands(self, op: Node) -> dict[str, Array]:
         require_rank(op, "filter", 4)
-        return {"bias": np.zeros(max(self.channels(op), 0), self.bias_types(op)[0].dtype)}
+        return {"bias": np.broadcast_to(np.zeros((), self.bias_types(op)[0].dtype), max(self.channels(op), 0))}
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -86,7 +86,7 @@ class Conv2D(BiasedConvolution):
 
     operands = ("input", weights("filter", 0), bias())
     derived = (BIAS_TYPE,)
-    forms = {FLOAT32: (FLOAT32, INT8, UINT8, INT4), UINT8: (UINT8,), INT8: (INT8, INT4), INT16: (INT8, INT4)}
+    forms = {FLOAT32: (FLOAT32, INT8, UINT8, INT4), UINT8: (UINT8, INT8), INT8: (INT8, INT4), INT16: (INT8, INT4)}
 
     def groups(self, op: Node) -> int:
         return op.input("input").shape[3] // op.input("filter").shape[3]
@@ -97,6 +97,10 @@ class Conv2D(BiasedConvolution):
             op.warn(
                 f"{kernel} has a scale for each channel, which LiteRT's hybrid kernel reads only from int8 and int4"
             )
+        if ((x := op.input("input")).type, kernel.type) == (UINT8, INT8):
+            if kernel.scales.size < 2:  # LiteRT would take its bytes for uint8
+                raise Unsupported(f"{x} needs uint8 weights, or int8 with a scale for each channel", operand=1)
+            op.warn(f"LiteRT refuses {kernel} for {x}; chef computes as the int8 kernel does")
 
     def check_depth(self, op: Node) -> None:
         depth = op.input("filter").shape[3]
