@@ -91,7 +91,7 @@ class WeightedSum(OpChef):
         scales = weights.scales
         if not scales.size or not ((scales >= 0) & (scales < np.inf)).all():
             raise Unsupported(f"{weights} needs quantization scales, finite and not negative", operand=1)
-        if scales.size > 1 and op.input("input").type == UINT8:
+        if scales.size > 1 and op.input("input").type == weights.type == UINT8:
             raise Unsupported(f"{weights} has a scale for each channel, and uint8 kernels take only one", operand=1)
         if weights.zero_points.any() and not self.weight_zero_point(op):
             op.warn(f"the zero point of {weights} counts as 0; LiteRT ignores or refuses any other")
@@ -112,7 +112,7 @@ class WeightedSum(OpChef):
             op.warn(f"LiteRT refuses {bias} unless its scale is {x.scale * weights.scale:.6g}, not {bias.scale:.6g}")
 
     def litert_checks_bias_scale(self, op: Node) -> bool:
-        return op.input("input").type == UINT8
+        return op.input("input").type == op.input(1).type == UINT8
 
     def check_channels(self, op: Node) -> None:
         """For `shapes`: there is a bias for each channel, and one scale or as many."""
@@ -201,7 +201,7 @@ class WeightedSum(OpChef):
         return op.input("input").zero_point
 
     def weight_zero_point(self, op: Node) -> int:
-        return op.input(1).zero_point if op.input("input").type == UINT8 else 0
+        return op.input(1).zero_point if op.input("input").type == op.input(1).type == UINT8 else 0
 
     def accumulator_bits(self, op: Node) -> Literal[32, 64]:
         """16x8 kernels add in the type of their bias."""

@@ -140,6 +140,8 @@ class Precision:
             path = culprit(path, chef_of(operator), operator, error) if operator in self._paths else path
             self.findings.wrong(path, f"in {self.name}, {error}")
             return
+        if operator.version and operator.version < (needed := rules.lowest_version(operator, self.model)):
+            warnings.append(f"it states version {operator.version}, and in {self.name} it needs {needed}")
         for warning in warnings:
             if warning not in given:
                 self.findings.warn(path, warning)

@@ -24,6 +24,8 @@ IN_TFLM = {
     **dict.fromkeys(["StridedSlice", "SpaceToDepth", "DepthToSpace", "SpaceToBatchND", "BatchToSpaceND"], 4),
 }
 PLAIN_TYPES = ("float32", "int8", "uint8", "int16", "int32", "int64", "bool")
+# LiteRT's kernel does not do them. The workload suite holds chef's SpaceToDepth against the float32 one.
+NOT_IN_LITERT = {("ZerosLike", "int8"), ("SpaceToDepth", "int16")}
 STORED_ZEROS = ("ScatterNd", "MatrixDiag")
 
 
@@ -48,7 +50,7 @@ def tflm_takes(model, name, kind):
 @given(data=st.data(), seed=SEEDS, settings_are_inputs=st.booleans())
 def test_any_form_matches_both_oracles(name, data, seed, settings_are_inputs):
     accepts = registry.find(name).accepts or list(TensorType)
-    kinds = [kind for kind in PLAIN_TYPES if kind.upper() in accepts and (name, kind) != ("ZerosLike", "int8")]
+    kinds = [kind for kind in PLAIN_TYPES if kind.upper() in accepts and (name, kind) not in NOT_IN_LITERT]
     kind = data.draw(st.sampled_from(kinds[:2]) | st.sampled_from(kinds))  # mostly the two that TFLM has
     quant = data.draw(quantizations(kind))[: 1 if name in STORED_ZEROS else 2]
     operands, options, results = FORMS[name](data.draw, lambda *shape: tensor(kind, shape, *quant))
@@ -76,7 +78,7 @@ def test_chef_takes_the_types_that_litert_takes(name):
     # These kernels check no type, and write past their results.
     unchecked = {"MatrixDiag": 128, "MatrixSetDiag": 128, "Dilate": 4, "BroadcastTo": 4}.get(name, 0)
     for kind in TensorType:
-        if kind.is_opaque or (name, kind) == ("ZerosLike", "INT8"):
+        if kind.is_opaque or (name, str(kind)) in NOT_IN_LITERT:
             continue
         model = model_of(name, str(kind))
         try:

@@ -155,12 +155,20 @@ def test_float32_is_the_recipe_without_what_it_states_about_integers():
 @pytest.mark.parametrize("suffix", [".yaml", ".recipe"])
 def test_a_recovered_float_model_takes_a_precision(suffix, tmp_path):
     fields = recipe(CONV, "float32", x={"name": "serving:0"})
-    chef.recover(chef.build(fields)).save(path := tmp_path / f"net{suffix}")
+    chef.recover(chef.build(fields), brief=True).save(path := tmp_path / f"net{suffix}")
     path.write_text(path.read_text() + '\nprecision: "int8"\n')
     dish = open_dish(path)
     assert [t.name for d in (dish, dish.in_float32) for t in d.model.subgraphs[0].inputs] == ["serving:0"] * 2
     assert {str(tensor.type) for tensor in dish.model.subgraphs[0].tensors} == {"int8", "int32"}
     oracle.assert_matches(dish.model)
+
+
+def test_a_stated_version_stays_with_a_warning():
+    fields = chain("int8", "Abs x y", y={"quant": {"quantized_dimension": 0}})
+    fields["operations"][0]["version"] = 1
+    with pytest.warns(chef.ChefWarning, match="it states version 1, and in int8 it needs 2"):
+        (operator,) = chef.build(fields).operators()
+    assert (operator.version, len(operator.outputs[0].scales)) == (1, 1)
 
 
 def test_integers_that_are_no_real_numbers_stay():
@@ -387,6 +395,7 @@ def test_a_recipe_without_precision_imports_none_of_it():
         ),
         (recipe(DENSE, "int8", w={"quant": {"scale": [1, 2, 3]}}), "w:", "its scale has 3 values, for 2 channels"),
         (recipe(DENSE, "int8", b={"quant": {"zero_point": [1, 2, 3]}}), "b:", "its zero_point has 3 values"),
+        (recipe(DENSE, "int8", x={"quant": {"scale": [1, 2]}}), "x:", '"x" needs one scale, from which that of "b"'),
         (recipe(DENSE, "uint8", w={"quant": {"per_channel": True}}), "w", "uint8 kernels take only one"),
     ],
 )

@@ -75,7 +75,7 @@ def command(
     seen = []
     for result in run_tests(files_in([*paths, *map(suite_folder, suites)]), Settings(**flags), jobs):
         seen.append(result)
-        if verbose or result.status in ("failed", "undone"):
+        if verbose or result.status not in ("passed", "skipped"):
             click.echo(results.described(result))
     click.echo("\n".join(results.summary(seen)))
     if junit:

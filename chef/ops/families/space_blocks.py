@@ -1,12 +1,13 @@
 """Ops that move blocks of pixels to the channels or to the batch, and back."""
 
 import math
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.types import INT8, INT16, Array, Shape
+from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.ops.base import require_rank
 from chef.ops.movement import COMMON, WORDS, Movement, declared_shape, exactly, margins, require_shape, sizes, zero_of
 from chef.ops.node import Kernel, Node
@@ -15,7 +16,7 @@ from chef.ops.roles import Domain, setting
 
 
 class _DepthBlocks(Movement):
-    accepts = tuple(kind for kind in COMMON if kind != INT16)
+    accepts: Sequence[TensorType] = tuple(kind for kind in COMMON if kind != INT16)
     versions = {INT8: 2}
     images = ("input",)
 
@@ -28,6 +29,14 @@ class _DepthBlocks(Movement):
 @register
 class SpaceToDepth(_DepthBlocks):
     """Makes one pixel of each square of `block_size`, with the channels of its pixels row by row."""
+
+    accepts = COMMON
+    real_types = (FLOAT32, FLOAT16, INT8, UINT8)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type == INT16:
+            op.warn(f"LiteRT and TFLM have no kernel for {op.input()}")
 
     def shapes(self, op: Node) -> Shape:
         (batch, height, width, depth), block = require_rank(op, "input", 4), self.block_size(op)

@@ -121,6 +121,11 @@ class _Quantizer:
             else:
                 self._settle(group, encoding, stated)
         for tensor, factors in biases:
+            for source in factors[:-1]:
+                if isinstance(source, Tensor) and not source.scale:
+                    raise Refusal(
+                        source, f'"{source.name}" needs one scale, from which that of "{tensor.name}" follows'
+                    )
             self._make_room(tensor, factors)
         for tensor, factors in biases:
             scales = tuple(np.maximum(_product(factors), FINEST).tolist())

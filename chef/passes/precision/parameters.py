@@ -49,8 +49,7 @@ class Stated(NamedTuple):
         if per_channel is None and any(len(values) > 1 for values in lists.values()):
             per_channel = True
         elif per_channel is None:
-            has_axis = usual is not None or self.quantized_dimension is not None
-            per_channel = has_axis and not (self.scale or self.min or self.max)
+            per_channel = usual is not None and not (self.scale or self.min or self.max)
         axis = (encoding.channel_axis or 0) if self.quantized_dimension is None else self.quantized_dimension
         if per_channel and not 0 <= axis < tensor.rank:
             raise ChefError(f"it has no dimension {axis} for a scale for each channel")

@@ -1,0 +1,176 @@
+"""Runs chef and its peers in turn, on one thread, and prints their ratios and peak memory.
+
+python tools/benchmark.py [ROW...] [--models DIR] [--recipes DIR] [--schema schema.fbs]
+
+A row that lacks what it needs says so. This process imports nothing large, since a child's peak counts its parent's.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+CHEF = Path(sys.executable).with_name("chef")
+WORK = Path(__file__).with_name("benchmark_work.py")
+LIBRARIES = "import numpy, yaml, click, google.protobuf.text_format"
+# File, and how many times faster than the reference kernels it must run.
+MODELS = {
+    "int8 ResNet": ("pretrainedResnet_quant.tflite", 3),
+    "int8 VWW": ("vww_96_int8.tflite", 3),
+    "int8 KWS": ("kws_ref_model.tflite", 3),
+    "int8 MobileNetV2": ("*mobilenet_v2*.tflite", 3),
+    "float ResNet": ("pretrainedResnet.tflite", 10),
+}
+ONE_OP = """\
+operands:
+  x: {shape: [1, 8, 8, 3]}
+  w: {shape: [4, 3, 3, 3], gaussian: [0, 0.1]}
+operations:
+  - {type: Conv2D, inputs: [x, w], output: y}
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float = 0
+    printed: str = ""
+
+
+def process(*command: Any) -> Cost:
+    start = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as messages:
+        child = subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, stderr=messages, text=True)
+        printed = child.stdout.read()
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        if child.returncode:
+            messages.seek(0)
+            sys.exit(f"{messages.read()}failed: {' '.join(child.args)}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, printed)
+
+
+def work(name: str, *arguments: Any) -> tuple[Any, float]:
+    """What a function of benchmark_work.py returns, and the peak memory of its process."""
+    cost = process(sys.executable, WORK, name, *arguments)
+    return json.loads(cost.printed), cost.megabytes
+
+
+def in_turn(rounds: int, *sides: Sequence[Sequence[Any]]) -> list[Cost]:
+    """For each side, a list of commands: the median time of them all, and the highest peak."""
+    costs = [[[process(*command) for command in side] for side in sides] for _ in range(rounds)]
+    return [
+        Cost(
+            statistics.median(sum(cost.seconds for cost in turn[side]) for turn in costs),
+            max(cost.megabytes for turn in costs for cost in turn[side]),
+        )
+        for side in range(len(sides))
+    ]
+
+
+def faster(title: str, ours: Cost, theirs: Cost, reach: float, most_megabytes: float = 0) -> str:
+    ratio = theirs.seconds / ours.seconds
+    met = ratio >= reach and (not most_megabytes or ours.megabytes < most_megabytes)
+    target = f"{reach}x" + f", {most_megabytes} MB" * bool(most_megabytes)
+    return row(title, ours, theirs, f"{ratio:.1f}x faster", target, met)
+
+
+def within(title: str, ours: Cost, theirs: Cost, reach: float) -> str:
+    ratio = ours.seconds / theirs.seconds
+    return row(title, ours, theirs, f"{ratio:.2f}x the time", f"{reach}x", ratio <= reach)
+
+
+def row(title: str, ours: Cost, theirs: Cost, ratio: str, target: str, met: bool) -> str:
+    shown = (
+        f"{c.seconds * 1e3:,.{2 if c.seconds < 0.01 else 0}f} ms" + f", {c.megabytes:,.0f} MB" * bool(c.megabytes)
+        for c in (ours, theirs)
+    )
+    return f"| {title} | {' | '.join(shown)} | {ratio} | {target}{'' if met else ', missed'} |"
+
+
+def inference(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
+    for title, (pattern, reach) in MODELS.items():
+        if model := options.models and next(iter(sorted(options.models.rglob(pattern))), None):
+            (ours, theirs), _ = work("inference", model)
+            yield faster(f"one inference, {title}", Cost(ours), Cost(theirs), reach)
+        else:
+            yield f"| one inference, {title} | needs --models with {pattern} |"
+
+
+def container(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
+    for title, maker, size, megabytes in ("10,000 operators", "chain", 10_000, 0), ("500 MB", "heavy", 500, 150):
+        work(maker, size, scratch / "model")
+        sides = ("chef", "flatbuffer_utils")
+        turns = [[Cost(*work("load_and_save", side, scratch / "model.tflite")) for side in sides] for _ in range(3)]
+        yield faster(f"load and save, {title}", *map(min, zip(*turns)), 5, megabytes)
+
+
+def round_trip(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
+    title, model = "recover and build, 100 MB", scratch / "model.tflite"
+    if not (options.schema and shutil.which("flatc")):
+        yield f"| {title} | needs --schema, and flatc on PATH |"
+        return
+    work("heavy", 100, scratch / "model")
+    recipe, flatc = scratch / "again.yaml", ["flatc", "--no-warnings", "-o", scratch / "flatc"]
+    (ours,) = in_turn(3, [[CHEF, "recover", model, "-o", recipe, "--force"], [CHEF, "build", recipe]])
+    to_json = [*flatc, "--json", "--strict-json", options.schema, "--", model]
+    (theirs,) = in_turn(1, [to_json, [*flatc, "--binary", options.schema, scratch / "flatc" / "model.json"]])
+    yield faster(title, ours, theirs, 30, 150)
+
+
+def recipes(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
+    if not options.recipes:
+        yield "| build of tflchef's recipes | needs --recipes |"
+        return
+    turns = [
+        (
+            process(CHEF, "build", options.recipes, "-o", scratch / f"built{turn}"),
+            Cost(work("parse", options.recipes)[0]),
+        )
+        for turn in range(5)
+    ]
+    count = len(list(options.recipes.rglob("*.recipe")))
+    yield within(f"build of {count} tflchef recipes", *map(min, zip(*turns)), 5)
+
+
+def start(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
+    (scratch / "conv.yaml").write_text(ONE_OP)
+    sides = [CHEF, "build", scratch / "conv.yaml"], [CHEF, "--help"], [sys.executable, "-c", LIBRARIES]
+    build, usage, imports = in_turn(31, *([command] for command in sides))
+    yield within("build of one op", build, imports, 1.3)
+    yield within("chef --help", usage, imports, 0.6)
+
+
+def scaling(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
+    for size in (1_000, 10_000):
+        work("chain", size, scratch / f"chain{size}")
+    for step in ("build", "recover", "optimize", "diff"):
+        (small, large), _ = work("scaling", step, scratch / "chain1000", scratch / "chain10000")
+        ratios = [ten / one for ten, one in zip(large, small)]
+        shown = "{:.1f}x the time, {:.1f}x the memory".format(*ratios)
+        yield row(f"{step}, 10,000 operators", Cost(*large), Cost(*small), shown, "12x", max(ratios) <= 12)
+
+
+ROWS = {rows.__name__: rows for rows in (inference, container, round_trip, recipes, start, scaling)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)}; default: all")
+    parser.add_argument("--models", type=Path, help="a folder with the MLPerf Tiny models and an int8 MobileNetV2")
+    parser.add_argument("--recipes", type=Path, help="a folder of tflchef's recipes")
+    parser.add_argument("--schema", type=Path, help="TFLite's schema.fbs, for flatc")
+    chosen = parser.parse_args()
+    if unknown := set(chosen.rows) - set(ROWS):
+        parser.error(f"no such row: {', '.join(unknown)}")
+    os.environ |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+    print("| Work | chef | Beside it | Ratio | Target |\n|---|---|---|---|---|")
+    for name in chosen.rows or ROWS:
+        with tempfile.TemporaryDirectory() as folder:
+            for line in ROWS[name](chosen, Path(folder)):
+                print(line, flush=True)

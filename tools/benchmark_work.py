@@ -1,0 +1,120 @@
+"""The parts of benchmark.py that run in a process of their own. Each prints its result as JSON."""
+
+import gc
+import json
+import statistics
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import chef
+
+
+def timed(call: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def chain(size: str, stem: str) -> None:
+    """A recipe and a model of `size` operators, with activations to fuse, and the model with one operator changed."""
+    operands, operations = ["  t0: {shape: [1, 4, 4, 4]}"], []
+    for n in range(int(size)):
+        kind, other = (("Conv2D", f", w{n}"), ("ReLU", ""), ("Add", f", t{n - 2}"), ("Tanh", ""))[n % 4]
+        operands += [f"  w{n}: {{shape: [4, 1, 1, 4], gaussian: [0, 0.5]}}"] * (kind == "Conv2D")
+        operations.append(f"  - {{type: {kind}, inputs: [t{n}{other}], output: t{n + 1}}}")
+    Path(f"{stem}.yaml").write_text("\n".join(["operands:", *operands, "operations:", *operations, ""]))
+    model = chef.build(f"{stem}.yaml")
+    model.save(f"{stem}.tflite")
+    model.subgraphs[0].operators[int(size) // 8 * 4 + 1].code = "RELU6"
+    model.save(f"{stem}.changed.tflite")
+
+
+def heavy(megabytes: str, stem: str) -> None:
+    """A model with that many megabytes of weights, in layers of 10."""
+    layers = range(int(megabytes) // 10)
+    operands = {f"w{n}": {"shape": [2500, 1000], "uniform": [-1, 1]} for n in layers}
+    operations = [{"type": "FullyConnected", "inputs": ["x", f"w{n}"], "output": f"y{n}"} for n in layers]
+    chef.build({"operands": {"x": {"shape": [1, 1000]}, **operands}, "operations": operations}).save(f"{stem}.tflite")
+
+
+def inference(path: str) -> list[float]:
+    """The median seconds of chef and of LiteRT, which take turns of five runs each. The results must agree."""
+    import numpy as np
+    from ai_edge_litert.interpreter import Interpreter, OpResolverType
+
+    runtime = chef.Runtime(chef.load(path))
+    inputs = list(runtime.draw_inputs().values())
+    interpreter = Interpreter(path, num_threads=1, experimental_op_resolver_type=OpResolverType.BUILTIN_REF)
+    interpreter.allocate_tensors()
+    first, last = interpreter.get_input_details()[0]["index"], interpreter.get_output_details()[0]["index"]
+
+    def theirs() -> Any:
+        interpreter.set_tensor(first, inputs[0])
+        interpreter.invoke()
+        return interpreter.get_tensor(last)
+
+    def ours() -> Any:
+        return next(iter(runtime.run(inputs).values()))
+
+    np.testing.assert_allclose(ours(), theirs(), rtol=0, atol=1e-5)
+    times: dict[Any, list[float]] = {ours: [], theirs: []}
+    while sum(times[theirs]) < 3:
+        for side, taken in times.items():
+            taken += [timed(side) for _ in range(5)]
+    return [statistics.median(taken) for taken in times.values()]
+
+
+def load_and_save(side: str, path: str) -> float:
+    """Without the time of imports."""
+    target = Path(f"{path}.saved")
+    target.unlink(missing_ok=True)
+    if side == "chef":
+        from chef import load
+        from chef.model import writer  # noqa: F401
+
+        return timed(lambda: load(path).save(target))
+    from ai_edge_litert.tools.flatbuffer_utils import read_model, write_model
+
+    return timed(lambda: write_model(read_model(path), str(target)))
+
+
+def parse(folder: str) -> float:
+    """The parser alone: no start-up, and no reading of files."""
+    from google.protobuf import text_format
+
+    from chef.schemas.messages import ModelRecipe
+
+    texts = [path.read_text("utf-8") for path in Path(folder).rglob("*.recipe")]
+    return timed(lambda: [text_format.Parse(text, ModelRecipe()) for text in texts])
+
+
+def scaling(step: str, *stems: str) -> list[list[float]]:
+    """For each chain, the least seconds of five turns, and the megabytes allocated at the peak."""
+    call = {
+        "build": lambda stem: chef.build(f"{stem}.yaml").save(f"{stem}.out"),
+        "recover": lambda stem: chef.recover(f"{stem}.tflite").save(f"{stem}.out.yaml"),
+        "optimize": lambda stem: chef.optimize(f"{stem}.tflite").save(f"{stem}.out"),
+        "diff": lambda stem: chef.diff(f"{stem}.tflite", f"{stem}.changed.tflite"),
+    }[step]
+
+    def seconds(stem: str) -> float:
+        gc.collect()
+        return timed(lambda: call(stem))
+
+    def megabytes(stem: str) -> float:
+        tracemalloc.start()
+        call(stem)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak / 1e6
+
+    turns = [[*map(seconds, stems)] for _ in range(5)]
+    return [[min(taken), megabytes(stem)] for stem, taken in zip(stems, zip(*turns))]
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))
