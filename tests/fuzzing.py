@@ -25,8 +25,9 @@ _INTEGERS = [0, 0, 1, 1, -1, 2, 3, 4, 5, -2, 7, 32, 33, 127, 255, 65536, 2**31 -
 _FLOATS = [0.0, -0.0, 1.0, -1.0, 0.5, 1e-45, 3.4e38, float("inf"), float("-inf"), float("nan")]
 _WORDS = [
     *("", "x", "y", "main", "0", "1", "-1", "1e99", ".nan", "true", "null", "~", "$x", "$$", "<<", "x-a", "custom"),
-    *("a\0b", "a\nb", "é\u2028", "\x85", "../x", "a.npy", ".", "{}", '{"a": [1, {"b": null}]}', "k" * 1100, "BUILTIN_999"),
+    *("a\0b", "a\nb", "é\u2028", "\x85", "../x", "a.npy", ".", "{}", '{"a": [1, {"b": null}]}', "k" * 1100),
     *("NCHW", "int8", "string", "bool", "complex64", "int4", "variant", "explicit", "gaussian", "constant", "file"),
+    "BUILTIN_999",
 ]
 
 
@@ -247,7 +248,8 @@ def _damaged_yaml(data, random, times):
     def value(depth=0):
         way = random.randrange(5 if depth > 2 else 8)
         if way < 4:
-            return random.choice([_INTEGERS, _FLOATS, _WORDS, [None, True, b"\xff", random.choice(recipes()).stem]][way])
+            others = [None, True, b"\xff", random.choice(recipes()).stem]
+            return random.choice([_INTEGERS, _FLOATS, _WORDS, others][way])
         if way == 4:
             return copy.deepcopy(random.choice([*parts(tree)]))
         if way == 5:
