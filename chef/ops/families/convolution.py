@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from chef.errors import Invalid, count
+from chef.errors import Invalid, Unsupported, count
 from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics import products
 from chef.numerics.products import Product
