@@ -91,8 +91,15 @@ class Definitions(dict[str, Schema]):
         return {"type": "boolean" if field.type == field.TYPE_BOOL else "integer"}
 
     def extend_modelrecipe(self, keys: dict[str, Schema]) -> Schema:
-        axes = {"type": "object", "description": "One case for each combination. `$name` stands for a value."}
-        keys |= {"matrix": axes, "exclude": {"type": "array", "description": "Partial matches of cases to leave out."}}
+        match = {"type": "object"}
+        keys["matrix"] = {
+            "type": ["object", "null"],
+            "description": "One case for each combination. `$name` stands for a value.",
+        }
+        keys["exclude"] = {
+            "anyOf": [{"type": "array", "items": match}, match, {"type": "null"}],
+            "description": "Partial matches of cases to leave out.",
+        }
         keys["precision"]["examples"] = re.findall(r"\w+[0-9][\w-]*", keys["precision"]["description"])
         keys["check"]["anyOf"].append({"const": False})  # `off`, to a YAML 1.1 parser
         return {"patternProperties": {"^x-": {}}}

@@ -28,6 +28,9 @@ def test_it_accepts_the_shipped_recipes_and_a_recovered_one():
     [
         ("operations: [{type: conv_2d, options: {padding: same}}]", True),
         ("operands: {x: {type: Float32, quant: {scale: 1e-5}}}", True),
+        ("{matrix: {a: [1, 2]}, exclude: {a: 1}}", True),
+        ("{matrix: null, exclude: null}", True),
+        ("exclude: [a]", False),
         ("operatons: []", False),
         ("operands: {x: {type: flaot32}}", False),
         ("operands: {x: {gaussian: [1]}}", False),
