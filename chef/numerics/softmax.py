@@ -63,8 +63,8 @@ def softmax8(scaling: Scaling, result: TensorType) -> Rows:
         # The rounding of the product and that of the shift merge, as nothing is negative. 32 already leaves 0.
         shift = length + _SUM_BITS - 1 - result.bits
         shift -= (shift > 32) * (shift - 32)
-        shares = (exps.take(gaps) * q + ((1 << 30) + (1 << shift + 30))) >> shift + 31
-        return np.minimum(shares + low, high).astype(result.dtype)
+        shares: Array = exps.take(gaps) * q + ((1 << 30) + (1 << shift + 30))
+        return np.minimum((shares >> shift + 31) + low, high).astype(result.dtype)
 
     return softmax
 
@@ -88,7 +88,7 @@ def log_softmax8(scaling: Scaling, result: TensorType) -> Rows:
 
 def softmax16(scaling: Scaling, precision: type[np.floating]) -> Rows:
     """From int16 to steps of 2**-15, by two interpolated tables that were computed in `precision`."""
-    exp_table, reciprocal_table = _tables16(precision)
+    exp_table, reciprocal_table = _tables16(np.dtype(precision))
 
     def softmax(x: Array) -> Array:
         differences = x.astype(np.int64) - x.max(-1, keepdims=True)
@@ -117,7 +117,9 @@ def _tables8(scaling: Scaling) -> tuple[Array, Array, Array]:
 
 
 @cache
-def _tables16(precision: type[np.floating]) -> tuple[Array, Array]:
+def _tables16(dtype: np.dtype[np.floating]) -> tuple[Array, Array]:
+    precision = dtype.type
+
     def exp(values: Array) -> Array:
         return np.exp(values.astype(np.float64)).astype(precision)
 

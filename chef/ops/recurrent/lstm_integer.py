@@ -38,7 +38,7 @@ def intermediate(lstm: LstmOperands, position: int) -> Tensor:
 
 def clip_in_steps(limit: float, scale: float, highest: int) -> int:
     """LiteRT divides in float32 and truncates. 0 is no limit."""
-    return int(min(np.float32(limit) / np.float32(scale), highest)) if limit > 0 else 0
+    return int(min(float(np.float32(limit) / np.float32(scale)), highest)) if limit > 0 else 0
 
 
 def clipped(values: Array, limit: int) -> Array:
@@ -66,7 +66,7 @@ class IntegerCell(LstmCell):
 
     def each_gate(self, values: Sequence[int | Array]) -> Array:
         """A value for each gate, spread over its columns."""
-        return np.repeat(values, self.lstm.cells)
+        return np.repeat(np.array(values), self.lstm.cells)
 
     def gate_multipliers(self, name: str, reals: Sequence[float | np.floating]) -> Multiplier:
         parts = [self.multiplier(f"{gate}_gate_{name}", real) for gate, real in zip(self.lstm.gates, reals)]
