@@ -66,6 +66,7 @@ class Inference:
         self.draft, self.model, self.operands = draft, model, operands
         self.findings, self.tflchef = draft.findings, operands.tflchef
         self.flow = ShapeFlow()
+        self.memo: dict[Hashable, Any] = {}
         if draft.path:  # a converter leaves the shape of a called graph's input empty where it does not know it
             self.flow.unknown |= {tensor for tensor in draft.graph.inputs if tensor and _is_unranked(tensor)}
 
@@ -74,6 +75,7 @@ class Inference:
         draft, operator = self.draft, self.draft.graph.operators[index]
         path = (*draft.path, "operation", index)
         op = Node(chef_of(operator), operator, self.model, {})
+        op.memo = self.memo
         self._settle_operands(op, path)
         if not (self.tflchef or draft.message.operation[index].exact):
             self._complete(op, index)
@@ -85,12 +87,14 @@ class Inference:
         attempt = _Attempt(self, op, path, certain)
         extents: list[Extent] = []
         if attempt(rules.check_counts) and attempt(self._settle_types):
-            attempt(self._check)
+            attempt(self._check, postpone=Unsupported)
             if certain and not attempt.found_wrong:
                 attempt(lambda op: extents.extend(self.flow.results(op)))
         for position, result in enumerate(op.results):
             if result:
                 self._settle_shape(op, result, extents[position] if extents else None, (*path, "output", position))
+        if attempt.postponed:  # its message may name a result, which had no shape yet
+            attempt(self._check)
         for warning in op.warnings if certain else ():
             self.findings.warn(path, warning)
 
@@ -131,7 +135,7 @@ class Inference:
     def _seen(self, op: Node) -> tuple[Node, bool]:
         """The node as its rules want it, and whether that took widening float16."""
         seen = Node(op.chef, op.operator, op.model, {})
-        seen.warnings, seen.untyped = op.warnings, self.draft.untyped
+        seen.warnings, seen.memo, seen.untyped = op.warnings, op.memo, self.draft.untyped
         return seen, rules.widen_float16(seen)
 
     def _settle_types(self, op: Node) -> None:
@@ -185,13 +189,16 @@ class _Attempt:
 
     def __init__(self, inference: Inference, op: Node, path: FieldPath, certain: bool) -> None:
         self.inference, self.op, self.path, self.certain = inference, op, path, certain
-        self.found_wrong = False
+        self.found_wrong = self.postponed = False
 
-    def __call__(self, rule: Callable[[Node], None]) -> bool:
+    def __call__(self, rule: Callable[[Node], None], postpone: type[OpError] | tuple[()] = ()) -> bool:
         try:
             rule(self.op)
             return True
         except NotKnown:
+            return False
+        except postpone:
+            self.postponed = True
             return False
         except RULE_ERRORS as caught:
             error = caught

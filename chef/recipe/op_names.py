@@ -10,6 +10,21 @@ from chef.recipe.source import quoted
 if TYPE_CHECKING:
     from chef.schemas.messages import Opcode, Operation
 
+# What other frameworks call an op, where its spelling alone would suggest the wrong one.
+_ELSEWHERE = {
+    "AvgPool": "AveragePool2D",
+    "Concat": "Concatenation",
+    "Dense": "FullyConnected",
+    "Divide": "Div",
+    "Flatten": "Reshape",
+    "Linear": "FullyConnected",
+    "Multiply": "Mul",
+    "Sigmoid": "Logistic",
+    "Stack": "Pack",
+    "Subtract": "Sub",
+    "Unstack": "Unpack",
+}
+
 
 def chef_named(operation: "Operation | Opcode") -> OpChef:
     if operation.type.lower() == "custom":
@@ -24,7 +39,8 @@ def chef_named(operation: "Operation | Opcode") -> OpChef:
 def op_called(name: str) -> OpChef:
     if chef := registry.find(name):
         return chef
-    match = closest(name, (chef.name for chef in registry.all_chefs()))
+    meant = {chef.name: chef.name for chef in registry.all_chefs()} | _ELSEWHERE
+    match = meant.get(closest(name, meant) or "")
     advice = f'Did you mean "{match}"?' if match else "`chef ops` lists them; one of your own has the type Custom."
     raise ChefError(f"there is no op {quoted(name)}\n{advice}")
 

@@ -55,6 +55,8 @@ YAML = [
     (operand("{type: int32, values: [1]}"), "5:12", "int32"),
     (operand("{values: [1, 2, 3, 4], quant: {scale: [1, 2]}}"), "3:36", "2 scales"),
     (operation("{type: Sofmax, inputs: [x], output: y}"), "4:12", 'Did you mean "Softmax"?'),
+    (operation("{type: Concat, inputs: [x], output: y}"), "4:12", 'Did you mean "Concatenation"?'),
+    (operation("{type: sigmoid, inputs: [x], output: y}"), "4:12", 'Did you mean "Logistic"?'),
     (operation("{inputs: [x], output: y}"), "4:5", "no type"),
     (operation("{type: Custom, inputs: [x], output: y}"), "4:12", "custom_code"),
     (operation("{type: Add, inputs: [x], output: y}"), "4:12", "it has 1 input"),
@@ -151,3 +153,9 @@ def test_check_modes(tmp_path):
         chef.build(path, check="error")
     with warnings.catch_warnings(action="error"):
         chef.build(path, check="off")
+
+
+def test_a_warning_names_a_result_with_its_inferred_shape():
+    operands = {"x": {"type": "int8", "shape": [2, 3], "quant": {"scale": 1}}}
+    with pytest.warns(chef.ChefWarning, match=r'"y" int8\[2, 3\] needs one positive'):
+        chef.build({"operands": operands, "operations": [{"type": "ReLU", "inputs": ["x"], "output": "y"}]})
