@@ -7,7 +7,7 @@ matrix:
         - &conv {type: Conv2D, inputs: [x, {shape: [4, 2, 2, 4], gaussian: [0, 0.2]}, [2, -1, 0.5, 1]], output: h}
         - &relu {type: ReLU, inputs: [h], output: y}
         - {type: Sub, inputs: [y, h], output: z}
-    two_clamps: {<<: *base, operations: [*conv, *relu, {type: ReLU6, inputs: [h], output: z}]}
+    two_clamps: {<<: *base, operations: [*conv, *relu, {type: ReLUN1To1, inputs: [h], output: z}]}
     # Stock kernels refuse or ignore the activation that these two have an option for.
     concatenation: {<<: *base, operations: [{type: Concatenation, inputs: [x, x], output: h, options: {axis: 3}}, *relu]}
     l2_normalize: {<<: *base, operations: [{type: L2Normalize, inputs: [x], output: h}, *relu]}

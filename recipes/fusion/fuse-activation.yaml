@@ -4,7 +4,7 @@
 matrix:
   act:
     ReLU: {type: ReLU, target: tflite, x: [-4, 4]}
-    ReLU6: {type: ReLU6, target: tflite, x: [-12, 12]}
+    ReLU6: {type: ReLU6, target: tflite, x: [-6, 11]}
     ReLUN1To1: {type: ReLUN1To1, target: tflite, x: [-2, 2]}
     Tanh: {type: Tanh, target: numpy, x: [-2, 2]}
     HardSwish: {type: HardSwish, target: numpy, x: [-6, 6]}
@@ -34,7 +34,7 @@ matrix:
       <<: *image
       type: FullyConnected
       operands: {x: {shape: [24, 16]}}
-      inputs: [x, {shape: [4, 16], gaussian: [0, 0.2]}, *bias]
+      inputs: [x, {shape: [4, 16], gaussian: [0, 0.3]}, *bias]
     BatchNorm:
       <<: *image
       type: BatchNorm

@@ -1,0 +1,121 @@
+"""The activation matrix is full, and each of its cases can tell a right fusion from a wrong one."""
+
+from contextlib import closing
+from itertools import product
+
+import numpy as np
+import pytest
+
+import chef
+from chef.testing.session import Session, run_tests
+from chef.testing.settings import Settings
+from tests.oracle import assert_same, litert
+from tests.passes.rewriting import types
+from tests.suites.fusion_matrix import ACCELERATED, ACTIVATIONS, CLAMPS, EPILOGUES, POINTS, RECEIVERS, case_id
+from tests.suites.shipped import FUSION, cases, needs_gpu, real, results
+
+MATRIX = FUSION / "fuse-activation.yaml"
+OPTIONS = {"ReLU": "RELU", "ReLU6": "RELU6", "ReLUN1To1": "RELU_N1_TO_1"}
+
+# chef warns of a fixture that is mostly saturated.
+pytestmark = pytest.mark.filterwarnings("error::chef.ChefWarning")
+
+
+def test_the_matrix_is_full():
+    wanted = [case_id(point, form) for point in POINTS for form in ("plain", "exposed")]
+    wanted += [case_id(point, "stock") for point in POINTS if point[0] in EPILOGUES]
+    assert sorted(case.id for case in chef.cases(MATRIX)) == sorted(wanted)
+
+
+def assert_can_show_a_lost_activation(fixture, bounds, is_clamp, is_signed=True):
+    """`fixture` gives the receiver's result and the activation's."""
+    h, y = fixture.model.subgraphs[0].outputs
+    values = real(fixture.outputs["h"], h)
+    counts, _ = np.histogram(values, [-np.inf, *bounds, np.inf])
+    assert min(counts if is_signed else counts[1:]) >= 3, f"{fixture.name} misses a side of a bound: {counts}"
+    if is_clamp and y.is_quantized:
+        assert (h.type, h.scale, h.zero_point) == (y.type, y.scale, y.zero_point)
+        limits = np.iinfo(y.type.dtype)
+        lowest, highest = real(np.array([limits.min, limits.max]), y)
+        assert lowest < bounds[0] - 0.25 and bounds[-1] + 0.25 < highest, fixture.name
+
+
+@pytest.mark.parametrize(("activation", "receiver"), dict.fromkeys(point[:2] for point in POINTS))
+def test_plain_fuses_exposed_stays_and_both_agree(activation, receiver):
+    target = "tflite" if activation in CLAMPS else "numpy"
+    for point in (point for point in product([activation], [receiver], RECEIVERS[receiver]) if point in POINTS):
+        plain, exposed = (cases(FUSION)[case_id(point, form)] for form in ("plain", "exposed"))
+        fixture = chef.fixture(exposed)
+        assert_can_show_a_lost_activation(
+            fixture, ACTIVATIONS[activation], activation in CLAMPS, receiver != "L2Pool2D"
+        )
+        assert list(exposed.recipe.message.test.optimize.leaves.name) == ["unchanged"]
+        assert bytes(chef.optimize(fixture.model, ["fuse-activation"], target)) == bytes(fixture.model)
+
+        fused = chef.optimize(plain.build(), ["fuse-activation"], target)
+        assert types(fused) == types(fixture.model)[:-1] == list(plain.recipe.message.test.optimize.leaves.name)
+        runtime = chef.Runtime(fused)
+        last = runtime.workloads[-1]
+        if activation in CLAMPS:
+            assert last.operator.activation == OPTIONS[activation]
+        else:
+            assert last.epilogue.op == activation
+        # LiteRT has few float16 kernels.
+        unfused = fixture.outputs["y"] if point[2] == "float16" else litert(fixture.model, fixture.inputs)[1]
+        assert_same(runtime.run(fixture.inputs), [unfused], 1e-4)
+
+
+def test_spelt_clamps_can_show_a_lost_activation():
+    for case in chef.cases(FUSION / "fuse-activation-spelt.yaml", params={"form": "exposed"}):
+        assert_can_show_a_lost_activation(chef.fixture(case), CLAMPS[case.params["act"]], is_clamp=True)
+
+
+@pytest.mark.parametrize("name", ["fuse-activation-declines", "fuse-activation-spelt"])
+def test_the_other_cases_of_the_pass(name):
+    assert {result.status for result in results(FUSION / f"{name}.yaml", "optimize").values()} == {"passed"}
+
+
+def lacks(backend, point, check):
+    """XNNPACK has a quantized ReLU only as part of another operator, and the GPU no uint8 FullyConnected."""
+    return point[2] == "uint8" and (check == "xnnpack" or (backend == "gpu" and point[1] == "FullyConnected"))
+
+
+@pytest.mark.parametrize("backend", ["xnnpack", pytest.param("gpu", marks=needs_gpu)])
+def test_accelerators_agree(backend):
+    with closing(Session(Settings(backends=(backend,)))) as session:
+        for point, form in product(ACCELERATED, ["plain", "exposed"]):
+            checks = [backend, f"{backend}, optimized"] if form == "plain" and point[0] in CLAMPS else [backend]
+            expected = {check: "skipped" if lacks(backend, point, check) else "passed" for check in checks}
+            found = {result.check: result.status for result in session.test(MATRIX, case_id(point, form))}
+            assert found == {"chef": "passed", "optimize": "passed", **expected}, case_id(point, form)
+
+
+USERS_MATRIX = """
+matrix:
+  act: [ReLU, ReLU6]
+  dtype: [float32, int8]
+  layer:
+    add: {type: Add, inputs: [x, x]}
+    dense: {type: FullyConnected, inputs: [x, {shape: [4, 8], gaussian: [0, 0.5]}, null]}
+precision: $dtype
+operands:
+  x: {shape: [2, 8]}
+operations:
+  - {type: $layer.type, inputs: $layer.inputs, output: h}
+  - {type: $act, inputs: [h], output: y}
+test:
+  inputs: {x: {uniform: [-8, 8]}}
+  optimize: {passes: [fuse-activation], leaves: [$layer.type]}
+  tolerance: 1e-4
+"""
+
+
+def test_a_users_matrix_with_precision_and_optimize(tmp_path):
+    (path := tmp_path / "mine.yaml").write_text(USERS_MATRIX)
+    ids = ["-".join(labels) for labels in product(["mine"], ["ReLU", "ReLU6"], ["float32", "int8"], ["add", "dense"])]
+    outcome = run_tests([path], Settings(backends=("litert",)))
+    checks = ["chef", "optimize", "litert", "litert, optimized"]
+    assert [result[:3] for result in outcome] == [*product(ids, checks, ["passed"])]
+    for case in chef.cases(path):
+        [fused] = chef.optimize(case.build()).operators()
+        assert (fused.activation, fused.outputs[0].type) == (case.params["act"].upper(), case.params["dtype"].upper())
