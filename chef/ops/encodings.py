@@ -30,6 +30,7 @@ class Encoding(NamedTuple):
     powers: range | None = None  # the scale is 2 to one of these
     # Of a bias: its scale is the product of these numbers and of the scales of these tensors. The weights come last.
     factors: tuple[Tensor | float, ...] = ()
+    finest: tuple[Tensor | float, ...] = ()  # of a constant: its scale is at least such a product
 
 
 SYMMETRIC = Encoding(symmetric=True)

@@ -10,6 +10,7 @@ import chef
 from chef.numerics import affine
 from chef.recipe.opening import open_dish
 from chef.recipe.suites import example_of
+from chef.testing.backends.builtin import XNNPACK
 from chef.testing.subjects import Subject
 from chef.testing.weakness import warn_if_weak
 from tests import oracle
@@ -22,6 +23,25 @@ ONLY_IN_TFLM = {
     "SquaredDifference-int16",
     "UnidirectionalSequenceLSTM-int16",
     "ZerosLike-int8",
+}
+# The ops that other runtimes have in each form. In chef test, a scale that one of them refused would be a mere skip.
+_IN_TFLM = """Abs Add AssignVariable AveragePool2D BatchMatMul BroadcastTo Concatenation Conv2D DepthwiseConv2D
+    DynamicUpdateSlice ExpandDims FullyConnected If LeakyRelu Logistic Maximum MaxPool2D Mean Minimum Mul Pack Pad PadV2
+    PRelu Quantize ReadVariable ReLU ReLU6 Reshape ResizeNearestNeighbor ReverseV2 Rsqrt SelectV2 Shape Slice Softmax
+    Split SplitV SquaredDifference Squeeze StridedSlice Sub Sum Tanh Transpose TransposeConv UnidirectionalSequenceLSTM
+    Unpack While"""
+_IN_TFLM_AS_INT8 = """AddN ArgMax ArgMin BatchToSpaceND CumSum DepthToSpace Div ELU EmbeddingLookup Equal Fill Gather
+    GatherNd Greater GreaterEqual HardSwish L2Normalize Less LessEqual LogSoftmax MirrorPad NotEqual ReduceMax ReduceMin
+    ResizeBilinear SpaceToBatchND SpaceToDepth SVDF ZerosLike"""
+_IN_XNNPACK = """Add AssignVariable Concatenation Conv2D DepthToSpace DepthwiseConv2D FullyConnected LeakyRelu Logistic
+    MaxPool2D Mean Mul Pad ReadVariable ReduceMax ReduceMin Reshape ResizeBilinear Slice SpaceToDepth Split Sub Sum Tanh
+    Transpose TransposeConv"""
+IN_TFLM = {"int8": f"{_IN_TFLM} {_IN_TFLM_AS_INT8}".split(), "int16": _IN_TFLM.split()}
+IN_XNNPACK = {
+    "int8": f"{_IN_XNNPACK} BatchMatMul Densify ELU Quantize".split(),
+    "uint8": _IN_XNNPACK.split(),
+    "int8-weights": ["BatchMatMul", "Conv2D", "FullyConnected", "TransposeConv"],
+    "float16-weights": ["BatchMatMul", "Conv2D", "DepthwiseConv2D", "FullyConnected", "PRelu", "TransposeConv"],
 }
 CONSTANT = {"Fill", "ZerosLike"}
 
@@ -68,18 +88,26 @@ def test_the_recipes_list_every_precision_that_their_ops_have():
     assert {op.precisions[0] for op in RUNNABLE} == {"float32"}
 
 
+def test_no_form_is_lost_that_another_runtime_has():
+    known = {form.id for op in RUNNABLE for form in forms(op)}
+    listed = {f"{name}-{kind}" for ops in (IN_TFLM, IN_XNNPACK) for kind, names in ops.items() for name in names}
+    assert listed - known == set()
+
+
 @pytest.mark.parametrize(("op", "precision"), [form for op in RUNNABLE for form in forms(op)])
 def test_form(op, precision):
     case = cases_of(op)[precision]
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         warnings.filterwarnings("ignore", '.*the expected output "(count|turns)"')  # one number, beside the real result
+        warnings.filterwarnings("ignore", ".*TFLM never sets the padding value")
         if case.id in ONLY_IN_TFLM:
             warnings.filterwarnings("ignore", ".*LiteRT (refuses|has no)")
         dish = open_dish(case)
         check_operators(dish, precision)
         check_against_stock_kernels(op, precision, case.id, dish)
         check_near_float32(op, precision, dish)
+        check_others_accept(example_of(op).stem, precision, dish)
 
 
 def check_operators(dish, precision):
@@ -102,6 +130,14 @@ def check_against_stock_kernels(op, precision, name, dish):
         stock = oracle.tflm_runs if arithmetic == "tflm" else oracle.litert_runs
         for sample, wanted in zip(fixture.samples, stock(dish.model, [sample.inputs for sample in fixture.samples])):
             oracle.assert_same(sample.outputs, wanted)
+
+
+def check_others_accept(name, precision, dish):
+    if name in IN_XNNPACK.get(precision, ()):  # its backend raises unless XNNPACK takes the whole model
+        XNNPACK().run(bytes(dish.model), [[*Subject(name, dish).fixture().inputs.values()]])
+    if name in IN_TFLM.get(precision, ()):
+        fixture = Subject(name, dish).fixture(arithmetic="tflm")
+        oracle.assert_same(fixture.outputs, oracle.tflm(dish.model, fixture.inputs))
 
 
 def check_near_float32(op, precision, dish):

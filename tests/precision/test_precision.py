@@ -14,6 +14,7 @@ from chef.numerics import affine
 from chef.passes.precision.calibration import on_grid
 from chef.recipe.opening import open_dish
 from chef.recipe.suites import suite_folder
+from chef.testing.backends.builtin import XNNPACK
 from tests import oracle
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -275,10 +276,30 @@ def test_a_clamp_has_its_own_range_beside_another_consumer_or_a_fixed_scale():
 def test_a_fixed_scale_reaches_all_that_share_it():
     fields = chain("int8", "Logistic x a", "Maximum a z y", z={"shape": [8]})
     with pytest.warns(
-        chef.ChefWarning, match='"z" goes from -7.* to 7.*fixed scale of "a" int8 holds -0.00195 to 0.998'
+        chef.ChefWarning,
+        match='"z" goes from -7.* to 7.*fixed scale of "a" int8 holds -0.00195 to 0.998; put .* after "a"',
     ):
         _, t = build(fields)
     assert pair(t["z"]) == pair(t["y"]) == (1 / 256, -128)
+
+
+def test_a_mul_by_one_frees_a_group_from_a_fixed_scale():
+    fields = chain("int8", "Logistic x a", "Mul a one b", "Maximum b x y", one={"values": 1})
+    assert error_share(fields) < 0.01
+
+
+@pytest.mark.parametrize("precision", ["int8", "uint8"])
+@pytest.mark.parametrize("name", ["Add", "Sub"])
+def test_a_tiny_addend_has_a_scale_that_xnnpack_takes(name, precision):
+    fields = chain(precision, f"{name} x epsilon y", epsilon={"values": 1e-5})
+    model, t = build(fields)
+    assert t["epsilon"].scale == t["y"].scale / 1024
+    XNNPACK().run(bytes(model), [[*chef.Runtime(model).draw_inputs().values()]])
+    fields["operands"]["epsilon"]["quant"] = {"min": 0, "max": 2.55e-5}
+    model, t = build(fields)
+    assert t["epsilon"].scale == pytest.approx(1e-7)
+    with pytest.raises(chef.Unsupported, match="XNNPACK leaves"):
+        XNNPACK().run(bytes(model), [[*chef.Runtime(model).draw_inputs().values()]])
 
 
 def test_calibration_draws_from_the_range_that_an_input_states():

@@ -25,7 +25,7 @@ from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, w
 from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32, unchecked_shift_right
 from chef.ops import fused_activation
 from chef.ops.elementwise import Binary, Elementwise, Parameters, broadcasts_past_rank_4, refusing
-from chef.ops.encodings import Groups
+from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO
@@ -96,6 +96,10 @@ class AddOrSub(Arithmetic):
                 "with pot_scale_int16 and scales that are powers of two, LiteRT needs the result to have the larger"
                 " scale of the operands; set pot_scale_int16 to false"
             )
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        """XNNPACK refuses an operand with a finer scale, which a tiny constant such as an epsilon would get."""
+        return {x: Encoding(finest=(op.output(), 2.0**-10)) for x in op.inputs if x.is_constant and kind.bits == 8}
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         return _common_scale(op, self._left_shift(op))

@@ -23,6 +23,7 @@ _BIAS_HEADROOM, _WIDEST_SUM = 2, 48
 # Of a tensor's span: a fixed range that cuts off less is as good as whole.
 _HARMLESS_LOSS = 0.02
 _MOST = 0.75  # of what a tensor can hold
+_RESCALER = "an op that rescales, such as a Mul by 1,"
 
 
 def quantize_all(work: Conversion, ranges: Ranges) -> None:
@@ -120,6 +121,8 @@ class _Quantizer:
                 biases += [(tensor, encoding.factors) for tensor in group]
             else:
                 self._settle(group, encoding, stated)
+        for group in groups:
+            self._keep_above_finest(group)
         for tensor, factors in biases:
             for source in factors[:-1]:
                 if isinstance(source, Tensor) and not source.scale:
@@ -154,8 +157,15 @@ class _Quantizer:
                 ends = finite_range(self._values[tensor], axis) if by_channel else whole
                 tensor.quant = choose(tensor, ends, axis, encoding, own)
         if owners and (others := [tensor for tensor in group if tensor in self.ranges and tensor not in owners]):
-            widest = max(others, key=lambda tensor: np.ptp(self.ranges[tensor]))
-            self._warn_if_cut(widest, *self.ranges[widest], f'the fixed scale of "{owners[0].name}"')
+            widest, owner = max(others, key=lambda tensor: np.ptp(self.ranges[tensor])), f'"{owners[0].name}"'
+            remedy = f"; put {_RESCALER} after {owner}"
+            self._warn_if_cut(widest, *self.ranges[widest], f"the fixed scale of {owner}", remedy)
+
+    def _keep_above_finest(self, group: Sequence[Tensor]) -> None:
+        encoding, stated = self._wanted(group)
+        is_open = not (stated.scale or stated.min or stated.max or stated.per_channel)
+        if encoding.finest and is_open and group[0].scale < (least := float(_product(encoding.finest).max(initial=0))):
+            self._settle(group, encoding, stated._replace(scale=(least,)))
 
     def _fixed_for(self, group: Sequence[Tensor], owners: Sequence[Tensor]) -> Stated:
         first = self.fixed[owners[0]]
@@ -164,7 +174,7 @@ class _Quantizer:
                 raise Refusal(
                     other,
                     f'"{owners[0].name}" and "{other.name}" must share their scale and zero point, and their ops fix'
-                    " different ones; put an op that rescales, such as a Mul by 1, after one of them",
+                    f" different ones; put {_RESCALER} after one of them",
                 )
         return Stated(scale=first.scale, zero_point=first.zero_point)
 
@@ -191,12 +201,14 @@ class _Quantizer:
         self._warn_if_cut(tensor, *finite_range(values), "its scale")
         self.work.store(tensor, stored)
 
-    def _warn_if_cut(self, tensor: Tensor, low: float | Array, high: float | Array, cause: str) -> None:
+    def _warn_if_cut(
+        self, tensor: Tensor, low: float | Array, high: float | Array, cause: str, remedy: str = ""
+    ) -> None:
         ends = np.outer(np.add(tensor.type.range, (-0.5, 0.5)), tensor.scales) - tensor.zero_points * tensor.scales
         least, most, margin = ends.min(), ends.max(), _HARMLESS_LOSS * (high - low)
         if low < least - margin or high > most + margin:
             held = f"{tensor.type} holds {least:.3g} to {most:.3g}"
-            self._remark(tensor, f'"{tensor.name}" goes from {low:.3g} to {high:.3g}, and with {cause} {held}')
+            self._remark(tensor, f'"{tensor.name}" goes from {low:.3g} to {high:.3g}, and with {cause} {held}{remedy}')
 
     def _remark(self, tensor: Tensor, text: str) -> None:
         self.work.remarks.append(Remark(self.work.original(tensor), text))
