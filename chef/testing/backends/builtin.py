@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,11 +13,11 @@ from chef.model.graph import Model, Operator, Subgraph
 from chef.model.packing import pack, unpack
 from chef.model.reader import read_model
 from chef.model.tensor import Tensor
-from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, STRING, UINT8, Array, TensorType
+from chef.model.types import STRING, Array
 from chef.numerics.small_floats import SMALL_FLOATS
-from chef.ops.registry import chef_of
 from chef.runtime.interface import interface
 from chef.runtime.runner import Runtime
+from chef.testing.backends import silent_gaps
 from chef.testing.backends.base import Backend
 from chef.testing.processes import read_log
 
@@ -28,20 +28,10 @@ _REFUSAL = re.compile(
     r"(?i)(not|n't) (\w+ )?(support|implement)|unsupported|only.* support|support.* only"
     r"|input->type != |type is \d+, requires"
 )
-# The forms that a kernel lacks without saying so, as the op and the types of its first operands. It fails in silence,
-# takes the bytes for float32, or in TFLM's Greater uses multipliers that it sets only for int8.
-_DETECTION = "TFLite_Detection_PostProcess"
-_LITERT_LACKS = [(name, FLOAT16) for name in ("FakeQuant", "MatrixDiag", "MatrixSetDiag", _DETECTION)]
-_TFLM_LACKS = [
-    *(("MirrorPad", kind) for kind in TensorType if kind not in (FLOAT32, INT8)),
-    (_DETECTION, FLOAT16),
-    (_DETECTION, UINT8),
-    ("Greater", INT16),
-    ("UnidirectionalSequenceLSTM", FLOAT32, INT8),
-]
 _CHATTER = re.compile(
     r"^(INFO|WARNING|Warning|[IW]0000|===|└ Could not load|└ Some ops|No operations will|\s+at |third_party).*"
     r"|.*Following operations are not.*|See instructions: \S+|ERROR: |\[\S+:\d+\]|└"
+    r"|(?<=for input 1), got -?\d+"  # TFLM's Fill prints an address for the type, another in each process
 )
 
 
@@ -52,7 +42,8 @@ def _refusing(always: bool = True) -> Iterator[None]:
         yield
     except (RuntimeError, ValueError) as error:
         with os.fdopen(os.dup(2), "rb") as log:
-            lines = [_CHATTER.sub("", line).strip() for line in f"{read_log(log)}\n{error}".splitlines()]
+            printed = f"{read_log(log)}\n{error}".replace("Node number", "\nNode number")  # LiteRT runs them together
+        lines = [_CHATTER.sub("", line).strip() for line in printed.splitlines()]
         said = " ".join(filter(None, dict.fromkeys(lines)))
         raise (Unsupported if always or _REFUSAL.search(said) else ChefError)(said or str(error)) from None
 
@@ -62,14 +53,6 @@ def _require_plain_ends(model: Model) -> None:
     for tensor in (*ends.inputs.values(), *ends.outputs.values()):
         if tensor.type.bits < 8 or tensor.type.is_opaque or tensor.type in SMALL_FLOATS:
             raise Unsupported(f"its Python interface cannot pass {tensor.type} values")
-
-
-def _require_kernels(model: Model, lacks: Sequence[tuple[str, ...]]) -> None:
-    for operator in model.operators():
-        form = (chef_of(operator).name, *(tensor.type for tensor in operator.inputs if tensor))
-        if lack := next((lack for lack in lacks if lack == form[: len(lack)]), None):
-            kinds = " with ".join(map(str, lack[1:]))
-            raise Unsupported(f"its {lack[0]} has no working kernel for {kinds}, and would not say so")
 
 
 class NumPy(Backend):
@@ -82,6 +65,7 @@ class NumPy(Backend):
 
 class LiteRT(Backend):
     resolver = "BUILTIN_REF"
+    gaps = silent_gaps.LITERT
 
     def __init__(self) -> None:
         from ai_edge_litert import interpreter
@@ -90,7 +74,7 @@ class LiteRT(Backend):
 
     def run(self, model: bytes, samples: Runs) -> Runs:
         _require_plain_ends(parsed := read_model(model))
-        _require_kernels(parsed, _LITERT_LACKS)
+        silent_gaps.refuse(parsed, self.gaps)
         resolver = self.library.OpResolverType[self.resolver]
         with _refusing():
             interpreter = self.library.Interpreter(model_content=model, experimental_op_resolver_type=resolver)
@@ -206,6 +190,7 @@ class HalfPrecisionGPU(GPU):
 
 class TFLM(Backend):
     arithmetic = "tflm"
+    gaps = silent_gaps.TFLM
 
     def __init__(self) -> None:
         from tflite_micro.python.tflite_micro import runtime
@@ -215,7 +200,7 @@ class TFLM(Backend):
     def run(self, model: bytes, samples: Runs) -> Runs:
         _require_plain_ends(parsed := read_model(model))
         _require_declared_shapes(parsed, samples)
-        _require_kernels(parsed, _TFLM_LACKS)
+        silent_gaps.refuse(parsed, self.gaps)
         tensors = [tensor for graph in parsed.subgraphs for tensor in graph.tensors]
         # Room for every tensor at once, with wide scratch buffers. Pages that stay untouched cost nothing.
         # Past 32 MB, glibc always maps fresh pages, so a kernel that reads what it never set finds zeros in every case.
