@@ -7,14 +7,17 @@ runs along the last axis.
 import math
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Blocks, Tensor
-from chef.model.types import INT2, INT4, INT8, INT16, UINT4, UINT8, Array, Shape
+from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT4, UINT8, Array, Shape
 from chef.numerics.fixed_point import round_half_away
+from chef.ops.node import Kernel, Node
 
 STORED_TYPES = (INT2, INT4, UINT4, INT8, UINT8, INT16)
+_ZERO_POINT_TYPES = (FLOAT32, INT8, INT16, INT32)
 
 
 def blocks_of(tensor: Tensor) -> Blocks | None:
@@ -34,15 +37,39 @@ def check(tensor: Tensor, blocks: Blocks) -> None:
         raise Invalid(f"the block zero points of {tensor} must be numbers, not {zeros}")
 
 
+def warn_of_zero_point_type(op: Node, blocks: Blocks) -> None:
+    if (zeros := blocks.zero_points) and zeros.type not in _ZERO_POINT_TYPES:
+        op.warn(f"LiteRT refuses the block zero points {zeros}; it takes {', '.join(map(str, _ZERO_POINT_TYPES))}")
+
+
 def real_values(tensor: Tensor, blocks: Blocks, stored: Array) -> Array:
     """scale * (stored - zero point), in float64."""
     limits.check_tensor_bytes(8 * tensor.size, f"the real values of {tensor}")
-    real = stored.astype(np.float64)
-    if blocks.zero_points:
-        real -= _spread(blocks.zero_points, tensor, blocks)
-    if blocks.scales:
-        real *= _spread(blocks.scales, tensor, blocks)
-    return real
+    return dequantizer(tensor, blocks, np.float64)(stored)
+
+
+def dequantizer(tensor: Tensor, blocks: Blocks, dtype: DTypeLike) -> Kernel:
+    """A function from the stored values to the real ones in `dtype`: of all of them, or of the given rows."""
+    sides = _block_shape(tensor, blocks)
+    parameters = blocks.scales, blocks.zero_points
+    scales, zeros = (_grid(each, tensor, blocks).astype(dtype) if each else None for each in parameters)
+
+    def dequantize(stored: Array, rows: Array | None = None) -> Array:
+        def spread(grid: Array) -> Array:
+            """From one value for each block to one for each element. An axis of 1 stays so, and broadcasts."""
+            for axis, (size, side) in enumerate(zip(tensor.shape, sides)):
+                if grid.shape[axis] > 1:
+                    grid = grid.take((np.arange(size) if axis or rows is None else rows) // side, axis)
+            return grid
+
+        real = (stored if rows is None else stored[rows]).astype(dtype)
+        if zeros is not None:
+            real -= spread(zeros)
+        if scales is not None:
+            real *= spread(scales)
+        return real
+
+    return dequantize
 
 
 def requantize(steps: Array, result: Tensor, bounds: tuple[int, int]) -> Array:
@@ -60,8 +87,8 @@ def _block_shape(tensor: Tensor, blocks: Blocks) -> Shape:
     return blocks.block_shape
 
 
-def _spread(parameters: Tensor, tensor: Tensor, blocks: Blocks) -> Array:
-    """From one value for each block to one for each element. An axis of 1 stays so, and broadcasts."""
+def _grid(parameters: Tensor, tensor: Tensor, blocks: Blocks) -> Array:
+    """The scales or zero points, with a size for each axis that is its number of blocks, or 1."""
     sides = _block_shape(tensor, blocks)
     counts = tuple(-(-size // side) for size, side in zip(tensor.shape, sides))
     if not parameters.is_constant and parameters.size:
@@ -71,7 +98,4 @@ def _spread(parameters: Tensor, tensor: Tensor, blocks: Blocks) -> Array:
         values = values.reshape(counts)
     if values.ndim != tensor.rank or any(given not in (1, count) for given, count in zip(values.shape, counts)):
         raise Invalid(f"{tensor} has {list(counts)} blocks, which {parameters} does not fit")
-    for axis, (size, side) in enumerate(zip(tensor.shape, sides)):
-        if values.shape[axis] > 1:
-            values = values.take(np.arange(size) // side, axis)
     return values

@@ -65,6 +65,8 @@ class Node:
         self.untyped: Collection[Tensor | None] = ()  # results whose type a recipe left to inference
         self.consulted: dict[int, Array] = {}  # by position, the values asked for that are not stored constants
         self.warnings: list[str] = []
+        # What a rule found out about the graph. A caller that asks of each operator in turn may pass it along.
+        self.memo: dict[Hashable, Any] = {}
         self.known = known
         self._machine = machine
         self.options = _options(chef, operator)

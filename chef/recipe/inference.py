@@ -1,8 +1,9 @@
 """Works out what a recipe leaves open about each operation and its results, and checks what it declares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from itertools import takewhile
+from typing import Any
 
 from chef.errors import ChefError, Invalid, OpError, Unsupported
 from chef.model.graph import Model, Operator

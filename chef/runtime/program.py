@@ -11,7 +11,7 @@ from chef.model.graph import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array, Shape
 from chef.ops.node import Kernel, Machine
-from chef.runtime.workload import KERNEL_ERRORS, Workload, has_static_shape
+from chef.runtime.workload import KERNEL_ERRORS, Workload, has_static_shape, require_kernel
 
 Observer = Callable[[Tensor, Array], None]
 
@@ -62,6 +62,7 @@ class Program:
         ]
         for index, operator in enumerate(graph.operators):
             place = f"{self._place}operator {index}"
+            require_kernel(operator, place)  # first: an accelerator's op may list scratch tensors, which have no value
             slots = [self._use(tensor, place) for tensor in operator.inputs]
             inputs = [self._inferred[tensor] for tensor in operator.inputs]
             self._add(Workload(operator, place, inputs, self._known, host.model, host), slots)

@@ -58,8 +58,6 @@ class Workload:
         return kind(f"{self.place}: {str(inner) or 'out of memory'}")
 
     def _prepare_now_or_later(self) -> Kernel:
-        if not self.chef.has_kernel:
-            raise Unsupported("chef has no kernel for it")
         op, widened = self._node(self.inputs, self._known)
         self.options = op.options
         self.outputs = self._narrowed(op, widened, [(-1,)] * len(op.results))
@@ -151,6 +149,11 @@ class Workload:
         inputs, outputs = (", ".join(map(described, side)) for side in (self.inputs, self.outputs))
         name = f"{self.op}+{self.epilogue.op}" if self.epilogue else self.op
         return f"<Workload {name} {self.options}: {inputs} -> {outputs}>"
+
+
+def require_kernel(operator: Operator, place: str) -> None:
+    if not (chef := chef_of(operator)).has_kernel:
+        raise Unsupported(f"{place} ({chef.name}): chef has no kernel for it")
 
 
 def has_static_shape(tensor: Tensor) -> bool:

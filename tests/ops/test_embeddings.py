@@ -6,6 +6,7 @@ from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Blocks, Quantization
 from chef.model.types import TensorType
 from tests.ops.quantized_cases import values
+from tests.ops.weighted import in_blocks, with_block_parameters
 from tests.oracle import assert_matches, constant, one_op, tensor
 
 IDS = np.array([3, 0, 0, 4], np.int32)
@@ -19,9 +20,7 @@ def stored(kind, shape):
 
 def lookup(table, result="float32"):
     model = one_op("EmbeddingLookup", [tensor("int32", (4,)), table], tensor(result))
-    if table.quant and table.quant.blocks:
-        model.subgraphs[0].tensors.append(table.quant.blocks.scales)
-    return model
+    return with_block_parameters(model) if table.quant and table.quant.blocks else model
 
 
 @pytest.mark.parametrize("kind", ["float32", "float16", "int8", "uint8", "int16", "int32", "int64", "bool"])
@@ -51,6 +50,22 @@ def test_rows_that_do_not_fill_their_bytes(kind):
 def test_blockwise_rows(kind):
     blocks = Blocks(constant("float16", np.abs(values("float16", (5, 2)))), None, 32)
     assert_matches(lookup(constant(kind, stored(kind, (5, 64))).like(quant=Quantization(blocks=blocks))), [IDS])
+
+
+@pytest.mark.parametrize("zero_points", [None, "int8", "int32", "float32"])
+@pytest.mark.parametrize("kind", ["int2", "int4", "uint4", "int8", "uint8", "int16"])
+def test_tables_with_a_block_shape(kind, zero_points):
+    for seed, (shape, sides) in enumerate([((5, 64), (1, 32)), ((5, 7), (2, 3)), ((5, 3, 5), (3, 2, 2))]):
+        table = in_blocks(kind, shape, sides, seed, zero_points)
+        whole = with_block_parameters(one_op("Dequantize", [table], tensor()))
+        for model, version in (whole, 10), (lookup(table), 6), (lookup(table, "float16"), 6):
+            (got,) = assert_matches(model, tolerance=0)
+            assert got.any() and next(model.operators()).version == version
+
+
+def test_block_zero_points_that_litert_refuses():
+    with pytest.warns(chef.ChefWarning, match="LiteRT refuses the block zero points"):
+        chef.run(lookup(in_blocks("int4", (5, 4), (1, 2), 0, "int4")))
 
 
 @pytest.mark.parametrize(
@@ -89,6 +104,13 @@ def test_sparse_lookup(combiner, indices, dense_shape):
     assert_matches(sparse_lookup(combiner, constant("int32", indices), constant("int32", dense_shape)))
     assert_matches(sparse_lookup(combiner, constant("int32", indices), tensor("int32", np.shape(dense_shape))))
     assert_matches(sparse_lookup(combiner, tensor("int32", np.shape(indices)), tensor("int32", np.shape(dense_shape))))
+
+
+@pytest.mark.parametrize("combiner", ["SUM", "MEAN", "SQRTN"])
+@pytest.mark.parametrize("bags", [[0, 1, 0, 0], [2, 0, 2, 0], [1, 1, 0, 1], [3, 2, 1, 0]])
+def test_sparse_indices_that_return_to_a_bag(combiner, bags):
+    indices = constant("int32", [[bag, place] for place, bag in enumerate(bags)])
+    assert_matches(sparse_lookup(combiner, indices, constant("int32", [4, 4])))
 
 
 def test_a_sparse_index_out_of_range_is_refused():

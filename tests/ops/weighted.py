@@ -68,5 +68,6 @@ def in_blocks(kind, shape, sides, seed, zero_points=None, ties=False):
 
 def with_block_parameters(model):
     graph = model.subgraphs[0]
-    graph.tensors += filter(None, graph.operators[0].inputs[1].quant.blocks[:2])
+    blocks = next(t.quant.blocks for t in graph.tensors if t.quant and t.quant.blocks)
+    graph.tensors += filter(None, blocks[:2])
     return model

@@ -6,6 +6,7 @@ from chef import limits
 from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, STRING, UINT8, Array, Shape, TensorType
+from chef.ops import blockwise
 from chef.ops.base import OpChef, require_rank, require_type
 from chef.ops.encodings import Encodings
 from chef.ops.node import Kernel, Node
@@ -46,6 +47,10 @@ class EmbeddingLookup(OpChef):
         require_type(op, "ids", INT32)
         table, quant = op.input("table"), op.input("table").quant or Quantization()
         is_hybrid = op.output().type != table.type
+        if is_hybrid and (blocks := blockwise.blocks_of(table)) and blocks.block_shape:
+            blockwise.check(table, blocks)
+            blockwise.warn_of_zero_point_type(op, blocks)
+            return
         if table.type == STRING or table.type.is_opaque or (is_hybrid and table.type not in (INT8, UINT8, INT4, INT2)):
             raise Unsupported(f"there is no kernel for {op.output().type} rows of {table}", operand="table")
         if not is_hybrid:
@@ -53,7 +58,7 @@ class EmbeddingLookup(OpChef):
                 raise Unsupported(f"{table} has several scales, so the result must be float", operand="table")
             return
         if quant.blocks and (table.type.bits == 8 or quant.blocks.table != "BlockwiseQuantization"):
-            raise Unsupported(f"{table} must be int4 or int2, in blocks along its rows", operand="table")
+            raise Unsupported(f"without a block_shape, {table} must be int4 or int2", operand="table")
         if table.zero_points[:1].any() and op.output().type == FLOAT32:
             raise Unsupported(f"{table} has the zero point {table.zero_points[0]}, and needs 0", operand="table")
         if table.zero_points.any() or (quant.blocks and quant.blocks.zero_points):
@@ -66,6 +71,8 @@ class EmbeddingLookup(OpChef):
 
     def version(self, op: Node) -> int:
         table = op.input("table")
+        if blockwise.has_block_shape(table):
+            return 6
         if table.type == INT4 or (table.scales.size > 1 and table.shape[:1] == table.scales.shape):
             return 4
         return 5 if table.type == INT2 else 1
@@ -84,6 +91,9 @@ class EmbeddingLookup(OpChef):
         table, result = op.input("table"), op.output()
         if result.type == table.type or not table.size:
             return lambda ids, values: values[_checked_ids(ids, table)].astype(result.type.dtype, copy=False)
+        if (blocks := blockwise.blocks_of(table)) and blocks.block_shape:
+            dequantize = blockwise.dequantizer(table, blocks, np.float32)
+            return lambda ids, values: dequantize(values, _checked_ids(ids, table)).astype(result.type.dtype)
         scales = _block_scales(table)
         block, per_byte = table.size // scales.size, 8 // table.type.bits
         if block % per_byte:
@@ -162,20 +172,34 @@ class EmbeddingLookupSparse(OpChef):
 
         def run(ids: Array, indices: Array, _: Array, weights: Array, values: Array) -> Array:
             bag = _bag_numbers(indices[:, :-1], outer)
+            terms = values.reshape(table.shape[0], width)[_checked_ids(ids, table)] * weights[:, None]
             sums = np.zeros((bags, width), np.float32)
-            np.add.at(sums, bag, values.reshape(table.shape[0], width)[_checked_ids(ids, table)] * weights[:, None])
-            if combiner in ("MEAN", "SQRTN") and bag.size:
-                used = np.unique(bag)
-                if np.count_nonzero(np.diff(bag)) >= used.size:
-                    raise Unsupported(
-                        "indices that differ only in their last value must be adjacent", operand="indices"
-                    )
-                totals = np.zeros(bags, np.float32)
-                np.add.at(totals, bag, weights if combiner == "MEAN" else weights * weights)
-                sums[used] /= (totals if combiner == "MEAN" else np.sqrt(totals))[used, None]
+            if combiner not in ("MEAN", "SQRTN"):
+                np.add.at(sums, bag, terms)
+                return sums.reshape(result.shape)
+            for taken in _visits(bag):
+                used, place = np.unique(bag[taken], return_inverse=True)
+                totals = np.zeros((len(used), 1), np.float32)
+                np.add.at(sums, bag[taken], terms[taken])
+                np.add.at(totals[:, 0], place, weights[taken] if combiner == "MEAN" else weights[taken] ** 2)
+                sums[used] /= totals if combiner == "MEAN" else np.sqrt(totals)
             return sums.reshape(result.shape)
 
         return run
+
+
+def _visits(bag: Array) -> list[Array]:
+    """The entries of the first unbroken run of each bag, those of the second, and so on.
+
+    LiteRT divides a bag's sum whenever the indices leave it, so what came in earlier runs is divided again.
+    """
+    is_first = np.diff(bag, prepend=-1) != 0
+    run_bags = bag[is_first]
+    order = np.argsort(run_bags, kind="stable")
+    earlier_runs = np.empty_like(order)
+    earlier_runs[order] = np.arange(len(order)) - np.searchsorted(run_bags[order], run_bags[order])
+    visit = earlier_runs[np.cumsum(is_first) - 1]
+    return np.split(np.argsort(visit, kind="stable"), np.cumsum(np.bincount(visit))[:-1])
 
 
 def _above(op: Node) -> Domain:

@@ -10,6 +10,7 @@ from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT16, INT32, U
 from chef.numerics import affine
 from chef.numerics.fixed_point import round_half_away
 from chef.numerics.multiplier import Multiplier
+from chef.ops import blockwise
 from chef.ops.base import require_scales
 from chef.ops.elementwise import Elementwise, scale_ratio
 from chef.ops.node import Kernel, Node
@@ -109,20 +110,27 @@ class Dequantize(Elementwise):
     def check(self, op: Node) -> None:
         super().check(op)
         x = op.input()
-        if x.quant and x.quant.blocks:
-            raise Unsupported(f"there is no kernel for {x}, which is quantized in blocks", operand=0)
+        if blocks := blockwise.blocks_of(x):
+            blockwise.check(x, blocks)
+            blockwise.warn_of_zero_point_type(op, blocks)
+            if not blocks.block_shape:
+                op.warn(f"LiteRT refuses {x}, whose blocks have a block_size and no block_shape")
         if x.type != FLOAT16 and not x.is_quantized:
             op.warn(f"{x} has no quantization scale, so the result is all zeros, as in LiteRT")
         if x.type == INT16 and (x.zero_point or _is_per_channel(x)) and op.arithmetic == "litert":
             op.warn(f"LiteRT refuses {x} unless it has one scale and zero point 0")
 
     def version(self, op: Node) -> int:
+        if blockwise.has_block_shape(op.input()):
+            return 10
         return 5 if op.input().type == INT8 and _is_per_channel(op.input()) else super().version(op)
 
     def plain(self, op: Node) -> Kernel:
         x = op.input()
         if x.type == FLOAT16:
             return lambda x: x.astype(np.float32)
+        if blocks := blockwise.blocks_of(x):
+            return blockwise.dequantizer(x, blocks, np.float32)
         parameters = affine.parameters(x) if x.is_quantized else (np.zeros(()), np.zeros(()))
         scales, zero_points = (values.astype(np.float32) for values in parameters)
 

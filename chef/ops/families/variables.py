@@ -1,6 +1,5 @@
 """Resource variables. A handle holds the variable's name, which is its key in the machine's resources."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -135,23 +134,42 @@ class ReadVariable(VariableAccess):
 
 def _value_assigned(op: Node) -> Tensor | None:
     """The first value that the variable gets before `op` reads it, if that can be seen without a run."""
-    names: dict[Tensor | None, str] = {}
-    values: dict[str | None, Tensor | None] = {}
-    for operator in _run_before(op):
+    scan = op.memo.get(_Scan)
+    if scan is None or op.operator not in scan.members:
+        graphs = (graph.operators for graph in op.model.subgraphs)
+        scan = op.memo[_Scan] = _Scan(op, next((listed for listed in graphs if op.operator in listed), []))
+    return scan.value_read_by(op.operator)
+
+
+class _Scan:
+    """One walk along a graph and those that it calls once, which goes only as far as it is asked to.
+
+    In a build, the operators further on do not have their names yet.
+    """
+
+    def __init__(self, op: Node, operators: list[Operator]) -> None:
+        self.members = set(operators)
+        self._subgraph, self._pending = op.subgraph, iter(operators)
+        self._called: set[int] = set()
+        self._names: dict[Tensor | None, str] = {}
+        self._values: dict[str | None, Tensor | None] = {}
+        self._read: dict[Operator, Tensor | None] = {}
+
+    def value_read_by(self, reader: Operator) -> Tensor | None:
+        while reader not in self._read and (operator := next(self._pending, None)):
+            self._note(operator)
+            for number in operator.subgraph_numbers() if operator.code == "CALL_ONCE" else ():
+                if number not in self._called:
+                    self._called.add(number)
+                    for inner in self._subgraph(number).operators:
+                        self._note(inner)
+        return self._read.get(reader)
+
+    def _note(self, operator: Operator) -> None:
+        name = self._names.get(operator.inputs[0]) if operator.inputs else None
         if operator.code == "VAR_HANDLE" and operator.outputs:
-            names[operator.outputs[0]] = _variable_name(operator.options)
-        elif operator.code == "ASSIGN_VARIABLE" and len(operator.inputs) == 2 and operator.inputs[0] in names:
-            values.setdefault(names[operator.inputs[0]], operator.inputs[1])
-    return values.get(names.get(op.operator.inputs[0]))
-
-
-def _run_before(op: Node) -> Iterator[Operator]:
-    """The earlier operators of the same graph, with those of the graphs that they call once."""
-    graphs = op.model.subgraphs
-    for operator in next((graph.operators for graph in graphs if op.operator in graph.operators), ()):
-        if operator is op.operator:
-            return
-        yield operator
-        if operator.code == "CALL_ONCE":
-            for number in operator.subgraph_numbers():
-                yield from op.subgraph(number).operators
+            self._names[operator.outputs[0]] = _variable_name(operator.options)
+        elif operator.code == "ASSIGN_VARIABLE" and len(operator.inputs) == 2 and name:
+            self._values.setdefault(name, operator.inputs[1])
+        elif operator.code == "READ_VARIABLE":
+            self._read[operator] = self._values.get(name)

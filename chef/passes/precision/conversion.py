@@ -40,6 +40,8 @@ class Conversion:
         for editor in self.editors:
             self._copy_shared_constants(editor)
         self.ops = [Node(chef_of(operator), operator, model, {}) for operator in model.operators()]
+        for op in self.ops:
+            op.memo = self.ops[0].memo
         self.reals = self._real_tensors()
 
     def _copy_shared_constants(self, editor: GraphEditor) -> None:
