@@ -79,14 +79,22 @@ def write_together(contents: Mapping[Path, Iterable[Bytes]]) -> None:
                     file.writelines(stream(pieces))
                 if target.exists():
                     staged[target].chmod(target.stat().st_mode)
-        for target in list(staged):
-            with reporting("write", target):
-                staged[target].replace(target)
-                del staged[target]
-    finally:
+        try:
+            _rename(staged)
+        except KeyboardInterrupt:  # to stop now would leave an old recipe beside new weights
+            _rename({target: temporary for target, temporary in staged.items() if temporary.exists()})
+            raise
+    except BaseException:
         for temporary in staged.values():
             if os.path.lexists(temporary):
                 temporary.unlink()
+        raise
+
+
+def _rename(staged: Mapping[Path, Path]) -> None:
+    for target, temporary in staged.items():
+        with reporting("write", target):
+            temporary.replace(target)
 
 
 def inside(folder: Path, name: str, root: Path | None = None) -> Path:

@@ -61,7 +61,7 @@ class FlatReader:
         return self.data[start : start + size]
 
     def repeat(self, size: int) -> None:
-        """Count bytes that the file has once, and that a recipe spells at every use."""
+        """Count bytes that the file has once, and that a recipe or the writer repeats at every use."""
         self._reach(0, size)
 
     def _reach(self, start: int, size: int) -> None:

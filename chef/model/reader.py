@@ -72,6 +72,7 @@ class _ModelReader:
         for number, buffer in enumerate(self.buffers):
             # Runtimes read buffer 0 as "no data", so moving it would change the model.
             if buffer and (number == 0 or number not in self.used_buffers):
+                self.flat.repeat(len(buffer.data))  # each is written by itself, also if many have one span
                 buffer = Buffer(buffer.data) if number else buffer
                 buffer.number = number
                 model.numbered_buffers.append(buffer)

@@ -86,7 +86,8 @@ def find(name: str) -> OpChef | None:
     loose = tflite.loosely(name)
     if chef := _named.get(loose):
         return chef
-    if number := re.fullmatch(r"(?i)builtin_?(-?\d{1,9})", name):  # newer than the schema
+    number = re.fullmatch(r"(?i)builtin_?(-?\d{1,10})", name)  # newer than the schema
+    if number and -128 <= int(number[1]) < 1 << 31:  # what the two opcode fields can hold
         code = f"BUILTIN_{int(number[1])}"
         return (
             find(known)

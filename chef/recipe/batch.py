@@ -52,6 +52,8 @@ def plan(paths: Sequence[Path], output: str | None, settings: Settings) -> tuple
                     targets = [
                         (Path(output, below) if output else recipe.parent) / f"{case.id}.tflite" for case in cases
                     ]
+                    if not output:
+                        _refuse_links_out(targets, recipe.parent)
             except ChefError as error:
                 errors.append(str(error))
                 continue
@@ -79,6 +81,13 @@ def _sole_file(output: Path, one_case: bool) -> Path:
     if is_recipe(output):
         raise ChefError(f"{output}: that is the name of a recipe; a model's ends in .tflite")
     return output
+
+
+def _refuse_links_out(targets: Sequence[Path], folder: Path) -> None:
+    """A link that came with the recipes could have any file replaced."""
+    for target in filter(os.path.islink, targets):
+        if not Path(os.path.realpath(target)).is_relative_to(os.path.realpath(folder)):
+            raise ChefError(f"{target}: it is a link to outside the folder; remove it, or name the output with -o")
 
 
 @lru_cache(maxsize=1)  # the jobs of one recipe follow each other

@@ -162,18 +162,23 @@ class _Expansion:
     def __init__(self, values: dict[str, Tree], source: Source) -> None:
         self.values, self.source = values, source
         self.budget = limits.ALIAS_NODES
+        # By reference and depth, its value and its size: names that repeat each other then pass the limit at once.
+        self.known: dict[tuple[str, int], tuple[Tree, int]] = {}
 
     def error(self, node: Tree, text: str | Exception) -> RecipeError:
         return self.source.error(place(node), str(text))
+
+    def spend(self, node: Tree, size: int) -> None:
+        self.budget -= size
+        if self.budget < 0:
+            raise self.error(node, limits.exceeded("alias expansion", limits.ALIAS_NODES, "what $names repeat"))
 
     def copy(self, node: Tree, depth: int, within: tuple[str, ...]) -> Tree:
         """`within` lists the references that are being replaced."""
         if depth > limits.RECIPE_DEPTH:
             raise self.error(node, limits.exceeded("nesting", limits.RECIPE_DEPTH, "this value"))
         if within:
-            self.budget -= weight(node)
-            if self.budget < 0:
-                raise self.error(node, limits.exceeded("alias expansion", limits.ALIAS_NODES, "what $names repeat"))
+            self.spend(node, weight(node))
         if isinstance(node, Scalar):
             return self.replaced(node, depth, within) if node.startswith("$") else node
         if isinstance(node, Embedded):
@@ -193,6 +198,15 @@ class _Expansion:
             return scalar(node[1:], node.at, node.plain)
         if not _REFERENCE.fullmatch(node):
             return node
+        if known := self.known.get((node, depth)):
+            self.spend(node, known[1])
+            return known[0]
+        before = self.budget
+        value = self.value_of(node, depth, within)
+        self.known[node, depth] = value, before - self.budget
+        return value
+
+    def value_of(self, node: Scalar, depth: int, within: tuple[str, ...]) -> Tree:
         if node in within:
             raise self.error(node, f"{node} is defined by itself")
         name, *keys = node[1:].split(".")

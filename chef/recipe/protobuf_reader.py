@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import islice
+from functools import cache, cached_property
+from itertools import chain, islice
 from typing import Any
 
 from google.protobuf import text_format
@@ -13,6 +13,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 from chef import limits
 from chef.errors import suggest
+from chef.recipe.fillers import TAGS
 from chef.recipe.options import is_repeated
 from chef.recipe.source import FieldPath, Place, Source, Span, quoted
 from chef.schemas import messages
@@ -20,17 +21,23 @@ from chef.schemas import messages
 # Without its closing quote too, or each escaped quote in it would start another scan to the end of the line.
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 _TOKEN = re.compile(rf"#.*|(?:{_STRING})(?:(?:\s|#.*)*+(?:{_STRING}))*+|[\w.+-]+|[][{{}}<>]")
+_ESCAPE = r"""\\(?:[abfnrtv\\'"xuU0-3]|[4-7](?![0-7]{2}))"""
+_SOUND_START = rf""""(?:[^"\\\n]++|{_ESCAPE})*+""", rf"""'(?:[^'\\\n]++|{_ESCAPE})*+"""
+_BAD_ESCAPE = r"""(?:[^"'#]++|#.*+|{0}"|{1}')*+(?:{0}|{1})(\\.)""".format(*_SOUND_START)
+_OPENS_VALUE = re.compile(r"(?:\s|#.*)*+[:{<]")
 _UNKNOWN = re.compile(r'(Message|Enum) type "([\w.]+)" has no (field|value) named "?([^".]*)')
 
 
 def parse_text(source: Source) -> "messages.ModelRecipe":
-    recipe = messages.ModelRecipe()
     text = source.text or ""
     count_values(source)
+    # Protobuf's Python parser keeps such an escape as text, and its C++ parser refuses it.
+    if "\\" in text and (bad := re.match(_BAD_ESCAPE, text)):
+        raise source.error(source.span_at(bad.start(1), 2), f"{bad[1]} is no escape; write \\\\ for a backslash")
     if "\\" * 64 in text:  # protobuf takes quadratic time over a run of them, and not if they are octal
         text = text.replace("\\\\", "\\134")
     try:
-        return text_format.Parse(text, recipe)
+        return _parse_in_any_case(text)
     except text_format.ParseError as error:
         span = Span((error.GetLine() or 1) - 1, (error.GetColumn() or 1) - 1)
         # The parser's message starts with the place, and may then quote the whole line.
@@ -44,6 +51,35 @@ def parse_text(source: Source) -> "messages.ModelRecipe":
         raise source.error(span._replace(width=len(word)), text) from None
     except (ValueError, OverflowError) as error:
         raise source.error(Span(), f"not valid protobuf text: {error}") from None
+
+
+def _parse_in_any_case(text: str) -> "messages.ModelRecipe":
+    try:
+        recipe = text_format.Parse(text, messages.ModelRecipe())
+    except text_format.ParseError:
+        if (respelt := _TOKEN.sub(_respelt, text)) == text:
+            raise
+        recipe = text_format.Parse(respelt, messages.ModelRecipe())
+    for operand in chain(recipe.operand, *(graph.operand for graph in recipe.graph)):
+        if not (tag := operand.filler.tag).islower() and tag.lower() in TAGS:
+            operand.filler.tag = tag.lower()
+    return recipe
+
+
+def _respelt(token: re.Match[str]) -> str:
+    """As long as before, so that places in the text hold."""
+    if not (token[0].isascii() and token[0].isidentifier()):
+        return token[0]
+    if _OPENS_VALUE.match(token.string, token.end()):
+        return token[0].lower()
+    return _value_words().get(token[0].lower(), token[0])
+
+
+@cache
+def _value_words() -> dict[str, str]:
+    owners: list[Any] = [messages.DESCRIPTOR, *messages.DESCRIPTOR.message_types_by_name.values()]
+    names = (value.name for owner in owners for enum in owner.enum_types_by_name.values() for value in enum.values)
+    return {name.lower(): name for name in (*names, "true", "false")}
 
 
 def count_values(source: Source) -> None:
@@ -105,7 +141,7 @@ class TextLocator:
         def scan(message: Any, path: FieldPath) -> None:
             seen: Counter[str] = Counter()
             for name in tokens:
-                if not (field := message.fields_by_name.get(name[0])):
+                if not (field := message.fields_by_name.get(name[0].lower())):
                     return
                 offsets.setdefault((*path, field.name), name.span())
                 for value in values():

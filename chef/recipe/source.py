@@ -34,7 +34,7 @@ class Source:
 
     @staticmethod
     def read(name: str, file: BinaryIO) -> "Source":
-        data = read_limited(name, file)
+        data = read_limited(name, file).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if len(data) > limits.RECIPE_LINES and data.count(b"\n") > limits.RECIPE_LINES:
             raise RecipeError(f"{name}:1:1: {limits.exceeded('recipe lines', limits.RECIPE_LINES, 'the file')}")
         try:
