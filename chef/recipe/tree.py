@@ -142,12 +142,25 @@ def parse_yaml(source: Source) -> Tree:
         span = Span(mark.line, mark.column) if mark else Span()
         if "maximum nesting depth" in str(error.problem):  # libyaml's own, as it looks ahead
             raise source.error(span, str(limits.exceeded("nesting", limits.RECIPE_DEPTH, "this value"))) from None
-        raise source.error(span, f"not valid YAML: {error.problem}{context}") from None
+        raise source.error(span, f"not valid YAML: {error.problem}{context}{_advice(text, span)}") from None
     except yaml.reader.ReaderError as error:
         offset = len(text.encode()[: error.position].decode(errors="ignore"))
         raise source.error(source.span_at(offset), f"not valid YAML: {error.reason}") from None
     except UnicodeError as error:
         raise source.error(Span(), f"not valid YAML: {error}") from None
+
+
+def _advice(text: str, span: Span) -> str:
+    """For what comes with text that was pasted, and that the parser's message does not name."""
+    lines = text.split("\n", span.line + 1)[: span.line + 1]
+    if lines[-1].startswith("```"):
+        return "\nRemove the ``` lines of Markdown."
+    if re.match(" *\t", lines[-1]):
+        return "\nIndent with spaces, not tabs."
+    for number, line in enumerate(lines, 1):
+        if "\xa0" in line and re.search("(^|[:-]) *\xa0", line):
+            return f"\nLine {number} has a no-break space, which is no space to YAML."
+    return ""
 
 
 def count_values(source: Source) -> None:

@@ -42,7 +42,7 @@ def test_more_than_2_gb_builds_recovers_and_loads_in_litert():
     with tempfile.TemporaryDirectory() as name:  # pytest would keep tmp_path
         folder = Path(name)
         (folder / "m.yaml").write_text(RECIPE)
-        np.save(folder / "beyond.npy", np.arange(1100))
+        np.save(folder / "beyond.npy", np.arange(1100.0))
         peak = peak_of("build m.yaml --max-tensor-bytes 3G", folder)
         size = (folder / "m.tflite").stat().st_size
         assert size > 1 << 31 and peak < 1.2 * size

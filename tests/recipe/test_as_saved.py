@@ -101,3 +101,16 @@ def test_a_backslash_that_escapes_nothing(build, escape, quote):
     assert unpacked(build("r.recipe", text)).subgraphs[0].tensors[0].name == b'\\wAAA"#'
     with pytest.raises(chef.ChefError, match=r"r\.recipe:3:9: \\. is no escape"):
         build("r.recipe", f"{text}\nname: {quote}a{escape}{quote}")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("```yaml\nseed: 1\n```\n", "Remove the ``` lines"),
+        ("operands:\n\tx: {}\n", "Indent with spaces"),
+        ("# a\xa0b\nname:\xa0main\nseed: 1\n", "Line 2 has a no-break space"),
+    ],
+)
+def test_what_pasting_brings_is_named(build, text, advice):
+    with pytest.raises(chef.ChefError, match=advice):
+        build("r.yaml", text)
