@@ -50,12 +50,12 @@ _OLDEST_OPS = {"ADD", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "MUL", 
 
 
 def optimize(model: Model, passes: Iterable[Pass] | None = None, target: str = "tflite") -> tuple[Model, Report]:
-    """A new model, and what was done to it. None stands for all of chef's passes."""
+    """A new model, and what was done to it. None stands for all of chef's passes, and "no-NAME" for all but that."""
     if target not in TARGETS:
         raise ChefError(f'unknown target "{target}"{suggest(str(target), TARGETS)}')
     if isinstance(passes, str | NodeTransform | type):
         passes = [passes]
-    transforms = [*map(_transform, PASSES if passes is None else passes)]
+    transforms = _chosen(list(PASSES if passes is None else passes))
     with paused_collector(), np.errstate(all="ignore"):
         result = model.copy()
         if any(entry.name == _COMPRESSION for entry in model.metadata):
@@ -65,6 +65,13 @@ def optimize(model: Model, passes: Iterable[Pass] | None = None, target: str = "
     if report.changes:
         _drop_false_metadata(model, result)
     return result, report
+
+
+def _chosen(passes: list[Pass]) -> list[NodeTransform]:
+    refusals = [given for given in passes if isinstance(given, str) and given.startswith("no-")]
+    unwanted = {_transform(refusal.removeprefix("no-")).name for refusal in refusals}
+    wanted = [given for given in passes if given not in refusals] or list(PASSES if refusals else ())
+    return [transform for transform in map(_transform, wanted) if transform.name not in unwanted]
 
 
 def _transform(given: Pass) -> NodeTransform:

@@ -31,6 +31,21 @@ matrix:
         - {type: Sub, inputs: [t, u], output: h}
         - *back
       leaves: [Sub]
+    two_become_one:
+      <<: *two
+      operations:
+        - *there
+        - {type: Transpose, inputs: [other, [1, 2, 0]], output: u}
+        - {type: Sub, inputs: [t, u], output: y}
+    back_into_the_region: # the second Transpose both ends and feeds the elementwise operators
+      <<: *base
+      operations:
+        - {type: Transpose, inputs: [x, &swap [0, 2, 1]], output: t}
+        - {type: Tanh, inputs: [t], output: a}
+        - {type: Transpose, inputs: [a, *swap], output: b}
+        - {type: Sub, inputs: [a, b], output: h}
+        - {type: Transpose, inputs: [h, *swap], output: y}
+      leaves: [Tanh, Transpose, Sub]
 operands: $case.operands
 operations: $case.operations
 outputs: $case.outputs

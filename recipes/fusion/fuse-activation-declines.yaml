@@ -8,6 +8,21 @@ matrix:
         - &relu {type: ReLU, inputs: [h], output: y}
         - {type: Sub, inputs: [y, h], output: z}
     two_clamps: {<<: *base, operations: [*conv, *relu, {type: ReLUN1To1, inputs: [h], output: z}]}
+    moved_to_second_consumer:
+      <<: *base
+      operations:
+        - *conv
+        - &move {type: Transpose, inputs: [h, [0, 3, 1, 2]], output: moved}
+        - &clamp {type: ReLU, inputs: [moved], output: y}
+        - {type: Sub, inputs: [y, moved], output: z}
+    second_consumer_before_move: {<<: *base, operations: [*conv, *move, *clamp, {type: Add, inputs: [h, h], output: z}]}
+    # The values that it adds are below the bound.
+    padded:
+      <<: *base
+      operations:
+        - *conv
+        - {type: PadV2, inputs: [h, [[0, 0], [0, 1], [0, 0], [0, 0]], -2], output: moved}
+        - *clamp
     # Stock kernels refuse or ignore the activation that these two have an option for.
     concatenation: {<<: *base, operations: [{type: Concatenation, inputs: [x, x], output: h, options: {axis: 3}}, *relu]}
     l2_normalize: {<<: *base, operations: [{type: L2Normalize, inputs: [x], output: h}, *relu]}

@@ -111,6 +111,22 @@ def test_wrong_arguments(arguments, message):
         chef.optimize(build(conv()), **arguments)
 
 
+@pytest.mark.parametrize(
+    "passes, left",
+    [
+        (["no-fuse-activation"], ["Conv2D", "ReLU"]),
+        (["no-fuse-activation", "no-fold-affine"], ["Conv2D", "Mul", "ReLU"]),
+        (["fold-affine", "fuse-activation", "no-fold-affine"], ["Conv2D", "Mul"]),
+        ([], ["Conv2D", "Mul", "ReLU"]),
+    ],
+)
+def test_passes_can_be_left_out(passes, left):
+    model = build(conv(), op("Mul", ["h", 2], "scaled"), op("ReLU", ["scaled"], "y"))
+    assert types(chef.optimize(model, passes)) == left
+    with pytest.raises(chef.ChefError, match='Did you mean "fuse-gelu"'):
+        chef.optimize(model, ["no-fuse-glu"])
+
+
 def test_batch_norm_and_relu_end_in_the_convolution():
     norm = op("BatchNorm", ["c", [2, -1], [1, 0], [0.5, 1], [4, 9]], "h")
     pad = op("Pad", ["x", [[0, 0], [0, 1], [0, 1], [0, 0]]], "padded")

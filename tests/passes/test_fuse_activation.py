@@ -115,6 +115,21 @@ def test_bounds_compose(applied, clamps, activation):
         assert bytes(chef.optimize(model, ["fuse-activation"])) == bytes(model)
 
 
+def test_a_clamp_after_an_nchw_layer_fuses_across_its_transpose():
+    steps = conv() | {"layout": "NCHW"}, op("Maximum", ["h", 0], "low"), op("Minimum", ["low", 6], "y")
+    result, _ = optimized(build(*steps, x=(1, 2, 6, 6)))
+    _, fused, last = result.operators()
+    assert (fused.activation, fused.origins) == ("RELU6", ("Conv2D", "Maximum", "Minimum"))
+    assert (last.code, last.inputs[0].name, last.outputs[0].name) == ("TRANSPOSE", "h.nhwc.clamped", "y")
+
+
+@pytest.mark.filterwarnings("ignore::chef.ChefWarning")
+def test_a_clamp_stays_after_a_reshape_that_changes_the_zero_point():
+    operands = {"x": {"shape": [64], **int8(0.1)}, "h": int8(0.1), "moved": int8(0.1, 9), "y": int8(0.1, 9)}
+    steps = op("Add", ["x", "x"], "h"), op("Reshape", ["h", [8, 8]], "moved"), op("ReLU", ["moved"], "y")
+    assert types(optimized(build(*steps, operands=operands))[0]) == ["Add", "Reshape", "ReLU"]
+
+
 def int8(scale, zero_point=0):
     return {"type": "int8", "quant": {"scale": scale, "zero_point": zero_point}}
 

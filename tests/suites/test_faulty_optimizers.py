@@ -18,7 +18,7 @@ from tests.testing.common import cli
 @pytest.mark.parametrize(
     ("faulty", "recipe", "select", "count"),
     [
-        (IgnoresOtherUses, "fuse-activation-declines", "second_consumer or two_clamps", 4),
+        (IgnoresOtherUses, "fuse-activation-declines", "declines-second_consumer and not move or two_clamps", 4),
         (IgnoresOtherUses, "fuse-activation", "relu6-conv2d and exposed", 7),
         (FusesTanh, "fuse-activation", "tanh-conv2d-float32-stock or tanh-add-float32-stock", 2),
         (ScalesInPlace, "fold-affine-shared", "", 1),

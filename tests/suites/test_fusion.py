@@ -65,14 +65,17 @@ def test_plain_fuses_exposed_stays_and_both_agree(activation, receiver):
         assert_same(runtime.run(fixture.inputs), [unfused], 1e-4)
 
 
-def test_spelt_clamps_can_show_a_lost_activation():
-    for case in chef.cases(FUSION / "fuse-activation-spelt.yaml", params={"form": "exposed"}):
+@pytest.mark.parametrize("name", ["moved", "spelt"])
+def test_the_other_clamps_can_show_a_lost_activation(name):
+    for case in chef.cases(FUSION / f"fuse-activation-{name}.yaml", params={"form": "exposed"}):
         assert_can_show_a_lost_activation(chef.fixture(case), CLAMPS[case.params["act"]], is_clamp=True)
 
 
-@pytest.mark.parametrize("name", ["fuse-activation-declines", "fuse-activation-spelt"])
+@pytest.mark.parametrize("name", ["declines", "moved", "spelt"])
 def test_the_other_cases_of_the_pass(name):
-    assert {result.status for result in results(FUSION / f"{name}.yaml", "optimize").values()} == {"passed"}
+    assert {result.status for result in results(FUSION / f"fuse-activation-{name}.yaml", "optimize").values()} == {
+        "passed"
+    }
 
 
 def lacks(backend, point, check):

@@ -9,7 +9,7 @@ from chef.errors import ChefError, count
 @click.command(short_help="Rewrite a model, and check that its outputs stay the same.")
 @click.argument("source", metavar="MODEL_OR_RECIPE", type=options.PATH)
 @click.option("-o", "--output", required=True, metavar="MODEL", type=options.PATH, help="The .tflite to write.")
-@click.option("--passes", metavar="A,B", help="Only these passes, such as fuse-activation. Default: all.")
+@click.option("--passes", metavar="A,B", help="Only these, such as fuse-activation; or no-NAME for all but one.")
 @click.option("--explain", is_flag=True, help="Also say why each near match was left.")
 @options.assignments
 @options.seed

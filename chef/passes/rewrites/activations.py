@@ -22,6 +22,8 @@ _PRETENDERS = ("CONCATENATION", "L2_NORMALIZATION")
 _RELUS = CLAMPS | {"RELU_0_TO_1": (0.0, 1.0)}
 _CLAMPS = (*_RELUS, "MAXIMUM", "MINIMUM")
 _EPILOGUES = ("TANH", "HARD_SWISH")
+# They only move values, so a clamp does the same before them as after.
+_MOVERS = ("TRANSPOSE", "RESHAPE", "SQUEEZE", "EXPAND_DIMS")
 _LONGEST_CHAIN = 4
 _FINEST_SCALE = 6 / 2**30  # LiteRT refuses a fused bound that overflows int32
 
@@ -82,10 +84,14 @@ class FuseActivation(ClampTransform):
     def transform(self, node: Operator) -> bool:
         if node.code in _EPILOGUES:
             return self._as_epilogue(node)
-        x, chain = self.chain(node)
+        clamped, chain = self.chain(node)
+        *moved, x = self._way_back(clamped)
         if pretender := self.producer(x, *_PRETENDERS):
             return self.decline(f"stock kernels refuse or ignore an activation on {label(pretender)}")
         receiver = self.sole_producer(x, *_RECEIVERS)
+        movers = [self.sole_producer(tensor) for tensor in moved]
+        for tensor in moved:
+            require_same_encoding(x, tensor)
         if receiver.activation not in ("NONE", *CLAMPS):
             return self.decline(f"{label(receiver)} already applies {receiver.activation}")
         if self.facts.node(receiver).input(2 if "TRANSPOSE" in receiver.code else 0).type != x.type:
@@ -93,9 +99,24 @@ class FuseActivation(ClampTransform):
         if not all(tensor.size for tensor in operands(receiver)):
             return self.decline(f"{label(receiver)} has an empty operand")
         activation = _spelt(x, chain, receiver.activation, CLAMPS)
+        self.graph.edit(receiver, **{OPTION: activation})
+        for tensor in (operands(mover)[0] for mover in movers):
+            if not tensor.name.endswith(".clamped"):  # so that no comparison by name takes it for what it was
+                tensor.name = self.graph.fresh_name(f"{tensor.name}.clamped")
+        last = movers[0] if movers else receiver
         for clamp, _ in chain:
-            self.fuse(receiver, clamp, **{OPTION: activation})
+            self.graph.remove(clamp)
+            self.graph.remember(receiver, [receiver, clamp])
+        last.outputs = list(node.outputs)
+        self.graph.edit(last)
         return True
+
+    def _way_back(self, tensor: Tensor) -> list[Tensor]:
+        """The tensor, and those from which it was only transposed or reshaped, last to first."""
+        way = [tensor]
+        while len(way) < _LONGEST_CHAIN and (mover := self.producer(way[-1], *_MOVERS)):
+            way.append(operands(mover)[0])
+        return way
 
     def _as_epilogue(self, node: Operator) -> bool:
         receiver = self.sole_producer(node.inputs[0], *_RECEIVERS)

@@ -80,33 +80,47 @@ class MergeReshapes(ShapeTransform):
         return moved == sorted(moved)
 
 
+def _inverse(axes: Shape) -> Shape:
+    return tuple(np.argsort(axes).tolist())
+
+
 class CancelTransposes(ShapeTransform):
     """Computes connected elementwise operators with their axes in another order, where that saves Transposes."""
 
-    matches = ("TRANSPOSE",)
     waits = True  # Transposes in a row cancel more cheaply
 
     def begin(self) -> None:
         self._tried: set[tuple[Operator, Shape]] = set()
 
     def transform(self, node: Operator) -> bool:
-        first, axes = self.producer(node.inputs[0]), self.axes(node)
-        if first is None or axes is None or (first, axes) in self._tried or not self._can_permute(first, len(axes)):
+        """Tries the order that a Transpose gives a result, and the orders that operands had before theirs."""
+        if node.code == "TRANSPOSE":
+            first, axes = self.producer(node.inputs[0]), self.axes(node)
+            return first is not None and axes is not None and self._reorder(first, axes)
+        orders = (self.axes(self.producer(tensor)) for tensor in operands(node))
+        return any(self._reorder(node, _inverse(axes)) for axes in orders if axes)
+
+    def _reorder(self, first: Operator, axes: Shape) -> bool:
+        if (first, axes) in self._tried or not self._can_permute(first, len(axes)):
             return False
         if (region := self._region(first, axes)) is None:
             return False
-        inverse = tuple(np.argsort(axes).tolist())
+        inverse = _inverse(axes)
         results = {result_of(member) for member in region}
         entries = Counter(
             tensor for member in region for tensor in operands(member) if tensor not in results and self._varies(tensor)
         )
-        undone = {t: p for t in entries if (p := self.producer(t, "TRANSPOSE")) and self.axes(p) == inverse}
+        # One that leads from the region back into it has no source that keeps its order.
+        sources = {t: p for t in entries if (p := self.producer(t, "TRANSPOSE")) and p.inputs[0] not in results}
+        undone = {tensor: transpose for tensor, transpose in sources.items() if self.axes(transpose) == inverse}
         exits = {member: self._exits(result_of(member), region, axes) for member in region}
         saved = sum(len(self.graph.uses(t)) == entries[t] and t not in self.graph.exposed for t in undone)
-        saved += sum(bool(transposes) for transposes, _ in exits.values())
+        ends = sum(bool(transposes) for transposes, _ in exits.values())
         added = len(entries) - len(undone) + sum(is_needed for _, is_needed in exits.values())
-        if added >= saved:
-            return bool(undone) and self.decline("other operands or consumers would need as many new Transposes")
+        if added >= saved + ends:
+            return bool(undone and ends) and self.decline(
+                "other operands or consumers would need as many new Transposes"
+            )
         twins = {
             tensor: permutations.permuted(self.graph, tensor, axes, "permuted") for tensor in map(result_of, region)
         }
