@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from chef.errors import Unsupported
 from chef.model.types import Array
@@ -56,10 +57,10 @@ def saturate_to_int32(reals: Array) -> Array:
     return np.nan_to_num(reals).astype(np.float64).clip(-(2**31), 2**31 - 1).astype(np.int64)
 
 
-def unchecked_shift_right(values: Array, bits: Array | int) -> Array:
-    """`rounding_shift_right` as compiled, for kernels that pass it counts outside 0 to 31 and so get nonsense.
+def unchecked_shift_right(values: Array, bits: Array | int, word: DTypeLike = np.int32) -> Array:
+    """`rounding_shift_right` as compiled, for kernels that pass it counts outside their word and so get nonsense.
 
     The processor takes the count modulo 32 for the shift, and modulo 64 for the mask of the bits that are lost.
     """
-    mask = wrap32((np.int64(1) << (bits & 63)) - 1)
+    mask = np.asarray((np.int64(1) << (bits & 63)) - 1).astype(word).astype(np.int64)
     return (values >> (bits & 31)) + ((values & mask) > (mask >> 1) + (values < 0))

@@ -91,6 +91,10 @@ def test_infinities_and_nan(name):
     check(name, pairs(EDGES, EDGES), arithmetics=BOTH)
 
 
+def test_add_n_holds_each_partial_sum_within_the_floats():
+    check("AddN", [np.float32([3e38, -np.inf]), np.float32([3e38, 1]), np.float32([-3e38, 3e38])])
+
+
 def test_float16_saturates_at_its_own_largest_value():
     check("Mul", [np.array([300, -300, 3], "f2"), np.array([300, 300, 3], "f2")])
 

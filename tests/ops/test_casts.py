@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 import chef
 from chef.errors import Invalid, Unsupported
 from chef.model.sparsity import compress_rows
+from chef.model.types import TensorType
 from tests.ops.elementwise_cases import BOTH, EDGES, between_casts, check, every, model_for, run, warnings_of
 from tests.ops.quantized_cases import QUANTIZED, quantizations, values
-from tests.oracle import assert_matches, constant, litert, one_op, tensor
+from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
 FEW = settings(max_examples=settings().max_examples // 8)
 IN_TFLM = ("float32", "int8", "int16", "int32", "uint32", "bool")
@@ -43,6 +44,19 @@ def test_casts_through_types_that_numpy_lacks(kind):
     np.testing.assert_array_equal(run(model, x), litert(model, [x])[0])
 
 
+@pytest.mark.parametrize("source", ["int4", "uint4", "int2"])
+def test_packed_integers_go_to_every_type(source):
+    low, high = TensorType(source.upper()).range
+    for target in CASTABLE:
+        assert_matches(one_op("Cast", [constant(source, range(low, high + 1))], tensor(target)), tolerance=0)
+
+
+def test_float16_goes_to_packed_integers_as_float32_does():
+    x = np.r_[-20:20:0.75]
+    want = litert(one_op("Cast", [constant("float32", x)], tensor("int4")), [])
+    assert_same(chef.run(one_op("Cast", [constant("float16", x)], tensor("int4"))), want)
+
+
 @pytest.mark.parametrize(
     ("source", "target", "version"),
     [
@@ -51,6 +65,8 @@ def test_casts_through_types_that_numpy_lacks(kind):
         ("int8", "float16", 5),
         ("int4", "float32", 6),
         ("float32", "int4", 1),
+        ("float8_e5m2", "float32", 9),
+        ("int4", "int8", 10),
     ],
 )
 def test_cast_versions(source, target, version):

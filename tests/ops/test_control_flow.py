@@ -151,3 +151,11 @@ def test_an_error_in_a_branch_names_the_call_and_the_operator():
     model = conditional(lambda g, x: g.Add(x, constant("float32", [1, 2])), squared)
     with pytest.raises(Invalid, match=r'^operator 0 \(If\): graph "g1", operator 0 \(Add\): .* do not broadcast'):
         chef.Runtime(model)
+
+
+def test_an_argument_with_another_scale_than_its_parameter():
+    main = graph(lambda g, x: g.StablehloComposite(x, decomposition_subgraph_index=1), tensor("int8", (3,), 0.5))
+    model = model_of(main, graph(lambda g, x: g.Maximum(x, x), tensor("int8", (3,), 0.25)))
+    with pytest.warns(chef.ChefWarning) as caught:
+        assert outputs(model, np.int8([1, 2, 3])) == [[1, 2, 3]]
+    assert any('scale 0.25 and zero point 0 in graph "g1"' in str(warning.message) for warning in caught)

@@ -273,7 +273,7 @@ def test_refuses(model, error, message):
         (transposed(INT8, biased=False), 2),
         (transposed(), 3),
         (transposed(fused_activation_function="RELU"), 4),
-        (transposed(INT16_32, quantized_bias_type="INT32"), 5),
+        (transposed(INT16_32, quantized_bias_type="INT32"), 3),
     ],
 )
 def test_version(model, version):

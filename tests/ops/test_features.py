@@ -7,7 +7,7 @@ import chef
 from chef.errors import Invalid
 from chef.limits import LimitError
 from tests.ops.quantized_cases import values
-from tests.oracle import assert_matches, constant, one_op, tensor
+from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
 
 def bucketize(kind, boundaries):
@@ -69,3 +69,12 @@ def test_too_many_grams_pass_a_limit():
 def test_refusals(model, message):
     with pytest.raises(Invalid, match=message):
         chef.Runtime(model)
+
+
+def test_float16_seeds_and_weights_count_as_float32():
+    def projection(kind):
+        seeds, weights = constant(kind, np.arange(12).reshape(3, 4) / 8), constant(kind, [0.5, -2, 1.25])
+        operands = [seeds, constant("int32", [[1, 2], [3, 4], [5, 6]]), weights]
+        return one_op("LSHProjection", operands, tensor("int32"), type="DENSE")
+
+    assert_same(chef.run(projection("float16")), litert(projection("float32"), []))

@@ -148,6 +148,13 @@ def test_int8_cell_scale_without_a_tanh(power):
         assert_runs_match(integer_lstm(SEQUENCE, power=power))
 
 
+@pytest.mark.parametrize("kind", ["int8", "int16"])
+def test_tflm_takes_a_cell_scale_that_is_no_power_of_two(kind):
+    model = integer_lstm(SEQUENCE, kind=kind, power=-10.7)
+    with pytest.warns(chef.ChefWarning, match=r"takes it for 2\*\*-11"):
+        assert_runs_match(model, arithmetic="tflm")
+
+
 def test_int8_without_intermediates():
     """LiteRT refuses it, so the oracle is the same op with them."""
     with pytest.warns(chef.ChefWarning, match="needs 5 intermediates"):

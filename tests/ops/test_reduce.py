@@ -146,3 +146,12 @@ def test_cumsum(kind, data, shape, exclusive, reverse, seed):
 def test_int8_cumsum_warns_that_litert_lacks_it():
     with pytest.warns(ChefWarning, match="LiteRT has no int8 kernel"):
         chef.Runtime(reduction("CumSum", "int8", (3,), 0, (1, 0)))
+
+
+@pytest.mark.parametrize("name", ["Mean", "Sum", "ReduceProd", "ReduceMax"])
+def test_an_int16_zero_point_is_refused_by_litert(name):
+    model = one_op(name, [tensor("int16", (2, 3), 0.5, 7), constant("int32", [1])], tensor("int16", (), 0.5, 7))
+    with pytest.warns(ChefWarning, match="LiteRT refuses .* zero point is 7"):
+        inputs = chef.Runtime(model).draw_inputs()
+    with pytest.raises(RuntimeError, match="zero_point"):
+        litert(model, inputs)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import chef
 from chef.errors import Invalid
 from tests.ops.quantized_cases import QUANTIZED, SEEDS, values
-from tests.oracle import assert_matches, constant, one_op, tensor
+from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
 BILINEAR, NEAREST = "ResizeBilinear", "ResizeNearestNeighbor"
 IN_TFLM = {BILINEAR: ("float32", "int8"), NEAREST: ("float32", "int8", "int16")}
@@ -83,3 +83,11 @@ def test_refusals(arguments, message):
 )
 def test_versions(name, kind, flags, version):
     assert next(resize(name, kind, (1, 2, 2, 1), (3, 3), *flags).operators()).version == version
+
+
+@pytest.mark.parametrize("kind", ["float8_e4m3fn", "float8_e5m2"])
+def test_nearest_neighbor_of_float8(kind):
+    """LiteRT gives no array of float8, so the oracle is the same op in float32."""
+    image, size = np.float32([0.5, -2, 3, 16]).reshape(1, 2, 2, 1), constant("int32", [3, 5])
+    narrow, wide = (one_op(NEAREST, [constant(each, image), size], tensor(each)) for each in (kind, "float32"))
+    assert_same(chef.run(narrow), litert(wide, []), tolerance=0)

@@ -93,3 +93,12 @@ def test_a_rank_past_litert_runs_with_a_warning():
 def test_refusals(model, error, message):
     with pytest.raises(error, match=message):
         chef.Runtime(model)
+
+
+def test_litert_needs_a_constant_window():
+    ones = constant("int64", [1])
+    operands = [tensor("int32", (3,)), constant("int32", 0), tensor("int64", (1,)), ones, ones]
+    model = one_op("ReduceWindow", operands, tensor("int32"), reduce_function="ADD")
+    with pytest.warns(chef.ChefWarning, match="window_shape must be a constant"):
+        (sums,) = chef.run(model, [np.int32([1, 2, 4]), np.int64([2])]).values()
+    assert sums.tolist() == [3, 6]

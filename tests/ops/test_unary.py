@@ -129,6 +129,11 @@ def test_hard_swish_forms_its_multipliers_otherwise_in_tflm():
     assert not np.array_equal(*(assert_matches(model, [x], arithmetic) for arithmetic in BOTH))
 
 
+@pytest.mark.parametrize("scales", [(0.0033, 1.1), (0.0033, 2.2), (0.001, 300), (1e-7, 1e-7), (3e-9, 1e-8)])
+def test_hard_swish_shifts_past_its_16_bits(scales):
+    check("HardSwish", [every("int8")], [(scale, 3) for scale in scales], BOTH)
+
+
 def test_a_table_entry_past_int32_saturates():
     check_every_value("Exp", "int8", (0.9, 0), (0.01, -100), {})
 

@@ -9,8 +9,7 @@ from chef.errors import Invalid, Unsupported
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import transcendental
 from chef.numerics.error_function import erfc
-from chef.numerics.fixed_point import rounding_shift_right
-from chef.numerics.multiplier import Multiplier
+from chef.numerics.multiplier import Multiplier, unchecked_shift_right
 from chef.numerics.tables import in_float32
 from chef.ops import fused_activation
 from chef.ops.base import broadcast
@@ -216,8 +215,8 @@ class HardSwish(Activation):
             gate = transcendental.saturating_shift_left(fine, max(reluish.shift - 1, 0), bits=16)
             gate = transcendental.multiply(gate, reluish.q, bits=16)
             gate = transcendental.saturating_shift_left(gate, int(reluish.shift > 0), bits=16)
-            gate = (rounding_shift_right(gate, max(-reluish.shift, 0)) + (1 << 15)) >> 1
+            gate = (unchecked_shift_right(gate, max(-reluish.shift, 0), np.int16) + (1 << 15)) >> 1
             product = gate * transcendental.multiply(fine, output.q, bits=16)
-            return rounding_shift_right(np.sign(product) * (np.abs(product) >> 15), -output.shift)
+            return unchecked_shift_right(np.sign(product) * (np.abs(product) >> 15), -output.shift, np.int16)
 
         return steps

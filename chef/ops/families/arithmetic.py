@@ -322,7 +322,7 @@ class AddN(Elementwise):
         if op.output().type.is_integer or op.arithmetic == "tflm":
             return lambda *operands: reduce(np.add, operands)
         low, high = _finite_bounds(op, "NONE")
-        return lambda *operands: _clipped(reduce(np.add, operands), low, high)
+        return lambda *operands: reduce(lambda total, x: _clipped(total + x, low, high), operands)
 
     def steps(self, op: Node) -> Kernel:
         x = op.input()

@@ -30,7 +30,7 @@ from chef.model.types import (
 from chef.numerics import small_floats
 from chef.ops.base import OpChef
 from chef.ops.elementwise import Elementwise
-from chef.ops.movement import WORDS, Movement
+from chef.ops.movement import FLOAT8, WORDS, Movement
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 
@@ -53,6 +53,7 @@ class Cast(Elementwise):
     derived = ("in_data_type", "out_data_type")
     converts = True
     versions = {UINT32: 2, INT8: 3, UINT16: 4, FLOAT16: 5, FLOAT64: 5, BFLOAT16: 7, INT2: 8, UINT4: 8}
+    versions |= dict.fromkeys(FLOAT8, 9)
 
     def types(self, op: Node) -> TensorType:
         if kind := op.declared_type() or TensorType.__members__.get(op.options["out_data_type"]):
@@ -65,12 +66,13 @@ class Cast(Elementwise):
     def check(self, op: Node) -> None:
         super().check(op)
         x, result = op.input(), op.output()
-        kinds = {x.type, result.type}
-        if result.type not in self.accepts or (FLOAT32 not in kinds and kinds.intersection(_PACKED)):
+        if result.type not in self.accepts or (result.type in _PACKED and x.type not in (FLOAT32, FLOAT16)):
             raise Unsupported(f"there is no kernel from {x} to {result}")
 
     def version(self, op: Node) -> int:
         kinds = op.input().type, op.output().type
+        if kinds[0] in _PACKED and kinds[1] != FLOAT32:
+            return 10
         return 6 if kinds == (INT4, FLOAT32) else max(self.versions.get(kind, 1) for kind in kinds)
 
     def plain(self, op: Node) -> Kernel:

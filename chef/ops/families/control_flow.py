@@ -9,6 +9,7 @@ from chef.model.types import BOOL, FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import OpChef, require_type
 from chef.ops.encodings import Groups
 from chef.ops.endless_loops import RepeatWatch, steering_positions
+from chef.ops.movement import differing_quantization
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.roles import Domain, Role, setting
@@ -68,6 +69,11 @@ class GraphCaller(OpChef):
     def check(self, op: Node) -> None:
         for number in self.callees(op):
             self._check_arguments(op, number)
+            graph = op.subgraph(number)
+            for outer, inner in (*zip(self.arguments(op), graph.inputs), *zip(op.results, graph.outputs)):
+                scaled = [tensor for tensor in (outer, inner) if tensor and tensor.scale]
+                if pair := differing_quantization(scaled, ()):
+                    op.warn(f'{pair} in graph "{graph.name}"; stored values pass between graphs unchanged')
 
     def shapes(self, op: Node) -> list[Shape]:
         return [_common_shape(tensors) for tensors in self.candidates(op)]

@@ -159,6 +159,8 @@ class DepthwiseConv2D(BiasedConvolution):
             raise Invalid(f"{op.input('filter')} must have the shape [1, height, width, channels]", operand="filter")
         if self.channels(op) % op.input("input").shape[3]:
             raise _depth_error(op, f"has {self.channels(op)}, which is no multiple of that")
+        if (given_bias := op.optional("bias")) and given_bias.rank != 1:
+            op.warn(f"LiteRT refuses {given_bias}, which must have rank 1")
         if (stated := op.options["depth_multiplier"]) != self.multiplier(op):
             op.warn(
                 f"its depth_multiplier is {stated}, and its shapes give {self.multiplier(op)}; TFLM trusts the option"
@@ -267,8 +269,7 @@ class TransposeConv(Transposed):
         return super().accumulator_bits(op)
 
     def version(self, op: Node) -> int:
-        if (op.input("input").type, op.input("filter").type) == (INT16, INT8) and op.options[BIAS_TYPE] != "FLOAT32":
-            return 5
+        """The converter never gives 5, which is for quantized_bias_type: it looks for int16 in the output_shape."""
         if op.options[fused_activation.OPTION] != "NONE":
             return 4
         if op.optional("bias"):

@@ -7,7 +7,7 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid
 from chef.model.packing import pack
-from chef.model.types import FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape, TensorType
+from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape, TensorType
 from chef.numerics.fingerprint import fingerprint64
 from chef.ops.base import OpChef, require_rank, require_type
 from chef.ops.node import Kernel, Node
@@ -51,8 +51,8 @@ class LSHProjection(OpChef):
         return INT32
 
     def check(self, op: Node) -> None:
-        require_type(op, "seeds", FLOAT32)
-        require_type(op, "weights", FLOAT32)
+        require_type(op, "seeds", FLOAT32, FLOAT16)
+        require_type(op, "weights", FLOAT32, FLOAT16)
         if op.input("input").type.is_opaque:
             raise Invalid(f"{op.input('input')} has no bytes to hash", operand="input")
         if op.options["type"] not in ("SPARSE", "DENSE"):
@@ -78,7 +78,7 @@ class LSHProjection(OpChef):
             width = stored.size // rows
             limits.check_tensor_bytes(seeds.size * rows * (8 + width), "the keys to hash")
             keys = np.empty((seeds.size, rows, 4 + width), np.uint8)
-            keys[..., :4] = seeds.ravel().view(np.uint8).reshape(-1, 1, 4)
+            keys[..., :4] = seeds.astype(np.float32).ravel().view(np.uint8).reshape(-1, 1, 4)
             keys[..., 4:] = stored[: rows * width].reshape(rows, width)
             terms = fingerprint64(keys.reshape(-1, 4 + width)).view(np.int64).astype(np.float64).reshape(-1, rows)
             signs = (terms if weights is None else terms * weights).cumsum(axis=1)[:, -1] > 0  # summed in order

@@ -135,6 +135,11 @@ class Greater(Comparison):
     function = np.greater
     accepts = (*_NUMBERS, BFLOAT16)
 
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type == INT16 and op.arithmetic == "tflm":
+            op.warn("TFLM never sets its multipliers for int16, and gives false everywhere; chef computes as LiteRT")
+
 
 @register
 class GreaterEqual(Comparison):

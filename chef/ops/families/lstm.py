@@ -5,6 +5,7 @@ from typing import Any
 from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Quantization
 from chef.model.types import FLOAT32, INT8, INT16, Shape, TensorType
+from chef.numerics.multiplier import power_of_two
 from chef.ops import fused_activation
 from chef.ops.encodings import Encodings, Groups
 from chef.ops.node import Node
@@ -85,6 +86,11 @@ class LstmLayer(Layer):
         op, form, power = lstm.op, self.form(lstm), cell_scale_power(lstm)
         if (activation := op.options[fused_activation.OPTION]) != "TANH":
             op.warn(f"the integer forms always apply TANH, and its activation is {activation}")
+        if power_of_two((cell_state := lstm.tensor("cell_state")).scale) is None:
+            problem = f"the scale {cell_state.scale:g} of {cell_state} is no power of two"
+            if form is not TflmCell:
+                raise Unsupported(problem, operand="cell_state")
+            op.warn(f"{problem}; as in TFLM, its tanh takes it for 2**{power}")
         if form is TflmCell:
             if not lstm.is_plain:
                 raise Unsupported("the int16 form needs an input gate, and no peephole, projection or layer norm")

@@ -13,6 +13,7 @@ from chef.numerics.multiplier import Multiplier
 from chef.ops import blockwise
 from chef.ops.base import require_scales
 from chef.ops.elementwise import Elementwise, scale_ratio
+from chef.ops.movement import FLOAT8
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 
@@ -102,7 +103,7 @@ class Dequantize(Elementwise):
 
     accepts = (INT8, UINT8, INT16, FLOAT16, INT4, UINT4, INT2)
     converts = True
-    versions = {INT8: 2, INT16: 3, FLOAT16: 3, INT4: 6, INT2: 7, UINT4: 8}
+    versions = {INT8: 2, INT16: 3, FLOAT16: 3, INT4: 6, INT2: 7, UINT4: 8, **dict.fromkeys(FLOAT8, 9)}
 
     def types(self, op: Node) -> TensorType:
         return FLOAT32

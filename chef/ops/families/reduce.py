@@ -58,6 +58,9 @@ class Reduction(AlongAxes):
     def check(self, op: Node) -> None:
         super().check(op)
         require_type(op, "axis", *self.axis_types)
+        for tensor in op.input(), op.output():
+            if tensor.type == INT16 and tensor.zero_point:
+                op.warn(f"LiteRT refuses {tensor}, whose zero point is {tensor.zero_point} and not 0")
 
     def axes(self, op: Node) -> list[int]:
         """An axis may be named twice, and a scalar ignores them all."""

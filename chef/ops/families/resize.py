@@ -24,6 +24,7 @@ from chef.model.types import (
 )
 from chef.numerics.fixed_point import round_half_away
 from chef.ops.base import OpChef, require_rank, require_type
+from chef.ops.movement import FLOAT8
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 from chef.ops.result_quantization import warn_if_not_fixed
@@ -171,7 +172,7 @@ class ResizeBilinear(Resize):
 class ResizeNearestNeighbor(Resize):
     """Each new pixel is a copy of one in the input."""
 
-    accepts = (FLOAT32, FLOAT16, BFLOAT16, UINT8, INT8, INT16, UINT16, INT32, UINT32, BOOL)
+    accepts = (FLOAT32, FLOAT16, BFLOAT16, UINT8, INT8, INT16, UINT16, INT32, UINT32, BOOL, *FLOAT8)
     moves_data = True
     newer_options = ("half_pixel_centers", "align_corners")
     smallest_size = 0

@@ -9,6 +9,7 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid, Unsupported
 from chef.model.types import COMPLEX64, COMPLEX128, INT32, INT64, STRING, Array, Shape, TensorType
+from chef.numerics import small_floats
 from chef.ops.base import OpChef, require_type, same_type
 from chef.ops.encodings import FLOATS
 from chef.ops.node import Kernel, Node
@@ -114,7 +115,7 @@ class StablehloScatter(IndexedWindows):
     shares_quantization = True
     window_option, dropped_option = "update_window_dims", "inserted_window_dims"
     indexed_option = "scatter_dims_to_operand_dims"
-    beyond_litert = (COMPLEX64, COMPLEX128)
+    beyond_litert = (COMPLEX64, COMPLEX128, *small_floats.SMALL_FLOATS)
     real_types = FLOATS
 
     def function(self, op: Node) -> np.ufunc | None:
@@ -142,7 +143,7 @@ class StablehloScatter(IndexedWindows):
         return op.input().shape
 
     def prepare(self, op: Node) -> Kernel:
-        addressing, function = self.addressing(op), self.function(op)
+        addressing, function, kind = self.addressing(op), self.function(op), op.input().type
 
         def run(x: Array, indices: Array, updates: Array) -> Array:
             """Updates are applied in order, and each that falls outside the input is skipped."""
@@ -156,6 +157,7 @@ class StablehloScatter(IndexedWindows):
                 output[flat[inside]] = updates[inside]
             else:
                 function.at(output, flat[inside], updates[inside])
-            return output.reshape(x.shape)
+            result = output.reshape(x.shape)
+            return small_floats.rounded(result, kind) if kind in small_floats.SMALL_FLOATS else result
 
         return run

@@ -173,6 +173,12 @@ class ReduceWindow(WindowReduction):
             raise Invalid(f"reduce_function is {name}, and must be one of {choices}", option="reduce_function")
         return self.functions[name]
 
+    def check(self, op: Node) -> None:
+        super().check(op)
+        for role, tensor in zip(self.roles[2:], op.operator.inputs[2:]):
+            if tensor and not (tensor.is_constant or tensor.external_buffer):
+                op.warn(f"LiteRT refuses {tensor}: its {role.name} must be a constant")
+
     def windows(self, op: Node) -> list[Window]:
         for position in (2, 3, 4):
             require_type(op, position, INT64)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chef.model import flex
-from chef.model.types import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, Array, TensorType
+from chef.model.types import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array, TensorType
 from chef.numerics.error_function import erf
 from chef.numerics.fixed_point import multiply_by_quantized
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
@@ -69,7 +69,7 @@ class Abs(SignedQuantized):
     function = np.abs
     accepts = (FLOAT32, INT8, INT16, INT32)
     plain_int16 = True
-    versions = {INT8: 2, INT16: 3, INT32: 5}
+    versions = {INT8: 2, UINT8: 2, INT16: 3, INT32: 5}
 
     def version(self, op: Node) -> int:
         return 4 if op.input().type == INT16 and not op.input().is_quantized else super().version(op)

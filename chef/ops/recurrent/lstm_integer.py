@@ -19,12 +19,12 @@ GATE_SCALE = 2.0**-15
 
 
 def cell_scale_power(lstm: LstmOperands) -> int:
+    """The nearest one. Only TFLM's cell takes a scale that is no power of two."""
     cell_state = lstm.tensor("cell_state")
-    exact = math.log2(cell_state.scale)
-    if abs(exact - round(exact)) >= 1e-3 or not -30 <= round(exact) <= 0:
-        needed = "a power of two from 2**-30 to 1"
-        raise Unsupported(f"the scale of {cell_state} must be {needed}, not {cell_state.scale:g}", operand="cell_state")
-    return round(exact)
+    if not -30 <= (power := round(math.log2(cell_state.scale))) <= 0:
+        problem = f"the scale of {cell_state} must be from 2**-30 to 1, not {cell_state.scale:g}"
+        raise Unsupported(problem, operand="cell_state")
+    return power
 
 
 def intermediate(lstm: LstmOperands, position: int) -> Tensor:
