@@ -13,6 +13,7 @@ import numpy as np
 from chef import files, limits
 from chef.errors import ChefError
 from chef.files import Bytes
+from chef.model.collector import paused_collector
 from chef.recipe.recipe import Recipe
 from chef.recipe.source import RecipeError, Source
 from chef.recipe.storage import is_array
@@ -73,6 +74,7 @@ def inline_files(recipe: Recipe) -> int:
     return size
 
 
+@paused_collector()
 def _printed(recipe: Recipe, syntax: str) -> bytes:
     if syntax == "yaml":
         from chef.recipe.yaml_printer import print_yaml

@@ -75,10 +75,12 @@ class Source:
 
 
 def read_limited(name: str, file: BinaryIO) -> bytes:
-    data = file.read(limits.RECIPE_BYTES + 1)
-    if len(data) > limits.RECIPE_BYTES:
-        raise RecipeError(f"{name}:1:1: {limits.exceeded('recipe bytes', limits.RECIPE_BYTES, 'the file')}")
-    return data
+    data = bytearray()
+    while more := file.read(1 << 16):  # one read of the whole limit would reserve all of it
+        data += more
+        if len(data) > limits.RECIPE_BYTES:
+            raise RecipeError(f"{name}:1:1: {limits.exceeded('recipe bytes', limits.RECIPE_BYTES, 'the file')}")
+    return bytes(data)
 
 
 def quoted(text: str) -> str:
