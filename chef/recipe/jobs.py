@@ -7,6 +7,7 @@ from chef.errors import ChefError
 
 _Job = TypeVar("_Job")
 _Outcome = TypeVar("_Outcome")
+_LONGEST_CHUNK = 8  # jobs; after Ctrl-C the workers still finish the chunks that are queued
 
 
 def spread(work: Callable[[_Job], _Outcome], jobs: Sequence[_Job], processes: int) -> Iterator[_Outcome]:
@@ -18,7 +19,7 @@ def spread(work: Callable[[_Job], _Outcome], jobs: Sequence[_Job], processes: in
 
     pool = ProcessPoolExecutor(min(processes, len(jobs)))
     try:
-        yield from pool.map(work, jobs, chunksize=1 + len(jobs) // (16 * processes))
+        yield from pool.map(work, jobs, chunksize=min(1 + len(jobs) // (16 * processes), _LONGEST_CHUNK))
     except BrokenExecutor:
         raise ChefError("a worker process was killed, perhaps for its memory; try fewer --jobs") from None
     finally:
