@@ -107,3 +107,11 @@ def test_an_empty_range_and_a_vast_one():
     assert empty.shape == (0,)  # by hand
     with pytest.raises(LimitError):
         chef.Runtime(range_of("int32", 0, 2**31 - 1, 1))
+
+
+@pytest.mark.parametrize("kind", ["int8", "int16"])
+def test_tflm_fills_by_narrow_dims(kind):
+    model = one_op("Fill", [constant(kind, [2, 3]), tensor()], tensor())
+    assert_matches(model, arithmetic="tflm")
+    with pytest.warns(chef.ChefWarning, match="only TFLM takes"):
+        chef.Runtime(model)

@@ -3,6 +3,7 @@ import pytest
 
 import chef
 from chef.errors import Invalid
+from chef.ops.families import variables
 from tests.ops.quantized_cases import values
 from tests.oracle import constant, tensor
 from tests.runtime.graphs import assert_runs_match, graph, model_of, outputs, simple
@@ -72,3 +73,19 @@ def test_reading_before_assigning():
 def test_reading_as_another_size_is_refused():
     with pytest.raises(Invalid, match=r"holds float32\[2\], and is read as .* float32\[2, 3\]"):
         chef.run(delay_line("float32", [1, 2]))
+
+
+@pytest.mark.parametrize("precision", ["float32", "int8"])
+def test_a_build_does_not_walk_the_graph_again_for_each_read(precision, monkeypatch):
+    names, name_of = [], variables._variable_name
+    monkeypatch.setattr(variables, "_variable_name", lambda options: names.append(options) or name_of(options))
+    operations = []
+    for n in range(100):
+        operations += [
+            {"type": "VarHandle", "output": f"v{n}"},
+            {"type": "AssignVariable", "inputs": [f"v{n}", {"shape": [n + 1], "constant": 1.0}]},
+            {"type": "ReadVariable", "inputs": [f"v{n}"], "output": f"y{n}"},
+        ]
+    model = chef.build({"precision": precision, "operations": operations})
+    assert [y.shape for y in model.subgraphs[0].outputs] == [(n + 1,) for n in range(100)]
+    assert len(names) < 1000

@@ -100,9 +100,14 @@ class Fill(Movement):
     operands = (setting("dims"), "value")
     lead = 1
     accepts = (*WORDS, STRING)
-    setting_types = {"dims": INDEX}
+    setting_types = {"dims": (*INDEX, INT8, INT16)}
     versions = {BOOL: 2, STRING: 2, INT8: 3, INT16: 3, FLOAT16: 4, **dict.fromkeys(FLOAT8, 5)}
     verifies_quantization = needs_symmetric_int16 = True
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input("dims").type not in INDEX and op.arithmetic == "litert":
+            op.warn(f"only TFLM takes {op.input('dims')}; LiteRT needs int32 or int64")
 
     def shapes(self, op: Node) -> Shape:
         require_rank(op, "value", 0)
