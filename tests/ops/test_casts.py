@@ -159,7 +159,7 @@ def test_fake_quant(low, span, bits):
 @pytest.mark.parametrize(
     ("name", "operand", "result", "error", "words"),
     [
-        ("Cast", ("int4", (2,)), ("int32",), Unsupported, "no kernel from"),
+        ("Cast", ("int32", (2,)), ("int4",), Unsupported, "no kernel from"),
         ("Cast", ("float32", (2,)), ("string",), Unsupported, "no kernel from"),
         ("Bitcast", ("uint8", (2, 3)), ("int32",), Invalid, "must be 4"),
         ("Bitcast", ("uint8", ()), ("int16",), Invalid, "must be 2"),
