@@ -5,6 +5,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from chef.ops import registry
 
@@ -13,6 +14,8 @@ settings.register_profile(
 )
 settings.register_profile("deep", settings.get_profile("seeded"), derandomize=False, max_examples=1000)
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever modules are loaded, so the examples would depend on the tests' order.
+providers.is_local_module_file = lambda path: False
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 """FlexBuffers, the usual form of a custom op's options."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,15 +9,26 @@ from chef.errors import ChefError
 from chef.files import Bytes
 
 LONGEST_ORDERED = 1 << 16  # bytes; finding the order of the keys takes quadratic time
+_LARGEST_FLOAT32 = (2 - 2**-23) * 2.0**127
 
 
 def encode(options: Mapping[str, Any]) -> bytes:
     from flatbuffers import flexbuffers
 
+    class Builder(flexbuffers.Builder):  # type: ignore[misc]
+        def Float(self, value: float) -> None:
+            """The library overflows while it finds the width of a number past float32."""
+            super().Float(value, 8 if _LARGEST_FLOAT32 < abs(value) < math.inf else 0)
+
     try:
-        return bytes(flexbuffers.Dumps(dict(options)))
-    except (ValueError, TypeError, OverflowError) as error:
-        raise ChefError(f"FlexBuffers cannot hold these options: {error}") from None
+        builder = Builder()
+        builder.Add(dict(options))
+        return bytes(builder.Finish())
+    except (ValueError, TypeError, OverflowError, RuntimeError) as error:
+        cause: BaseException = error
+        while isinstance(cause, RuntimeError) and cause.__context__:  # from closing each map that was open
+            cause = cause.__context__
+        raise ChefError(f"FlexBuffers cannot hold these options: {cause}") from None
 
 
 def decode(data: Bytes) -> dict[str, Any] | None:

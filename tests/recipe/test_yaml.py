@@ -152,3 +152,22 @@ def test_a_user_registers_a_custom_op():
     model = chef.build({"operands": {"x": {"shape": [2]}}, "operations": [twice]})
     assert tensors(model)["y"].shape == (2, 2)
     assert chef.run(bytes(model), [np.float32([1, 2])])["y"].tolist() == [[1, 2], [3, 6]]
+
+
+def with_custom_options(options):
+    operation = {"type": "Custom", "custom_code": "Mine", "inputs": ["x"], "output": "y", "options": options}
+    return {"operands": {"x": {"shape": [1]}, "y": {"shape": [1]}}, "operations": [operation]}
+
+
+def test_custom_options_hold_numbers_past_float32():
+    options = {"big": 1e300, "inner": {"list": [-1e39, 0.5]}}
+    (operator,) = unpacked(chef.build(with_custom_options(options))).subgraphs[0].operators
+    assert flexbuffers.Loads(bytes(operator.customOptions)) == options
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"a": {"b": 1 << 70}}, "too big"), ({"a": {"x\0": 1}}, "zero byte"), ({"é": 1}, "ascii")]
+)
+def test_custom_options_that_flexbuffers_cannot_hold(options, cause):
+    with pytest.raises(chef.ChefError, match=f"FlexBuffers cannot hold these options: .*{cause}"):
+        chef.build(with_custom_options(options))
