@@ -24,8 +24,7 @@ POINTS = [
     if not (activation in ("ReLUN1To1", "HardSwish") and precision == "int16")  # LiteRT has no such kernels
     and (activation, receiver) != ("ReLU", "L2Pool2D")
 ]
-# The points that the tests hold against each accelerator.
-ACCELERATED = [
+ON_THE_GPU = [
     *product(["ReLU", "ReLUN1To1", *EPILOGUES], [*WEIGHTED, *ARITHMETIC], ["float32"]),
     *product(["ReLU"], WEIGHTED, ["uint8"]),
 ]

@@ -11,7 +11,7 @@ from chef.testing.session import Session, run_tests
 from chef.testing.settings import Settings
 from tests.oracle import assert_same, litert
 from tests.passes.rewriting import types
-from tests.suites.fusion_matrix import ACCELERATED, ACTIVATIONS, CLAMPS, EPILOGUES, POINTS, RECEIVERS, case_id
+from tests.suites.fusion_matrix import ACTIVATIONS, CLAMPS, EPILOGUES, ON_THE_GPU, POINTS, RECEIVERS, case_id
 from tests.suites.shipped import FUSION, cases, needs_gpu, real, results
 
 MATRIX = FUSION / "fuse-activation.yaml"
@@ -78,19 +78,15 @@ def test_the_other_cases_of_the_pass(name):
     }
 
 
-def lacks(backend, point, check):
-    """XNNPACK has a quantized ReLU only as part of another operator, and the GPU no uint8 FullyConnected."""
-    return point[2] == "uint8" and (check == "xnnpack" or (backend == "gpu" and point[1] == "FullyConnected"))
-
-
-@pytest.mark.parametrize("backend", ["xnnpack", pytest.param("gpu", marks=needs_gpu)])
-def test_accelerators_agree(backend):
-    with closing(Session(Settings(backends=(backend,)))) as session:
-        for point, form in product(ACCELERATED, ["plain", "exposed"]):
-            checks = [backend, f"{backend}, optimized"] if form == "plain" and point[0] in CLAMPS else [backend]
-            expected = {check: "skipped" if lacks(backend, point, check) else "passed" for check in checks}
+@needs_gpu
+def test_the_gpu_agrees():
+    """The whole suite has cases that the GPU gets wrong. XNNPACK has none, and .ci/run gives it all."""
+    with closing(Session(Settings(backends=("gpu",)))) as session:
+        for point, form in product(ON_THE_GPU, ["plain", "exposed"]):
+            checks = ["gpu", "gpu, optimized"] if form == "plain" and point[0] in CLAMPS else ["gpu"]
+            status = "skipped" if point[1:] == ("FullyConnected", "uint8") else "passed"  # it has no such kernel
             found = {result.check: result.status for result in session.test(MATRIX, case_id(point, form))}
-            assert found == {"chef": "passed", "optimize": "passed", **expected}, case_id(point, form)
+            assert found == {"chef": "passed", "optimize": "passed", **dict.fromkeys(checks, status)}, (point, form)
 
 
 USERS_MATRIX = """

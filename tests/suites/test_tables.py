@@ -1,10 +1,10 @@
-"""Maps each row of the two tables of Arm NN's tests, kept beside the checkout, to a case that the other tests hold."""
+"""Maps each row of the two tables of required cases, kept beside the checkout, to a case that the other tests hold."""
 
 import csv
 
 import pytest
 
-from tests.suites.fusion_matrix import ACCELERATED, POINTS, case_id
+from tests.suites.fusion_matrix import ON_THE_GPU, POINTS, case_id
 from tests.suites.layers import LAYERS, SINGLES
 from tests.suites.shipped import FUSION, ROOT, WORKLOADS, cases
 
@@ -56,7 +56,7 @@ def test_fusion_rows():
     table = rows("fusion-cases.tsv")
     assert len(table) == 42
     for *point, device in table:
-        assert tuple(point) in {"cpu": POINTS, "gpu": ACCELERATED}[device]
+        assert tuple(point) in {"cpu": POINTS, "gpu": ON_THE_GPU}[device]
         assert {case_id(point, "plain"), case_id(point, "exposed")} <= cases(FUSION).keys()
 
 
