@@ -155,6 +155,14 @@ def test_tflm_takes_a_cell_scale_that_is_no_power_of_two(kind):
         assert_runs_match(model, arithmetic="tflm")
 
 
+def test_tflm_has_no_activation_but_tanh():
+    model = float_lstm(SEQUENCE, fused_activation_function="RELU")
+    with pytest.warns(chef.ChefWarning, match="TFLM gives wrong values"):
+        runtime = chef.Runtime(model, arithmetic="tflm")
+    inputs = runtime.draw_inputs()
+    assert_same(runtime.run(inputs), litert_runs(model, [inputs])[0])
+
+
 def test_int8_without_intermediates():
     """LiteRT refuses it, so the oracle is the same op with them."""
     with pytest.warns(chef.ChefWarning, match="needs 5 intermediates"):

@@ -37,7 +37,8 @@ def test_arg_extremes(name, kind):
 @pytest.mark.parametrize("name", ["ArgMax", "ArgMin"])
 def test_arg_extremes_pass_over_nan(name):
     x = np.array([[np.nan, 1, 2], [1, np.nan, 2], [np.nan] * 3, [np.nan, -np.inf, -np.inf]], np.float32)
-    assert_matches(arg(name, "float32", x.shape, 1), [x])
+    for arithmetic in "litert", "tflm":
+        assert_matches(arg(name, "float32", x.shape, 1), [x], arithmetic)
 
 
 @pytest.mark.parametrize("kind", SORTABLE)

@@ -181,6 +181,12 @@ class UnidirectionalSequenceLSTM(LstmLayer):
     accepts = (FLOAT32, INT8, INT16)
     derived = ("diagonal_recurrent_tensors",)
 
+    def check(self, op: Node) -> None:
+        super().check(op)
+        form = op.input(INPUT.format("cell")).type, op.options[fused_activation.OPTION]
+        if op.arithmetic == "tflm" and op.input().type == FLOAT32 and form != (FLOAT32, "TANH"):
+            op.warn("TFLM gives wrong values unless the weights are float and the activation is TANH")
+
     def derive(self, op: Node) -> dict[str, Any]:
         """The kernel goes by the ranks; the option only raises the version."""
         roles = LstmOperands(op).roles(RECURRENT)

@@ -53,7 +53,10 @@ class ArgExtreme(AlongAxes):
 
         def kernel(x: Array, _: Array) -> Array:
             if x.dtype.kind == "f" and np.isnan(x).any():  # NumPy would choose the NaN
-                return np.argmax(x == extreme.reduce(x, axis, keepdims=True), axis).astype(dtype)
+                found = np.argmax(x == extreme.reduce(x, axis, keepdims=True), axis)
+                if op.arithmetic == "tflm":  # where nothing beats a NaN in the first place
+                    found = np.where(np.isnan(x.take(0, axis)), 0, found)
+                return found.astype(dtype)
             return find(x, axis).astype(dtype)
 
         return kernel
