@@ -37,6 +37,7 @@ def test_a_recipe_builds_the_stored_model(recipe):
 
 
 @pytest.mark.parametrize("version", VERSIONS, ids=lambda path: path.name)
+@pytest.mark.filterwarnings("ignore:.*tests little")
 def test_the_seed_gives_the_stored_inputs(version):
     made = chef.fixture(version / "written.yaml", samples=2)
     for sample, inputs in zip(made.samples, stored(version, "inputs"), strict=True):
