@@ -73,4 +73,6 @@ def script(name, code, needs_packages=False):
 
 
 def cli(*arguments):
-    return CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
+    runner = CliRunner()
+    runner.mix_stderr = False  # click keeps the streams apart by itself from 8.2 on
+    return runner.invoke(main, [*map(str, arguments)], catch_exceptions=False)
