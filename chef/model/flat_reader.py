@@ -5,7 +5,7 @@ Enums become names, numeric vectors tuples, byte vectors views of the file, and 
 
 import struct
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from chef import files, limits
@@ -82,7 +82,7 @@ class FlatReader:
             raise limits.LimitError(
                 "shared offsets pass the expansion limit of one table for every 4 bytes of the file"
             )
-        if position + 4 > self.end:
+        if position + 4 > self._size:
             self._reach(position, 4)
         vtable = position - _int(data, position)[0]
         layout = self._layouts.get((name, vtable)) or self._layout(name, vtable)
@@ -168,11 +168,11 @@ class FlatReader:
             return lambda position: tuple(tflite.names_by_number(element).get(n, n) for n in numbers(position))
         return numbers
 
-    def _length(self, position: int, width: int) -> int:
-        if position + 4 > self.end:
+    def _length(self, position: int, width: int, terminator: int = 0) -> int:
+        if position + 4 > self._size:
             self._reach(position, 4)
         length: int = _uint(self.data, position)[0]
-        self._reach(position + 4, length * width)
+        self._reach(position + 4, length * width + terminator)
         return length
 
     def _bytes(self, position: int) -> memoryview:
@@ -182,13 +182,11 @@ class FlatReader:
         return self.data[position + 4 : position + 4 + length]
 
     def _string(self, position: int) -> str:
-        end = position + 4 + self._length(position, 1)
-        if end == self.end:
-            self._reach(end, 1)  # the terminator
+        end = position + 4 + self._length(position, 1, terminator=1)
         return str(self.data[position + 4 : end], "utf-8", "surrogateescape")
 
     def _numbers(self, code: str, width: int, position: int) -> tuple[Any, ...]:
-        return struct.unpack_from(f"<{self._length(position, width)}{code}", self.data, position + 4)
+        return _vector(code, self._length(position, width))(self.data, position + 4)
 
     def _tables(self, name: str, position: int) -> list[Table]:
         tables: list[Table] = []
@@ -201,3 +199,8 @@ class FlatReader:
             error.path.append(f"[{len(tables)}]")
             raise
         return tables
+
+
+@lru_cache(maxsize=256)
+def _vector(code: str, length: int) -> Callable[[memoryview, int], tuple[Any, ...]]:
+    return struct.Struct(f"<{length}{code}").unpack_from

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from chef import limits
@@ -28,7 +28,8 @@ class _Layout(NamedTuple):
     vtable: bytes
     pack: Callable[..., bytes]
     alignment: int
-    scalars: tuple[tuple[str, dict[str, int] | None], ...]
+    scalars: tuple[str, ...]
+    enums: tuple[tuple[int, dict[str, int]], ...]  # by place among the scalars
     children: tuple[tuple[str, int, Callable[["FlatWriter", Any], int | None]], ...]
 
 
@@ -62,7 +63,7 @@ class FlatWriter:
 
     def _table(self, table: dict[str, Any], name: str) -> int:
         out = self._out
-        vtable, pack, alignment, scalars, children = _layout(name, tuple(table))
+        vtable, pack, alignment, scalars, enums, children = _layout(name, tuple(table))
         if (vtable_position := self._vtables.get(vtable)) is None:
             out += _PADDING[len(out) % 2]
             vtable_position = self._vtables[vtable] = len(out)
@@ -70,7 +71,9 @@ class FlatWriter:
         out += _PADDING[-(len(out) + 4) % alignment]
         position = len(out)
         try:
-            values = [enum.get(table[field], table[field]) if enum else table[field] for field, enum in scalars]
+            values = [*map(table.__getitem__, scalars)]
+            for place, numbers in enums:
+                values[place] = numbers.get(values[place], values[place])
             out += pack(position - vtable_position, *values)
             for field, offset, write in children:
                 offset += position
@@ -92,15 +95,13 @@ class FlatWriter:
         out += _uint(len(encoded)) + encoded + b"\0"
         return position
 
-    def _numbers(self, values: Sequence[Any], code: str, alignment: int, enum: dict[str, int] | None) -> int:
-        out = self._out
+    def _numbers(self, values: Sequence[Any], code: str, alignment: int) -> int:
+        out, length = self._out, len(values)
         out += _PADDING[-(len(out) + 4) % alignment]
         position = len(out)
-        if len(values) > limits.STORED_RANK:  # one list of scales may have been handed on to many results
-            limits.check_tensor_bytes(position + alignment * len(values), "the size of the model's tables")
-        out += struct.pack(
-            f"<I{len(values)}{code}", len(values), *([enum.get(v, v) for v in values] if enum else values)
-        )
+        if length > limits.STORED_RANK:  # one list of scales may have been handed on to many results
+            limits.check_tensor_bytes(position + alignment * length, "the size of the model's tables")
+        out += _vector(code, length)(length, *values)
         return position
 
     def _tables(self, tables: Sequence[dict[str, Any]], name: str) -> int:
@@ -129,13 +130,14 @@ def _layout(name: str, keys: tuple[str, ...]) -> _Layout:
         slot, kind = fields[key]
         offsets[slot] = size
         if kind in SCALARS:
-            scalars.append((key, ENUMS.get(kind)))
+            scalars.append(key)
         else:
             children.append((key, size, _child_writer(kind)))
         pattern += SCALARS.get(kind, "4x")
         size += widths[key]
     vtable = struct.pack(f"<{len(offsets) + 2}H", 2 * len(offsets) + 4, size, *offsets)
-    return _Layout(vtable, struct.Struct(pattern).pack, max([4, *widths.values()]), (*scalars,), (*children,))
+    enums = tuple((place, ENUMS[fields[key][1]]) for place, key in enumerate(scalars) if fields[key][1] in ENUMS)
+    return _Layout(vtable, struct.Struct(pattern).pack, max([4, *widths.values()]), (*scalars,), enums, (*children,))
 
 
 def _child_writer(kind: str) -> Callable[[FlatWriter, Any], int | None]:
@@ -153,4 +155,11 @@ def _child_writer(kind: str) -> Callable[[FlatWriter, Any], int | None]:
         return partial(FlatWriter._tables, name=element)
     code, enum = SCALARS[element], ENUMS.get(element)
     alignment = max(4, struct.calcsize(code))
-    return lambda writer, values: writer._numbers(values, code, alignment, enum)
+    if enum:
+        return lambda writer, names: writer._numbers([enum.get(name, name) for name in names], code, alignment)
+    return lambda writer, values: writer._numbers(values, code, alignment)
+
+
+@lru_cache(maxsize=256)
+def _vector(code: str, length: int) -> Callable[..., bytes]:
+    return struct.Struct(f"<I{length}{code}").pack

@@ -156,16 +156,17 @@ class _ModelReader:
         if outside := not payload and table["large_custom_options_offset"] > 1:
             span = table["large_custom_options_offset"], table["large_custom_options_size"]
             payload = self.outside_bytes(*span, f"the custom options of {custom_code or code}")
+        tensor_at = tensors.__getitem__
         return Operator(
             code,
-            [tensors[index] for index in table["inputs"]],
-            [tensors[index] for index in table["outputs"]],
+            [*map(tensor_at, table["inputs"])],
+            [*map(tensor_at, table["outputs"])],
             options,
             options_table,
             version,
             custom_code,
             payload,
-            tuple([tensors[index] for index in table["intermediates"]]),
+            tuple(map(tensor_at, table["intermediates"])),
             table["mutating_variable_inputs"],
             table["debug_metadata_index"],
             outside and bool(payload),

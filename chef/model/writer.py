@@ -19,6 +19,8 @@ from chef.schemas import tflite
 from chef.schemas.tflite import UNIONS
 
 _LAST_BYTE_OPCODE = 127
+# Of options: a float, since -0.0 equals its default, and a vector, since runtimes refuse a missing one.
+_ALWAYS_WRITTEN = (float, tuple, list)
 
 
 def serialize(model: Model) -> list[Bytes]:
@@ -54,7 +56,7 @@ class _ModelWriter:
         for number in sorted(pinned):
             self.add_buffer(pinned[number], number, offset_layout)
         opcodes = {*map(_opcode, model.operators()), *model.unused_opcodes}
-        self.opcodes = dict(zip(sorted(opcodes, key=lambda opcode: (_number(opcode.code), opcode)), count()))
+        self.opcodes = dict(zip(sorted(opcodes, key=lambda opcode: (_number(opcode[0]), opcode)), count()))
         self.indices = [_TensorIndices(graph) for graph in model.subgraphs]
 
     def write(self) -> list[Bytes]:
@@ -77,7 +79,7 @@ class _ModelWriter:
         model = self.model
         root: Table = {
             "version": model.version,
-            "operator_codes": [_opcode_table(opcode) for opcode in self.opcodes],
+            "operator_codes": [_opcode_table(Opcode(*opcode)) for opcode in self.opcodes],
             "subgraphs": [self.subgraph(*pair) for pair in zip(model.subgraphs, self.indices)],
         }
         root |= _stated(
@@ -120,15 +122,20 @@ class _ModelWriter:
 
     def tensor(self, tensor: Tensor, indices: _TensorIndices) -> Table:
         table: Table = {"shape": tensor.shape, "type": tensor.type, "name": tensor.name, "has_rank": tensor.has_rank}
-        if number := self.buffer(tensor.buffer, self.offset_layout):
+        if tensor.buffer and (number := self.buffer(tensor.buffer, self.offset_layout)):
             table["buffer"] = number
         if tensor.quant and (quantization := _quantization(tensor.quant, indices)):
             table["quantization"] = quantization
         if tensor.sparsity:
             table["sparsity"] = _sparsity(tensor.sparsity)
-        for field in ("is_variable", "shape_signature", "variant_tensors", "external_buffer"):
-            if value := getattr(tensor, field):
-                table[field] = value
+        if tensor.shape_signature:
+            table["shape_signature"] = tensor.shape_signature
+        if tensor.is_variable or tensor.variant_tensors or tensor.external_buffer:
+            table |= _stated(
+                is_variable=tensor.is_variable,
+                variant_tensors=tensor.variant_tensors,
+                external_buffer=tensor.external_buffer,
+            )
         return table
 
     def operator(self, operator: Operator, indices: _TensorIndices) -> Table:
@@ -182,13 +189,13 @@ def _options(table: str, options: Table) -> Table:
     return {
         name: value
         for name, value in (defaults | options).items()
-        # A float is always written, since -0.0 equals its default; a vector too, since runtimes refuse a missing one.
-        if value is not None and (isinstance(value, float | tuple | list) or value != defaults.get(name))
+        if value is not None and (isinstance(value, _ALWAYS_WRITTEN) or value != defaults.get(name))
     }
 
 
-def _opcode(operator: Operator) -> Opcode:
-    return Opcode(operator.code, operator.custom_code, 1 if operator.version is None else operator.version)
+def _opcode(operator: Operator) -> tuple[str, str, int]:
+    """Equal to the Opcode, and quicker to make."""
+    return operator.code, operator.custom_code, 1 if operator.version is None else operator.version
 
 
 def _number(code: str) -> int:
