@@ -68,16 +68,16 @@ def write_together(contents: Mapping[Path, Iterable[Bytes]]) -> None:
         for path, pieces in contents.items():
             with reporting("write", path):
                 # A device or a pipe, such as /dev/stdout, is written to and not replaced.
-                if path.exists() and not path.is_file():
+                if (exists := path.exists()) and not path.is_file():
                     with path.open("wb") as file:
                         file.writelines(stream(pieces))
                     continue
-                target = Path(os.path.realpath(path))
+                target = Path(os.path.realpath(path)) if path.is_symlink() else path
                 target.parent.mkdir(parents=True, exist_ok=True)
                 staged[target] = target.with_name(f".chef-{os.urandom(6).hex()}.tmp")
                 with staged[target].open("xb") as file:
                     file.writelines(stream(pieces))
-                if target.exists():
+                if exists:
                     staged[target].chmod(target.stat().st_mode)
         try:
             _rename(staged)

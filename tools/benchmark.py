@@ -14,7 +14,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -62,16 +63,21 @@ def work(name: str, *arguments: Any) -> tuple[Any, float]:
     return json.loads(cost.printed), cost.megabytes
 
 
-def in_turn(rounds: int, *sides: Sequence[Sequence[Any]]) -> list[Cost]:
-    """For each side, a list of commands: the median time of them all, and the highest peak."""
-    costs = [[[process(*command) for command in side] for side in sides] for _ in range(rounds)]
+def in_turn(rounds: int, *sides: Callable[[], Cost]) -> list[Cost]:
+    """For each side, the median time and the highest peak. On a shared machine, the best time favours a short job."""
+    turns = [[side() for side in sides] for _ in range(rounds)]
     return [
-        Cost(
-            statistics.median(sum(cost.seconds for cost in turn[side]) for turn in costs),
-            max(cost.megabytes for turn in costs for cost in turn[side]),
-        )
-        for side in range(len(sides))
+        Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        for costs in zip(*turns)
     ]
+
+
+def processes(*commands: Sequence[Any]) -> Callable[[], Cost]:
+    def run() -> Cost:
+        costs = [process(*command) for command in commands]
+        return Cost(sum(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+
+    return run
 
 
 def faster(title: str, ours: Cost, theirs: Cost, reach: float, most_megabytes: float = 0) -> str:
@@ -104,11 +110,13 @@ def inference(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
 
 
 def container(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
+    def load_and_save(side: str) -> Cost:
+        return Cost(*work("load_and_save", side, scratch / "model.tflite"))
+
     for title, maker, size, megabytes in ("10,000 operators", "chain", 10_000, 0), ("500 MB", "heavy", 500, 150):
         work(maker, size, scratch / "model")
-        sides = ("chef", "flatbuffer_utils")
-        turns = [[Cost(*work("load_and_save", side, scratch / "model.tflite")) for side in sides] for _ in range(3)]
-        yield faster(f"load and save, {title}", *map(min, zip(*turns)), 5, megabytes)
+        sides = (partial(load_and_save, side) for side in ("chef", "flatbuffer_utils"))
+        yield faster(f"load and save, {title}", *in_turn(9, *sides), 5, megabytes)
 
 
 def round_trip(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
@@ -118,9 +126,9 @@ def round_trip(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
         return
     work("heavy", 100, scratch / "model")
     recipe, flatc = scratch / "again.yaml", ["flatc", "--no-warnings", "-o", scratch / "flatc"]
-    (ours,) = in_turn(3, [[CHEF, "recover", model, "-o", recipe, "--force"], [CHEF, "build", recipe]])
+    (ours,) = in_turn(3, processes([CHEF, "recover", model, "-o", recipe, "--force"], [CHEF, "build", recipe]))
     to_json = [*flatc, "--json", "--strict-json", options.schema, "--", model]
-    (theirs,) = in_turn(1, [to_json, [*flatc, "--binary", options.schema, scratch / "flatc" / "model.json"]])
+    theirs = processes(to_json, [*flatc, "--binary", options.schema, scratch / "flatc" / "model.json"])()
     yield faster(title, ours, theirs, 30, 150)
 
 
@@ -128,21 +136,19 @@ def recipes(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
     if not options.recipes:
         yield "| build of tflchef's recipes | needs --recipes |"
         return
-    turns = [
-        (
-            process(CHEF, "build", options.recipes, "-o", scratch / f"built{turn}"),
-            Cost(work("parse", options.recipes)[0]),
-        )
-        for turn in range(5)
-    ]
+    costs = in_turn(
+        15,
+        lambda: process(CHEF, "build", options.recipes, "-o", tempfile.mkdtemp(dir=scratch)),
+        lambda: Cost(work("parse", options.recipes)[0]),
+    )
     count = len(list(options.recipes.rglob("*.recipe")))
-    yield within(f"build of {count} tflchef recipes", *map(min, zip(*turns)), 5)
+    yield within(f"build of {count} tflchef recipes", *costs, 5)
 
 
 def start(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
     (scratch / "conv.yaml").write_text(ONE_OP)
     sides = [CHEF, "build", scratch / "conv.yaml"], [CHEF, "--help"], [sys.executable, "-c", LIBRARIES]
-    build, usage, imports = in_turn(31, *([command] for command in sides))
+    build, usage, imports = in_turn(31, *map(processes, sides))
     yield within("build of one op", build, imports, 1.3)
     yield within("chef --help", usage, imports, 0.6)
 

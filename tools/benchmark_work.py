@@ -93,7 +93,7 @@ def parse(folder: str) -> float:
 
 
 def scaling(step: str, *stems: str) -> list[list[float]]:
-    """For each chain, the least seconds of five turns, and the megabytes allocated at the peak."""
+    """For a chain and one ten times as long, the median seconds, and the megabytes allocated at the peak."""
     call = {
         "build": lambda stem: chef.build(f"{stem}.yaml").save(f"{stem}.out"),
         "recover": lambda stem: chef.recover(f"{stem}.tflite").save(f"{stem}.out.yaml"),
@@ -101,9 +101,9 @@ def scaling(step: str, *stems: str) -> list[list[float]]:
         "diff": lambda stem: chef.diff(f"{stem}.tflite", f"{stem}.changed.tflite"),
     }[step]
 
-    def seconds(stem: str) -> float:
+    def seconds(stem: str, calls: int) -> float:
         gc.collect()
-        return timed(lambda: call(stem))
+        return sum(timed(lambda: call(stem)) for _ in range(calls)) / calls
 
     def megabytes(stem: str) -> float:
         tracemalloc.start()
@@ -112,8 +112,8 @@ def scaling(step: str, *stems: str) -> list[list[float]]:
         tracemalloc.stop()
         return peak / 1e6
 
-    turns = [[*map(seconds, stems)] for _ in range(5)]
-    return [[min(taken), megabytes(stem)] for stem, taken in zip(stems, zip(*turns))]
+    turns = [[*map(seconds, stems, (10, 1))] for _ in range(7)]  # each turn is about as long for both
+    return [[statistics.median(taken), megabytes(stem)] for stem, taken in zip(stems, zip(*turns))]
 
 
 if __name__ == "__main__":

@@ -88,6 +88,12 @@ class OpChef:
     def positions(self) -> dict[str, int]:
         return {role.name: position for position, role in enumerate(self.roles)}
 
+    @cached_property
+    def least_counts(self) -> tuple[int, int]:
+        """Of operands, and of results."""
+        operands = max((position + 1 for position, role in enumerate(self.roles) if not role.optional), default=0)
+        return operands, sum(name[-1] not in "?*" for name in self.results)
+
     def role(self, position: int) -> Role:
         if position < len(self.roles):
             return self.roles[position]

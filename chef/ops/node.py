@@ -56,6 +56,7 @@ class Node:
         model: Model,
         known: Mapping[Tensor, Array],
         machine: Machine | None = None,
+        options: dict[str, Any] | None = None,
     ) -> None:
         self.chef = chef
         self.operator = operator
@@ -69,7 +70,7 @@ class Node:
         self.memo: dict[Hashable, Any] = {}
         self.known = known
         self._machine = machine
-        self.options = _options(chef, operator)
+        self.options = _options(chef, operator) if options is None else options
 
     def position(self, operand: Operand) -> int:
         return operand if isinstance(operand, int) else self.chef.positions[operand]

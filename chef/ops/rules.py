@@ -17,15 +17,14 @@ _T = TypeVar("_T")
 def check_counts(op: Node) -> None:
     """The numbers of operands and results."""
     roles, results = op.chef.roles, op.chef.results
-    least = max((position + 1 for position, role in enumerate(roles) if not role.optional), default=0)
-    if len(op.operands) < least or (len(op.operands) > len(roles) and not (roles and roles[-1].variadic)):
+    least_operands, least_results = op.chef.least_counts
+    if len(op.operands) < least_operands or (len(op.operands) > len(roles) and not (roles and roles[-1].variadic)):
         names = ", ".join(role.name + "?" * role.optional + "..." * role.variadic for role in roles)
         raise Invalid(f"it has {count(len(op.operands), 'input')}, and {op.chef.name} takes ({names})")
     for position, tensor in enumerate(op.operands):
         if tensor is None and not op.chef.role(position).optional:
             op.input(position)
-    required = sum(name[-1] not in "?*" for name in results)
-    if len(op.results) < required or (len(op.results) > len(results) and not (results and results[-1][-1] == "*")):
+    if len(op.results) < least_results or (len(op.results) > len(results) and not (results and results[-1][-1] == "*")):
         raise Invalid(f"it has {count(len(op.results), 'output')}, and {op.chef.name} gives ({', '.join(results)})")
 
 

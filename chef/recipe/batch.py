@@ -59,7 +59,7 @@ def plan(paths: Sequence[Path], output: str | None, settings: Settings) -> tuple
                 continue
             for index, target in enumerate(targets):
                 first = jobs.setdefault(os.path.abspath(target), Job(recipe, index, target))  # noqa: PTH100
-                if first.recipe.absolute() != recipe.absolute():
+                if first.recipe != recipe and first.recipe.absolute() != recipe.absolute():
                     errors.append(f"{recipe}: not built, since {first.recipe} also goes to {target}")
     return list(jobs.values()), list(dict.fromkeys(errors))
 

@@ -135,7 +135,7 @@ class Inference:
 
     def _seen(self, op: Node) -> tuple[Node, bool]:
         """The node as its rules want it, and whether that took widening float16."""
-        seen = Node(op.chef, op.operator, op.model, {})
+        seen = Node(op.chef, op.operator, op.model, {}, options=op.options)
         seen.warnings, seen.memo, seen.untyped = op.warnings, op.memo, self.draft.untyped
         return seen, rules.widen_float16(seen)
 

@@ -82,10 +82,10 @@ class Operands:
             with self.findings.at((*path, "sparsity")):
                 tensor.sparsity = _sparsity(operand.sparsity)
         tensor.external_buffer = operand.external_buffer
-        tensor.variant_tensors = tuple(
-            {"shape": tuple(part.shape), "type": TYPES[part.type].name, "has_rank": part.has_rank}
-            for part in operand.variant_tensors
-        )
+        if parts := operand.variant_tensors:
+            tensor.variant_tensors = tuple(
+                {"shape": tuple(part.shape), "type": TYPES[part.type].name, "has_rank": part.has_rank} for part in parts
+            )
         return tensor
 
     def _quantization(self, draft: Draft, path: FieldPath, stated: "TensorQuantization") -> Quantization | None:

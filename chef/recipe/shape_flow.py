@@ -94,8 +94,8 @@ class ShapeFlow:
 def _ask(op: Node, operands: list[Extent | None], world: int) -> tuple[list[Shape], list[Array] | None]:
     """The shapes of the results in one world, and their values if those are few and need no run."""
     known: dict[Tensor, Array] = {}
-    view = Node(op.chef, op.operator, op.model, known)
-    view.options, view.warnings, view.memo = op.options, op.warnings, op.memo
+    view = Node(op.chef, op.operator, op.model, known, options=op.options)
+    view.warnings, view.memo = op.warnings, op.memo
     images = op.chef.images if op.operator.layout == "NCHW" else ()
     for position, (tensor, extent) in enumerate(zip(op.operands, operands)):
         if tensor and extent:
