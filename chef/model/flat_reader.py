@@ -5,7 +5,6 @@ Enums become names, numeric vectors tuples, byte vectors views of the file, and 
 
 import struct
 from collections.abc import Callable
-from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from chef import files, limits
@@ -31,6 +30,16 @@ class Corrupt(ChefError):
         return f"{''.join(reversed(self.path)).lstrip('.') or 'the root table'} {self.args[0]}"
 
 
+class VectorFormats(dict[int, struct.Struct]):
+    """By length, the format of a vector of one scalar type."""
+
+    def __init__(self, head: str, code: str) -> None:
+        self.head, self.code = head, code
+
+    def __missing__(self, length: int) -> struct.Struct:
+        return self.setdefault(length, struct.Struct(f"{self.head}{length}{self.code}"))
+
+
 class _Layout(NamedTuple):
     """How to read every table of one type that has one vtable."""
 
@@ -48,6 +57,7 @@ class FlatReader:
         self.data = data
         self.end = 8  # of the last byte reached
         self._size = len(data)
+        self._offsets_in = self._numbers("I")
         self._layouts: dict[tuple[str, int], _Layout] = {}
         # Without sharing, each table takes a four-byte offset and each vector its own bytes.
         self._tables_left = self._size // 4 + 1000
@@ -160,10 +170,10 @@ class FlatReader:
         if kind == "[ubyte]":
             return self._bytes
         if kind in TABLES:
-            return partial(self._table, kind)
+            return lambda position: self._table(kind, position)
         if element in TABLES:
-            return partial(self._tables, element)
-        numbers = partial(self._numbers, SCALARS[element], struct.calcsize(SCALARS[element]))
+            return lambda position: self._tables(element, position)
+        numbers = self._numbers(SCALARS[element])
         if element in ENUMS:
             return lambda position: tuple(tflite.names_by_number(element).get(n, n) for n in numbers(position))
         return numbers
@@ -185,12 +195,13 @@ class FlatReader:
         end = position + 4 + self._length(position, 1, terminator=1)
         return str(self.data[position + 4 : end], "utf-8", "surrogateescape")
 
-    def _numbers(self, code: str, width: int, position: int) -> tuple[Any, ...]:
-        return _vector(code, self._length(position, width))(self.data, position + 4)
+    def _numbers(self, code: str) -> Callable[[int], tuple[Any, ...]]:
+        data, width, by_length = self.data, struct.calcsize(code), VectorFormats("<4x", code)
+        return lambda position: by_length[self._length(position, width)].unpack_from(data, position)
 
     def _tables(self, name: str, position: int) -> list[Table]:
         tables: list[Table] = []
-        offsets = self._numbers("I", 4, position)
+        offsets = self._offsets_in(position)
         try:
             for offset in offsets:
                 position += 4
@@ -199,8 +210,3 @@ class FlatReader:
             error.path.append(f"[{len(tables)}]")
             raise
         return tables
-
-
-@lru_cache(maxsize=256)
-def _vector(code: str, length: int) -> Callable[[memoryview, int], tuple[Any, ...]]:
-    return struct.Struct(f"<{length}{code}").unpack_from

@@ -2,12 +2,13 @@
 
 import struct
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 
 from chef import limits
 from chef.errors import ChefError, suggest
 from chef.files import Bytes
+from chef.model.flat_reader import VectorFormats
 from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
 
 ALIGNMENT = 16
@@ -16,6 +17,9 @@ MAX_SIZE = (1 << 31) - 1
 _put_uint = struct.Struct("<I").pack_into
 _uint = struct.Struct("<I").pack
 _PADDING = [bytes(size) for size in range(ALIGNMENT)]
+
+# Writes the child and gives its position, or None for a byte vector, which comes last.
+_ChildWriter = Callable[["FlatWriter", Any], int | None]
 
 
 class TooLarge(ChefError):
@@ -30,7 +34,7 @@ class _Layout(NamedTuple):
     alignment: int
     scalars: tuple[str, ...]
     enums: tuple[tuple[int, dict[str, int]], ...]  # by place among the scalars
-    children: tuple[tuple[str, int, Callable[["FlatWriter", Any], int | None]], ...]
+    children: tuple[tuple[str, int, _ChildWriter], ...]
 
 
 class FlatWriter:
@@ -68,8 +72,10 @@ class FlatWriter:
             out += _PADDING[len(out) % 2]
             vtable_position = self._vtables[vtable] = len(out)
             out += vtable
-        out += _PADDING[-(len(out) + 4) % alignment]
         position = len(out)
+        if padding := -(position + 4) % alignment:
+            out += _PADDING[padding]
+            position += padding
         try:
             values = [*map(table.__getitem__, scalars)]
             for place, numbers in enums:
@@ -85,23 +91,11 @@ class FlatWriter:
             raise ChefError(f"a {name} cannot hold {str(table)[:300]}: {error}") from None
         return position
 
-    def _union(self, value: tuple[str, dict[str, Any]]) -> int:
-        return self._table(value[1], value[0])
-
     def _string(self, text: str) -> int:
         out, encoded = self._out, text.encode("utf-8", "surrogateescape")
         out += _PADDING[-len(out) % 4]
         position = len(out)
         out += _uint(len(encoded)) + encoded + b"\0"
-        return position
-
-    def _numbers(self, values: Sequence[Any], code: str, alignment: int) -> int:
-        out, length = self._out, len(values)
-        out += _PADDING[-(len(out) + 4) % alignment]
-        position = len(out)
-        if length > limits.STORED_RANK:  # one list of scales may have been handed on to many results
-            limits.check_tensor_bytes(position + alignment * length, "the size of the model's tables")
-        out += _vector(code, length)(length, *values)
         return position
 
     def _tables(self, tables: Sequence[dict[str, Any]], name: str) -> int:
@@ -140,26 +134,35 @@ def _layout(name: str, keys: tuple[str, ...]) -> _Layout:
     return _Layout(vtable, struct.Struct(pattern).pack, max([4, *widths.values()]), (*scalars,), enums, (*children,))
 
 
-def _child_writer(kind: str) -> Callable[[FlatWriter, Any], int | None]:
-    """A function that writes the child and returns its position, or None for a byte vector, which comes last."""
+def _child_writer(kind: str) -> _ChildWriter:
     element = kind[1:-1]
     if kind == "string":
         return FlatWriter._string
     if kind == "[ubyte]":
         return lambda writer, blob: None
     if kind in UNIONS:
-        return FlatWriter._union
+        return lambda writer, union: writer._table(union[1], union[0])
     if kind in TABLES:
-        return partial(FlatWriter._table, name=kind)
+        return lambda writer, table: writer._table(table, kind)
     if element in TABLES:
-        return partial(FlatWriter._tables, name=element)
-    code, enum = SCALARS[element], ENUMS.get(element)
-    alignment = max(4, struct.calcsize(code))
-    if enum:
-        return lambda writer, names: writer._numbers([enum.get(name, name) for name in names], code, alignment)
-    return lambda writer, values: writer._numbers(values, code, alignment)
+        return lambda writer, tables: writer._tables(tables, element)
+    numbers = _numbers_writer(SCALARS[element])
+    if enum := ENUMS.get(element):
+        return lambda writer, names: numbers(writer, [enum.get(name, name) for name in names])
+    return numbers
 
 
-@lru_cache(maxsize=256)
-def _vector(code: str, length: int) -> Callable[..., bytes]:
-    return struct.Struct(f"<I{length}{code}").pack
+def _numbers_writer(code: str) -> _ChildWriter:
+    alignment, by_length = max(4, struct.calcsize(code)), VectorFormats("<I", code)
+
+    def write(writer: FlatWriter, values: Sequence[Any]) -> int:
+        out, length = writer._out, len(values)
+        position = len(out)
+        if padding := -(position + 4) % alignment:
+            out += _PADDING[padding]
+        if length > limits.STORED_RANK:  # one list of scales may have been handed on to many results
+            limits.check_tensor_bytes(position + alignment * length, "the size of the model's tables")
+        out += by_length[length].pack(length, *values)
+        return position + padding
+
+    return write
