@@ -5,11 +5,15 @@ import re
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from chef.errors import ChefError
 from chef.model.graph import Operator
 from chef.ops.base import OpChef
 from chef.schemas import tflite
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
 
 _Chef = TypeVar("_Chef", bound=OpChef | type[OpChef])
 
@@ -61,6 +65,26 @@ def _load_all() -> None:
 
 
 @cache
+def _installed() -> "EntryPoints":
+    from importlib.metadata import entry_points
+
+    return entry_points(group="chef.ops")
+
+
+def _load_custom(custom_code: str) -> None:
+    """Another package's op is imported only once a model or a recipe names it."""
+    _load(custom_code)
+    for entry in () if custom_code in _custom else _installed().select(name=custom_code):
+        place = f'the entry point "{custom_code} = {entry.value}"'
+        try:
+            register(entry.load())
+        except Exception as error:  # another package's code may fail in any way
+            raise ChefError(f"{place} gives no op: {type(error).__name__}: {error}") from error
+        if custom_code not in _custom:
+            raise ChefError(f"{place} gives an op with another name")
+
+
+@cache
 def _opaque(name: str, code: str) -> OpChef:
     """An op that chef carries without knowing what it does."""
     return OpChef(name, code=code, operands=("inputs?*",), results=("outputs*",), accepts=(), side_effects=True)
@@ -76,7 +100,7 @@ def chef_of(operator: Operator) -> OpChef:
 
 
 def custom_chef(custom_code: str) -> OpChef:
-    _load(custom_code)
+    _load_custom(custom_code)
     return _custom.get(custom_code) or _opaque(custom_code or "Custom", "CUSTOM")
 
 
@@ -94,6 +118,7 @@ def find(name: str) -> OpChef | None:
             if (known := tflite.names_by_number("BuiltinOperator").get(int(number[1])))
             else _opaque(code, code)
         )
+    _load_custom(name)
     return next((chef for code, chef in _custom.items() if tflite.loosely(code) == loose), None)
 
 
