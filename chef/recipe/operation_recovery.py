@@ -47,7 +47,8 @@ def describe_operator(operator: Operator, operation: "Operation", model: Model, 
         options = tflite.defaults(operator.options_table) | operator.options
         for name, value in options.items():
             require_writable(value if isinstance(value, tuple) else [value], f"its option {name}")
-        for name, value in derived_options(operator, model, set()).items() if chef.derived else ():
+        derived = derived_options(operator, model, set()) if chef.derived else {}
+        for name, value in (*chef.defaults.items(), *derived.items()):
             if name in options and not same(value, options[name]):
                 context.always_stated.add(name)
                 if options[name] in (None, ()):  # which a recipe cannot state

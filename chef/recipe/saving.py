@@ -34,7 +34,7 @@ def save(recipe: Recipe, path: Path, replace_existing: bool = True) -> None:
         if holder.DESCRIPTOR.name == "TensorFiller" and is_array(file):
             np.save(npy := io.BytesIO(), storage.array(file))
             file.path = f"{weights.stem}.{len(contents)}.npy"
-            contents[path.with_name(file.path)] = [npy.getbuffer()]
+            contents[path.with_name(file.path)] = [npy.getvalue()]
         else:
             data, padding = storage.raw(file), -size % _ALIGNMENT
             contents.setdefault(weights, []).extend((bytes(padding), data))

@@ -40,7 +40,7 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
                 member += "#"
             with archive.open(zipfile.ZipInfo(f"{member}.npy"), "w", force_zip64=True) as file:
                 np.save(file, array.astype(bytes) if array.dtype.kind == "O" else array, allow_pickle=False)
-    files.write(path, [content.getbuffer()])
+    files.write(path, [content.getvalue()])
 
 
 def _loaded(path: Path, data: memoryview, name: str) -> Array:

@@ -38,6 +38,14 @@ def test_any_model_comes_back_byte_for_byte(model):
         assert bytes(rebuilt(data, folder, "brief.yaml", brief=True)) == data
 
 
+def test_an_empty_options_table_gains_none_of_the_defaults(tmp_path):
+    x, y = Tensor("x"), Tensor("y")
+    operators = [Operator(op.code, [x], [y], {}, op.table, version=1) for op in all_chefs() if op.table]
+    data = bytes(Model([Subgraph([x, y], [op for op in operators if op.code in tflite.BUILTINS], [x], [y])]))
+    for name in NAMES:
+        assert chef.diff(data, rebuilt(data, tmp_path, name), strict=True) == []
+
+
 def other_than(default, kind, slot):
     """A value for the recipe, and the same as LiteRT's bindings give it."""
     if kind in ("string", "[ubyte]"):
