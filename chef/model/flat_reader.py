@@ -4,7 +4,7 @@ Enums become names, numeric vectors tuples, byte vectors views of the file, and 
 """
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from chef import files, limits
@@ -53,8 +53,10 @@ class _Layout(NamedTuple):
 
 
 class FlatReader:
-    def __init__(self, data: memoryview) -> None:
+    def __init__(self, data: memoryview, streamed: Collection[str] = ()) -> None:
+        """A vector of the tables `streamed` is an iterator, which reads each when it is asked for."""
         self.data = data
+        self._streamed = streamed
         self.end = 8  # of the last byte reached
         self._size = len(data)
         self._offsets_in = self._numbers("I")
@@ -172,7 +174,8 @@ class FlatReader:
         if kind in TABLES:
             return lambda position: self._table(kind, position)
         if element in TABLES:
-            return lambda position: self._tables(element, position)
+            hold = iter if element in self._streamed else list
+            return lambda position: hold(self._tables(element, position))
         numbers = self._numbers(SCALARS[element])
         if element in ENUMS:
             return lambda position: tuple(tflite.names_by_number(element).get(n, n) for n in numbers(position))
@@ -197,16 +200,21 @@ class FlatReader:
 
     def _numbers(self, code: str) -> Callable[[int], tuple[Any, ...]]:
         data, width, by_length = self.data, struct.calcsize(code), VectorFormats("<4x", code)
-        return lambda position: by_length[self._length(position, width)].unpack_from(data, position)
 
-    def _tables(self, name: str, position: int) -> list[Table]:
-        tables: list[Table] = []
-        offsets = self._offsets_in(position)
-        try:
-            for offset in offsets:
-                position += 4
-                tables.append(self._table(name, position + offset))
-        except Corrupt as error:
-            error.path.append(f"[{len(tables)}]")
-            raise
-        return tables
+        def read(position: int) -> tuple[Any, ...]:
+            if position + 4 > self._size:
+                self._reach(position, 4)
+            length = _uint(data, position)[0]
+            self._reach(position + 4, length * width)
+            return by_length[length].unpack_from(data, position)
+
+        return read
+
+    def _tables(self, name: str, position: int) -> Iterator[Table]:
+        for index, offset in enumerate(self._offsets_in(position)):
+            position += 4
+            try:
+                yield self._table(name, position + offset)
+            except Corrupt as error:
+                error.path.append(f"[{index}]")
+                raise

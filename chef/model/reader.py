@@ -1,6 +1,7 @@
 """A .tflite to a Model. Weights stay views of the file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,7 +41,16 @@ def _parse(data: memoryview) -> Model:
         found = f"bytes 4 to 7 are {bytes(data[4:8])!r}" if len(data) >= 8 else f"it has {count(len(data), 'byte')}"
         raise ChefError(f"not a TFLite model: {found}, where the identifier TFL3 belongs")
     with paused_collector():
-        return _ModelReader(FlatReader(data)).read()
+        return _ModelReader(FlatReader(data, streamed=("Tensor", "Operator"))).read()
+
+
+@contextmanager
+def _within(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Corrupt as error:
+        error.path.append(place)
+        raise
 
 
 def _item(items: Sequence[_T], index: int, noun: str, user: str) -> _T:
@@ -86,11 +96,8 @@ class _ModelReader:
         return model
 
     def outside_bytes(self, offset: int, size: int, what: str) -> memoryview:
-        try:
+        with _within(what):
             return self.flat.view(offset, size)
-        except Corrupt as error:
-            error.path.append(what)
-            raise
 
     def buffer(self, number: int, table: Table) -> Buffer | None:
         span = table["offset"], table["size"]
@@ -106,16 +113,21 @@ class _ModelReader:
         return _item(self.buffers, number, "buffer", user)
 
     def subgraph(self, number: int, table: Table) -> Subgraph:
-        tensor_tables = table["tensors"] or ()
-        tensors = [self.tensor(entry) for entry in tensor_tables]
+        tensors, quantized = [], []
+        with _within(f"subgraphs[{number}].tensors"):
+            for entry in table["tensors"] or ():
+                tensors.append(self.tensor(entry))
+                if entry["quantization"]:
+                    quantized.append((tensors[-1], entry["quantization"]))
         by_index = _TensorsByIndex(enumerate(tensors))
         by_index.graph, by_index[-1] = number, None
-        for tensor, entry in zip(tensors, tensor_tables):
-            if entry["quantization"]:
-                tensor.quant = _quantization(entry["quantization"], by_index)
+        for tensor, quantization in quantized:
+            tensor.quant = _quantization(quantization, by_index)
+        with _within(f"subgraphs[{number}].operators"):
+            operators = [self.operator(entry, by_index) for entry in table["operators"] or ()]
         return Subgraph(
             tensors,
-            [self.operator(entry, by_index) for entry in table["operators"] or ()],
+            operators,
             [by_index[index] for index in table["inputs"]],
             [by_index[index] for index in table["outputs"]],
             table["name"] or "",
@@ -155,7 +167,7 @@ class _ModelReader:
         payload = table["custom_options"] or b""
         if outside := not payload and table["large_custom_options_offset"] > 1:
             span = table["large_custom_options_offset"], table["large_custom_options_size"]
-            payload = self.outside_bytes(*span, f"the custom options of {custom_code or code}")
+            payload = self.outside_bytes(*span, f": the payload of {custom_code or code}")
         tensor_at = tensors.__getitem__
         return Operator(
             code,

@@ -65,7 +65,7 @@ SECOND_OPTIONS = {"builtin_options_2_type": 1, "builtin_options_2": ("StablehloC
         (OPERATOR, {"builtin_options_type": 250}, "operators[0].builtin_options is member 250 of BuiltinOptions"),
         (OPERATOR, {"custom_options_format": 1}, "custom_options_format 1 is newer"),
         (OPERATOR, SECOND_OPTIONS, "both builtin_options and builtin_options_2"),
-        (OPERATOR, {"large_custom_options_offset": 16, "large_custom_options_size": 1 << 63}, "options of ADD ends at"),
+        (OPERATOR, {"large_custom_options_offset": 16, "large_custom_options_size": 1 << 63}, "payload of ADD ends at"),
         (TENSOR, {"buffer": 99}, 'tensor "w" refers to buffer 99'),
         (TENSOR, {"type": 99}, 'tensor "w" has type 99'),
         (("buffers", 1), {"data": b"", "offset": 1 << 40, "size": 4}, "buffers[1] ends at byte 1,099,511,627,780"),
