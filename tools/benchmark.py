@@ -64,10 +64,13 @@ def work(name: str, *arguments: Any) -> tuple[Any, float]:
 
 
 def in_turn(rounds: int, *sides: Callable[[], Cost]) -> list[Cost]:
-    """For each side, the median time and the highest peak. On a shared machine, the best time favours a short job."""
+    """For each side, the mean time and the highest peak.
+
+    A shared machine has slow spells. A short job is wholly in one or not, so only means compare it with a long job.
+    """
     turns = [[side() for side in sides] for _ in range(rounds)]
     return [
-        Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        Cost(statistics.mean(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
         for costs in zip(*turns)
     ]
 
@@ -116,7 +119,7 @@ def container(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
     for title, maker, size, megabytes in ("10,000 operators", "chain", 10_000, 0), ("500 MB", "heavy", 500, 150):
         work(maker, size, scratch / "model")
         sides = (partial(load_and_save, side) for side in ("chef", "flatbuffer_utils"))
-        yield faster(f"load and save, {title}", *in_turn(9, *sides), 5, megabytes)
+        yield faster(f"load and save, {title}", *in_turn(15, *sides), 5, megabytes)
 
 
 def round_trip(options: argparse.Namespace, scratch: Path) -> Iterator[str]:

@@ -93,7 +93,7 @@ def parse(folder: str) -> float:
 
 
 def scaling(step: str, *stems: str) -> list[list[float]]:
-    """For a chain and one ten times as long, the median seconds, and the megabytes allocated at the peak."""
+    """For a chain and one ten times as long, the mean seconds, and the megabytes allocated at the peak."""
     call = {
         "build": lambda stem: chef.build(f"{stem}.yaml").save(f"{stem}.out"),
         "recover": lambda stem: chef.recover(f"{stem}.tflite").save(f"{stem}.out.yaml"),
@@ -113,7 +113,7 @@ def scaling(step: str, *stems: str) -> list[list[float]]:
         return peak / 1e6
 
     turns = [[*map(seconds, stems, (10, 1))] for _ in range(7)]  # each turn is about as long for both
-    return [[statistics.median(taken), megabytes(stem)] for stem, taken in zip(stems, zip(*turns))]
+    return [[statistics.mean(taken), megabytes(stem)] for stem, taken in zip(stems, zip(*turns))]
 
 
 if __name__ == "__main__":
