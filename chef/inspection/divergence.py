@@ -87,7 +87,7 @@ def _shared_inputs(
     narrower = {name: (x, y) for name, (x, y) in fed.items() if x.type.is_float and y.is_quantized}
     drawn = second.draw_inputs(signature=signature) if narrower else {}
     names = {tensor: name for name, tensor in first.inputs.items()}
-    return {names[x]: _as_input(drawn[name], y, x) for name, (x, y) in narrower.items()}
+    return {names[x]: _as_input(drawn[name], y, x) for name, (x, y) in narrower.items() if x.shape == y.shape}
 
 
 def _inner_pairs(pairing: Pairing) -> list[tuple[Tensor, Tensor]]:

@@ -56,7 +56,7 @@ class Cutter:
             return self.between(*ends)
         if inputs is not None or outputs is not None:
             raise ChefError("a cut is given by tensors or by operators, not both")
-        return self.around(op if isinstance(op, Iterable) else [op])
+        return self.around(op if isinstance(op, Iterable) and not isinstance(op, str) else [op])
 
     def around(self, numbers: Iterable[int]) -> Cut:
         """These operators, fed with what reaches them.
@@ -65,6 +65,8 @@ class Cutter:
         """
         chosen: set[int] = set()
         for number in numbers:
+            if not hasattr(number, "__index__"):
+                raise ChefError(f"an operator goes by its number, and several by a range; {number!r} is neither")
             if not 0 <= number < len(self.graph.operators):
                 have = count(len(self.graph.operators), "operator")
                 raise ChefError(f'there is no operator {number}; graph "{self.graph.name}" has {have}, counted from 0')

@@ -48,6 +48,8 @@ def find_tensors(graph: Subgraph, names: Iterable[str]) -> list[Tensor]:
         elif alike := [f'"{label}"' for label, tensor in by_label.items() if tensor.name == name]:
             choices = ", ".join(alike[:8]) + ", ..." * (len(alike) > 8)
             raise ChefError(f'"{name}" is the name of {count(len(alike), "tensor")}; choose from {choices}')
+        elif f"#{name}" in by_number:
+            raise ChefError(f'graph "{graph.name}" has no tensor named "{name}"\nFor that number, write "#{name}".')
         else:
             # Converters make long names, of which people type a part.
             containing = [label for label in by_label if str(name).lower() in label.lower()]

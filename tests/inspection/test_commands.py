@@ -108,3 +108,44 @@ def test_refusals_write_nothing(line, status, message):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in run(line, status)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+MATRIX = "matrix: {op: [Neg, Abs]}\noperands: {x: {shape: [2]}}\noperations: [{type: $op, inputs: [x], output: y}]"
+
+
+def test_diff_takes_a_case_of_a_recipe():
+    Path("r.yaml").write_text(MATRIX)
+    chef.build("r.yaml", {"op": "Abs"}).save("abs.tflite")
+    assert run("diff r.yaml abs.tflite --set op=Abs") == ""
+    assert "Neg" in run("diff abs.tflite r.yaml --set op=Neg", 1)
+    assert "first to diverge" in run("diff r.yaml abs.tflite --set op=Neg --run", 1)
+    assert "both files are models" in run("diff m.tflite m.tflite --set op=Abs", 2)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "show r.yaml --set op=Abs -o r.yaml",
+        "show r.json -o r.json",
+        "show m.tflite -o m.tflite",
+        "show m.tflite -o r.yaml",
+        "show m.tflite -o m.png",
+        "optimize r.yaml --set op=Abs -o r.yaml",
+        "optimize m.tflite -o new.recipe",
+        "optimize m.tflite -o -",
+    ],
+)
+def test_no_file_gets_what_its_name_denies(line):
+    Path("r.yaml").write_text(MATRIX)
+    Path("r.json").write_text("{}")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    run(line, 2)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_extract_explains_numbers():
+    assert "give it once" in run("extract m.tflite --op 1 --op 2 -o part.tflite", 2)
+    assert 'write "#3"' in run("extract m.tflite --to 3 -o part.tflite", 1)
+    for op in "12", slice(1, 2), 1.5:
+        with pytest.raises(chef.ChefError, match="goes by its number"):
+            chef.extract("m.tflite", op=op)

@@ -70,3 +70,12 @@ def test_refusals():
         chef.diff(a, b, run=True)
     with pytest.raises(chef.ChefError, match="run=True"):
         chef.diff(a, a, inputs=X)
+
+
+def test_an_input_that_does_not_fit_is_blamed_on_the_second_model():
+    def absolute(size, precision):
+        operations = [{"type": "Abs", "inputs": ["x"], "output": "y"}]
+        return {"precision": precision, "operands": {"x": {"shape": [size]}}, "operations": operations}
+
+    with pytest.raises(chef.ChefError, match=r"the second model: .* shape \[2\], and the model takes \[3\]"):
+        chef.diff(absolute(2, "float32"), absolute(3, "int8"), run=True)

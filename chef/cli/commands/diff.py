@@ -21,7 +21,9 @@ from chef.cli import options
 @options.inputs
 @options.signature
 @options.arithmetic
+@options.assignments
 @options.seed
+@options.data_root
 def command(
     a: Path,
     b: Path,
@@ -31,7 +33,9 @@ def command(
     given: tuple[tuple[str, str], ...],
     signature: str | None,
     arithmetic: str,
+    assignments: tuple[tuple[str, str], ...],
     seed: int | None,
+    data_root: Path | None,
 ) -> None:
     """Print a line for each difference in meaning between two models or recipes, and exit with 1 if there is any.
 
@@ -45,14 +49,20 @@ def command(
     if not run and (tolerance or given or signature is not None):
         raise click.UsageError("--tolerance, --input and --signature need --run")
     from chef import api
+    from chef.recipe.cases import read_case, typed_params
     from chef.recipe.opening import open_dish
+    from chef.recipe.syntaxes import is_recipe
     from chef.runtime.interface import interface
     from chef.testing.array_files import read_inputs
 
-    inputs = read_inputs(given, interface(open_dish(a, seed=seed).model, signature).inputs) if given else None
+    if assignments and not (is_recipe(a) or is_recipe(b)):
+        raise click.UsageError("--set is for a recipe, and both files are models")
+    params = typed_params(assignments)
+    first, second = (read_case(path, params, data_root) if is_recipe(path) else path for path in (a, b))
+    inputs = read_inputs(given, interface(open_dish(first, seed=seed).model, signature).inputs) if given else None
     lines = api.diff(
-        a,
-        b,
+        first,
+        second,
         strict=strict,
         run=run,
         inputs=inputs,

@@ -7,9 +7,12 @@ import click
 from chef.cli import options
 
 
-def _numbers(ctx: click.Context, param: click.Parameter, value: str | None) -> range | None:
-    if value is None:
+def _numbers(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> range | None:
+    if not values:
         return None
+    value, *others = values
+    if others:  # click would keep the last one in silence, though --from and --to add up
+        raise click.BadParameter("give it once, with a range such as 3-5 for several operators")
     match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", value)
     if not match or not (numbers := range(int(match[1]), int(match[2] or match[1]) + 1)):
         raise click.BadParameter(f'"{value}" is not an operator\'s number, or a range such as 3-5')
@@ -26,7 +29,9 @@ def _numbers(ctx: click.Context, param: click.Parameter, value: str | None) -> r
     required=True,
     help="A recipe if its suffix says so, else a model; - prints YAML with the weights in it.",
 )
-@click.option("--op", metavar="N[-M]", callback=_numbers, help="Operator N, or N to M, as chef show numbers them.")
+@click.option(
+    "--op", metavar="N[-M]", multiple=True, callback=_numbers, help="Operator N, or N to M, as chef show numbers them."
+)
 @click.option("--from", "inputs", metavar="TENSOR", multiple=True, help="An input of the cut. Repeatable.")
 @click.option("--to", "outputs", metavar="TENSOR", multiple=True, help="An output of the cut. Repeatable.")
 @click.option("--graph", metavar="GRAPH", help="The graph to cut, by name or number. Default: the first.")

@@ -35,7 +35,10 @@ def command(
     from chef.passes import pipeline
     from chef.recipe.cases import typed_params
     from chef.recipe.opening import open_dish
+    from chef.recipe.syntaxes import is_recipe
 
+    if is_recipe(output) or output == Path("-"):
+        raise click.UsageError(f'-o takes the name of a .tflite, not "{output}"; chef recover makes a recipe of that')
     dish = open_dish(source, typed_params(assignments), seed, data_root)
     names = None if passes is None else [name.strip() for name in passes.split(",")]
     model, report = pipeline.optimize(dish.model, names)

@@ -5,6 +5,7 @@ import click
 from chef.cli import options
 
 _SUFFIXES = {".json": "json", ".mmd": "mermaid", ".dot": "dot", ".gv": "dot", ".svg": "svg"}
+_NEVER_TEXT = (".tflite", ".png", ".jpg", ".jpeg", ".gif", ".pdf")
 
 
 @click.command(short_help="Print a model's operators, or draw its graphs.")
@@ -40,8 +41,14 @@ def command(
     from chef.inspection.formats import render
     from chef.recipe.cases import typed_params
     from chef.recipe.opening import open_dish
+    from chef.recipe.syntaxes import is_recipe
 
-    form = "json" if as_json else form or _SUFFIXES.get(output.suffix.lower() if output else "", "table")
+    suffix = output.suffix.lower() if output else ""
+    if output and (suffix in _NEVER_TEXT or (is_recipe(output) and suffix not in _SUFFIXES)):
+        raise click.UsageError(f"chef show writes no {suffix} file; name it .txt, {', '.join(_SUFFIXES)}")
+    if output and output.is_file() and source.exists() and output.samefile(source):
+        raise click.UsageError("-o would replace the file that is shown")
+    form = "json" if as_json else form or _SUFFIXES.get(suffix, "table")
     text = render(open_dish(source, typed_params(assignments), data_root=data_root).model, form)
     if output and output != Path("-"):
         files.write(output, [text.encode()])
