@@ -6,15 +6,24 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from chef.errors import ChefError
+from chef.errors import ChefError, suggest
 from chef.model.graph import Model, Operator
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import TensorType
 from chef.ops.node import Node
-from chef.ops.registry import chef_of
+from chef.ops.registry import chef_of, find
 from chef.schemas import tflite
 
 Use = tuple[Operator, int]  # an operator, and a position among its operands
+
+
+def builtin_code(op_type: str) -> str:
+    """The code of a builtin, however a recipe may spell it."""
+    if op_type in tflite.BUILTINS:
+        return op_type
+    if (chef := find(op_type)) and chef.code in tflite.BUILTINS and chef.code != "CUSTOM" and not chef.marked_by:
+        return chef.code
+    raise ChefError(f'"{op_type}" is not a builtin operator{suggest(op_type, tflite.BUILTINS)}')
 
 
 class Journal:
@@ -122,9 +131,7 @@ class GraphEditor:
 
     def insert(self, code: str, inputs: Sequence[Tensor | None], output: Tensor, **options: Any) -> Operator:
         """A new builtin operator. Options have the schema's names and defaults."""
-        if code not in tflite.BUILTINS:
-            raise ChefError(f'"{code}" is not the code of a builtin operator, such as "CONV_2D"')
-        operator = Operator(code, list(inputs), [output])
+        operator = Operator(builtin_code(code), list(inputs), [output])
         self._places[operator] = self.place
         self.edit(operator, **options)
         return operator
@@ -141,8 +148,13 @@ class GraphEditor:
     def edit(self, operator: Operator, **options: Any) -> None:
         """Set options, and take note of whatever was assigned to the operator's fields."""
         chef = chef_of(operator)
-        if unknown := options.keys() - (tflite.defaults(chef.table) if chef.table else ()):
-            raise ChefError(f'{chef.name} has no option "{min(unknown)}"')
+        fields = tflite.TABLES[chef.table] if chef.table else {}
+        for name, value in options.items():
+            if name not in fields:
+                raise ChefError(f'{chef.name} has no option "{name}"{suggest(name, fields)}')
+            members = tflite.ENUMS.get(fields[name][1])
+            if members and isinstance(value, str) and value not in members:
+                raise ChefError(f'the option {name} of {chef.name} has no value "{value}"{suggest(value, members)}')
         if operator not in self._links and chef.table:
             operator.options_table, operator.options = chef.table, tflite.defaults(chef.table) | options
         elif options:

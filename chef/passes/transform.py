@@ -9,7 +9,7 @@ from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.model.types import Array, Shape
 from chef.ops.registry import chef_of
-from chef.passes.editor import GraphEditor
+from chef.passes.editor import GraphEditor, builtin_code
 from chef.passes.facts import Facts
 from chef.passes.rounding import RoundedTensors
 
@@ -47,7 +47,7 @@ class NodeTransform:
 
     def transform(self, node: Operator) -> bool:
         """Rewrite the graph around `node`, and say whether it changed."""
-        raise NotImplementedError
+        raise ChefError(f"the pass {self.name} has no method transform(node)")
 
     def decline(self, reason: str) -> bool:
         """Return this from `transform` to leave a near match, and have `--explain` say why."""
@@ -55,9 +55,9 @@ class NodeTransform:
         return False
 
     def producer(self, tensor: Tensor | None, *codes: str) -> Operator | None:
-        """The operator that computes a tensor, if it is valid, has no side effects, and has one of the codes given."""
+        """The operator that computes a tensor, if it is valid, has no side effects, and is one of these builtins."""
         producer = self.graph.producer(tensor)
-        fits = producer and (not codes or producer.code in codes) and self.facts.is_pure(producer)
+        fits = producer and (not codes or producer.code in map(builtin_code, codes)) and self.facts.is_pure(producer)
         return producer if fits else None
 
     def sole_producer(self, tensor: Tensor | None, *codes: str) -> Operator:

@@ -295,3 +295,36 @@ def test_work_is_linear_and_needs_no_recursion(codes, monkeypatch):
         assert "Transpose" not in types(chef.optimize(model))
         counts.append(len(calls))
     assert counts[1] < 11 * counts[0]
+
+
+def pass_on_abs(transform):
+    return type("Mine", (chef.NodeTransform,), {"matches": "Abs", **({"transform": transform} if transform else {})})
+
+
+NEG_ABS = op("Neg", ["x"], "h"), op("Abs", ["h"], "y")
+
+
+def test_methods_take_op_types_as_recipes_spell_them():
+    def transform(self, node):
+        negation = self.sole_producer(node.inputs[0], "Conv2D", "Neg")
+        return self.replace(node, "Maximum", [negation.inputs[0], node.inputs[0]])
+
+    assert types(optimized(build(*NEG_ABS), [pass_on_abs(transform)])[0]) == ["Neg", "Maximum"]
+
+
+@pytest.mark.parametrize(
+    ("transform", "message"),
+    [
+        (None, "the pass mine has no method transform"),
+        (lambda self, node: self.producer(node.inputs[0], "Negg"), 'not a builtin operator\nDid you mean "NEG"'),
+        (lambda self, node: self.replace(node, "BatchNorm", node.inputs), "not a builtin operator"),
+        (lambda self, node: self.replace(node, "Add", node.inputs * 2, activation="RELU"), "fused_activation_function"),
+        (
+            lambda self, node: self.replace(node, "Add", node.inputs * 2, fused_activation_function="relu"),
+            'no value "relu"\nDid you mean "RELU"',
+        ),
+    ],
+)
+def test_a_slip_in_a_pass_is_named(transform, message):
+    with pytest.raises(chef.ChefError, match=message):
+        chef.optimize(build(*NEG_ABS), [pass_on_abs(transform)])
