@@ -3,6 +3,7 @@
 pytest loads it at every start, so it imports nothing of chef's until a test has the marker.
 """
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -38,25 +39,34 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 def _cases(
     folder: Path,
-    *paths: str | Path,
+    *paths: object,
     suite: str | None = None,
     params: Mapping[str, Any] | None = None,
     seed: int | None = None,
     samples: int = 1,
     arithmetic: str = "litert",
     intermediates: bool = False,
+    **unknown: object,
 ) -> Iterator[tuple[Path, str, Callable[[], "Fixture"]]]:
     """Nothing is built yet: under pytest-xdist every worker collects all cases, and runs few."""
-    from chef.errors import ChefError
+    from chef.errors import ChefError, suggest
     from chef.recipe.suites import suite_folder
     from chef.testing.subjects import Entry, entries, files_in
 
     def make(entry: Entry) -> "Fixture":
         return entry.build(seed).fixture(samples, arithmetic=arithmetic, intermediates=intermediates)
 
+    for keyword in unknown:
+        raise ChefError(f'the marker chef has no keyword "{keyword}"{suggest(keyword, _cases.__kwdefaults__ or ())}')
     if not paths and not suite:
         raise ChefError("the marker chef needs a path or a suite")
-    for path in files_in([*(folder / path for path in paths), *([suite_folder(suite)] if suite else [])]):
+    places = []
+    for given in paths:
+        if not isinstance(given, str | os.PathLike):
+            hint = "chef.fixture takes a dict" if isinstance(given, Mapping) else "unpack several with *"
+            raise ChefError(f"the marker chef takes paths, not a {type(given).__name__}; {hint}")
+        places.append(folder / given)
+    for path in files_in([*places, *([suite_folder(suite)] if suite else [])]):
         yield from ((path, name, partial(make, entry)) for name, entry in entries(path, params).items())
 
 

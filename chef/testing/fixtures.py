@@ -1,6 +1,6 @@
 """Fixture: a model with inputs and the outputs that they must give."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,10 +9,10 @@ import numpy as np
 
 from chef import files
 from chef.errors import ChefError, count, suggest
-from chef.files import PathLike
+from chef.files import Bytes, PathLike
 from chef.model.graph import Model, Subgraph
 from chef.model.tensor import Tensor
-from chef.model.types import Array
+from chef.model.types import STRING, Array
 from chef.runtime.interface import Inputs, Interface, by_name, interface, unique_names
 from chef.runtime.runner import Runtime
 from chef.testing.comparison import Mismatch, Tolerance, differences
@@ -144,7 +144,8 @@ def mismatches(fixture: Fixture, outputs: Any, sample: int, tolerance: Tolerance
     _, ends, inner = tensors_of(fixture)
     tensors = inner | ends
     if not isinstance(outputs, Mapping):
-        listed = outputs if isinstance(outputs, Sequence) else [outputs]
+        is_list = isinstance(outputs, Sequence | ValuesView | Iterator) and not isinstance(outputs, Bytes)
+        listed = list(outputs) if is_list else [outputs]
         if len(listed) != len(ends):
             return [f"the model has {count(len(ends), 'output')} {list(ends)}, and {len(listed)} came back"]
         outputs = dict(zip(ends, listed))
@@ -153,6 +154,10 @@ def mismatches(fixture: Fixture, outputs: Any, sample: int, tolerance: Tolerance
     if missing := [name for name in ends if name not in outputs]:
         return [f'output "{name}" is missing' for name in missing]
     expected = traces(fixture)[sample]
+    for name, value in outputs.items():
+        if value is None or (isinstance(value, Bytes) and tensors[name].type != STRING):
+            got, wanted = "None" if value is None else "raw bytes", expected[tensors[name]]
+            return [f'output "{name}" is {got}, and should be {wanted.dtype}{list(wanted.shape)}, as an array']
 
     def lines(names: Iterable[str]) -> list[str]:
         actual = {tensors[name]: np.asarray(outputs[name]) for name in names}

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any
 
 from chef import files
@@ -25,7 +26,10 @@ def parse_command(command: str) -> list[str]:
     if not words:
         raise ChefError("the command is empty")
     if not shutil.which(words[0]):
-        raise ChefError(f'"{words[0]}" is not a program that can be run')
+        hint = ""
+        if Path(words[0]).is_file():
+            hint = f"; write ./{words[0]}" if os.access(words[0], os.X_OK) else "; the file is not executable"
+        raise ChefError(f'"{words[0]}" is not a program that can be run{hint}')
     return words
 
 

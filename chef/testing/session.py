@@ -27,7 +27,8 @@ def run_tests(paths: Sequence[Path], settings: Settings, jobs: int = 1) -> Itera
         else:
             results = chain.from_iterable(starmap(session.test, cases))
         if (first := next(results, None)) is None:
-            raise ChefError(f'-k "{settings.select}" selects no case')
+            hint = "; a model's layers are cases only with a --backend" if cases and not settings.backends else ""
+            raise ChefError(f'-k "{settings.select}" selects no case{hint}')
         yield first
         yield from results
 

@@ -1,10 +1,15 @@
 """What a run of `chef test` is asked to do."""
 
+import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 from chef.passes.pipeline import Pass
+
+# An innermost pair of parentheses that is a whole term; others are part of a name, as in "model (1)".
+_GROUP = re.compile(r"(^|\(|\b(?:and|or|not) )\(([^()]*)\)(?= ?\)| and | or |$)")
+_HOLDS, _FAILS = "\1", "\0"  # stand for a group that is worked out
 
 
 @dataclass(frozen=True)
@@ -24,13 +29,18 @@ class Settings:
     timeout: float = 60.0
 
     def selects(self, name: str) -> bool:
-        """`select` has parts of names, in any case, joined by `and`, `or` and `not`."""
+        """`select` has parts of names, in any case, joined by `and`, `or` and `not`, and grouped by parentheses."""
 
         def holds(term: str) -> bool:
-            return not holds(term[4:]) if term.startswith("not ") else term in name.lower()
+            return not holds(term[4:]) if term.startswith("not ") else term == _HOLDS or term in name.lower()
 
-        choices = " ".join(self.select.lower().split()).split(" or ")
-        return self.select == name or any(all(map(holds, choice.split(" and "))) for choice in choices)
+        def any_holds(text: str) -> bool:
+            return any(all(map(holds, choice.split(" and "))) for choice in text.strip().split(" or "))
+
+        text, groups = " ".join(self.select.lower().split()).replace("( ", "("), 1
+        while groups:
+            text, groups = _GROUP.subn(lambda group: group[1] + (_HOLDS if any_holds(group[2]) else _FAILS), text)
+        return self.select == name or any_holds(text)
 
     def command(self, path: Path, name: str, backend: str | None) -> str:
         """The one that repeats a case."""

@@ -182,3 +182,15 @@ def test_wrong_arguments():
         chef.fixture(chain("Neg"), samples=0)
     with pytest.raises(chef.ChefError, match='unknown format "npz"'):
         chef.fixture(chain("Neg")).save("out", "npz")
+
+
+def test_check_takes_any_listing_of_arrays_and_names_what_is_no_array():
+    fixture = chef.fixture(chain("Neg"))
+    right = {"y": -fixture.inputs["x"]}
+    fixture.check(right.values())
+    fixture.check(map(np.copy, right.values()))
+    with pytest.raises(AssertionError, match="16 of 16 elements differ"):
+        fixture.check(fixture.inputs.values())
+    for wrong, message in (None, "is None"), (right["y"].tobytes(), "is raw bytes"), ([b"1234"], "is raw bytes"):
+        with pytest.raises(AssertionError, match=message):
+            fixture.check(wrong)

@@ -50,3 +50,13 @@ def test_it_imports_nothing_until_it_is_used():
         "    assert {m for m in sys.modules if m.startswith(('chef', 'numpy'))} == {'chef', 'chef.pytest_plugin'}\n"
     )
     assert "1 passed" in run_pytest()
+
+
+def test_a_wrong_marker_gets_a_message():
+    for number, arguments in enumerate(['".", sample=2', '["a.yaml"]', '{"operations": []}']):
+        source = f"import pytest\n@pytest.mark.chef({arguments})\ndef test_it(chef_fixture): pass\n"
+        Path(f"test_{number}.py").write_text(source)
+    report = run_pytest()
+    assert 'no keyword "sample"\nDid you mean "samples"?' in report
+    assert "not a list; unpack several with *" in report
+    assert "not a dict; chef.fixture takes a dict" in report

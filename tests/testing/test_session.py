@@ -35,6 +35,9 @@ def test_a_failure_comes_with_the_command_that_repeats_it():
         (["-k", "relu"], "ReLU ReLU6"),
         (["-k", "act-ReLU"], "ReLU"),
         (["-k", "abs or relu and not 6"], "Abs ReLU"),
+        (["-k", "(abs or relu) and not 6"], "Abs ReLU"),
+        (["-k", "not (abs or relu)"], "Neg"),
+        (["-k", "neg or ( (abs or relu) and (6) )"], "ReLU6 Neg"),
         (["--set", "op=Neg"], "Neg"),
     ],
 )
@@ -204,3 +207,20 @@ def test_float16_is_held_against_float32():
     recipe = chain("Square", "Sqrt", precision="float16", test={"inputs": {"x": {"uniform": [1, "$most"]}}})
     write("root.yaml", recipe | {"matrix": {"most": [200, 2000]}})  # whose square is beyond float16
     assert listed("root.yaml") == ["PASSED root-200 [chef]", "FAILED root-2000 [chef]"]
+
+
+def test_parentheses_may_be_part_of_a_name():
+    write("net (1).yaml", MATRIX)
+    write("net 1.yaml", MATRIX)
+    assert listed(".", "-k", "net (1) and abs") == listed(".", "-k", "(1)-abs") == ["PASSED net (1)-Abs [chef]"]
+
+
+def test_a_layer_needs_a_backend():
+    chef.build(chain("Abs", "Neg")).save("m.tflite")
+    assert "only with a --backend" in cli("test", "m.tflite", "-k", "Neg").stderr
+
+
+@pytest.mark.parametrize(("mode", "hint"), [(0o644, "not executable"), (0o755, "write ./my-runner")])
+def test_a_program_in_the_current_folder_gets_a_hint(mode, hint):
+    Path("my-runner").touch(mode)
+    assert hint in cli("test", write("abs.yaml", chain("Abs")), "--backend", "exec:my-runner").stderr
