@@ -18,10 +18,11 @@ from chef.recipe.recipe import Recipe
 from chef.schemas import tflite
 
 # The fields of an operand that are put back together, with the attributes of the tensor that they decide.
+# The shape is last, since an op gives none while it refuses the type or the quantization of its result.
 _ASPECTS = {
     ("type",): ("type",),
-    ("shape", "shape_signature"): ("shape", "shape_signature", "has_rank"),
     ("quant",): ("quant",),
+    ("shape", "shape_signature"): ("shape", "shape_signature", "has_rank"),
 }
 _FEW_RESULTS = 16
 

@@ -127,6 +127,23 @@ def test_one_edit_reshapes_a_brief_recipe(tmp_path):
     oracle.assert_matches(model)
 
 
+def test_one_edit_reshapes_a_brief_recipe_through_quantize(tmp_path):
+    recipe = """
+        operands:
+          x: {shape: [1, 4]}
+          q: {type: int8, quant: {scale: 0.1}}
+        operations:
+          - {type: Quantize, inputs: [x], output: q}
+          - {type: Dequantize, inputs: [q], output: y}
+    """
+    rebuilt(chef.build(written(tmp_path, recipe)), tmp_path, "m.yaml", brief=True)
+    text = (tmp_path / "m.yaml").read_text()
+    assert text.count("shape") == 1
+    model = chef.build(written(tmp_path, text.replace("[1, 4]", "[3, 5]"), "m.yaml"), check="error")
+    assert tensors(model)["y"].shape == (3, 5)
+    oracle.assert_matches(model)
+
+
 def test_random_weights_are_alike_and_not_the_same(tmp_path):
     model = chef.build(written(tmp_path, NET))
     again = rebuilt(model, tmp_path / "out", "m.yaml", weights="random")
