@@ -17,6 +17,7 @@ from chef.numerics.requantize import Requantizer
 from chef.ops import fused_activation
 from chef.ops.base import OpChef, require_scales, require_type
 from chef.ops.node import Kernel, Node
+from chef.ops.roles import Role
 
 BIAS_TYPE = "quantized_bias_type"
 Parameters = dict[str, int | float | Array]
@@ -40,6 +41,14 @@ class WeightedSum(OpChef):
     @cached_property
     def channel_axis(self) -> int:
         return self.roles[1].channel_axis or 0
+
+    def role_in(self, op: Node, position: int) -> Role:
+        """Weights in place have the input's type only where there is a kernel for that: not in a 16x8 convolution."""
+        role = self.role(position)
+        x = op.optional("input") if role.kind == "weights" else None
+        if x and x.type in self.forms and x.type not in self.forms[x.type]:
+            return role._replace(type=self.forms[x.type][0])
+        return role
 
     def channels(self, op: Node) -> int:
         return op.input(1).shape[self.channel_axis]

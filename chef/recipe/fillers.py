@@ -91,7 +91,7 @@ class Fillers:
             # tflchef reads 0x10 as 0.
             return literals.read_values(filler.arg, kind, hexadecimal=not self.tflchef)
         except literals.BadLiteral as error:
-            raise self.findings.error((*path, "arg", error.index), str(error)) from None
+            raise self.findings.error((*path, "arg", error.index), f"{error}{_other_type(filler)}") from None
 
     def _count_arguments(self, path: FieldPath, filler: "TensorFiller") -> None:
         names = _ARGUMENTS[filler.tag]
@@ -137,6 +137,14 @@ class Fillers:
             else:
                 chunk[:] = literals.narrowed(drawn if kind.is_float else drawn.view(np.complex128), kind)
         return values
+
+
+def _other_type(filler: "TensorFiller") -> str:
+    """Advice for values that are all words. They never decide a type, or a mistyped number would become text."""
+    if filler.tag not in ("explicit", "constant") or not all(text[:1].isalpha() for text in filler.arg):
+        return ""
+    truths = all(text.lower() in ("true", "false") for text in filler.arg)
+    return f"\nFor {'truth values, state the type bool' if truths else 'text, state the type string'}."
 
 
 def _converted(array: Array, kind: TensorType) -> Array:

@@ -111,3 +111,48 @@ def test_what_follows_an_unknown_op_is_not_held_against_a_guess():
 def test_an_operand_that_nothing_uses_is_a_warning():
     with pytest.warns(chef.ChefWarning, match='"spare": nothing uses it'):
         built("{x: {}, spare: {constant: 1}}", "{type: Neg, inputs: [x], output: y}")
+
+
+@pytest.mark.parametrize(
+    "operation",
+    ["Conv2D, inputs: [x, W]", "DepthwiseConv2D, inputs: [x, W]", "TransposeConv, inputs: [[1, 4, 4, 1], W, x]"],
+)
+def test_a_filter_in_place_is_int8_beside_int16(operation):
+    weights = "{shape: [1, 2, 2, 1], uniform: [-127, 127], quant: {scale: 0.01}}"
+    model = built(
+        "{x: {type: int16, shape: [1, 3, 3, 1], quant: {scale: 0.001}}, y: {quant: {scale: 0.01}}}",
+        f"{{type: {operation.replace('W]', weights + ']').replace('W,', weights + ',')}, output: y}}",
+    )
+    assert tensors(model)["y.filter"].type == "INT8"
+    oracle.assert_matches(model)
+
+
+@pytest.mark.parametrize(
+    ("options", "entries", "search", "expected"),
+    [
+        ("{}", "[cat, dog], [1, 2]", "[dog, eel], [-1]", [2, -1]),
+        ("{key_dtype: int64, value_dtype: string}", "[1, 2], [cat, dog]", "[2, 3], [none]", [b"dog", b"none"]),
+    ],
+)
+def test_keys_and_values_in_place_have_the_types_of_their_table(options, entries, search, expected):
+    model = built(
+        "{}",
+        f"{{type: Hashtable, output: table, options: {options}}}",
+        f"{{type: HashtableImport, inputs: [table, {entries}]}}",
+        f"{{type: HashtableFind, inputs: [table, {search}], output: y}}",
+    )
+    assert oracle.assert_matches(model)[0].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("operation", "ending"),
+    [
+        ("Gather, inputs: [[cat, dog], 0]", "For text, state the type string."),
+        ("Fill, inputs: [[2], true]", "For truth values, state the type bool."),
+        ("Abs, inputs: [[1, l]]", "is not a number"),
+    ],
+)
+def test_words_in_a_tensor_of_numbers_get_advice(operation, ending):
+    with pytest.raises(chef.ChefError) as caught:
+        built("{}", f"{{type: {operation}, output: y}}")
+    assert str(caught.value).endswith(ending)

@@ -12,7 +12,7 @@ from chef.ops.base import OpChef, require_rank, require_type
 from chef.ops.encodings import Groups
 from chef.ops.node import Kernel, Machine, Node
 from chef.ops.registry import register
-from chef.ops.roles import Domain, setting
+from chef.ops.roles import Domain, Role, setting
 
 
 @dataclass
@@ -74,6 +74,14 @@ class TableAccess(OpChef):
     accepts = ()
     side_effects = True
     real_types = (FLOAT32,)
+
+    def role_in(self, op: Node, position: int) -> Role:
+        """Keys and values in place have the types that the table was made with."""
+        role, handle = self.role(position), op.optional("table")
+        option = {1: "key_dtype", 2: "value_dtype"}.get(position)
+        maker = option and next((other for other in op.model.operators() if other.outputs[:1] == [handle]), None)
+        kind = (maker.options or {}).get(option) if maker and option else None
+        return role._replace(type=STRING) if kind == STRING else role
 
     def check(self, op: Node) -> None:
         require_type(op, "table", RESOURCE)
