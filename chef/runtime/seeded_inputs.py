@@ -14,6 +14,7 @@ from chef.ops.roles import Domain
 from chef.runtime.domains import Domains, is_range, narrowest, outside
 from chef.runtime.interface import unique_names
 from chef.runtime.machine import ModelMachine
+from chef.runtime.seeded_shapes import fitting_shapes
 from chef.runtime.seeded_values import draw
 
 Values = dict[Tensor | None, Array]
@@ -42,6 +43,7 @@ class _Search:
         self._machine, self._number, self._graph = machine, number, machine.model.subgraphs[number]
         self._domains = Domains(machine.model).of(self._graph)
         self._budget = _BUDGET
+        self._shapes = fitting_shapes(machine, number, given)
         # An input depends on its own name, and not on which others there are.
         named = unique_names((tensor.name, tensor) for tensor in dict.fromkeys(self._graph.inputs) if tensor)
         self.streams = {t: Draws(machine.seed, f"input {sample} {name}") for name, t in named.items() if t not in given}
@@ -63,7 +65,7 @@ class _Search:
         own = self._domains.get(tensor, Domain())
         both = narrowest([own, Domain(low, high)])
         is_empty = both.low is not None and both.high is not None and both.low > both.high
-        return draw(tensor, own if is_empty else both, self.streams[tensor])
+        return draw(tensor.like(shape=self._shapes[tensor]), own if is_empty else both, self.streams[tensor])
 
     def mended(self, values: Values) -> Values:
         """Mends the tensors in the order of the run. One that no trial mends is left, and the inputs stay as wide."""
@@ -87,9 +89,9 @@ class _Search:
                 if not (fault := self._first_fault(trial, watched)):
                     return trial
                 wrong = fault[1]
-                if self._budget < _BUDGET // 2 or not (alike := [t for t in alike if t.size == wrong.size]):
+                if self._budget < _BUDGET // 2 or not (alike := [t for t in alike if trial[t].size == wrong.size]):
                     break
-                trial = trial | {t: np.where(wrong.reshape(t.shape), self.draw(t), trial[t]) for t in alike}
+                trial = trial | {t: np.where(wrong.reshape(trial[t].shape), self.draw(t), trial[t]) for t in alike}
         for trial in self._narrowed(values, sources):
             with suppress(ChefError):
                 if not self._first_fault(trial, watched):

@@ -93,7 +93,7 @@ def test_a_size_that_may_vary_need_not_be_declared_as_one_that_works():
     model = simple(lambda g, x: g.Reshape(x, constant("int32", [-1, 2])), x)
     assert_matches(model, [np.arange(6, dtype=np.int32)])
     with pytest.raises(chef.ChefError, match=r"operator 0 \(Reshape\)"):
-        chef.run(model)
+        chef.run(model, [np.arange(1, dtype=np.int32)])
 
 
 def test_names_that_are_empty_or_repeated_become_unique():

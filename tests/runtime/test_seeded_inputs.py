@@ -135,3 +135,40 @@ def test_drawn_inputs_suit_the_given_ones():
     model = simple(lambda g, x, y: g.Sqrt(g.Sub(x, y)), named("x", "float32", (50,)), named("y", "float32", (50,)))
     values = chef.Runtime(model).draw_inputs({"y": np.full(50, 5, np.float32)})
     assert (values["y"] == 5).all() and (values["x"] >= 5).all()
+
+
+def varying(shape, *operations, **others):
+    operands = {"x": {"shape": shape}} | {name: {"shape": other} for name, other in others.items()}
+    return chef.build({"operands": operands, "operations": list(operations)})
+
+
+WINDOW = {"type": "MaxPool2D", "inputs": ["x"], "output": "y", "options": {"filter_width": 3, "filter_height": 3}}
+
+
+@pytest.mark.parametrize(
+    ("shape", "operation", "expected"),
+    [
+        ([-1, 4], {"type": "Abs", "inputs": ["x"], "output": "y"}, (1, 4)),
+        ([-1, -1, -1, 2], WINDOW, (1, 3, 3, 2)),
+        ([-1, 4], {"type": "Split", "inputs": [0, "x"], "outputs": ["y", "z"]}, (2, 4)),
+        ([-1], {"type": "Reshape", "inputs": ["x", [-1, 6]], "output": "y"}, (6,)),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*no window of")
+def test_a_varying_size_is_one_that_the_graph_takes(shape, operation, expected):
+    model = varying(shape, operation)
+    values = chef.Runtime(model).draw_inputs()
+    assert values["x"].shape == expected
+    assert_matches(model, values)
+
+
+def test_a_varying_size_follows_a_given_input():
+    model = varying([-1, 2], {"type": "Pack", "inputs": ["x", "w"], "output": "y"}, w=[-1, 2])
+    assert chef.Runtime(model).draw_inputs({"x": np.ones((11, 2), np.float32)})["w"].shape == (11, 2)
+
+
+@pytest.mark.filterwarnings("ignore:.*no window of")
+def test_values_are_mended_at_the_size_that_fits():
+    shift, root = {"type": "Sub", "inputs": ["x", 3], "output": "d"}, {"type": "Sqrt", "inputs": ["d"], "output": "r"}
+    x = chef.Runtime(varying([1, -1, -1, 2], WINDOW, shift, root)).draw_inputs()["x"]
+    assert x.shape == (1, 3, 3, 2) and x.min() >= 3
