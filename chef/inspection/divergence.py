@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,18 +46,19 @@ def divergence(
     with _naming("second"):
         b_values = _values(second, {name: _as_input(a_values[x], x, y) for name, (x, y) in fed.items()}, signature)
 
+    @cache
     def change(x: Tensor, y: Tensor) -> str | None:
         return _value_change(x, a_values[x], y, b_values[y], tolerance)
 
-    inner = _inner_pairs(Pairing(flows[0], flows[1], named_ends=True))
-    candidates = [(x, y) for x, y in inner if x in a_values and y in b_values] + list(outputs.values())
-    candidates.sort(key=lambda pair: flows[0].source_of.get(pair[0], Source(INPUT, 0)))
+    pairing = Pairing(flows[0], flows[1], named_ends=True)
+    places = [p for p in _inner_places(pairing) if p.a in a_values and p.b in b_values and not p.a.type.is_opaque]
+    places += [_Place(*pair) for pair in outputs.values()]
+    places.sort(key=lambda place: flows[0].source_of.get(place.a, Source(INPUT, 0)))
+    changes = {place: change(place.a, place.b) for place in places}
     lines = []
-    for x, y in candidates:
-        if found := change(x, y):
-            names = dict.fromkeys([_described(flows[0], x), _described(flows[1], y)])
-            lines.append(f"first to diverge: {' against '.join(names)}: {found}")
-            break
+    for first in _without_rewrites(pairing, changes)[:1]:
+        names = dict.fromkeys([_described(flows[0], first.a), _described(flows[1], first.b)])
+        lines.append(f"first to diverge: {' against '.join(names)}: {changes[first]}")
     lines += [f'output "{name}": {found}' for name, pair in outputs.items() if (found := change(*pair))]
     return [printable(line) for line in lines]
 
@@ -90,19 +93,58 @@ def _shared_inputs(
     return {names[x]: _as_input(drawn[name], y, x) for name, (x, y) in narrower.items() if x.shape == y.shape}
 
 
-def _inner_pairs(pairing: Pairing) -> list[tuple[Tensor, Tensor]]:
+class _Place(NamedTuple):
+    """A tensor of each model, at the same point of the computation."""
+
+    a: Tensor
+    b: Tensor
+    readers: tuple[int, int] | None = None  # None at an end of the graph
+    same_source: bool = True
+    must_agree: bool = True
+
+
+def _inner_places(pairing: Pairing) -> Iterator[_Place]:
     """The values that paired operators read. Their results would not do: a fused operator gives another's."""
     a, b = pairing.a, pairing.b
-    pairs = []
     for x, y in pairing.operators.forth.items():
         # An operator that changed may have absorbed the one before it, and then reads other values rightly.
         unchanged = a.contents[x] == b.contents[y]
         for position, (from_a, from_b) in enumerate(zip(a.sources[x], b.sources[y])):
-            if from_a and from_b and (unchanged or pairing.is_same(from_a, from_b)):
-                pairs.append((a.operands[x][position], b.operands[y][position]))
+            same, first, second = pairing.is_same(from_a, from_b), a.operands[x][position], b.operands[y][position]
+            if first and second and from_a and from_b:
+                yield _Place(first, second, (x, y), same, must_agree=unchanged or same)
         if not a.users[x] and not b.users[y]:
-            pairs += zip(a.operators[x].outputs, b.operators[y].outputs)
-    return [(x, y) for x, y in dict.fromkeys(pairs) if x and y and not x.type.is_opaque]
+            yield from (_Place(s, t) for s, t in zip(a.operators[x].outputs, b.operators[y].outputs) if s and t)
+
+
+def _without_rewrites(pairing: Pairing, changes: Mapping[_Place, str | None]) -> list[_Place]:
+    """The places that differ, less those inside a part that was rewritten and gives the same values again."""
+    differing = [place for place, change in changes.items() if change and place.must_agree]
+    harmful, rewritten = [], []
+    for side, (flow, paired) in enumerate([(pairing.a, pairing.operators.forth), (pairing.b, pairing.operators.back)]):
+        agreed = {(place.a, place.b)[side] for place, change in changes.items() if not change}
+        wrong_ends = {(place.a, place.b)[side] for place in differing if not place.readers}
+        numbered = list(enumerate(flow.operators))
+        last = {number for number, op in numbered if not op.outputs or not wrong_ends.isdisjoint(op.outputs)}
+        harmful.append(_leading_to(flow, last, agreed))
+        rewritten.append(_leading_to(flow, {number for number, _ in numbered if number not in paired}, agreed))
+
+    def counts(place: _Place) -> bool:
+        if place.readers is None or any(map(set.__contains__, harmful, place.readers)):
+            return True
+        return place.same_source and not any(map(set.__contains__, rewritten, place.readers))
+
+    return list(filter(counts, differing))
+
+
+def _leading_to(flow: Flow, goals: set[int], agreed: set[Tensor]) -> set[int]:
+    """These operators, and those whose results reach one without passing a tensor on which the models agree."""
+    found, read = set(goals), set[Tensor | None]()
+    for number, operator in reversed(list(enumerate(flow.operators))):
+        if number in found or any(t and t in read and t not in agreed for t in operator.outputs):
+            found.add(number)
+            read.update(operator.inputs)
+    return found
 
 
 def _described(flow: Flow, tensor: Tensor) -> str:

@@ -79,3 +79,53 @@ def test_an_input_that_does_not_fit_is_blamed_on_the_second_model():
 
     with pytest.raises(chef.ChefError, match=r"the second model: .* shape \[2\], and the model takes \[3\]"):
         chef.diff(absolute(2, "float32"), absolute(3, "int8"), run=True)
+
+
+def step(kind, inputs, output):
+    return {"type": kind, "inputs": inputs, "output": output}
+
+
+def ending_in(factor, *operations):
+    return {"operands": {"x": {"shape": [2, 3]}}, "operations": [*operations, step("Mul", ["h", factor], "y")]}
+
+
+TURN = [1, 0]
+REWRITES = {
+    "swapped operands": (
+        [step("Tanh", ["x"], "t"), step("Add", ["x", "t"], "h")],
+        [step("Tanh", ["x"], "t"), step("Add", ["t", "x"], "h")],
+    ),
+    "merged reshapes": (
+        [step("Reshape", ["x", [6]], "t"), step("Reshape", ["t", [3, 2]], "h")],
+        [step("Reshape", ["x", [3, 2]], "h")],
+    ),
+    "cancelled transposes": (
+        [
+            step("Transpose", ["x", TURN], "t"),
+            step("Sin", ["t"], "s"),
+            step("Abs", ["s"], "a"),
+            step("Transpose", ["a", TURN], "h"),
+        ],
+        [step("Sin", ["x"], "s"), step("Abs", ["s"], "h")],
+    ),
+    "moved clamp": (
+        [step("Add", ["x", -1], "t"), step("Transpose", ["t", TURN], "s"), step("ReLU", ["s"], "h")],
+        [step("Add", ["x", -1], "t") | {"options": {"activation": "RELU"}}, step("Transpose", ["t", TURN], "h")],
+    ),
+}
+
+
+@pytest.mark.parametrize("rewrite", REWRITES)
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_rewrite_that_keeps_the_values_is_no_divergence_and_hides_no_later_one(rewrite, way):
+    a, b = REWRITES[rewrite][::way]
+    assert chef.diff(ending_in(2, *a), ending_in(2, *b), run=True) == []
+    assert chef.diff(ending_in(2, *a), ending_in(3, *b), run=True)[0].startswith('first to diverge: "y"')
+
+
+def test_a_hidden_difference_is_found_before_a_rewrite():
+    def model(offset, *rest):
+        return chain([("ADD", offset), "RELU", "ABS", *rest])
+
+    (line,) = chef.diff(model(-5, "NEG", "NEG"), model(-6), run=True, inputs=X)
+    assert line.startswith('first to diverge: "t0" of operator 0 (Add)')
