@@ -180,6 +180,21 @@ def test_a_crash_or_a_hang_of_a_python_backend_is_one_failed_case(installed):
     assert statuses(results, "lost") == dict.fromkeys(ops, "failed")
 
 
+def test_a_python_backend_is_told_the_form_of_its_answer(installed):
+    code = """
+        import chef
+        class Faulty(chef.Backend):
+            def run(self, data, samples):
+                outputs = chef.run(data, samples[0])
+                forms = {"ABS": None, "NEG": [outputs], "SIN": list(outputs.values())}
+                return forms[next(iter(chef.load(data).operators())).code]
+    """
+    script("faulty.py", code)
+    results = outcomes({op: chain(op) for op in ("Abs", "Neg", "Sin")}, "faulty")
+    for op, found in ("Abs", "NoneType"), ("Neg", "dict"), ("Sin", "ndarray"):
+        assert f"for each sample, and gave {found} in place of a list" in results[op, "faulty"].message
+
+
 def test_a_failure_says_where_it_starts(installed):
     amplified = chain("Quantize", "Quantize")
     amplified["operands"] |= {"t0": int8(1), "t1": int8(0.125)}

@@ -5,12 +5,20 @@ import pickle
 import pkgutil
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from chef.errors import ChefError, Unsupported
+
+
+def _listed(answer: Any) -> Iterable[Any]:
+    """A dict would be read as its names, and an array as its rows."""
+    if isinstance(answer, Mapping | np.ndarray | bytes) or not isinstance(answer, Iterable):
+        found = type(answer).__name__
+        raise ChefError(f"its run() must give a list of arrays for each sample, and gave {found} in place of a list")
+    return answer
 
 
 def serve(target: str) -> None:
@@ -39,7 +47,7 @@ def serve(target: str) -> None:
 
     answer(start)
     while requests.peek(1):
-        answer(lambda: [[*map(np.asarray, outputs)] for outputs in backend.run(*pickle.load(requests))])
+        answer(lambda: [[*map(np.asarray, _listed(run))] for run in _listed(backend.run(*pickle.load(requests)))])
 
 
 if __name__ == "__main__":
