@@ -20,7 +20,8 @@ def check_counts(op: Node) -> None:
     least_operands, least_results = op.chef.least_counts
     if len(op.operands) < least_operands or (len(op.operands) > len(roles) and not (roles and roles[-1].variadic)):
         names = ", ".join(role.name + "?" * role.optional + "..." * role.variadic for role in roles)
-        raise Invalid(f"it has {count(len(op.operands), 'input')}, and {op.chef.name} takes ({names})")
+        given = len(op.inputs) if len(op.operands) < least_operands else len(op.operands)
+        raise Invalid(f"it has {count(given, 'input')}, and {op.chef.name} takes ({names})")
     for position, tensor in enumerate(op.operands):
         if tensor is None and not op.chef.role(position).optional:
             op.input(position)

@@ -17,15 +17,16 @@ from chef.model.collector import paused_collector
 from chef.recipe.recipe import Recipe
 from chef.recipe.source import RecipeError, Source
 from chef.recipe.storage import is_array
-from chef.recipe.syntaxes import syntax_of
+from chef.recipe.syntaxes import is_recipe, syntax_of
 
 _ALIGNMENT = 16
 
 
 def save(recipe: Recipe, path: Path, replace_existing: bool = True) -> None:
-    syntax = syntax_of(path)
-    if syntax == "json":
-        raise ChefError(f"{path}: JSON cannot hold every recipe; write .yaml, .recipe or .pb")
+    syntax = syntax_of(path) if is_recipe(path) else None
+    if syntax is None or syntax == "json":
+        cause = "JSON cannot hold every recipe" if syntax else "its suffix names no syntax"
+        raise ChefError(f"{path}: {cause}; write .yaml, .recipe or .pb")
     saved, storage = replace(recipe, message=copy.deepcopy(recipe.message)), recipe.storage()
     contents: dict[Path, list[Bytes]] = {}
     weights, size = weights_path(path), 0

@@ -100,7 +100,7 @@ def test_recover_replaces_nothing_without_force(folder):
     assert not (folder / "a.yaml.bin").exists() and "gaussian" in (folder / "a.yaml").read_text()
     command("recover", "a.tflite", "-o", "a.yaml", "--force")
     assert "gaussian" not in (folder / "a.yaml").read_text()
-    assert "ends in one of" in command("recover", "a.tflite", "-o", "a.txt", status=1).output
+    assert "write .yaml, .recipe or .pb" in command("recover", "a.tflite", "-o", "a.txt", status=1).output
 
 
 def test_run(folder):

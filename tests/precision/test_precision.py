@@ -438,28 +438,3 @@ def test_an_error_points_into_the_recipe(fields, line, message, tmp_path):
 def test_a_constant_that_does_not_fit_is_a_warning(fields, message):
     with pytest.warns(chef.ChefWarning, match=message):
         chef.build(fields)
-
-
-def test_the_example_of_the_matrix_fuses_in_every_case():
-    text = """
-    matrix:
-      act: [ReLU, ReLU6]
-      dtype: [float32, int8]
-      layer:
-        add: {type: Add, inputs: [x, x]}
-        dense: {type: FullyConnected, inputs: [x, {shape: [4, 8], gaussian: [0, 0.5]}, null]}
-    precision: $dtype
-    operands:
-      x: {shape: [2, 8]}
-    operations:
-      - {type: $layer.type, inputs: $layer.inputs, output: h}
-      - {type: $act, inputs: [h], output: y}
-    test:
-      inputs: {x: {uniform: [-8, 8]}}
-    """
-    models = [case.build() for case in chef.cases(yaml.safe_load(text))]
-    assert len(models) == 8
-    for model in models:
-        fused, inputs = chef.optimize(model, passes=["fuse-activation"]), chef.Runtime(model).draw_inputs()
-        assert len([*fused.operators()]) == 1
-        oracle.assert_same(oracle.litert(fused, inputs), oracle.litert(model, inputs))

@@ -60,6 +60,7 @@ YAML = [
     (operation("{inputs: [x], output: y}"), "4:5", "no type"),
     (operation("{type: Custom, inputs: [x], output: y}"), "4:12", "custom_code"),
     (operation("{type: Add, inputs: [x], output: y}"), "4:12", "it has 1 input"),
+    (operation("{type: LSTM, inputs: {input: x}, output: y}"), "4:12", "it has 1 input, and LSTM takes"),
     (operation("{type: Add, inputs: [x, x]}"), "4:12", "it has 0 outputs"),
     (operation("{type: Add, inputs: [x, xx], output: y}"), "4:29", 'Did you mean "x", declared on line 2?'),
     (operation("{type: Add, inputs: {input1: x, other: x}, output: y}"), "4:37", 'no role "other"'),
