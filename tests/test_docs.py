@@ -21,6 +21,13 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
+@pytest.fixture
+def as_a_reader(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.syspath_prepend(tmp_path)
+
+
 def run_console(block):
     for command, shown in re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block):
         status = re.search(r"# exit (\d+)$", command)
@@ -33,10 +40,7 @@ def run_console(block):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_examples(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.syspath_prepend(tmp_path)
+def test_examples(page, as_a_reader):
     names = {"__name__": "example"}
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text("utf-8")):
         if file := re.match(r"(?:#|//) ([\w./-]+\.\w+)\n", block):
@@ -62,3 +66,13 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme] == []
+
+
+def test_the_two_lines_make_git_diff_show_recipes(as_a_reader):
+    [lines] = re.findall(r"```sh\n(echo .*\n.*textconv.*)\n```", (ROOT / "docs/real-models.md").read_text("utf-8"))
+    for op in ("Abs", "Neg"):
+        recipe = {"operands": {"x": {"shape": [2]}}, "operations": [{"type": op, "input": "x", "output": "y"}]}
+        chef.build(recipe).save(f"{op}.tflite")
+    script = f"git init -q\n{lines}\ngit add Abs.tflite\ncp Neg.tflite Abs.tflite\ngit diff --no-color --no-ext-diff"
+    shown = subprocess.run(["bash", "-ec", script], capture_output=True, text=True, check=True).stdout
+    assert re.findall(r"(?m)^([-+]) .*type: (\w+)", shown) == [("-", "Abs"), ("+", "Neg")]

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -78,6 +79,17 @@ def test_in_a_batch_the_others_still_build(folder):
     assert sorted(models("out")) == ["a.tflite", "x/test.tflite", "y/test.tflite"]
     assert "bad.yaml:1:11:" in output and "missing.yaml: cannot read" in output and "3 built, 2 failed" in output
     assert "also goes to" in command("build", "in/x/test.recipe", "in/y/test.recipe", "-o", "flat", status=1).output
+
+
+def test_a_batch_has_a_progress_bar_on_a_terminal_only(folder):
+    written(folder, MATRIX, "m.yaml")
+    build = [sys.executable, "-m", "chef", "build", "m.yaml"]
+    assert subprocess.run(build, capture_output=True, check=True).stderr == b""
+    screen, terminal = os.openpty()
+    with os.fdopen(screen, "rb", buffering=0) as shown, os.fdopen(terminal, "wb") as stderr:
+        subprocess.run(build, stderr=stderr, check=True)
+        os.write(terminal, b"\nend\n")
+        assert b"100%" in b"".join(iter(shown.readline, b"end\r\n"))
 
 
 def test_build_never_replaces_a_recipe(folder):
