@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from chef.errors import ChefError
-from chef.files import Bytes, PathLike
+from chef.files import Bytes, PathLike, mapping
 from chef.model.graph import Model
 from chef.model.reader import read_model
 from chef.model.types import Array
@@ -39,9 +39,13 @@ def cases(recipe: RecipeLike, params: Params | None = None, *, data_root: PathLi
     return read_cases(recipe, params, data_root)
 
 
-def load(source: PathLike | Bytes) -> Model:
-    """Read a .tflite from a path or from bytes."""
-    return read_model(source)
+def load(source: PathLike | Bytes, *, mmap: bool = False) -> Model:
+    """Read a .tflite from a path or from bytes.
+
+    With `mmap`, the weights of a large file stay on disk, so the file must not be written to while the model lives.
+    """
+    with mapping(mmap):
+        return read_model(source)
 
 
 def recover(model: ModelLike, *, weights: str = "keep", brief: bool = False) -> Recipe:

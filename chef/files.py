@@ -1,9 +1,10 @@
-"""Reading and writing files: mapped, confined to a folder, and never half written."""
+"""Reading and writing files: confined to a folder, and never half written."""
 
 import mmap
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from chef import limits
@@ -15,6 +16,17 @@ PathLike = str | os.PathLike[str]
 # A mapping holds a file descriptor, which a small file is not worth.
 _MAPPED_FROM = 1 << 20
 _CHUNK = 8 << 20
+_may_map = ContextVar("may_map", default=False)
+
+
+@contextmanager
+def mapping(wanted: bool = True) -> Iterator[None]:
+    """Within this, large files are mapped: they cost little memory, but what was read changes when the file does."""
+    token = _may_map.set(wanted)
+    try:
+        yield
+    finally:
+        _may_map.reset(token)
 
 
 @contextmanager
@@ -29,7 +41,7 @@ def reporting(action: str, path: PathLike) -> Iterator[None]:
 def read(path: PathLike) -> memoryview:
     with reporting("read", path), Path(path).open("rb") as file:
         if os.fstat(file.fileno()).st_size >= _MAPPED_FROM:
-            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if _may_map.get() else file.read())
         data = bytearray(file.read(_MAPPED_FROM))
         while more := file.read(_MAPPED_FROM):  # from a pipe or a device, which may never end
             limits.check_tensor_bytes(len(data) + len(more), f"{path}: what it has given so far")

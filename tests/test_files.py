@@ -57,7 +57,7 @@ def mapped(tmp_path):
     weights = model.subgraphs[0].tensors[1]
     weights.shape, weights.buffer = (1 << 19,), Buffer(bytes(range(256)) * (1 << 13))
     model.save(tmp_path / "m.tflite")
-    model = chef.load(tmp_path / "m.tflite")
+    model = chef.load(tmp_path / "m.tflite", mmap=True)
     assert type(model.subgraphs[0].tensors[1].buffer.data.obj).__name__ == "mmap"
     model.description = "moves every byte after it"
     return model

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from chef import files
 from chef.cli.options import max_tensor_bytes
 from chef.cli.reporting import plain_messages
 
@@ -30,7 +31,7 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with plain_messages():
+        with plain_messages(), files.mapping():
             return super().invoke(ctx)
 
 

@@ -1,4 +1,4 @@
-"""A .tflite to a Model. Weights stay views of the file."""
+"""A .tflite to a Model. Weights stay views of the bytes that were read."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
