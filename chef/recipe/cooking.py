@@ -1,5 +1,6 @@
 """A Recipe to a Model."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from chef import limits
@@ -23,6 +24,8 @@ from chef.recipe.operations import add_results, build_operator
 from chef.recipe.recipe import FORMAT_VERSION, Recipe, graph_names, newer_format
 from chef.recipe.tensor_checks import check_encodings, check_shapes
 from chef.runtime.interface import interface
+
+_Adapter = Callable[[Operands, Sequence[Draft]], Operands]
 
 
 class Dish(NamedTuple):
@@ -50,19 +53,19 @@ def cook(recipe: Recipe, *, seed: int | None = None, check: str | None = None) -
         raise ChefError(f'check cannot be "{check}"{suggest(str(check), CHECKS)}')
     with paused_collector(), Findings(recipe, "error").at(()):
         kitchen = Kitchen(recipe, seed, check)
-        for number in callees_first(kitchen.model):
-            inference = kitchen.inference(number)
-            for index in range(len(inference.draft.graph.operators)):
-                inference.settle(index)
+        kitchen.settle_all()
         dish = kitchen.finish()
         require_writable(dish.model, kitchen.findings)
         return dish
 
 
 class Kitchen:
-    """One build. Made, it has all that the recipe states; inference then settles the rest, and `finish` ends it."""
+    """One build. Made, it has all that the recipe states; inference then settles the rest, and `finish` ends it.
 
-    def __init__(self, recipe: Recipe, seed: int | None, check: str | None) -> None:
+    With `as_written`, it passes over the `precision`, and fills the operands by what that function gives.
+    """
+
+    def __init__(self, recipe: Recipe, seed: int | None, check: str | None, as_written: _Adapter | None = None) -> None:
         self.recipe, message = recipe, recipe.message
         self.findings = Findings(recipe, check or message.Check.Name(message.check).lower())
         if message.version > FORMAT_VERSION:
@@ -84,12 +87,19 @@ class Kitchen:
         for draft in self.drafts:
             self._draw_up(draft)
         self.precision = None
-        if message.HasField("precision"):
+        if as_written:
+            self.operands = as_written(self.operands, self.drafts)
+        elif message.HasField("precision"):
             from chef.recipe.precision import Precision
 
-            self.precision = Precision(self.findings, self.drafts, self.model)
+            self.precision = Precision(self.operands, self.drafts, self.model, self._build_as_written)
         self._fill()
         add_parts(self.model, message, self.drafts, self.buffers)
+
+    def _build_as_written(self, adapter: _Adapter) -> tuple[Sequence[Draft], Model]:
+        other = Kitchen(self.recipe, self.fillers.seed, "off", adapter)
+        other.settle_all()
+        return other.drafts, other.model
 
     def _draw_up(self, draft: Draft) -> None:
         self.operands.declare_all(draft)
@@ -115,11 +125,17 @@ class Kitchen:
                     self.findings.reserve((*path, "filler"), size, f"{tensor.type}{list(tensor.shape[: limits.RANK])}")
         for draft in self.drafts:
             for tensor in draft.declared:
-                if tensor not in draft.awaiting_type:
+                if tensor not in draft.awaiting_type and tensor not in draft.filled:
                     self.operands.fill(draft, tensor)
 
     def inference(self, number: int) -> Inference:
         return Inference(self.drafts[number], self.model, self.operands)
+
+    def settle_all(self) -> None:
+        for number in callees_first(self.model):
+            inference = self.inference(number)
+            for index in range(len(inference.draft.graph.operators)):
+                inference.settle(index)
 
     def finish(self) -> Dish:
         if self.precision:
@@ -135,15 +151,21 @@ class Kitchen:
             repeated = self.fillers.storage.repeated_bytes()
             limits.check_tensor_bytes(repeated, "what the recipe repeats of its files", limits.FULL_TENSORS)
         has_test = self.recipe.message.HasField("test") and self.drafts
-        test = Expectations(self.drafts[0], self.fillers) if has_test else None
+        forms = self.precision.stored.forms if self.precision else {}
+        test = Expectations(self.drafts[0], self.fillers, forms) if has_test else None
         with self.findings.at(()):
             canonicalize(self.model)
-        if not self.precision or self.precision.name == "float32":
+        if not self.precision:
             return self._served(self.model, test, {})
-        in_float32 = self.model.copy()
-        twins = dict(zip(_tensors(self.model), _tensors(in_float32)))
-        self.precision.apply(test, self.fillers.seed)
-        return self._served(self.model, test, {})._replace(in_float32=self._served(in_float32, test, twins))
+        self.precision.finish_float32()
+        in_float32 = None
+        if self.precision.name != "float32":
+            wide = self.model.copy()
+            in_float32 = self._served(wide, test, dict(zip(_tensors(self.model), _tensors(wide))))
+            self.precision.apply(test, self.fillers.seed)
+        dish = self._served(self.model, test, {})
+        self.precision.drop_false_metadata()
+        return dish._replace(in_float32=in_float32)
 
     def _served(self, model: Model, test: Expectations | None, twins: dict[Tensor, Tensor]) -> Dish:
         """With versions and stored names. `twins` leads from the recipe's tensors to those of a copy."""

@@ -26,6 +26,7 @@ class Draft:
     untyped: set[Tensor] = field(default_factory=set)
     unshaped: set[Tensor] = field(default_factory=set)
     awaiting_type: set[Tensor] = field(default_factory=set)  # constants in place, filled at their first use
+    filled: set[Tensor] = field(default_factory=set)  # stored constants, which `precision` has given their real values
 
     def add(self, tensor: Tensor) -> Tensor:
         self.tensors[tensor.name] = tensor

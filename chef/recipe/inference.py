@@ -44,6 +44,27 @@ def implied_operands(op: Node) -> dict[Role, Array | None]:
     return {}
 
 
+def checked(operator: Operator, model: Model) -> list[str]:
+    """The warnings of an operator's rules for types."""
+    op = Node(chef_of(operator), operator, model, {})
+    if op.chef.has_rules:
+        rules.check_counts(op)
+        results, widened = op.outputs, rules.widen_float16(op)
+        for result, kind in zip(results, rules.result_types(op)):
+            if result.type != (kind := FLOAT16 if widened and kind == FLOAT32 else kind):
+                raise Unsupported(f"its result {result} would be {kind}")
+        with suppress(NotKnown):
+            op.chef.check(op)
+    return op.warnings
+
+
+def rule_warnings(operator: Operator, model: Model) -> list[str] | None:
+    """None for an operator that breaks a rule."""
+    with suppress(*RULE_ERRORS):
+        return checked(operator, model)
+    return None
+
+
 def callees_first(model: Model) -> list[int]:
     """The numbers of the graphs, each after those that it calls, as far as cycles allow."""
     order: list[int] = []

@@ -29,6 +29,11 @@ def is_number(text: str) -> bool:
     return bool(_DECIMAL.fullmatch(text) or _HEXADECIMAL.fullmatch(text) or ("." in text and _SPECIAL.fullmatch(text)))
 
 
+def is_integer(text: str) -> bool:
+    """Written as one: 1 is, and 1.0 is not."""
+    return "." not in text and bool(_WHOLE.fullmatch(text) or _HEXADECIMAL.fullmatch(text))
+
+
 def whole(text: str, span: tuple[int, int], kind: str, hexadecimal: bool = True) -> int:
     if match := _WHOLE.fullmatch(text):
         value = int(match[1])

@@ -1,15 +1,13 @@
 """A recipe's `precision`: the recipe is built in float32 first, with what it states about integers put aside."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 
-from chef.errors import OpError, Unsupported, suggest
+from chef.errors import OpError, suggest
 from chef.model.graph import Model, Operator
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16, FLOAT32
 from chef.ops import rules
 from chef.ops.encodings import PRECISIONS
-from chef.ops.node import Node, NotKnown
 from chef.ops.registry import chef_of
 from chef.passes.precision import convert
 from chef.passes.precision.conversion import Refusal
@@ -17,23 +15,33 @@ from chef.passes.precision.groups import Groups
 from chef.passes.precision.parameters import Stated
 from chef.recipe.draft import Draft
 from chef.recipe.expectations import Expectations
-from chef.recipe.findings import Findings
-from chef.recipe.inference import derived_options
+from chef.recipe.fillers import is_raw
+from chef.recipe.inference import checked, derived_options, rule_warnings
+from chef.recipe.lifting import Lifting
+from chef.recipe.operands import Operands
 from chef.recipe.operations import culprit
 from chef.recipe.options import stated_options
-from chef.recipe.shape_flow import RULE_ERRORS
 from chef.recipe.source import FieldPath, quoted
-from chef.recipe.storage import is_array
+from chef.recipe.stored_operands import AsWritten, StoredModel, is_narrow
 
 _PATH = ("precision",)
+# Metadata about the tensors and operators as they were.
+_OUTDATED = ("OfflineMemoryAllocation", "model_control_dependencies", "reduced_precision_support")
+_RUNTIME_VERSION = "min_runtime_version"
+
+# Builds the recipe without its precision, with the operands that the argument makes of the usual ones.
+BuildAsWritten = Callable[[Callable[[Operands, Sequence[Draft]], Operands]], tuple[Sequence[Draft], Model]]
 
 
 class Precision:
     """Make it once the graphs have their operators, and before any filler is read."""
 
-    def __init__(self, findings: Findings, drafts: Sequence[Draft], model: Model) -> None:
+    def __init__(self, operands: Operands, drafts: Sequence[Draft], model: Model, build: BuildAsWritten) -> None:
+        findings, message = operands.findings, operands.findings.recipe.message
         self.findings, self.drafts, self.model = findings, drafts, model
-        written = findings.recipe.message.precision
+        # What such a recipe states describes a model, and its author has not asked for it.
+        self._is_recovered = message.check == message.WARN
+        written = message.precision
         self.name = written.lower().replace("_", "-")
         if self.name not in PRECISIONS:
             raise findings.error(_PATH, f"there is no precision {quoted(written)}{suggest(written, PRECISIONS)}")
@@ -41,9 +49,31 @@ class Precision:
         self._stated_options: dict[Operator, set[str]] = {}
         self._stated: dict[Tensor, Stated] = {}
         self._as_declared: dict[Tensor, Tensor] = {}
+        self._as_written = [(operator.code, operator.version) for operator in model.operators()]
         for draft in drafts:
             self._note_places(draft)
+        self._lifting = Lifting(self._stored_model(build), self.name, model, findings, self._path)
+        self._lifting.put_aside(drafts, operands)
+        self.stored = self._lifting.stored
+        self.stored.is_finished = self._is_recovered or bool(self.stored.forms)
+        for draft in drafts:
             self._put_aside(draft)
+
+    def _stored_model(self, build: BuildAsWritten) -> StoredModel | None:
+        narrow = any(is_narrow(tensor) for draft in self.drafts for tensor in draft.declared)
+        options = ((operator.options or {}).values() for operator in self.model.operators())
+        if not narrow and not (self._is_recovered and any("FLOAT16" in values for values in options)):
+            return None
+        made: list[AsWritten] = []
+
+        def as_written(operands: Operands, drafts: Sequence[Draft]) -> Operands:
+            made.append(AsWritten(operands, drafts, self._is_recovered))
+            return made[0]
+
+        found = StoredModel(*build(as_written), self.drafts, self._is_recovered)
+        for path in made[0].unsure:
+            self.findings.warn(path, "it is read as real numbers; for stored ones, state its type and scale")
+        return found
 
     def _note_places(self, draft: Draft) -> None:
         for index, (operator, operation) in enumerate(zip(draft.graph.operators, draft.message.operation)):
@@ -56,13 +86,14 @@ class Precision:
     def _put_aside(self, draft: Draft) -> None:
         biases, plain = self._by_use(draft)
         for tensor, (_, operand) in draft.declared.items():
-            filler, quant = operand.filler, operand.quant
-            is_stored = filler.tag == "bytes" or (filler.tag == "file" and not is_array(filler.file))
+            if tensor in self.stored.forms:
+                continue
+            quant = operand.quant
             is_quantized = tensor.type.is_integer and (tensor.type.bits <= 16 or tensor in biases)
-            is_narrow = is_quantized or tensor.type == PRECISIONS[self.name] == FLOAT16
-            is_real = tensor.type == FLOAT32 or (is_narrow and not is_stored)
+            is_wish = is_quantized or tensor.type == PRECISIONS[self.name] == FLOAT16
+            is_real = tensor.type == FLOAT32 or (is_wish and not is_raw(operand.filler))
             awaits_type = tensor in draft.awaiting_type or (tensor in draft.untyped and tensor in self._paths)
-            if not is_real or quant.HasField("blocks") or (tensor in plain and (is_narrow or awaits_type)):
+            if not is_real or quant.HasField("blocks") or (tensor in plain and (is_wish or awaits_type)):
                 continue
             if operand.external_buffer and self.name != "float32":
                 raise self.findings.error(draft.path_of(tensor, ()), "precision cannot change an external buffer")
@@ -71,7 +102,7 @@ class Precision:
             fields = {name: value if isinstance(value, int) else tuple(value) for name, value in fields.items()}
             self._stated[tensor] = Stated(tensor.type if is_quantized else None, **fields)
             tensor.type, tensor.quant = FLOAT32, None
-            if is_narrow and tensor in self._paths:  # a result: its op tells whether it holds real numbers
+            if is_wish and tensor in self._paths:  # a result: its op tells whether it holds real numbers
                 draft.untyped.add(tensor)
 
     def _by_use(self, draft: Draft) -> tuple[set[Tensor | None], set[Tensor | None]]:
@@ -79,6 +110,7 @@ class Precision:
         biases: set[Tensor | None] = set()
         plain: set[Tensor | None] = set()
         groups = Groups(())
+        integers = {t for t in draft.declared if t.type.is_integer and not t.is_quantized}
         for operator in draft.graph.operators:
             chef = chef_of(operator)
             by_kind: dict[str, list[Tensor]] = {"data": [*filter(None, operator.outputs)], "setting": [], "bias": []}
@@ -86,6 +118,11 @@ class Precision:
                 by_kind.setdefault(chef.role(position).kind, []).extend([tensor] if tensor else [])
             biases.update(by_kind["bias"])
             plain.update(by_kind["setting"])
+            operands = [t for n, t in enumerate(operator.inputs) if t and chef.role(n).kind != "setting"]
+            # With no real number in sight, an integer type is no wish.
+            if self._is_recovered and operands and integers.issuperset(operands):
+                integers.update(t for t in operator.outputs if t and (t in draft.untyped or t.type.is_integer))
+                plain.update(*by_kind.values())
             if chef.converts or (chef.code.isupper() and not any(kind.is_integer for kind in chef.real_types)):
                 plain.update(by_kind["data"])
             elif chef.moves_data:
@@ -98,25 +135,46 @@ class Precision:
         for tensor, declared in self._as_declared.items():
             if tensor.type != FLOAT32:
                 tensor.type, tensor.quant = self._stated[tensor].type or tensor.type, declared.quant
+        for tensor in self._lifting.loose_results:
+            if tensor in self._stated:
+                self._stated[tensor] = self._stated[tensor]._replace(type=None)
+        self._lifting.settle(self._stated_options)
+
+    def finish_float32(self) -> None:
+        """On the canonical model."""
+        self._lifting.tidy()
 
     def apply(self, test: Expectations | None, seed: int) -> None:
         """To the canonical float32 model, in place."""
         before = {
-            operator: (derived_options(operator, self.model, set()), self._warnings(operator))
+            operator: (derived_options(operator, self.model, set()), rule_warnings(operator, self.model))
             for operator in self.model.operators()
         }
         try:
-            remarks = convert(self.model, self.name, self._stated, test.inputs if test else lambda _: {}, seed)
+            remarks = convert(self.model, self.name, self._stated, self.stored, test and test.inputs, seed)
         except Refusal as refusal:
             raise self.findings.error(self._path(refusal.subject), str(refusal)) from None
         except OpError as error:  # of a broken operator that no run reaches
             raise self.findings.error(_PATH, str(error)) from None
         for subject, text in dict.fromkeys(remarks):
             self.findings.warn(self._path(subject), text)
+        self._lifting.drop_clamps()
+        remaining = set(self.model.operators())
         for operator, (derived, warnings) in before.items():
-            self._derive_again(operator, derived)
-            if warnings is not None:
-                self._check(operator, warnings)
+            if operator in remaining:
+                self._derive_again(operator, derived)
+                self._lifting.restore(operator)
+                if warnings is not None:
+                    self._check(operator, warnings)
+
+    def drop_false_metadata(self) -> None:
+        """Once the operators have their versions."""
+        if self.stored.is_finished:
+            oldest = dict(sorted((code, version or 1) for code, version in self._as_written))
+            is_newer = any((op.version or 1) > oldest.get(op.code, 0) for op in self.model.operators())
+            is_changed = self.name != "float32" or bool(self.stored.forms)
+            false = (*_OUTDATED, *[_RUNTIME_VERSION] * is_newer) if is_changed else ()
+            self.model.metadata = [entry for entry in self.model.metadata if entry.name not in false]
 
     def _derive_again(self, operator: Operator, before: dict[str, object]) -> None:
         """A stated option stays, unless all it says is what the float32 tensors imply."""
@@ -126,22 +184,20 @@ class Precision:
                 if is_open and value != before.get(name):
                     options[name] = value
 
-    def _warnings(self, operator: Operator) -> list[str] | None:
-        """None for an operator that breaks a rule, which the build has reported."""
-        with suppress(*RULE_ERRORS):
-            return _checked(operator, self.model)
-        return None
-
     def _check(self, operator: Operator, given: list[str]) -> None:
         path = self._path(operator)
         try:
-            warnings = _checked(operator, self.model)
+            warnings = checked(operator, self.model)
         except OpError as error:
             path = culprit(path, chef_of(operator), operator, error) if operator in self._paths else path
-            self.findings.wrong(path, f"in {self.name}, {error}")
-            return
+            if self.findings.check == "off" and not self._is_recovered:
+                return
+            raise self.findings.error(path, f"in {self.name}, {error}") from None
         if operator.version and operator.version < (needed := rules.lowest_version(operator, self.model)):
-            warnings.append(f"it states version {operator.version}, and in {self.name} it needs {needed}")
+            if not self._is_recovered:
+                warnings.append(f"it states version {operator.version}, and in {self.name} it needs {needed}")
+            elif not self._lifting.is_in_form(operator):
+                operator.version = needed
         for warning in warnings:
             if warning not in given:
                 self.findings.warn(path, warning)
@@ -153,17 +209,3 @@ class Precision:
                 return draft.declared[subject][0]
         candidates = [subject, *(subject.outputs if isinstance(subject, Operator) else ())]
         return next((self._paths[candidate] for candidate in candidates if candidate in self._paths), _PATH)
-
-
-def _checked(operator: Operator, model: Model) -> list[str]:
-    """The warnings of an operator's rules for types."""
-    op = Node(chef_of(operator), operator, model, {})
-    if op.chef.has_rules:
-        rules.check_counts(op)
-        results, widened = op.outputs, rules.widen_float16(op)
-        for result, kind in zip(results, rules.result_types(op)):
-            if result.type != (kind := FLOAT16 if widened and kind == FLOAT32 else kind):
-                raise Unsupported(f"its result {result} would be {kind}")
-        with suppress(NotKnown):
-            op.chef.check(op)
-    return op.warnings

@@ -14,12 +14,11 @@ from chef.numerics.draws import Draws
 from chef.ops.roles import Domain
 from chef.passes.precision.conversion import Conversion, Refusal
 from chef.passes.precision.parameters import finite_range
+from chef.passes.precision.stored import Ranges
 from chef.runtime.domains import Domains, narrowest
 from chef.runtime.machine import ModelMachine
 from chef.runtime.seeded_inputs import Values, complete_inputs
 from chef.runtime.seeded_values import draw
-
-Ranges = dict[Tensor, tuple[float, float]]  # each includes zero
 
 SAMPLES = 16
 _GRID_BITS = 7
@@ -34,6 +33,18 @@ def entries(model: Model) -> dict[int, Subgraph]:
 
 
 def calibrate(work: Conversion, given_inputs: Callable[[int], Mapping[Tensor, Array]], seed: int) -> Ranges:
+    """The ranges that a quantized model was stored with come from its real data, and so are better than any run's."""
+    known = work.stored.ranges(work.ops)
+    used = {tensor for op in work.ops for tensor in op.operator.tensors()}
+    if known and not given_inputs(0) and all(t in known or t.buffer or t not in used for t in work.reals):
+        return known
+    seen = _observed(work, known, given_inputs, seed)
+    return seen | {tensor: ends for tensor, ends in known.items() if not (tensor in seen and work.kept(tensor))}
+
+
+def _observed(
+    work: Conversion, known: Ranges, given_inputs: Callable[[int], Mapping[Tensor, Array]], seed: int
+) -> Ranges:
     """The samples are consecutive runs of the first graph and of each signature's, so that state builds up."""
     machine = ModelMachine(work.model, "litert", seed)
     ranges: Ranges = {}
@@ -46,7 +57,7 @@ def calibrate(work: Conversion, given_inputs: Callable[[int], Mapping[Tensor, Ar
 
     machine.observer = observe
     graphs = entries(work.model)
-    domains = _stated_domains(work)
+    domains = _stated_domains(work, known)
     for sample in range(SAMPLES):
         given = given_inputs(sample)
         for number, graph in graphs.items():
@@ -71,12 +82,14 @@ def calibrate(work: Conversion, given_inputs: Callable[[int], Mapping[Tensor, Ar
     return {tensor: ends if tensor in fed else on_grid(*ends) for tensor, ends in ranges.items()}
 
 
-def _stated_domains(work: Conversion) -> dict[Tensor, Domain]:
+def _stated_domains(work: Conversion, known: Ranges) -> dict[Tensor, Domain]:
     """An input that states its range will get seeded values from all of it, so calibration draws from it too."""
     needed, found = Domains(work.model), {}
     for graph in entries(work.model).values():
         for tensor in filter(None, graph.inputs):
-            if tensor in work.reals and (span := work.stated(tensor).span(work.kind)) != Domain():
+            span = work.stated(tensor).span(work.kind)
+            span = Domain(*known[tensor]) if tensor in known and not work.kept(tensor) else span
+            if tensor in work.reals and span != Domain():
                 both = narrowest([span, needed.of(graph).get(tensor, Domain())])
                 if both.low is None or both.high is None or both.low <= both.high:
                     found[tensor] = both

@@ -14,6 +14,7 @@ from chef.ops.node import Node
 from chef.ops.registry import chef_of
 from chef.passes.editor import GraphEditor
 from chef.passes.precision.parameters import Stated
+from chef.passes.precision.stored import Stored
 
 
 class Remark(NamedTuple):
@@ -30,10 +31,10 @@ class Refusal(ChefError):
 class Conversion:
     """Each use of a constant gets its own copy, since two ops may want it stored differently. `finish` joins them."""
 
-    def __init__(self, model: Model, precision: str, stated: Mapping[Tensor, Stated]) -> None:
+    def __init__(self, model: Model, precision: str, stated: Mapping[Tensor, Stated], stored: Stored) -> None:
         self.model, self.precision, self.kind = model, precision, PRECISIONS[precision]
         self.remarks: list[Remark] = []
-        self._stated = stated
+        self._stated, self.stored = stated, stored
         self._originals: dict[Tensor, Tensor] = {}
         self._buffers: dict[tuple[object, ...], Buffer] = {}
         self.editors = [GraphEditor(model, number) for number in range(len(model.subgraphs))]
@@ -69,12 +70,23 @@ class Conversion:
         return self._originals.get(tensor, tensor)
 
     def stated(self, tensor: Tensor) -> Stated:
+        if (form := self.kept(tensor)) and (quant := form.quant):
+            return Stated(form.type, quant.scale, quant.zero_point, quant.min or None, quant.max or None)
         return self._stated.get(self.original(tensor), Stated())
+
+    def form(self, tensor: Tensor) -> Tensor | None:
+        """The tensor as it was stored, if it was quantized."""
+        return self.stored.quantized(self.original(tensor))
+
+    def kept(self, tensor: Tensor) -> Tensor | None:
+        """The same, if it stays so."""
+        return self.form(tensor) if self.original(tensor) in self.stored.kept else None
 
     def require_forms(self) -> None:
         """Of every op that meets real numbers."""
         for op in self.ops:
-            if self.precision not in op.chef.precisions and any(t in self.reals for t in op.operator.tensors()):
+            has_form = self.precision in op.chef.precisions or op.operator in self.stored.converters
+            if not has_form and any(t in self.reals and not self.kept(t) for t in op.operator.tensors()):
                 raise self.no_form(op)
             try:
                 rules.check_counts(op)

@@ -13,10 +13,12 @@ from chef.model.types import FLOAT32, Array
 from chef.numerics import affine
 from chef.ops.encodings import Encoding
 from chef.ops.node import Node
-from chef.passes.precision.calibration import Ranges, entries
+from chef.passes.precision.calibration import entries
 from chef.passes.precision.conversion import Conversion, Refusal, Remark
+from chef.passes.precision.converters import add_rescaler
 from chef.passes.precision.groups import Groups
 from chef.passes.precision.parameters import FINEST, Stated, choose, finite_range
+from chef.passes.precision.stored import Ranges, carried, held
 
 # A bias gets this many bits less than its type, which leaves room for the sum; and 16x8 kernels keep 48 bits in all.
 _BIAS_HEADROOM, _WIDEST_SUM = 2, 48
@@ -37,6 +39,9 @@ def quantize_all(work: Conversion, ranges: Ranges) -> None:
             with _about(op):
                 if result in work.reals and (quant := op.chef.quantization(op, position)):
                     quantizer.fixed[result] = quant
+    if work.stored.is_finished:
+        quantizer.part_fixed_scales(groups)
+        groups = Groups(work.ops)
     groups.join_clamps(work.ops, quantizer.fixed)
     quantizer.give_parameters(groups.of(tensor for tensor in work.reals if tensor.type.is_integer))
     for graph in entries(work.model).values():
@@ -112,12 +117,28 @@ class _Quantizer:
                 self._values[tensor] = tensor.values()
             tensor.type = self.work.stated(tensor).type or stated.type or encoding.type or self.work.kind
 
+    def part_fixed_scales(self, groups: Groups) -> None:
+        """As the converter does, rescale a result whose fixed scale would not serve all that share it."""
+        for group in groups.of(self.work.reals):
+            for owner in (tensor for tensor in group if tensor in self.fixed and not self.work.kept(tensor)):
+                fixed = owner.like(quant=self.fixed[owner])
+                others = [tensor for tensor in group if not self._stays_within(tensor, [owner])]
+                clashes = any(self.fixed.get(tensor, fixed.quant) != fixed.quant for tensor in others)
+                if clashes or any(_cut(fixed, *ends, "") for ends in self._known_ranges(others)):
+                    rescaled = add_rescaler(self.work, owner)
+                    self.ranges[rescaled], self.encodings[rescaled] = held(fixed), self.encodings.get(owner, [])
+
+    def _known_ranges(self, tensors: Sequence[Tensor]) -> list[tuple[float, float]]:
+        constants = (finite_range(self._values[tensor]) for tensor in tensors if tensor in self._values)
+        known = [self.ranges[tensor] for tensor in tensors if tensor in self.ranges]
+        return known + [(float(low), float(high)) for low, high in constants]
+
     def give_parameters(self, groups: Sequence[Sequence[Tensor]]) -> None:
         """The scale of a bias follows from others, so biases come last."""
         biases = []
         for group in groups:
             encoding, stated = self._wanted(group)
-            if encoding.factors and not stated.scale:
+            if encoding.factors and (not stated.scale or self.work.kept(group[0])):
                 biases += [(tensor, encoding.factors) for tensor in group]
             else:
                 self._settle(group, encoding, stated)
@@ -133,7 +154,13 @@ class _Quantizer:
         for tensor, factors in biases:
             scales = tuple(np.maximum(_product(factors), FINEST).tolist())
             along = Encoding(channel_axis=max(tensor.rank - 1, 0))
-            self._settle([tensor], along, Stated(scale=scales))
+            form = self.work.kept(tensor)
+            if form and form.scales.size in (len(scales), tensor.size) and np.allclose(form.scales, scales, 1e-5, 0):
+                tensor.quant = form.quant
+            elif form:
+                tensor.quant = Quantization.of(scales, 0, along.channel_axis or 0)
+            else:
+                self._settle([tensor], along, Stated(scale=scales))
         for tensor in (tensor for group in groups for tensor in group):
             stated = self.work.stated(tensor)
             tensor.quant = tensor.quant and tensor.quant._replace(min=stated.min or (), max=stated.max or ())
@@ -144,22 +171,46 @@ class _Quantizer:
     def _settle(self, group: Sequence[Tensor], encoding: Encoding, stated: Stated) -> None:
         if owners := [tensor for tensor in group if tensor in self.fixed]:
             stated = self._fixed_for(group, owners).over(stated)
-        known = [self.ranges[tensor] for tensor in group if tensor in self.ranges]
-        known += [finite_range(self._values[tensor]) for tensor in group if tensor in self._values]  # type: ignore[misc]
+        elif stated == Stated() and (quant := self._carried(group, encoding)):
+            for tensor in group:
+                tensor.quant = quant
+            return
+        known = self._known_ranges(group)
         if not (known or stated.scale or stated.max) and group[0].size:
             self._remark(group[0], "calibration never reaches it, so its range is a guess; state quant: {min, max}")
         whole = (min(low for low, _ in known), max(high for _, high in known)) if known else (-1, 1)
         for tensor in group:
+            if form := self.work.kept(tensor):
+                tensor.quant = form.quant
+                continue
             own = self.work.stated(tensor).over(stated)
             with _about(self.work.original(tensor)):
                 axis = own.channel_axis(tensor, encoding)
                 by_channel = axis is not None and len(group) == 1 and tensor.is_constant
                 ends = finite_range(self._values[tensor], axis) if by_channel else whole
                 tensor.quant = choose(tensor, ends, axis, encoding, own)
-        if owners and (others := [tensor for tensor in group if tensor in self.ranges and tensor not in owners]):
+        if owners and (others := [t for t in group if t in self.ranges and not self._stays_within(t, owners)]):
             widest, owner = max(others, key=lambda tensor: np.ptp(self.ranges[tensor])), f'"{owners[0].name}"'
             remedy = f"; put {_RESCALER} after {owner}"
-            self._warn_if_cut(widest, *self.ranges[widest], f"the fixed scale of {owner}", remedy)
+            if text := _cut(widest, *self.ranges[widest], f"the fixed scale of {owner}"):
+                if self.work.stored.is_finished:
+                    raise Refusal(widest, text)
+                self._remark(widest, text + remedy)
+
+    def _stays_within(self, tensor: Tensor, owners: Sequence[Tensor]) -> bool:
+        """It has a fixed scale, or was stored like a tensor that has."""
+        form, theirs = self.work.form(tensor), filter(None, map(self.work.form, owners))
+        alike = form and any((form.scale, form.zero_point) == (t.scale, t.zero_point) for t in theirs)
+        return bool(tensor in owners or alike or self.work.kept(tensor))
+
+    def _carried(self, group: Sequence[Tensor], encoding: Encoding) -> Quantization | None:
+        """The parameters that the whole group was stored with, if they serve in its new type."""
+        found = {carried(form, group[0].type, encoding) if form else None for form in map(self.work.form, group)}
+        quant = found.pop() if len(found) == 1 else None
+        if quant and self.work.kind.is_float and encoding.channel_axis is not None:  # as hybrid kernels want them
+            axis = encoding.channel_axis
+            return Quantization.of(np.broadcast_to(quant.scale, group[0].shape[axis]), quant.zero_point[0], axis)
+        return quant
 
     def _keep_above_finest(self, group: Sequence[Tensor]) -> None:
         encoding, stated = self._wanted(group)
@@ -190,6 +241,9 @@ class _Quantizer:
             weights.quant = weights.quant._replace(scale=Quantization.of(np.maximum(weights.scales, least)).scale)
 
     def _store(self, tensor: Tensor) -> None:
+        if (form := self.work.kept(tensor)) and form.quant == tensor.quant:
+            tensor.buffer, tensor.sparsity = form.buffer, form.sparsity
+            return
         values = self._values[tensor]
         if np.isnan(values).any():
             raise ChefError(f"it holds a NaN, which {tensor.type} cannot")
@@ -198,20 +252,22 @@ class _Quantizer:
         stored = affine.to_stored(values, tensor)
         if self._wanted([tensor])[0].symmetric and not (tensor.zero_points.any() or self.work.stated(tensor).scale):
             stored = np.maximum(stored, -tensor.type.range[1])  # the specification leaves out the lowest value
-        self._warn_if_cut(tensor, *finite_range(values), "its scale")
+        if text := _cut(tensor, *finite_range(values), "its scale"):
+            self._remark(tensor, text)
         self.work.store(tensor, stored)
-
-    def _warn_if_cut(
-        self, tensor: Tensor, low: float | Array, high: float | Array, cause: str, remedy: str = ""
-    ) -> None:
-        ends = np.outer(np.add(tensor.type.range, (-0.5, 0.5)), tensor.scales) - tensor.zero_points * tensor.scales
-        least, most, margin = ends.min(), ends.max(), _HARMLESS_LOSS * (high - low)
-        if low < least - margin or high > most + margin:
-            held = f"{tensor.type} holds {least:.3g} to {most:.3g}"
-            self._remark(tensor, f'"{tensor.name}" goes from {low:.3g} to {high:.3g}, and with {cause} {held}{remedy}')
 
     def _remark(self, tensor: Tensor, text: str) -> None:
         self.work.remarks.append(Remark(self.work.original(tensor), text))
+
+
+def _cut(tensor: Tensor, low: float | Array, high: float | Array, cause: str) -> str | None:
+    """Words for a range that the tensor cannot hold."""
+    ends = np.outer(np.add(tensor.type.range, (-0.5, 0.5)), tensor.scales) - tensor.zero_points * tensor.scales
+    least, most, margin = ends.min(), ends.max(), _HARMLESS_LOSS * (high - low)
+    if low < least - margin or high > most + margin:
+        holds = f"{tensor.type} holds {least:.3g} to {most:.3g}"
+        return f'"{tensor.name}" goes from {low:.3g} to {high:.3g}, and with {cause} {holds}'
+    return None
 
 
 def _product(factors: Sequence[Tensor | float]) -> Array:
