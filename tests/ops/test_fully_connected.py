@@ -233,6 +233,8 @@ def test_warns_of_a_bias_scale_that_litert_refuses():
         (dense(HYBRID, asymmetric_quantize_inputs=True), 9),
         (dense("int8 int4 int32"), 10),
         (dense("int16 int8 int32", quantized_bias_type="INT32"), 11),
+        (dense("int16 int8 int64"), 11),
+        (dense("int16 int8 int64", operand_count=2), 11),
         (dense(HYBRID, per_channel=True), 12),
         (dense("int16 int4 int64"), 13),
         (dense("int8 int2 int32"), 14),

@@ -120,7 +120,7 @@ class Conv2D(BiasedConvolution):
 
     def version(self, op: Node) -> int:
         x, kernel = op.input("input"), op.input("filter")
-        if (x.type, kernel.type) == (INT16, INT8) and op.options[BIAS_TYPE] != "FLOAT32":
+        if (x.type, kernel.type) == (INT16, INT8):
             return 8
         if x.rank == 4 and x.shape[3:] != kernel.shape[3:]:
             return 6
@@ -178,7 +178,8 @@ class DepthwiseConv2D(BiasedConvolution):
         if is_hybrid_int8(op):
             return 6 if kernel.scales.shape == kernel.shape[3:] else 4
         dilated = (op.options["dilation_h_factor"], op.options["dilation_w_factor"]) != (1, 1)
-        return {(INT16, INT16): 5, (INT8, INT8): 3, (INT8, INT4): 7}.get((x.type, kernel.type), 2 if dilated else 1)
+        versions = {(INT16, INT16): 5, (INT16, INT8): 3, (INT8, INT8): 3, (INT8, INT4): 7}
+        return versions.get((x.type, kernel.type), 2 if dilated else 1)
 
 
 class Volumetric(Convolution):

@@ -175,7 +175,7 @@ class FullyConnected(WeightedSum):
             (14, matrix.type == INT2),
             (13, kinds == (INT16, INT4)),
             (12, is_hybrid_int8(op) and matrix.scales.shape == matrix.shape[:1]),
-            (11, kinds == (INT16, INT8) and options[BIAS_TYPE] != "FLOAT32"),
+            (11, kinds == (INT16, INT8)),
             (8, matrix.sparsity is not None),
             (7, kinds == (INT16, INT16)),
             (6, len(op.operands) == 2),
