@@ -2,6 +2,9 @@
 
 import atexit
 import gc
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 def run() -> None:
@@ -10,7 +13,28 @@ def run() -> None:
     atexit.register(gc.freeze)
     from chef.cli.main import main
 
-    main(prog_name="chef")
+    with _cleaning_up_on("SIGTERM", "SIGHUP"):
+        main(prog_name="chef")
+
+
+@contextmanager
+def _cleaning_up_on(*names: str) -> Iterator[None]:
+    """These signals unwind the command as Ctrl-C does, which removes its temporary files, and then end the process."""
+    received: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        signal.signal(number, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    for each in signal.Signals:
+        if each.name in names and signal.getsignal(each) == signal.SIG_DFL:  # nohup's choice stands
+            signal.signal(each, interrupt)
+    try:
+        yield
+    finally:
+        for number in received:
+            signal.raise_signal(number)
 
 
 if __name__ == "__main__":

@@ -1,26 +1,92 @@
-"""Spreads the work on many cases over processes."""
+"""Spreads the work on many cases over processes, which end when this one stops or dies."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
+from chef import files
 from chef.errors import ChefError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 _Job = TypeVar("_Job")
 _Outcome = TypeVar("_Outcome")
-_LONGEST_CHUNK = 8  # jobs; after Ctrl-C the workers still finish the chunks that are queued
+_LONGEST_CHUNK = 8  # jobs; the results of a chunk are shown together
+_SECONDS_TO_CLEAN_UP = 1
+
+# In a worker:
+_stopped = False
+_working = threading.Lock()
 
 
-def spread(work: Callable[[_Job], _Outcome], jobs: Sequence[_Job], processes: int) -> Iterator[_Outcome]:
-    """In the order of the jobs. With one process or one job, the work is done in this process."""
+def spread(work: Callable[[_Job], _Outcome], jobs: Sequence[_Job], processes: int) -> Generator[_Outcome, None, None]:
+    """In the order of the jobs. With one process or one job, the work is done in this process.
+
+    Closing the generator interrupts the jobs that have begun, and drops the rest.
+    """
     if processes == 1 or len(jobs) < 2:
         yield from map(work, jobs)
         return
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import Pipe
 
-    pool = ProcessPoolExecutor(min(processes, len(jobs)))
+    stop_heard, stop = Pipe(duplex=False)
+    pool = ProcessPoolExecutor(min(processes, len(jobs)), initializer=_start_worker, initargs=(stop_heard,))
     try:
-        yield from pool.map(work, jobs, chunksize=min(1 + len(jobs) // (16 * processes), _LONGEST_CHUNK))
+        chunk = min(1 + len(jobs) // (16 * processes), _LONGEST_CHUNK)
+        yield from pool.map(partial(_unless_stopped, work), jobs, chunksize=chunk)
     except BrokenExecutor:
         raise ChefError("a worker process was killed, perhaps for its memory; try fewer --jobs") from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        with stop, stop_heard:
+            stop.send_bytes(b"")
+            pool.shutdown(cancel_futures=True)
+
+
+def _unless_stopped(work: Callable[[_Job], _Outcome], job: _Job) -> _Outcome:
+    with _working, files.mapping():
+        if _stopped:
+            raise KeyboardInterrupt
+        return work(job)
+
+
+def _start_worker(stop: "Connection") -> None:
+    signal.signal(signal.SIGINT, _interrupt)
+    signal.signal(signal.SIGTERM, _terminate)  # by which the pool ends its workers once one has died
+    if os.name == "posix" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, _interrupt)
+    threading.Thread(target=_watch, args=(stop,), daemon=True).start()
+
+
+def _interrupt(*_: object) -> None:
+    """Once only, so that the job can clean up, and never while the worker talks to the pool."""
+    global _stopped
+    if not _stopped:
+        _stopped = True
+        if _working.locked():
+            raise KeyboardInterrupt
+
+
+def _terminate(*_: object) -> None:
+    threading.Thread(target=_exit_once_idle, daemon=True).start()
+    _interrupt()
+
+
+def _watch(stop: "Connection") -> None:
+    from multiprocessing import connection, parent_process
+
+    parent = parent_process()
+    assert parent
+    connection.wait([stop, parent.sentinel])
+    os.kill(os.getpid(), signal.SIGINT)
+    parent.join()
+    _exit_once_idle()
+
+
+def _exit_once_idle() -> None:
+    _working.acquire(timeout=_SECONDS_TO_CLEAN_UP)
+    os._exit(1)

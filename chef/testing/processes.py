@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,6 +17,33 @@ from chef.errors import ChefError, Unsupported
 SKIP_STATUS = 77  # as in Automake's and Meson's tests
 _LOG_BYTES = 16 << 10
 _LOG_LINES = 8
+# Reads the number of a process group, and kills that once its input ends, as it does however chef dies.
+_GUARD = ("/bin/sh", "-c", 'read group || exit; read rest; kill -s KILL -- "-$group"')
+
+
+class Child(subprocess.Popen[bytes]):
+    """A program in a session of its own. Neither it nor what it starts outlives this process."""
+
+    def __init__(self, words: Sequence[str], **arguments: Any) -> None:
+        with ExitStack() as guarding:
+            if os.name == "posix":
+                quiet = subprocess.DEVNULL
+                guard: Any = guarding.enter_context(
+                    subprocess.Popen(_GUARD, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
+                )
+                # The new process tells the guard itself, so that there is no moment at which it runs unguarded.
+                arguments["preexec_fn"] = lambda: os.write(guard.stdin.fileno(), b"%d\n" % os.getpid())
+            super().__init__(words, start_new_session=True, **arguments)
+            self._guarding = guarding.pop_all()
+
+    def stop(self) -> None:
+        """End it, and all that it started."""
+        if os.name == "posix":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.pid, signal.SIGKILL)
+        self.kill()
+        self._guarding.close()
+        self.wait()
 
 
 def parse_command(command: str) -> list[str]:
@@ -37,26 +64,17 @@ def run_program(words: Sequence[str], timeout: float) -> None:
     """Raises Unsupported if the program declines the model, and ChefError if it fails."""
     with tempfile.TemporaryFile() as log:
         with files.reporting("run", words[0]):
-            process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
+            process = Child(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         try:
             status = process.wait(timeout)
         except subprocess.TimeoutExpired:
             raise ChefError(with_log(overdue(timeout), read_log(log))) from None
         finally:
-            stop(process)
+            process.stop()
         if status == SKIP_STATUS:
             raise Unsupported(read_log(log).strip().rpartition("\n")[2] or f"it exited with status {status}")
         if status:
             raise ChefError(with_log(ending(status), read_log(log)))
-
-
-def stop(process: "subprocess.Popen[Any]") -> None:
-    """End a process that has its own session, and all that it started."""
-    if os.name == "posix":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-    process.wait()
 
 
 def ending(status: int) -> str:

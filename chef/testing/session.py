@@ -1,7 +1,7 @@
 """`chef test`: finds the cases, and spreads them over processes."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
 from functools import cache, lru_cache, partial
 from itertools import chain, starmap
 from pathlib import Path
@@ -18,12 +18,13 @@ from chef.testing.subjects import Entry, entries
 from chef.testing.trial import Trial
 
 
-def run_tests(paths: Sequence[Path], settings: Settings, jobs: int = 1) -> Iterator[Result]:
+def run_tests(paths: Sequence[Path], settings: Settings, jobs: int = 1) -> Generator[Result, None, None]:
     """The results for files of recipes and models, in the same order for any number of jobs."""
-    with closing(Session(settings)) as session:
+    with closing(Session(settings)) as session, ExitStack() as stack:
         cases = [(path, name) for path in paths for name in session.selected(path)]
         if min(jobs, len(cases)) > 1:
-            results = chain.from_iterable(spread(partial(_test_in_job, settings), cases, jobs))
+            by_case = stack.enter_context(closing(spread(partial(_test_in_job, settings), cases, jobs)))
+            results = chain.from_iterable(by_case)
         else:
             results = chain.from_iterable(starmap(session.test, cases))
         if (first := next(results, None)) is None:
@@ -68,7 +69,7 @@ class Session:
 
 @cache
 def _session_of_job(settings: Settings) -> Session:
-    """Its workers end with the job's process, when their input closes."""
+    """Its workers end with the job's process, as all do that `processes.Child` starts."""
     return Session(settings)
 
 

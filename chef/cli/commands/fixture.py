@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,8 @@ def command(paths: tuple[Path, ...], jobs: int, **flags: Any) -> None:
     from chef.testing.subjects import files_in
 
     failed = False
-    for outcome in save_all(files_in(paths), Request(**flags), jobs):
+    outcomes = save_all(files_in(paths), Request(**flags), jobs)
+    for outcome in click.get_current_context().with_resource(closing(outcomes)):
         for message in filter(None, [*(f"warning: {text}" for text in outcome.warnings), outcome.error]):
             tell(message)
         for folder in outcome.folders:

@@ -22,14 +22,14 @@ from chef.testing.backends.base import Backend
 from chef.testing.fixtures import Fixture, tensors_of
 
 ENTRY_POINTS = "chef.backends"
-# Name: the class, and the extra and module that it needs.
+# Name: the class, and the package and module that it needs.
 _BUILTIN = {
     "numpy": ("NumPy", "", "numpy"),
-    "litert": ("LiteRT", "litert", "ai_edge_litert"),
-    "xnnpack": ("XNNPACK", "litert", "ai_edge_litert"),
-    "gpu": ("GPU", "litert", "ai_edge_litert"),
-    "gpu-fp16": ("HalfPrecisionGPU", "litert", "ai_edge_litert"),
-    "tflm": ("TFLM", "tflm", "tflite_micro"),
+    "litert": ("LiteRT", "ai-edge-litert", "ai_edge_litert"),
+    "xnnpack": ("XNNPACK", "ai-edge-litert", "ai_edge_litert"),
+    "gpu": ("GPU", "ai-edge-litert", "ai_edge_litert"),
+    "gpu-fp16": ("HalfPrecisionGPU", "ai-edge-litert", "ai_edge_litert"),
+    "tflm": ("TFLM", "tflite-micro", "tflite_micro"),
 }
 _START_SECONDS = 120.0
 
@@ -65,9 +65,9 @@ def runner_for(name: str, timeout: float) -> Runner:
     if name.startswith("exec:"):
         return Program(name, timeout)
     if name in _BUILTIN:
-        kind, extra, module = _BUILTIN[name]
+        kind, package, module = _BUILTIN[name]
         if not find_spec(module):
-            raise ChefError(f"the backend {name} needs an extra: pip install 'tflite-chef[{extra}]'")
+            raise ChefError(f"the backend {name} needs a package that is not installed: pip install {package}")
         return Worker(name, timeout, f"chef.testing.backends.builtin:{kind}")
     from importlib.metadata import entry_points
 
@@ -83,7 +83,7 @@ class Worker(Runner):
     def __init__(self, name: str, timeout: float, target: str) -> None:
         super().__init__(name, timeout)
         self._target = target
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: processes.Child | None = None
         self._traits = Traits()
         self._start_error: ChefError | None = None
 
@@ -107,13 +107,12 @@ class Worker(Runner):
 
     def _start(self) -> None:
         self._log: IO[bytes] = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._process = subprocess.Popen(
+        self._process = processes.Child(
             [sys.executable, "-u", "-P", "-m", "chef.testing.backends.worker", self._target],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,
         )
         self._traits = Traits(*self._ask(b"", max(self.timeout, _START_SECONDS)))
 
@@ -123,7 +122,7 @@ class Worker(Runner):
 
         def give_up() -> None:
             overdue.set()
-            processes.stop(process)
+            process.stop()
 
         timer = threading.Timer(timeout, give_up)
         timer.start()
@@ -149,7 +148,7 @@ class Worker(Runner):
     def close(self) -> None:
         if process := self._process:
             self._process = None
-            processes.stop(process)
+            process.stop()
             with suppress(BrokenPipeError), self._log, process:  # leaving `process` closes its pipes
                 pass
 
