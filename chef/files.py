@@ -69,6 +69,19 @@ def stream(pieces: Iterable[Bytes]) -> Iterator[memoryview]:
                 resident = 0
 
 
+def holds(path: Path, pieces: Iterable[Bytes]) -> bool:
+    """Whether it is a file of just these bytes."""
+    if not path.is_file():
+        return False
+    with reporting("read", path), path.open("rb") as file:
+        return all(file.read(len(chunk)) == bytes(chunk) for chunk in stream(pieces)) and not file.read(1)
+
+
+def is_regular(path: Path) -> bool:
+    """Whether an output is, or will be, a file in a folder. /dev/stdout may lead to one, and is none itself."""
+    return (path.is_file() or not path.exists()) and path.absolute().parent not in (Path("/dev"), Path("/dev/fd"))
+
+
 def write(path: PathLike, pieces: Iterable[Bytes]) -> None:
     write_together({Path(path): pieces})
 
@@ -86,7 +99,7 @@ def write_together(contents: Mapping[Path, Iterable[Bytes]]) -> None:
                     continue
                 target = Path(os.path.realpath(path)) if path.is_symlink() else path
                 target.parent.mkdir(parents=True, exist_ok=True)
-                staged[target] = target.with_name(f".chef-{os.urandom(6).hex()}.tmp")
+                staged[target] = temporary_name(target)
                 with staged[target].open("xb") as file:
                     file.writelines(stream(pieces))
                 if exists:
@@ -101,6 +114,10 @@ def write_together(contents: Mapping[Path, Iterable[Bytes]]) -> None:
             if os.path.lexists(temporary):
                 temporary.unlink()
         raise
+
+
+def temporary_name(beside: Path) -> Path:
+    return beside.with_name(f".chef-{os.urandom(6).hex()}.tmp")
 
 
 def _rename(staged: Mapping[Path, Path]) -> None:

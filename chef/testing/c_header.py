@@ -16,7 +16,7 @@ from chef.schemas import tflite
 from chef.testing import c_source
 from chef.testing.comparison import Tolerance
 from chef.testing.fixtures import Fixture, first_mismatches, graph_of, remade, tensors_of, traces
-from chef.testing.naming import KINDS, identifier
+from chef.testing.naming import HEADER_START, KINDS, identifier
 
 
 def header(fixture: Fixture) -> Iterator[str]:
@@ -35,7 +35,7 @@ class _Header:
 
     def lines(self) -> Iterator[str]:
         fixture, guard = self.fixture, f"CHEF_FIXTURE_{self.case.upper()}_H"
-        yield f"/* Written by chef: seed {fixture.seed}, {fixture.arithmetic} arithmetic. */"
+        yield f"{HEADER_START}: seed {fixture.seed}, {fixture.arithmetic} arithmetic. */"
         yield from (f"#ifndef {guard}", f"#define {guard}", "", c_source.PREAMBLE)
         yield from self.number("samples", len(fixture.samples))
         yield from self.number("tolerance", float(fixture.tolerance))

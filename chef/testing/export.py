@@ -20,7 +20,7 @@ FORMATS = ("npy", "raw", "c")
 MODEL, MANIFEST = "model.tflite", "manifest.json"
 
 
-def contents(fixture: Fixture, form: str) -> dict[str, Iterable[Bytes]]:
+def contents(fixture: Fixture, form: str, layer_of: str | None = None) -> dict[str, Iterable[Bytes]]:
     """By file name. Values are named by position, so that no tensor's name becomes a path."""
     if form not in FORMATS:
         raise ChefError(f'unknown format "{form}"{suggest(form, FORMATS)}')
@@ -34,7 +34,7 @@ def contents(fixture: Fixture, form: str) -> dict[str, Iterable[Bytes]]:
     else:
         for side in range(len(KINDS)):
             written |= {name: [_encoded(value, tensor, form)] for name, value, tensor in stored(fixture, side, form)}
-    return written | {MANIFEST: [manifest(fixture, form)]}
+    return written | {MANIFEST: [manifest(fixture, form, layer_of)]}
 
 
 def stored(fixture: Fixture, side: int, form: str) -> Iterator[tuple[str, Array, Tensor]]:
@@ -62,10 +62,11 @@ def _encoded(value: Array, tensor: Tensor, form: str) -> Bytes:
     return file.getvalue()
 
 
-def manifest(fixture: Fixture, form: str) -> bytes:
+def manifest(fixture: Fixture, form: str, layer_of: str | None = None) -> bytes:
     described: dict[str, Any] = {
         "version": 1,
         "name": fixture.name,
+        **({"layer_of": layer_of} if layer_of else {}),
         "format": form,
         "model": MODEL,
         **({"header": f"{identifier(fixture.name)}.h"} if form == "c" else {}),

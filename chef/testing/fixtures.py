@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chef import files
 from chef.errors import ChefError, count, suggest
 from chef.files import Bytes, PathLike
 from chef.model.graph import Model, Subgraph
@@ -66,10 +65,13 @@ class Fixture:
             raise Mismatch("\n".join([f"{self.name} differs from its expected outputs", *lines]))
 
     def save(self, folder: PathLike, format: str = "npy") -> None:  # noqa: A002
-        """Write the model, the values and manifest.json into `folder`. `format` is "npy", "raw" or "c"."""
-        from chef.testing.export import contents
+        """Make `folder` hold the model, the values and manifest.json. `format` is "npy", "raw" or "c".
 
-        files.write_together({Path(folder, name): data for name, data in contents(self, format).items()})
+        The folder must be new, empty or a fixture, and is replaced whole.
+        """
+        from chef.testing.fixture_folders import save_fixture
+
+        save_fixture(self, Path(folder), format)
 
     def __repr__(self) -> str:
         samples = count(len(self.samples), "sample")

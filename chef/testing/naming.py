@@ -3,6 +3,7 @@
 import re
 
 KINDS = ("input", "output", "intermediate")  # in the order of a Sample's fields
+HEADER_START = "/* Written by chef"
 
 
 def identifier(text: str) -> str:

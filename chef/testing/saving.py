@@ -1,7 +1,7 @@
 """`chef fixture`: saves the fixtures of many cases, each by itself, so that one failure leaves the others saved."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from chef.recipe.cases import typed_params
 from chef.recipe.jobs import spread
 from chef.runtime.interface import interface
 from chef.testing import array_files
+from chef.testing.fixture_folders import save_layers
+from chef.testing.fixtures import Fixture
 from chef.testing.layers import Layers
 from chef.testing.naming import identifier
 from chef.testing.subjects import Entry, entries
@@ -39,7 +41,7 @@ class Outcome(NamedTuple):
     error: str = ""
 
 
-def save_all(paths: Sequence[Path], request: Request, processes: int = 1) -> Iterator[Outcome]:
+def save_all(paths: Sequence[Path], request: Request, processes: int = 1) -> Generator[Outcome, None, None]:
     """Each case goes into a folder named after it."""
     _entries.cache_clear()
     taken: dict[str, tuple[Path, str]] = {}
@@ -78,11 +80,19 @@ def _save(request: Request, case: tuple[Path, str]) -> Outcome:
                 arithmetic=request.arithmetic,
                 intermediates=request.intermediates,
             )
-            layers = Layers(whole) if request.per_op else None
-            for fixture in map(layers.fixture, layers.cuts) if layers else [whole]:
-                warn_if_weak(fixture)
-                fixture.save(request.output / fixture.name, request.form)
-                folders.append(request.output / fixture.name)
+            if request.per_op:
+                folders = save_layers(_layers(whole), name, request.output, request.form)
+            else:
+                warn_if_weak(whole)
+                whole.save(request.output / name, request.form)
+                folders = [request.output / name]
         except ChefError as failure:
             error = str(failure) if str(failure).startswith(str(path)) else f"{path}: {name}: {failure}"
     return Outcome(folders, list(dict.fromkeys(str(warning.message) for warning in caught)), error)
+
+
+def _layers(whole: Fixture) -> Iterator[Fixture]:
+    layers = Layers(whole)
+    for layer in map(layers.fixture, layers.cuts):
+        warn_if_weak(layer)
+        yield layer
