@@ -55,7 +55,10 @@ def recover(model: ModelLike, *, weights: str = "keep", brief: bool = False) -> 
     """
     from chef.recipe.recovery import recover_recipe
 
-    return recover_recipe(open_dish(model).model, weights, brief)
+    source = open_dish(model).model
+    recipe = recover_recipe(source, weights, brief)
+    recipe.lossy_copy_of = source.cut_from or (None if weights == "keep" else source.file)
+    return recipe
 
 
 def run(

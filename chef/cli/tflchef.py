@@ -3,24 +3,25 @@
 import sys
 from pathlib import Path
 
-from chef import api, files
+from chef import api, file_kinds, files
 from chef.cli.reporting import plain_messages
 from chef.recipe import saving
 from chef.recipe.cases import read_protobuf_text
 from chef.recipe.source import Source
+from chef.recipe.syntaxes import RECIPE
 
 _FAILURE = 255
 
 
 def from_stdin() -> None:
-    with plain_messages(_FAILURE):
+    with plain_messages(_FAILURE), files.mapping():
         model = api.build(read_protobuf_text(Source.read("<stdin>", sys.stdin.buffer), Path.cwd()))
         sys.stdout.buffer.write(bytes(model))
 
 
 def from_file() -> None:
     recipe, model = _two_paths("tflchef-file", "RECIPE", "TFLITE", "Build a model from a recipe in protobuf text.")
-    with plain_messages(_FAILURE):
+    with plain_messages(_FAILURE), files.mapping():
         with files.reporting("read", recipe), recipe.open("rb") as file:
             source = Source.read(str(recipe), file)
         api.build(read_protobuf_text(source, recipe.absolute().parent)).save(model)
@@ -29,7 +30,8 @@ def from_file() -> None:
 def reverse() -> None:
     model, recipe = _two_paths("tflchef-reverse", "TFLITE", "RECIPE", "Write a model's recipe, with its weights in it.")
     with plain_messages(_FAILURE):
-        files.write(recipe, [saving.whole_text(api.recover(api.load(model)), "text")])
+        file_kinds.require_replaceable(recipe, RECIPE)
+        files.write(recipe, [saving.whole_text(api.recover(api.load(model, mmap=True)), "text")])
 
 
 def _two_paths(command: str, first: str, second: str, purpose: str) -> tuple[Path, Path]:

@@ -9,11 +9,12 @@ from chef.inspection import state
 from chef.inspection.names import find_graph, find_tensors, mentions
 from chef.model.graph import Model, Operator, Subgraph
 from chef.model.tensor import Tensor
+from chef.model.writer import BUFFER_LOCATION
 from chef.ops.registry import chef_of
 from chef.schemas import tflite
 
 # Other metadata describes the whole model, or finds its tensors by number.
-_METADATA_KEPT = ("reduced_precision_support",)
+_METADATA_KEPT = ("reduced_precision_support", BUFFER_LOCATION)
 
 
 class Cut(NamedTuple):
@@ -125,11 +126,13 @@ class Cutter:
                 operator.debug_metadata_index = -1
                 _renumber(operator, new_numbers)
         part.version, part.description, part.offset_layout = model.version, model.description, model.offset_layout
+        part.cut_from = model.cut_from or model.file
         part.metadata = [entry for entry in model.metadata if entry.name in _METADATA_KEPT]
         part.numbered_buffers = [buffer for buffer in model.numbered_buffers if buffer.number == 0]
         if external := {tensor.external_buffer for graph in part.subgraphs for tensor in graph.tensors} - {0}:
             part.external_buffers = [entry for entry in model.external_buffers if entry.id in external]
             part.external_buffer_groups, part.folder = list(model.external_buffer_groups), model.folder
+            part.external_files = model.external_files
         if model.trailer_offset is not None and any(operator.custom_code for operator in part.operators()):
             part.trailer, part.trailer_offset = model.trailer, model.trailer_offset
         return part

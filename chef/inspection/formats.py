@@ -1,5 +1,6 @@
 """The forms in which a model can be shown."""
 
+from chef.file_kinds import Kind
 from chef.inspection.drawing import as_dot, as_mermaid, as_svg
 from chef.inspection.summary import as_json, summarize
 from chef.inspection.table import as_table
@@ -7,6 +8,13 @@ from chef.model.collector import paused_collector
 from chef.model.graph import Model
 
 FORMATS = {"table": as_table, "json": as_json, "mermaid": as_mermaid, "dot": as_dot, "svg": as_svg}
+# How each of them starts.
+RENDERED = Kind(
+    "a listing or a drawing",
+    rb'graph 0 "|0 operators, |flowchart TD\n|digraph model \{'
+    rb'|\{"description": "(?:[^"\\]|\\.)*", "graphs": \[(?:\], "signatures"|\{"name": )|<\?xml.{,300}<svg ',
+    (".mmd", ".dot", ".gv", ".svg"),
+)
 
 
 def render(model: Model, form: str) -> str:

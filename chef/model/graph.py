@@ -1,11 +1,11 @@
 """Operators, subgraphs and the model that holds them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chef import files
+from chef import file_kinds
 from chef.errors import count, printable
 from chef.files import Bytes, PathLike
 from chef.model.tensor import Buffer, Tensor
@@ -121,6 +121,9 @@ class Model:
     trailer_offset: int | None = None  # where they must lie, if a custom op finds them by file offset
     associated_files: list[tuple[str, Bytes]] = field(default_factory=list)  # the appended zip
     folder: Path | None = None  # where external buffers are found
+    external_files: Mapping[str, Bytes] = field(default_factory=dict)  # what was found there, by group
+    file: Path | None = None  # that it was read from
+    cut_from: Path | None = None  # the file of the whole model, if this is a part
 
     def operators(self) -> Iterator[Operator]:
         return (operator for graph in self.subgraphs for operator in graph.operators)
@@ -176,10 +179,11 @@ class Model:
         return other
 
     def save(self, path: PathLike) -> None:
-        """Write a .tflite. If that fails, a file already at `path` stays whole."""
-        from chef.model.writer import serialize
+        """Write a .tflite, and the files of its external buffers. If that fails, a model at `path` stays whole."""
+        from chef.model.writer import write_model
 
-        files.write(path, serialize(self))
+        file_kinds.require_replaceable(path, file_kinds.MODEL)
+        write_model(self, Path(path))
 
     def __bytes__(self) -> bytes:
         from chef.model.writer import serialize

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from chef import files, limits
+from chef import file_kinds, files, limits
 from chef.errors import ChefError, count
 from chef.files import Bytes, PathLike
+from chef.model import external
 from chef.model.appendix import read_appendix
 from chef.model.collector import paused_collector
 from chef.model.flat_reader import Corrupt, FlatReader, Table
@@ -27,17 +28,23 @@ _NO_QUANTIZATION = Quantization()
 def read_model(source: PathLike | Bytes) -> Model:
     if isinstance(source, bytes | bytearray | memoryview):
         return _parse(memoryview(bytes(source)))
+    if found := file_kinds.of_folder(source):
+        raise ChefError(f"{source}: not a TFLite model: {found}")
     data = files.read(source)
     try:
         model = _parse(data)
     except ChefError as error:
         raise (limits.LimitError if isinstance(error, limits.LimitError) else ChefError)(f"{source}: {error}") from None
-    model.folder = Path(source).absolute().parent
+    model.file = Path(source).absolute()
+    model.folder = model.file.parent
+    model.external_files = external.read_files(external.file_names(model), model.folder, {})
     return model
 
 
 def _parse(data: memoryview) -> Model:
     if data[4:8] != IDENTIFIER:
+        if kind := file_kinds.recognized(data):
+            raise ChefError(f"not a TFLite model: {file_kinds.described(kind)}")
         found = f"bytes 4 to 7 are {bytes(data[4:8])!r}" if len(data) >= 8 else f"it has {count(len(data), 'byte')}"
         raise ChefError(f"not a TFLite model: {found}, where the identifier TFL3 belongs")
     with paused_collector():

@@ -92,3 +92,17 @@ INT32, INT64, UINT32, UINT64 = TensorType.INT32, TensorType.INT64, TensorType.UI
 UINT4, UINT8, UINT16 = TensorType.UINT4, TensorType.UINT8, TensorType.UINT16
 COMPLEX64, COMPLEX128 = TensorType.COMPLEX64, TensorType.COMPLEX128
 BOOL, STRING, RESOURCE, VARIANT = TensorType.BOOL, TensorType.STRING, TensorType.RESOURCE, TensorType.VARIANT
+
+
+_OTHER_NAMES = {"float": "float32", "double": "float64", "half": "float16", "bf16": "bfloat16", "str": "string"}
+_OTHER_NAMES |= {"int": "int32", "integer": "int32", "uint": "uint32", "long": "int64", "short": "int16"}
+_OTHER_NAMES |= {"complex": "complex64", "text": "string"}
+_SHORT_PREFIXES = {"f": "float", "fp": "float", "i": "int", "s": "int", "u": "uint"}
+
+
+def usual_type_name(word: str) -> str:
+    """For a suggestion: what a name from C, Python or MLIR stands for, or else the word itself."""
+    prefix = (lower := word.lower()).rstrip("0123456789")
+    if prefix in _SHORT_PREFIXES and prefix != lower:
+        return _SHORT_PREFIXES[prefix] + lower[len(prefix) :]
+    return _OTHER_NAMES.get(lower, word)

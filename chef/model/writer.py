@@ -1,26 +1,42 @@
 """A Model to the pieces of a .tflite. The bytes depend on what the model says, not on where it came from."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count
+from pathlib import Path
 from typing import Any
 
-from chef import limits
+from chef import files, limits
 from chef.errors import ChefError
 from chef.files import Bytes
+from chef.model import external
 from chef.model.appendix import write_appendix
 from chef.model.collector import paused_collector
 from chef.model.flat_reader import Table
 from chef.model.flat_writer import ALIGNMENT, FlatWriter, TooLarge
-from chef.model.graph import Model, Opcode, Operator, Signature, Subgraph
+from chef.model.graph import Metadata, Model, Opcode, Operator, Signature, Subgraph
 from chef.model.reader import IDENTIFIER
 from chef.model.sparsity import Dimension, Sparsity
 from chef.model.tensor import Buffer, Quantization, Tensor
 from chef.schemas import tflite
 from chef.schemas.tflite import UNIONS
 
+BUFFER_LOCATION = "buffer_location"
 _LAST_BYTE_OPCODE = 127
 # Of options: a float, since -0.0 equals its default, and a vector, since runtimes refuse a missing one.
 _ALWAYS_WRITTEN = (float, tuple, list)
+
+
+def write_model(model: Model, path: Path) -> None:
+    outside = external.read_files(external.file_names(model), model.folder, model.external_files)
+    files.write_together(external.copies_beside(path, outside) | {path: serialize(model)})
+
+
+def mark_offset_layout(metadata: list[Metadata]) -> list[Metadata]:
+    """With the entry by which LiteRT's Python tools know that the weights follow the flatbuffer."""
+    if any(entry.name == BUFFER_LOCATION for entry in metadata):
+        return metadata
+    return [*metadata, Metadata(BUFFER_LOCATION, Buffer(b"outside flatbuffers"))]
 
 
 def serialize(model: Model) -> list[Bytes]:
@@ -28,6 +44,8 @@ def serialize(model: Model) -> list[Bytes]:
         try:
             return _ModelWriter(model, model.offset_layout, all_custom_options=False).write()
         except TooLarge:
+            if not model.offset_layout:
+                model = replace(model, metadata=mark_offset_layout(model.metadata))
             return _ModelWriter(model, offset_layout=True, all_custom_options=True).write()
 
 

@@ -2,12 +2,15 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from chef import file_kinds
 from chef.errors import ChefError
+from chef.model.writer import write_model
+from chef.recipe.build_outputs import default_output, refuse_foreign, refuse_link_out
 from chef.recipe.cases import Case, read_cases, typed_params
 from chef.recipe.jobs import spread
 from chef.recipe.syntaxes import is_recipe, recipes_in
@@ -18,12 +21,14 @@ class Settings(NamedTuple):
     seed: int | None = None
     check: str | None = None
     data_root: Path | None = None
+    force: bool = False
 
 
 class Job(NamedTuple):
     recipe: Path
     case: int
     output: Path
+    is_named: bool  # by the user, and not after the recipe
 
 
 class Outcome(NamedTuple):
@@ -41,30 +46,30 @@ def plan(paths: Sequence[Path], output: str | None, settings: Settings) -> tuple
     for path in paths:
         recipes = recipes_in(path) if path.is_dir() else [path]
         if not recipes:
-            errors.append(f"{path}: the folder has no recipes")
+            errors.append(f"{path}: {file_kinds.of_folder(path) or 'the folder has no recipes'}")
         for recipe in recipes:
             try:
                 cases = _cases(recipe, settings)
-                if output and _names_file(output, single and not cases[0].params):
+                is_named = bool(output and _names_file(output, single and not cases[0].params))
+                if output and is_named:
                     targets = [_sole_file(Path(output), single and len(cases) == 1)]
                 else:
                     below = recipe.parent.relative_to(path) if path.is_dir() else ""
-                    targets = [
-                        (Path(output, below) if output else recipe.parent) / f"{case.id}.tflite" for case in cases
-                    ]
-                    if not output:
-                        _refuse_links_out(targets, recipe.parent)
+                    folder = Path(output, below) if output else recipe.parent
+                    targets = [default_output(folder, case.id) for case in cases]
+                    for target in () if output else targets:
+                        refuse_link_out(target)
             except ChefError as error:
                 errors.append(str(error))
                 continue
             for index, target in enumerate(targets):
-                first = jobs.setdefault(os.path.abspath(target), Job(recipe, index, target))  # noqa: PTH100
+                first = jobs.setdefault(os.path.abspath(target), Job(recipe, index, target, is_named))  # noqa: PTH100
                 if first.recipe != recipe and first.recipe.absolute() != recipe.absolute():
                     errors.append(f"{recipe}: not built, since {first.recipe} also goes to {target}")
     return list(jobs.values()), list(dict.fromkeys(errors))
 
 
-def build_all(jobs: Sequence[Job], settings: Settings, processes: int = 1) -> Iterator[Outcome]:
+def build_all(jobs: Sequence[Job], settings: Settings, processes: int = 1) -> Generator[Outcome, None, None]:
     """In the order of the jobs."""
     return spread(partial(_build, settings=settings), jobs, processes)
 
@@ -83,23 +88,25 @@ def _sole_file(output: Path, one_case: bool) -> Path:
     return output
 
 
-def _refuse_links_out(targets: Sequence[Path], folder: Path) -> None:
-    """A link that came with the recipes could have any file replaced."""
-    for target in filter(os.path.islink, targets):
-        if not Path(os.path.realpath(target)).is_relative_to(os.path.realpath(folder)):
-            raise ChefError(f"{target}: it is a link to outside the folder; remove it, or name the output with -o")
-
-
 @lru_cache(maxsize=1)  # the jobs of one recipe follow each other
 def _cases(recipe: Path, settings: Settings) -> list[Case]:
     return read_cases(recipe, typed_params(settings.assignments), settings.data_root)
+
+
+def _guard(job: Job, force: bool) -> None:
+    if job.is_named:
+        file_kinds.require_replaceable(job.output, file_kinds.MODEL)
+    elif not force:
+        refuse_foreign(job.output)
 
 
 def _build(job: Job, settings: Settings) -> Outcome:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            _cases(job.recipe, settings)[job.case].build(seed=settings.seed, check=settings.check).save(job.output)
+            _guard(job, settings.force)
+            case = _cases(job.recipe, settings)[job.case]
+            write_model(case.build(seed=settings.seed, check=settings.check), job.output)
             outcome = Outcome(job.output)
         except ChefError as error:
             text = str(error)

@@ -7,15 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from chef import files
+from chef import file_kinds, files
 from chef.errors import ChefError
 from chef.files import PathLike
 from chef.model.collector import paused_collector
 from chef.model.graph import Model
 from chef.recipe.cooking import cook
+from chef.recipe.migration import migrated
 from chef.recipe.recipe import Recipe
-from chef.recipe.source import Source, Span, quoted, read_limited
-from chef.recipe.syntaxes import syntax_of
+from chef.recipe.source import Source, Span, quoted, read_recipe_bytes
+from chef.recipe.syntaxes import is_recipe, syntax_of
 
 if TYPE_CHECKING:
     from chef.recipe.tree import Tree
@@ -35,7 +36,7 @@ class Case:
     def recipe(self) -> Recipe:
         """Read when asked for, so that a mistake in one case leaves the others usable."""
         with paused_collector():
-            return self._read()
+            return migrated(self._read())
 
     def build(self, *, seed: int | None = None, check: str | None = None) -> Model:
         return cook(self.recipe, seed=seed, check=check).model
@@ -61,12 +62,16 @@ def read_cases(recipe: RecipeLike, params: Params | None = None, data_root: Path
     if not isinstance(recipe, str | os.PathLike):
         raise ChefError(f"a recipe is a path, a dict or a Recipe, and this is a {type(recipe).__name__}")
     path = Path(recipe)
+    if found := file_kinds.of_folder(path):
+        raise ChefError(f"{path}: not a recipe: {found}")
     with files.reporting("read", path), path.open("rb") as file:
+        if not is_recipe(path) and (kind := file_kinds.recognized(file.peek())):
+            raise ChefError(f"{path}: not a recipe: {file_kinds.described(kind)}")
         syntax, folder = syntax_of(path), path.absolute().parent
         if syntax == "binary":
             from chef.recipe.protobuf_reader import parse_binary
 
-            message = parse_binary(Source(str(path)), read_limited(str(path), file))
+            message = parse_binary(Source(str(path)), read_recipe_bytes(str(path), file))
             return _one_case(Recipe(message, Source(str(path)), folder=folder, data_root=root), params)
         source = Source.read(str(path), file)
     if syntax == "text":

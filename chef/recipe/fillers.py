@@ -1,12 +1,12 @@
 """The values that a filler gives."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chef import limits
+from chef import file_kinds, limits
 from chef.errors import ChefError, count, suggest
 from chef.files import Bytes
 from chef.model.tensor import Tensor
@@ -15,7 +15,7 @@ from chef.numerics.draws import Draws
 from chef.recipe import literals
 from chef.recipe.findings import Findings
 from chef.recipe.source import FieldPath, quoted
-from chef.recipe.storage import Storage, is_array
+from chef.recipe.storage import Storage, is_array, is_whole
 
 if TYPE_CHECKING:
     from chef.schemas.messages import TensorFiller
@@ -37,6 +37,18 @@ def is_raw(filler: "TensorFiller") -> bool:
     return filler.tag == "bytes" or (filler.tag == "file" and not is_array(filler.file))
 
 
+def is_transposed(given: Sequence[int], wanted: Sequence[int]) -> bool:
+    """The same axes in another order."""
+    first, second = _long_axes(given), _long_axes(wanted)
+    return first != second and sorted(first) == sorted(second)
+
+
+def regrouped(array: Array, shape: Sequence[int]) -> Array:
+    """In that shape, if it has as many values and is no transposition; else as it is."""
+    fits = 0 < array.size == math.prod(shape) and len(shape) <= limits.RANK and min(shape, default=1) > 0
+    return array.reshape(shape) if fits and not is_transposed(array.shape, shape) else array
+
+
 class Fillers:
     """Each method takes the path of the filler, and a tensor that has its type and shape."""
 
@@ -54,7 +66,11 @@ class Fillers:
         """For a filler that gives the bytes as they are stored."""
         if filler.tag == "file" and not is_array(filler.file):
             with self.findings.at((*path, "file")):
-                return self.storage.raw(filler.file)
+                data = self.storage.raw(filler.file)
+                is_users = is_whole(filler.file) and self.storage.is_on_disk(filler.file)
+                if is_users and (cause := file_kinds.why_not_raw(filler.file.path, data)):
+                    raise ChefError(f"{quoted(filler.file.path)}: {cause}")
+                return data
         return filler.data if filler.tag == "bytes" else None
 
     def values(self, path: FieldPath, filler: "TensorFiller", tensor: Tensor, label: str) -> Array:
@@ -72,6 +88,9 @@ class Fillers:
         with self.findings.at(path):
             limits.check_tensor_bytes(size * kind.dtype.itemsize, f"{kind}{list(tensor.shape[: limits.RANK])}")
             if (array := self.array(path, filler)) is not None:
+                # A flat array in a dict is a list of values.
+                if array.ndim > 1 or self.storage.is_on_disk(filler.file):
+                    _require_shape(array, tensor)
                 return self._counted(path, _converted(array, kind).ravel(), tensor, size)
             if tag == "explicit":
                 return self._counted(path, self._arguments(path, filler, kind), tensor, size)
@@ -137,6 +156,16 @@ class Fillers:
             else:
                 chunk[:] = literals.narrowed(drawn if kind.is_float else drawn.view(np.complex128), kind)
         return values
+
+
+def _long_axes(shape: Sequence[int]) -> list[int]:
+    """An axis of size 1 cannot put a value in a wrong place."""
+    return [size for size in shape if size != 1]
+
+
+def _require_shape(array: Array, tensor: Tensor) -> None:
+    if _long_axes(array.shape) != _long_axes(tensor.shape):
+        raise ChefError(f"its shape is {list(tensor.shape)}, and its array has the shape {list(array.shape)}")
 
 
 def _other_type(filler: "TensorFiller") -> str:

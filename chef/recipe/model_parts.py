@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 from chef import limits
 from chef.errors import count
+from chef.model import external
 from chef.model.appendix import is_member_name
 from chef.model.graph import ExternalBuffer, Metadata, Model, Opcode, Signature
 from chef.model.tensor import Tensor
+from chef.model.writer import mark_offset_layout, serialize
 from chef.recipe.buffers import Buffers
 from chef.recipe.draft import Draft
 from chef.recipe.findings import Findings
@@ -43,6 +45,8 @@ def add_parts(model: Model, recipe: "ModelRecipe", drafts: Sequence[Draft], buff
     model.metadata = [
         Metadata(blob.name, buffers.blob(("metadata", n), blob)) for n, blob in enumerate(recipe.metadata)
     ]
+    if recipe.ext_offset and recipe.defaults == recipe.INFERRED and not recipe.no_buffer_location:
+        model.metadata = mark_offset_layout(model.metadata)
     model.metadata_buffers = [
         buffers.blob(("metadata_buffers", n), blob) for n, blob in enumerate(recipe.metadata_buffers)
     ]
@@ -60,6 +64,7 @@ def add_parts(model: Model, recipe: "ModelRecipe", drafts: Sequence[Draft], buff
         ExternalBuffer(entry.id, entry.group, entry.offset, entry.length, entry.packing)
         for entry in recipe.external_buffers
     ]
+    model.external_files = external.read_files(external.file_names(model), model.folder, findings.recipe.external_files)
 
 
 def require_writable(model: Model, findings: Findings) -> None:
@@ -68,8 +73,6 @@ def require_writable(model: Model, findings: Findings) -> None:
         if not is_member_name(name):
             raise findings.error(("associated_files", index), f"{quoted(name)} cannot be the name of a file in a zip")
     if model.trailer_offset is not None:
-        from chef.model.writer import serialize
-
         with findings.at(("trailer_offset",)):
             serialize(model)
 

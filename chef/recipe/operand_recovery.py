@@ -31,7 +31,8 @@ def describe(tensor: Tensor, operand: "Operand", handles: Handles) -> None:
         operand.stored_name = tensor.name.encode("utf-8", "surrogateescape")
     shape, signature = tensor.shape, tensor.shape_signature
     operand.shape.SetInParent()
-    if -1 in signature and shape == tuple(1 if size == -1 else size for size in signature):
+    may_vary = not (tensor.buffer or tensor.external_buffer)
+    if may_vary and -1 in signature and shape == tuple(1 if size == -1 else size for size in signature):
         shape = signature
     elif signature or -1 in shape:
         operand.shape_signature.SetInParent()

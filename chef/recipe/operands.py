@@ -18,7 +18,7 @@ from chef.recipe.source import FieldPath, quoted
 from chef.schemas import tflite
 
 if TYPE_CHECKING:
-    from chef.schemas.messages import Operand, OperandDefaults, TensorQuantization, TensorSparsity
+    from chef.schemas.messages import Operand, OperandDefaults, TensorFiller, TensorQuantization, TensorSparsity
 
 TYPES = {number: TensorType(name) for name, number in tflite.ENUMS["TensorType"].items()}
 # By the number of a SparseIndexVecType: its table, and the values that it holds.
@@ -27,6 +27,10 @@ INDEX_VECTORS = {
     2: ("Uint16Vector", range(1 << 16)),
     3: ("Uint8Vector", range(256)),
 }
+
+
+def is_constant(operand: "Operand") -> bool:
+    return bool(operand.HasField("filler") or operand.buffer or operand.external_buffer)
 
 
 class Operands:
@@ -68,6 +72,9 @@ class Operands:
         if operand.HasField("shape_signature"):
             tensor.shape_signature = tuple(operand.shape_signature.dim)
         elif -1 in tensor.shape:
+            if is_constant(operand):
+                text = f"the shape of a constant cannot vary, and {list(tensor.shape)} has a -1; state each size"
+                raise self.findings.error((*path, "shape"), text)
             tensor.shape_signature, tensor.shape = tensor.shape, tuple(1 if n == -1 else n for n in tensor.shape)
         if max(tensor.rank, len(tensor.shape_signature)) > limits.STORED_RANK:
             error = limits.exceeded("stored rank", limits.STORED_RANK, "its shape")
@@ -123,24 +130,27 @@ class Operands:
                 with self.findings.at(at):
                     data = pack(_compressed(values, tensor) if operand.make_sparse else values, tensor.type)
             else:
-                self._check_size(at, tensor, len(data))
+                self._check_size(at, operand.filler, tensor, len(data))
         tensor.buffer = self.buffers.buffer(path, operand.buffer, data)
 
     def values(self, path: FieldPath, operand: "Operand", tensor: Tensor, label: str) -> Array:
         """Flat, from a filler of any kind."""
         if (data := self.fillers.raw(path, operand.filler)) is None:
             return self.fillers.values(path, operand.filler, tensor, label)
-        self._check_size(path, tensor.like(sparsity=None), len(data))
+        self._check_size(path, operand.filler, tensor.like(sparsity=None), len(data))
         with self.findings.at(path):
             return tensor.like(buffer=self.buffers.buffer(path, "", data), sparsity=None).values().ravel()
 
-    def _check_size(self, path: FieldPath, tensor: Tensor, size: int) -> None:
+    def _check_size(self, path: FieldPath, filler: "TensorFiller", tensor: Tensor, size: int) -> None:
         if tensor.sparsity or tensor.type == STRING or tensor.type.is_opaque:
             return
         if size != (needed := tensor.type.byte_size(tensor.size)):
-            # Runtimes pass over a surplus, which some converters leave as padding.
-            report = self.findings.wrong if size < needed else self.findings.warn
-            report(path, f"{tensor.type}{list(tensor.shape)} takes {count(needed, 'byte')}, and {size:,} are given")
+            text = f"{tensor.type}{list(tensor.shape)} takes {count(needed, 'byte')}, and {size:,} are given"
+            # A size that the recipe spells out may be meant: some converters leave padding.
+            is_open_ended = filler.tag == "file" and not filler.file.HasField("size")
+            if size > needed and is_open_ended and self.fillers.storage.is_on_disk(filler.file):
+                raise self.findings.error(path, f"{text}\nFor a part of a file, state its offset and size.")
+            self.findings.wrong(path, text)
 
 
 def _compressed(values: Array, tensor: Tensor) -> Array:

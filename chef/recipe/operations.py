@@ -57,7 +57,7 @@ def build_operator(draft: Draft, path: FieldPath, operation: "Operation", buffer
             chef.build(OptionsContext(chef, operation, operator, tflchef))
         except OpError as error:
             raise findings.error(culprit(path, chef, operator, error), str(error)) from None
-    _warn_of_foreign_options(draft, path, operation, chef, operator, tflchef)
+    _check_foreign_options(draft, path, operation, chef, operator, tflchef)
     return operator
 
 
@@ -78,7 +78,7 @@ def culprit(path: FieldPath, chef: OpChef, operator: Operator, error: OpError) -
     return (*path, holder.name, field.name) if holder and field else path
 
 
-def _warn_of_foreign_options(
+def _check_foreign_options(
     draft: Draft, path: FieldPath, operation: "Operation", chef: OpChef, operator: Operator, tflchef: bool
 ) -> None:
     if tflchef and chef.code == "CUSTOM":
@@ -87,4 +87,4 @@ def _warn_of_foreign_options(
     for field, value in operation.ListFields():
         if is_options_field(field) and field != own and value.ByteSize():
             advice = f"; its own field is {own.name}" if own else ""
-            draft.findings.warn((*path, field.name), f"{field.name} is ignored{advice}")
+            draft.findings.wrong((*path, field.name), f"{field.name} is for another op, and has no effect{advice}")

@@ -13,6 +13,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 from chef import limits
 from chef.errors import suggest
+from chef.model.types import usual_type_name
 from chef.recipe.fillers import TAGS
 from chef.recipe.options import is_repeated
 from chef.recipe.source import FieldPath, Place, Source, Span, quoted
@@ -47,7 +48,8 @@ def parse_text(source: Source) -> "messages.ModelRecipe":
         _, owner, noun, word = unknown.groups()
         pool = messages.DESCRIPTOR.pool
         known = pool.FindMessageTypeByName(owner).fields if noun == "field" else pool.FindEnumTypeByName(owner).values
-        text = f"{owner.removeprefix('tflchef.')} has no {noun} {quoted(word)}{suggest(word, (k.name for k in known))}"
+        advice = suggest(word if noun == "field" else usual_type_name(word), (each.name for each in known))
+        text = f"{owner.removeprefix('tflchef.')} has no {noun} {quoted(word)}{advice}"
         raise source.error(span._replace(width=len(word)), text) from None
     except (ValueError, OverflowError) as error:
         raise source.error(Span(), f"not valid protobuf text: {error}") from None

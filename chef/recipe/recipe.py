@@ -1,6 +1,6 @@
 """Recipe: one plain case, and where it came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from chef.recipe.storage import Storage
 if TYPE_CHECKING:
     from chef.schemas.messages import Graph, ModelRecipe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(eq=False, repr=False)
@@ -26,6 +26,8 @@ class Recipe:
     folder: Path = field(default_factory=Path.cwd)
     data_root: Path | None = None  # the folder that files may not leave, if not `folder`
     held: dict[str, Bytes | Array] = field(default_factory=dict)  # by path, the files that exist in memory only
+    external_files: Mapping[str, Bytes] = field(default_factory=dict)  # as in Model
+    lossy_copy_of: Path | None = None  # a model that it was made from, and does not build again
 
     def storage(self) -> Storage:
         return Storage(self.folder, self.data_root, self.held)

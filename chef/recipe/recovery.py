@@ -10,6 +10,7 @@ from chef.files import Bytes
 from chef.model.collector import paused_collector
 from chef.model.graph import Model, Operator, Subgraph
 from chef.model.tensor import Buffer, Tensor
+from chef.model.writer import BUFFER_LOCATION
 from chef.recipe.handles import choose_handles
 from chef.recipe.operand_recovery import Handles, describe, listed_values
 from chef.recipe.operation_recovery import describe_operator, name_op
@@ -79,7 +80,7 @@ class _Recovery:
         # Warnings only, so that a later and stricter release still builds it.
         self.message = messages.ModelRecipe(version=FORMAT_VERSION, defaults="INFERRED", check="WARN")
         self.recipe = Recipe(self.message)
-        self.recipe.folder = model.folder or self.recipe.folder
+        self.recipe.folder, self.recipe.external_files = model.folder or self.recipe.folder, model.external_files
         tensors = (tensor for graph in model.subgraphs for tensor in graph.tensors if tensor not in stand_ins)
         self.users = Counter(
             [*(t.buffer for t in tensors), *(m.buffer for m in model.metadata), *model.metadata_buffers]
@@ -152,6 +153,7 @@ class _Recovery:
             "schema_version": model.version,
             "ext_offset": model.offset_layout,
             "no_graph": not model.subgraphs,
+            "no_buffer_location": model.offset_layout and BUFFER_LOCATION not in dict(model.metadata),
         }
         for field, value in stated.items():
             if value != getattr(message, field):

@@ -10,14 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from chef import files, limits
+from chef import file_kinds, files, limits
 from chef.errors import ChefError
 from chef.files import Bytes
+from chef.model import external
 from chef.model.collector import paused_collector
+from chef.recipe.build_outputs import default_output
 from chef.recipe.recipe import Recipe
 from chef.recipe.source import RecipeError, Source
 from chef.recipe.storage import is_array
-from chef.recipe.syntaxes import is_recipe, syntax_of
+from chef.recipe.syntaxes import RECIPE, is_recipe, syntax_of
 
 _ALIGNMENT = 16
 
@@ -27,6 +29,7 @@ def save(recipe: Recipe, path: Path, replace_existing: bool = True) -> None:
     if syntax is None or syntax == "json":
         cause = "JSON cannot hold every recipe" if syntax else "its suffix names no syntax"
         raise ChefError(f"{path}: {cause}; write .yaml, .recipe or .pb")
+    _guard(recipe, path)
     saved, storage = replace(recipe, message=copy.deepcopy(recipe.message)), recipe.storage()
     contents: dict[Path, list[Bytes]] = {}
     weights, size = weights_path(path), 0
@@ -44,7 +47,16 @@ def save(recipe: Recipe, path: Path, replace_existing: bool = True) -> None:
     for target in () if replace_existing else (path, *contents):
         if os.path.lexists(target):
             raise ChefError(f"{target}: it exists already; --force replaces it")
-    files.write_together(contents | {path: [_printed(saved, syntax)]})
+    outside = external.read_files(recipe.message.external_buffer_groups, recipe.folder, recipe.external_files)
+    copies = external.copies_beside(path, outside, contents)
+    files.write_together({**copies, **contents, path: [_printed(saved, syntax)]})
+
+
+def _guard(recipe: Recipe, path: Path) -> None:
+    file_kinds.require_replaceable(path, RECIPE)
+    source, built = recipe.lossy_copy_of, default_output(path.parent, path.stem)
+    if source and source.exists() and built.exists() and built.samefile(source):
+        raise ChefError(f"{path}: its build would replace {built}, and it holds less than that; choose another name")
 
 
 def weights_path(path: Path) -> Path:

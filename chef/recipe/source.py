@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import BinaryIO, NamedTuple
 
-from chef import limits
+from chef import file_kinds, limits
 from chef.errors import ChefError
 
 _SNIPPET_WIDTH = 110
@@ -34,7 +34,7 @@ class Source:
 
     @staticmethod
     def read(name: str, file: BinaryIO) -> "Source":
-        data = read_limited(name, file).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        data = read_recipe_bytes(name, file).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if len(data) > limits.RECIPE_LINES and data.count(b"\n") > limits.RECIPE_LINES:
             raise RecipeError(f"{name}:1:1: {limits.exceeded('recipe lines', limits.RECIPE_LINES, 'the file')}")
         try:
@@ -74,9 +74,11 @@ class Source:
         return [f"{span.line + 1:5} | {shown}", f"{'':5} | {' ' * column}{carets}"]
 
 
-def read_limited(name: str, file: BinaryIO) -> bytes:
+def read_recipe_bytes(name: str, file: BinaryIO) -> bytes:
     data = bytearray()
     while more := file.read(1 << 16):  # one read of the whole limit would reserve all of it
+        if not data and (kind := file_kinds.recognized(more)):
+            raise RecipeError(f"{name}:1:1: not a recipe: {file_kinds.described(kind)}")
         data += more
         if len(data) > limits.RECIPE_BYTES:
             raise RecipeError(f"{name}:1:1: {limits.exceeded('recipe bytes', limits.RECIPE_BYTES, 'the file')}")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chef import files
+from chef import file_kinds, files
 from chef.errors import ChefError, count
 from chef.files import Bytes
 from chef.model.types import Array
@@ -16,11 +16,15 @@ if TYPE_CHECKING:
 
 
 def is_array(file: "File") -> bool:
-    return file.path.lower().endswith(".npy") and not (file.HasField("offset") or file.HasField("size"))
+    return file.path.lower().endswith(".npy") and is_whole(file)
+
+
+def is_whole(file: "File") -> bool:
+    return not (file.HasField("offset") or file.HasField("size"))
 
 
 class Storage:
-    """Maps each file once. `held` stands in for files that exist in memory only."""
+    """Reads each file once. `held` stands in for files that exist in memory only."""
 
     def __init__(self, folder: Path, root: Path | None, held: Mapping[str, Bytes | Array]) -> None:
         self._folder, self._root = folder, root
@@ -35,6 +39,9 @@ class Storage:
         held = (data for data in self._held.values() if not isinstance(data, np.ndarray))
         return self._given - sum(map(len, [*held, *self._files.values()]))
 
+    def is_on_disk(self, file: "File") -> bool:
+        return file.path not in self._held
+
     def _path(self, file: "File") -> Path:
         if file.path not in self._paths:
             # A recipe written on Windows means the same file elsewhere.
@@ -45,7 +52,8 @@ class Storage:
         if (data := self._held.get(file.path)) is None or isinstance(data, np.ndarray):
             if (path := self._path(file)) not in self._files:
                 self._files[path] = files.read(path)
-            data = self._files[path]
+            if file_kinds.LFS_POINTER.matches(data := self._files[path]):
+                raise ChefError(f'"{file.path}": {file_kinds.described(file_kinds.LFS_POINTER)}')
         end = file.offset + file.size if file.HasField("size") else max(file.offset, len(data))
         if end > len(data):
             raise ChefError(f'"{file.path}" has {count(len(data), "byte")}, and the recipe reads up to byte {end:,}')
@@ -60,6 +68,7 @@ class Storage:
         try:
             array = np.array(np.lib.format.open_memmap(path, "r"))
         except Exception as error:  # the header is Python text, and a wrong one fails in many ways
-            raise ChefError(f'"{file.path}" is not a readable .npy file: {error}') from None
+            cause = file_kinds.why_no_array(file_kinds.head(path)) or error
+            raise ChefError(f'"{file.path}" is not a readable .npy file: {cause}') from None
         self._arrays[path] = array
         return array

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from chef.errors import ChefError
+from chef.file_kinds import Kind
 
 SYNTAXES = {
     **dict.fromkeys((".yaml", ".yml"), "yaml"),
@@ -10,6 +11,10 @@ SYNTAXES = {
     **dict.fromkeys((".recipe", ".pbtxt", ".textproto", ".txtpb"), "text"),
     ".pb": "binary",
 }
+# A .json may be anything, and tflchef-reverse writes its text under any name.
+RECIPE = Kind(
+    "a recipe", rb"version: [0-9]+\ndefaults: |operand \{", tuple(suffix for suffix in SYNTAXES if suffix != ".json")
+)
 
 
 def is_recipe(path: Path) -> bool:

@@ -15,6 +15,7 @@ import yaml
 
 from chef import limits
 from chef.model.types import Array
+from chef.recipe.json_text import json_as_yaml
 from chef.recipe.source import Place, RecipeError, Source, Span, quoted
 
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -129,6 +130,7 @@ def _converted(value: Any, at: str, depth: int) -> Tree:
 
 def parse_yaml(source: Source) -> Tree:
     """With aliases and merge keys resolved."""
+    source = Source(source.name, json_as_yaml(source.text or ""), source.case)
     text = source.text or ""
     # libyaml compares each with all before it.
     if "%TAG" in text and len(re.findall("[\n\r\x85\u2028\u2029]%TAG", text)) > limits.YAML_DIRECTIVES:

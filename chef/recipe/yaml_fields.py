@@ -8,7 +8,7 @@ import numpy as np
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 
 from chef.errors import suggest
-from chef.model.types import FLOAT32, TensorType
+from chef.model.types import FLOAT32, TensorType, usual_type_name
 from chef.recipe import literals, yaml_keys
 from chef.recipe.options import is_repeated
 from chef.recipe.source import FieldPath, Place, RecipeError, Source, quoted
@@ -145,7 +145,7 @@ class FieldReader:
         if field.enum_type:
             if (number := _enum_numbers(field.enum_type).get(loosely(text))) is None:
                 names = [value.name.lower() if key == "type" else value.name for value in field.enum_type.values]
-                raise self.error(node, f"{key} cannot be {quoted(text)}{suggest(text, names)}")
+                raise self.error(node, f"{key} cannot be {quoted(text)}{suggest(usual_type_name(text), names)}")
             return number
         if names_subgraph(field.name) and (text in self.graph_numbers or not literals.is_number(text)):
             return self.graph_number(node, text)

@@ -15,6 +15,7 @@ from chef.model.types import STRING, Array
 from chef.ops.base import OpChef
 from chef.ops.roles import Role
 from chef.recipe import literals, yaml_keys
+from chef.recipe.fillers import is_transposed, regrouped
 from chef.recipe.op_names import chef_named
 from chef.recipe.options import is_chef_only, option_fields, options_field, table_of
 from chef.recipe.recipe import FORMAT_VERSION, newer_format
@@ -103,7 +104,7 @@ class YamlReader(FieldReader):
             self.read_field(node, key, field, filler, (*path, field.name))
         elif key == "values" and isinstance(node, Embedded) and isinstance(node.value, np.ndarray):
             filler.tag, filler.file.path = "file", f"array {len(self.held)}.npy"
-            self.held[filler.file.path] = node.value
+            self.held[filler.file.path] = regrouped(node.value, operand.shape.dim or node.value.shape)
         else:
             leaves = self.read_nesting(node, operand) if key == "values" else placed(Items(self.listed(node)), node.at)
             self.nodes[*path, "arg"] = leaves
@@ -118,7 +119,7 @@ class YamlReader(FieldReader):
         if not operand.HasField("shape"):
             operand.shape.SetInParent()
             operand.shape.dim.extend(shape)
-        elif stated != shape and sorted(stated) == sorted(shape) and sum(size > 1 for size in shape) > 1:
+        elif is_transposed(shape, stated):
             raise self.error(node, f"the values are nested as {shape}, and the shape is {stated}")
         return leaves
 

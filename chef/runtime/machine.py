@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from chef import files, limits
+from chef import limits
 from chef.errors import ChefError, Invalid, count, suggest
+from chef.files import Bytes
+from chef.model import external
 from chef.model.graph import Model
 from chef.model.tensor import Buffer, Tensor
 from chef.model.types import INT8, STRING, Array, Shape
@@ -29,7 +31,7 @@ class ModelMachine:
         self.observer: Observer | None = None
         self._constants: dict[Tensor, tuple[Tensor, Array]] = {}
         self._external_buffers = {entry.id: entry for entry in model.external_buffers}
-        self._external_files: dict[str, memoryview] = {}
+        self._external_files: dict[str, Bytes] = dict(model.external_files)
         self._programs: list[dict[tuple[Shape, ...], Program]] = [{} for _ in model.subgraphs]
         self._depth = self._turns = self._calls = 0
 
@@ -112,12 +114,12 @@ class ModelMachine:
         if entry is None or entry.group >= len(model.external_buffer_groups):
             raise ChefError(f"{tensor} names external buffer {tensor.external_buffer}, which the model does not list")
         name = model.external_buffer_groups[entry.group]
-        if model.folder is None:
-            raise ChefError(f'{tensor} is stored in "{name}"; load the model from a path, so that it has a folder')
         if entry.packing not in ("", "unpacked"):
             raise ChefError(f'{tensor} has the packing "{entry.packing}", which chef cannot read')
         if name not in self._external_files:
-            self._external_files[name] = files.read(files.inside(model.folder, name))
+            if model.folder is None:
+                raise ChefError(f'{tensor} is stored in "{name}"; load the model from a path, so that it has a folder')
+            self._external_files[name] = external.read_file(model.folder, name)
         data, end = self._external_files[name], entry.offset + entry.length
         if end > len(data):
             raise ChefError(f'{tensor} ends at byte {end:,} of "{name}", which has {len(data):,}')

@@ -1229,7 +1229,7 @@ class StablehloCaseOptions(_message.Message):
     def __init__(self, branch_subgraph_indices: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class ModelRecipe(_message.Message):
-    __slots__ = ("operand", "operation", "input", "output", "name", "version", "graph", "signature_def", "ext_offset", "no_inputs", "no_outputs", "debug_metadata_index", "defaults", "check", "seed", "precision", "test", "every_operand", "description", "schema_version", "metadata", "metadata_buffers", "buffers", "associated_files", "trailer", "trailer_offset", "unused_opcodes", "external_buffer_groups", "external_buffers", "no_graph")
+    __slots__ = ("operand", "operation", "input", "output", "name", "version", "graph", "signature_def", "ext_offset", "no_inputs", "no_outputs", "debug_metadata_index", "defaults", "check", "seed", "precision", "test", "every_operand", "description", "schema_version", "metadata", "metadata_buffers", "buffers", "associated_files", "trailer", "trailer_offset", "unused_opcodes", "external_buffer_groups", "external_buffers", "no_graph", "no_buffer_location")
     class Defaults(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         TFLCHEF: _ClassVar[ModelRecipe.Defaults]
@@ -1274,6 +1274,7 @@ class ModelRecipe(_message.Message):
     EXTERNAL_BUFFER_GROUPS_FIELD_NUMBER: _ClassVar[int]
     EXTERNAL_BUFFERS_FIELD_NUMBER: _ClassVar[int]
     NO_GRAPH_FIELD_NUMBER: _ClassVar[int]
+    NO_BUFFER_LOCATION_FIELD_NUMBER: _ClassVar[int]
     operand: _containers.RepeatedCompositeFieldContainer[Operand]
     operation: _containers.RepeatedCompositeFieldContainer[Operation]
     input: _containers.RepeatedScalarFieldContainer[str]
@@ -1304,7 +1305,8 @@ class ModelRecipe(_message.Message):
     external_buffer_groups: _containers.RepeatedScalarFieldContainer[str]
     external_buffers: _containers.RepeatedCompositeFieldContainer[ExternalBuffer]
     no_graph: bool
-    def __init__(self, operand: _Optional[_Iterable[_Union[Operand, _Mapping]]] = ..., operation: _Optional[_Iterable[_Union[Operation, _Mapping]]] = ..., input: _Optional[_Iterable[str]] = ..., output: _Optional[_Iterable[str]] = ..., name: _Optional[str] = ..., version: _Optional[int] = ..., graph: _Optional[_Iterable[_Union[Graph, _Mapping]]] = ..., signature_def: _Optional[_Iterable[_Union[SignatureDef, _Mapping]]] = ..., ext_offset: _Optional[bool] = ..., no_inputs: _Optional[bool] = ..., no_outputs: _Optional[bool] = ..., debug_metadata_index: _Optional[int] = ..., defaults: _Optional[_Union[ModelRecipe.Defaults, str]] = ..., check: _Optional[_Union[ModelRecipe.Check, str]] = ..., seed: _Optional[int] = ..., precision: _Optional[str] = ..., test: _Optional[_Union[Test, _Mapping]] = ..., every_operand: _Optional[_Union[OperandDefaults, _Mapping]] = ..., description: _Optional[str] = ..., schema_version: _Optional[int] = ..., metadata: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., metadata_buffers: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., buffers: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., associated_files: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., trailer: _Optional[_Union[Blob, _Mapping]] = ..., trailer_offset: _Optional[int] = ..., unused_opcodes: _Optional[_Iterable[_Union[Opcode, _Mapping]]] = ..., external_buffer_groups: _Optional[_Iterable[str]] = ..., external_buffers: _Optional[_Iterable[_Union[ExternalBuffer, _Mapping]]] = ..., no_graph: _Optional[bool] = ...) -> None: ...
+    no_buffer_location: bool
+    def __init__(self, operand: _Optional[_Iterable[_Union[Operand, _Mapping]]] = ..., operation: _Optional[_Iterable[_Union[Operation, _Mapping]]] = ..., input: _Optional[_Iterable[str]] = ..., output: _Optional[_Iterable[str]] = ..., name: _Optional[str] = ..., version: _Optional[int] = ..., graph: _Optional[_Iterable[_Union[Graph, _Mapping]]] = ..., signature_def: _Optional[_Iterable[_Union[SignatureDef, _Mapping]]] = ..., ext_offset: _Optional[bool] = ..., no_inputs: _Optional[bool] = ..., no_outputs: _Optional[bool] = ..., debug_metadata_index: _Optional[int] = ..., defaults: _Optional[_Union[ModelRecipe.Defaults, str]] = ..., check: _Optional[_Union[ModelRecipe.Check, str]] = ..., seed: _Optional[int] = ..., precision: _Optional[str] = ..., test: _Optional[_Union[Test, _Mapping]] = ..., every_operand: _Optional[_Union[OperandDefaults, _Mapping]] = ..., description: _Optional[str] = ..., schema_version: _Optional[int] = ..., metadata: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., metadata_buffers: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., buffers: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., associated_files: _Optional[_Iterable[_Union[Blob, _Mapping]]] = ..., trailer: _Optional[_Union[Blob, _Mapping]] = ..., trailer_offset: _Optional[int] = ..., unused_opcodes: _Optional[_Iterable[_Union[Opcode, _Mapping]]] = ..., external_buffer_groups: _Optional[_Iterable[str]] = ..., external_buffers: _Optional[_Iterable[_Union[ExternalBuffer, _Mapping]]] = ..., no_graph: _Optional[bool] = ..., no_buffer_location: _Optional[bool] = ...) -> None: ...
 
 class Graph(_message.Message):
     __slots__ = ("operand", "operation", "input", "output", "name", "no_inputs", "no_outputs", "debug_metadata_index")

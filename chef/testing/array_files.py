@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from chef import files
+from chef import file_kinds, files
 from chef.errors import ChefError, count, suggest
 from chef.model.tensor import Buffer, Tensor
 from chef.model.types import STRING, Array
@@ -49,10 +49,13 @@ def _loaded(path: Path, data: memoryview, name: str) -> Array:
         array = loaded if isinstance(loaded, np.ndarray) else loaded[name]
         return array.astype(array.dtype.newbyteorder("="))
     except Exception as error:  # the header is Python text, and a wrong one fails in many ways
-        raise ChefError(f"{path}: cannot read an array: {error}") from None
+        cause = not file_kinds.NPZ.matches(data) and file_kinds.why_no_array(data)
+        raise ChefError(f"{path}: cannot read an array: {cause or error}") from None
 
 
 def _raw(path: Path, data: memoryview, tensor: Tensor) -> Array:
+    if cause := file_kinds.why_not_raw(path.name, data):
+        raise ChefError(f"{path}: {cause}")
     if tensor.type != STRING and len(data) != (size := tensor.type.byte_size(tensor.size)):
         raise ChefError(f"{path}: it has {count(len(data), 'byte')}, and {tensor} takes {size:,}")
     return tensor.like(buffer=Buffer(data), sparsity=None).values()

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from chef.errors import count, printable
+from chef.file_kinds import Kind
 
 # Two statuses are no failures, and counted apart. "drifted": a backend's outputs are beyond the tolerance, and each
 # of its operators is within it. "undone": an outside optimizer kept the values right, and left a rewrite undone.
@@ -48,6 +49,9 @@ def summary(results: Sequence[Result]) -> Iterator[str]:
     cases = {(result.file, result.case) for result in results}
     failed = {(result.file, result.case) for result in results if result.status == "failed"}
     yield f"{count(len(cases), 'case')}, {len(failed) or 'none'} failed"
+
+
+JUNIT = Kind("a JUnit report", rb"\s*(?:<\?xml[^>]*>\s*)?<testsuites?\b")
 
 
 def junit(results: Sequence[Result]) -> bytes:

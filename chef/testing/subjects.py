@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from chef import file_kinds
 from chef.errors import ChefError
 from chef.files import Bytes, PathLike
 from chef.model.graph import Model
@@ -88,6 +89,6 @@ def files_in(paths: Iterable[PathLike]) -> list[Path]:
             raise ChefError(f"{path}: there is no such file or folder")
         inside = (recipes_in(path) or sorted(path.rglob("*.tflite"))) if path.is_dir() else [path]
         if not inside:
-            raise ChefError(f"{path}: the folder has no recipe and no model")
+            raise ChefError(f"{path}: {file_kinds.of_folder(path) or 'the folder has no recipe and no model'}")
         found += inside
     return list(dict.fromkeys(found))

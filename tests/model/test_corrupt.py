@@ -40,7 +40,7 @@ def test_the_message_has_the_file_and_the_field(tmp_path):
 
 @pytest.mark.parametrize(
     ("data", "words"),
-    [(b"", "it has 0 bytes"), (b"version https://git-lfs", "bytes 4 to 7 are b'ion '"), (b"\x08\0\0\0CIR0", "CIR0")],
+    [(b"", "it has 0 bytes"), (b"<!DOCTYPE html>", "bytes 4 to 7 are b'CTYP'")],
 )
 def test_other_files(data, words):
     with pytest.raises(chef.ChefError, match=f"not a TFLite model: .*{words}"):

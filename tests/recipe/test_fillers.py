@@ -114,7 +114,7 @@ def test_files(tmp_path):
     text = """
         operands:
           own: {file: data/my w.npy}
-          cast: {type: float32, shape: [6], file: 'data\\my w.npy'}
+          cast: {type: float32, shape: [2, 3], file: 'data\\my w.npy'}
           raw: {type: uint8, shape: [3], file: {path: raw.bin, offset: 2, size: 3}}
         outputs: [own, cast, raw]
     """
@@ -122,7 +122,7 @@ def test_files(tmp_path):
     found = {name: (str(tensor.type), tensor.values().tolist()) for name, tensor in tensors(model).items()}
     assert found == {
         "own": ("int16", [[1, 2, 3], [4, 5, 6]]),
-        "cast": ("float32", [1, 2, 3, 4, 5, 6]),
+        "cast": ("float32", [[1, 2, 3], [4, 5, 6]]),
         "raw": ("uint8", [1, 2, 3]),
     }
     chef.cases(tmp_path / "test.yaml")[0].recipe.save(tmp_path / "moved" / "copy.recipe")

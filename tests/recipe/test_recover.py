@@ -103,7 +103,7 @@ NET = """
 def test_the_recipe_is_for_people(tmp_path):
     rebuilt(chef.build(written(tmp_path, NET)), tmp_path, "m.yaml")
     lines = (tmp_path / "m.yaml").read_text().splitlines()
-    assert lines[:3] == ["version: 1", "check: warn", "every_operand: {type: float32}"]
+    assert lines[:3] == ["version: 2", "check: warn", "every_operand: {type: float32}"]
     assert '  input: {shape: [1, 6, 6, 3], name: "serving_default_image:0"}' in lines
     assert "  b: {shape: [8], values: [0.1, 0.2, 0.3, 0.4, -0.5, 0.6, 0.7, 0.8]}" in lines
     assert "  y.paddings: {type: int32, shape: [4, 2], values: [[0, 0], [1, 1], [0, 2], [0, 0]]}" in lines

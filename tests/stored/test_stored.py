@@ -50,3 +50,16 @@ def test_the_stored_outputs_are_still_right(version):
     for inputs, outputs in zip(stored(version, "inputs"), stored(version, "outputs"), strict=True):
         assert_same(litert(model, inputs), outputs)
         assert_same(chef.run(model, inputs), outputs)
+
+
+@pytest.mark.parametrize("name", ["written.yaml", "recovered.yaml", "brief.yaml", "brief.pb"])
+def test_version_1_keeps_the_defaults_that_it_had(name, tmp_path):
+    folder = HERE / "changed_since_v1"
+    wanted = (folder / "model.tflite").read_bytes()
+    assert bytes(chef.build(folder / name)) == wanted
+    for again in "again.yaml", "again.recipe":
+        chef.cases(folder / name)[0].recipe.save(tmp_path / again)
+        assert (tmp_path / again).read_text().startswith("version: 2\n")
+        assert bytes(chef.build(tmp_path / again)) == wanted
+        chef.recover(wanted, brief=True).save(tmp_path / again)
+        assert bytes(chef.build(tmp_path / again)) == wanted

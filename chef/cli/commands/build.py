@@ -1,6 +1,6 @@
 import os
 import sys
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import click
@@ -21,6 +21,7 @@ from chef.cli.reporting import tell
     type=click.Choice(["error", "warn", "off"]),
     help="What a wrong shape, type, value count or data flow is, in place of the recipe's own choice.",
 )
+@click.option("--force", is_flag=True, help="Replace a file of the model's name that chef did not write.")
 @options.data_root
 @options.jobs
 def command(
@@ -29,6 +30,7 @@ def command(
     assignments: tuple[tuple[str, str], ...],
     seed: int | None,
     check: str | None,
+    force: bool,
     data_root: Path | None,
     jobs: int,
 ) -> None:
@@ -40,15 +42,16 @@ def command(
       chef build recipes/ -o models/ --set dtype=int8
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than a build
+    from chef import files
     from chef.recipe import batch
 
-    settings = batch.Settings(assignments, seed, check, data_root)
+    settings = batch.Settings(assignments, seed, check, data_root, force)
     planned, errors = batch.plan(paths, output, settings)
     for error in errors:
         tell(error)
     failed, built = len(errors), []
     shown = len(planned) > 1 and sys.stderr.isatty()
-    outcomes = batch.build_all(planned, settings, jobs)
+    outcomes = click.get_current_context().with_resource(closing(batch.build_all(planned, settings, jobs)))
     with click.progressbar(outcomes, len(planned), file=sys.stderr) if shown else nullcontext(outcomes) as progress:
         for outcome in progress:
             for message in filter(None, [*(f"warning: {text}" for text in outcome.warnings), outcome.error]):
@@ -56,7 +59,7 @@ def command(
             failed += not outcome.output
             built += [outcome.output] if outcome.output else []
     for path in built:
-        if path.is_file() and not path.is_relative_to("/dev"):  # the model itself may have gone to stdout
+        if files.is_regular(path):  # the model itself may have gone to stdout
             click.echo(path)
     if failed and failed + len(built) > 1:
         tell(f"{len(built):,} built, {failed:,} failed")

@@ -37,8 +37,8 @@ def command(
     """
     if as_json and form not in (None, "json"):
         raise click.UsageError(f"--json contradicts --format {form}")
-    from chef import files
-    from chef.inspection.formats import render
+    from chef import file_kinds, files
+    from chef.inspection.formats import RENDERED, render
     from chef.recipe.cases import typed_params
     from chef.recipe.opening import open_dish
     from chef.recipe.syntaxes import is_recipe
@@ -46,8 +46,8 @@ def command(
     suffix = output.suffix.lower() if output else ""
     if output and (suffix in _NEVER_TEXT or (is_recipe(output) and suffix not in _SUFFIXES)):
         raise click.UsageError(f"chef show writes no {suffix} file; name it .txt, {', '.join(_SUFFIXES)}")
-    if output and output.is_file() and source.exists() and output.samefile(source):
-        raise click.UsageError("-o would replace the file that is shown")
+    if output and output != Path("-"):
+        file_kinds.require_replaceable(output, RENDERED, [source])
     form = "json" if as_json else form or _SUFFIXES.get(suffix, "table")
     text = render(open_dish(source, typed_params(assignments), data_root=data_root).model, form)
     if output and output != Path("-"):

@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -65,15 +66,18 @@ def command(
     if not paths and not suites:
         raise click.UsageError("give a PATH or a --suite")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from chef import files
+    from chef import file_kinds, files
     from chef.recipe.suites import suite_folder
     from chef.testing import results
     from chef.testing.session import run_tests
     from chef.testing.settings import Settings
     from chef.testing.subjects import files_in
 
+    if junit:
+        file_kinds.require_replaceable(junit, results.JUNIT)
     seen = []
-    for result in run_tests(files_in([*paths, *map(suite_folder, suites)]), Settings(**flags), jobs):
+    coming = run_tests(files_in([*paths, *map(suite_folder, suites)]), Settings(**flags), jobs)
+    for result in click.get_current_context().with_resource(closing(coming)):
         seen.append(result)
         if verbose or result.status not in ("passed", "skipped"):
             click.echo(results.described(result))

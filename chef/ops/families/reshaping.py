@@ -73,8 +73,19 @@ class Reshape(_View):
 
     def build(self, ctx: "Context") -> None:
         super().build(ctx)
-        if ctx.tflchef and not ctx.chefop.HasField("reshape_options"):
+        if ctx.chefop.HasField("reshape_options"):
+            return
+        if ctx.tflchef:
             ctx.tflop.options = None  # tflchef names the table, and writes none
+        elif not ctx.chefop.options_table:
+            ctx.tflop.options = ctx.tflop.options_table = None  # as converters do; OpenVINO refuses an empty table
+
+    def recover(self, ctx: "Context") -> None:
+        super().recover(ctx)
+        if ctx.tflop.options_table is None:
+            ctx.chefop.ClearField("no_options")
+        elif ctx.tflop.options_table == self.table and ctx.tflop.options is not None:
+            ctx.chefop.reshape_options.SetInParent()
 
 
 @register
