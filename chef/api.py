@@ -75,14 +75,20 @@ def run(
     return Runtime(dish.model, arithmetic=arithmetic, seed=dish.seed).run(inputs, signature=signature)
 
 
-def optimize(model: ModelLike, passes: "Iterable[Pass] | None" = None, target: str = "tflite") -> Model:
+def optimize(
+    model: ModelLike, passes: "Iterable[Pass] | None" = None, target: str = "tflite", *, seed: int | None = None
+) -> Model:
     """A new model, rewritten by the passes, given as names or NodeTransforms, or by all of chef's own.
+
+    Chef's own are verified on a recipe's test inputs and on seeded ones. A rewrite that moves the results is left out,
+    and where no run can tell, only exact ones are made.
 
     The target "numpy" also fuses what only chef's runtime can run, so its result may not be saved.
     """
     from chef.passes import pipeline
 
-    return pipeline.optimize(open_dish(model).model, passes, target)[0]
+    dish = open_dish(model, seed=seed)
+    return pipeline.optimize(dish.model, passes, target, seed=dish.seed, test_inputs=dish.test_inputs)[0]
 
 
 def fixture(

@@ -43,7 +43,7 @@ class GraphEditor:
     """
 
     def __init__(self, model: Model, number: int) -> None:
-        self.model = model
+        self.model, self.number = model, number
         self.subgraph = graph = model.subgraphs[number]
         named = [t for entry in model.signatures if entry.subgraph == number for _, t in entry.inputs + entry.outputs]
         self.inputs = {tensor for tensor in graph.inputs if tensor}
@@ -53,6 +53,8 @@ class GraphEditor:
         self.unsettled = {tensor for tensor in graph.tensors if tensor.is_variable}
         self.place = 0  # new operators go to this position in the order
         self.journal = Journal()
+        self.replaced: dict[Tensor | None, Tensor] = {}  # by tensor, the equal one that took over its uses
+        self.made_like: dict[Tensor, Tensor] = {}  # by new tensor, the graph's own that it goes back to
         self._origins: dict[Operator, deque[str]] = {}
         self._places = {operator: place for place, operator in enumerate(graph.operators)}
         self._producers: dict[Tensor | None, Operator] = {}
@@ -111,7 +113,9 @@ class GraphEditor:
     def tensor(self, like: Tensor, suffix: str, **changes: Any) -> Tensor:
         """A new tensor without values, named after another."""
         name = self.fresh_name(f"{like.name}.{suffix}")
-        return like.like(name=name, buffer=None, sparsity=None, is_variable=False, external_buffer=0, **changes)
+        new = like.like(name=name, buffer=None, sparsity=None, is_variable=False, external_buffer=0, **changes)
+        self.made_like[new] = self.made_like.get(like, like)
+        return new
 
     def constant(self, name: str, values: ArrayLike, kind: TensorType, quant: Quantization | None = None) -> Tensor:
         return Tensor.constant(self.fresh_name(name), values, kind, quant)
@@ -194,6 +198,8 @@ class GraphEditor:
             self._uses[new][operator, position] = None
             self.journal.rewired.append((operator, new))
         self.journal.released.append(old)
+        self.replaced[old] = new
+        self.replaced.pop(new, None)
 
     def can_merge(self, result: Tensor, source: Tensor) -> bool:
         if result in self.unsettled or source in self.unsettled:

@@ -1,17 +1,21 @@
 """Applies NodeTransforms to every graph of a model, until none changes anything."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from chef.errors import ChefError
+from chef.model.collector import paused_collector
 from chef.model.graph import Model, Operator
 from chef.ops import rules
 from chef.ops.registry import chef_of
 from chef.passes.editor import GraphEditor, Journal
 from chef.passes.facts import Facts, Kind, calls_are_steady
 from chef.passes.rounding import RoundedTensors, rounds
+from chef.passes.supervision import Supervisor
 from chef.passes.transform import Declined, NodeTransform, label
 from chef.schemas import tflite
 
@@ -35,9 +39,12 @@ class Note(NamedTuple):
 class Report:
     changes: list[Note] = field(default_factory=list)
     declined: list[Note] = field(default_factory=list)  # about the graph as it ended
+    verification: str = "nothing is changed"  # how far the changes are known to keep the results
 
 
-def rewrite(model: Model, transforms: Sequence[NodeTransform], target: str) -> Report:
+@paused_collector()
+@np.errstate(all="ignore")
+def rewrite(model: Model, transforms: Sequence[NodeTransform], target: str, supervisor: Supervisor) -> Report:
     """In place."""
     called = {number for operator in model.operators() for number in operator.subgraph_numbers()}
     graphs = [GraphEditor(model, number) for number in range(len(model.subgraphs))]
@@ -51,8 +58,9 @@ def rewrite(model: Model, transforms: Sequence[NodeTransform], target: str) -> R
         rounded = RoundedTensors(facts.graph, live[number], number in called, rounding)
         for transform in transforms:
             transform.graph, transform.facts, transform.rounded, transform.target = facts.graph, facts, rounded, target
+            transform.supervisor = supervisor
         name = (facts.graph.subgraph.name or str(number)) if number else ""
-        _GraphRewriter(facts, rounded, transforms, name, report).run()
+        _GraphRewriter(facts, rounded, transforms, supervisor, name, report).run()
     return report
 
 
@@ -71,10 +79,16 @@ class _GraphRewriter:
     """Sweeps in the order of computing, and returns at once to what a rewrite touched, so that few sweeps suffice."""
 
     def __init__(
-        self, facts: Facts, rounded: RoundedTensors, transforms: Sequence[NodeTransform], name: str, report: Report
+        self,
+        facts: Facts,
+        rounded: RoundedTensors,
+        transforms: Sequence[NodeTransform],
+        supervisor: Supervisor,
+        name: str,
+        report: Report,
     ) -> None:
         self.graph, self.facts, self.rounded = facts.graph, facts, rounded
-        self.transforms, self.name, self.report = transforms, name, report
+        self.transforms, self.supervisor, self.name, self.report = transforms, supervisor, name, report
         self.limit = _REWRITES_AT_LEAST + _REWRITES_FOR_AN_OPERATOR * len(self.graph.subgraph.operators)
         self.rewrites = 0
         self.recent: deque[str] = deque(maxlen=50)
@@ -103,10 +117,12 @@ class _GraphRewriter:
         self.active = transforms
         self.by_type.clear()
         self.declined.clear()
+        site = self.supervisor.site(self.graph, None)
         for transform in transforms:
-            transform.begin()
+            if not self.supervisor.objection(transform.name, site):
+                transform.begin()
             if self.graph.journal.removed or self.graph.journal.edited:
-                self._settle(transform)
+                self._settle(transform, site)
         waiting = dict.fromkeys(reversed(live_operators(self.facts)))  # a stack
         while waiting:
             node, _ = waiting.popitem()
@@ -120,17 +136,18 @@ class _GraphRewriter:
         if self.facts.kind(node) is Kind.UNTOUCHABLE:
             return None
         self.graph.move_to(node)
+        site = self.supervisor.site(self.graph, node)
         for transform in self._matching(node):
-            transform.reason = ""
+            transform.reason = self.supervisor.objection(transform.name, site)
             try:
-                changed = transform.transform(node)
+                changed = not transform.reason and transform.transform(node)
             except Declined as declined:
                 changed = transform.decline(str(declined))
             if changed or self.graph.journal.removed or self.graph.journal.edited:
                 self.graph.notice(node)
                 if node in self.graph and not (self.graph.journal.removed or self.graph.journal.edited):
                     self.graph.edit(node)  # its options were assigned directly
-                return self._settle(transform)
+                return self._settle(transform, site)
             if transform.reason:
                 self.declined[transform.name, node] = transform.reason
         return None
@@ -149,7 +166,7 @@ class _GraphRewriter:
             ]
         return self.by_type[key]
 
-    def _settle(self, transform: NodeTransform) -> list[Operator]:
+    def _settle(self, transform: NodeTransform, site: Hashable) -> list[Operator]:
         """After a rewrite: remove what it left unused, check it, and bring all else up to date."""
         journal = self.graph.journal
         while journal.released:
@@ -168,6 +185,7 @@ class _GraphRewriter:
             self.facts.forget(operator)
             self.rounded.follow_use(operator, tensor)
         self.edited.update(edited)
+        self.supervisor.record(transform.name, site)
         self._record(transform, journal.removed, edited)
         return edited
 

@@ -1,15 +1,17 @@
 """chef's passes by name, and running any passes over a model."""
 
-from collections.abc import Iterable
-
-import numpy as np
+from collections.abc import Callable, Iterable
+from itertools import cycle, groupby
 
 from chef.errors import ChefError, suggest, warn
-from chef.model.collector import paused_collector
 from chef.model.graph import Model
 from chef.passes import engine
-from chef.passes.engine import Report
+from chef.passes.baseline import GivenInputs
+from chef.passes.engine import Note, Report
+from chef.passes.misspellings import check_matches
 from chef.passes.rewrites import activations, cleanup, constants, customs, linear, shapes, spelt_out
+from chef.passes.selection import Selection
+from chef.passes.supervision import Supervisor
 from chef.passes.transform import NodeTransform
 from chef.passes.verification import TOLERANCE, Verdict, verify
 
@@ -47,24 +49,82 @@ _PLANS = {"OfflineMemoryAllocation": "its memory plan", "model_control_dependenc
 _COMPRESSION = "COMPRESSION_METADATA"
 # Version 1 of these is as old as the first runtime version that a model can ask for.
 _OLDEST_OPS = {"ADD", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "MUL", "RELU", "RELU6", "RESHAPE"}
+_MOST_ROUNDS = 100
 
 
-def optimize(model: Model, passes: Iterable[Pass] | None = None, target: str = "tflite") -> tuple[Model, Report]:
-    """A new model, and what was done to it. None stands for all of chef's passes, and "no-NAME" for all but that."""
+def optimize(
+    model: Model,
+    passes: Iterable[Pass] | None = None,
+    target: str = "tflite",
+    *,
+    seed: int = 0,
+    test_inputs: GivenInputs | None = None,
+    verified: bool = True,
+) -> tuple[Model, Report]:
+    """A new model, and what was done to it. None stands for all of chef's passes, and "no-NAME" for all but that.
+
+    Chef's own passes are `verified`, unless it is they that are under test. A user's may mean to change the results.
+    """
     if target not in TARGETS:
         raise ChefError(f'unknown target "{target}"{suggest(str(target), TARGETS)}')
     if isinstance(passes, str | NodeTransform | type):
         passes = [passes]
     transforms = _chosen(list(PASSES if passes is None else passes))
-    with paused_collector(), np.errstate(all="ignore"):
-        result = model.copy()
-        if any(entry.name == _COMPRESSION for entry in model.metadata):
-            warn(f"the model is left as it is: only its {_COMPRESSION} says what its constants mean")
-            return result, Report()
-        report = engine.rewrite(result, transforms, target)
+    for transform in transforms:
+        if not _is_own(transform):
+            check_matches(transform, model)
+    if any(entry.name == _COMPRESSION for entry in model.metadata):
+        warn(f"the model is left as it is: only its {_COMPRESSION} says what its constants mean")
+        return model.copy(), Report()
+    # Half is kept in reserve, for other inputs and other runtimes' rounding.
+    share = TOLERANCE / 2
+
+    def take_turn(before: Model, group: list[NodeTransform]) -> tuple[Model, Report]:
+        nonlocal share
+        if verified and any(map(_is_own, group)):
+            selection = Selection(before, group, target, share, seed, test_inputs)
+            after, report = selection.run()
+            if selection.has_rounded:
+                share /= 2  # so that all turns together stay within the tolerance
+            return after, report
+        report = engine.rewrite(after := before.copy(), group, target, Supervisor())
+        report.verification = "not verified"
+        return after, report
+
+    result, report = _in_turns(model, [list(group) for _, group in groupby(transforms, _is_own)] or [[]], take_turn)
     if report.changes:
         _drop_false_metadata(model, result)
     return result, report
+
+
+def _is_own(transform: NodeTransform) -> bool:
+    return type(transform) in PASSES.values()
+
+
+def _in_turns(
+    model: Model,
+    groups: list[list[NodeTransform]],
+    take_turn: Callable[[Model, list[NodeTransform]], tuple[Model, Report]],
+) -> tuple[Model, Report]:
+    """Until no group changes anything. So chef's passes are held against the model as a user's have left it."""
+    changes: list[Note] = []
+    verifications: dict[str, None] = {}
+    settled: list[Report] = []  # since the last change
+    for turn, group in enumerate(cycle(groups)):
+        if len(settled) == len(groups):
+            break
+        if turn == _MOST_ROUNDS * len(groups):
+            names = " and ".join(sorted({note.name for note in changes[len(changes) // 2 :]}))
+            raise ChefError(f"the passes do not end: after {_MOST_ROUNDS} rounds, {names} still change the graph")
+        model, report = take_turn(model, group)
+        if report.changes:
+            changes += report.changes
+            settled.clear()
+        if report.changes or len(groups) == 1:
+            verifications[report.verification] = None
+        settled.append(report)
+    declined = dict.fromkeys(note for report in settled for note in report.declined)
+    return model, Report(changes, list(declined), "; ".join(verifications))
 
 
 def _chosen(passes: list[Pass]) -> list[NodeTransform]:

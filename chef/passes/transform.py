@@ -12,6 +12,7 @@ from chef.ops.registry import chef_of
 from chef.passes.editor import GraphEditor, builtin_code
 from chef.passes.facts import Facts
 from chef.passes.rounding import RoundedTensors
+from chef.passes.supervision import Supervisor
 
 
 class Declined(Exception):
@@ -33,6 +34,7 @@ class NodeTransform:
     graph: GraphEditor
     facts: Facts
     rounded: RoundedTensors
+    supervisor: Supervisor
     target: str
     reason = ""
 
@@ -96,6 +98,13 @@ class NodeTransform:
         for result in filter(None, node.outputs):
             if end := self.rounded.reaches.get(result):
                 raise Declined(f"it would round differently, and {label(end)} can make a whole step of that")
+        self.require_verification(node)
+
+    def require_verification(self, node: Operator) -> None:
+        """For a rewrite that is not exact for all floats: runs will show what it does to the node's result."""
+        is_float = any(result.type.dtype.kind in "fc" for result in node.outputs if result)
+        if is_float and (objection := self.supervisor.objection_to_inexact(self.graph, node)):
+            raise Declined(objection)
 
     def fuse(self, producer: Operator, node: Operator, **options: Any) -> bool:
         """Remove `node`, and let the producer of its operand give its result, with these options changed."""

@@ -1,18 +1,21 @@
-"""Runs two models on the same seeded inputs, and says whether they agree."""
+"""Runs two models on the same inputs, and says whether they agree."""
 
 import warnings
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from chef.errors import ChefError, count
+from chef.errors import ChefError
 from chef.model.graph import Model
+from chef.model.tensor import Tensor
 from chef.model.types import Array
+from chef.passes.baseline import Baseline, Replayer, Run, Values
+from chef.passes.runnable import RunnablePart
 from chef.runtime.interface import interface
-from chef.runtime.runner import Runtime
 
 TOLERANCE = 1e-4
-_SAMPLES = 3
+_FLOOR = 1e-6
 
 
 class Verdict(NamedTuple):
@@ -20,50 +23,25 @@ class Verdict(NamedTuple):
     detail: str
 
 
+class Bounds(NamedTuple):
+    """Floats may differ by `share` of the largest expected magnitude, plus `floor`, and by no more than `ceiling`."""
+
+    share: float = TOLERANCE
+    floor: float = _FLOOR
+    ceiling: float = np.inf
+
+
 def verify(before: Model, after: Model, *, seed: int = 0, tolerance: float = TOLERANCE) -> Verdict:
-    """Runs the first graph and each signature, with state kept from run to run, and varies the sizes that may vary."""
-    keys = [None, *(signature.key for signature in before.signatures)]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            runs = _runs(before, keys, seed)
-        except ChefError as error:
-            return Verdict("not verified", str(error))
-        try:
-            problem = _interface_difference(before, after, keys) or _run_difference(after, runs, seed, tolerance)
-        except ChefError as error:
-            problem = f"only the original runs: {error}"
-    return Verdict("different", problem) if problem else Verdict("same", f"on {count(len(runs), 'seeded run')}")
-
-
-class _Run(NamedTuple):
-    signature: str | None
-    inputs: dict[str, Array]
-    outputs: dict[str, Array]
-    is_fresh: bool = False  # it starts without state
-
-
-def _runs(model: Model, keys: list[str | None], seed: int) -> list[_Run]:
-    runtime = Runtime(model, seed=seed)
-    runs = []
-    for sample in range(_SAMPLES):
-        for key in keys:
-            inputs = runtime.draw_inputs(signature=key, sample=sample)
-            runs.append(_Run(key, inputs, runtime.run(inputs, signature=key)))
-    for key in keys:
-        tensors = interface(model, key).inputs
-        if not any(-1 in tensor.shape_signature for tensor in tensors.values()):
-            continue
-        inputs = runtime.draw_inputs(signature=key)
-        for name, tensor in tensors.items():
-            for axis in np.flatnonzero(np.array(tensor.shape_signature[: tensor.rank]) == -1):
-                inputs[name] = np.concatenate([inputs[name], np.flip(inputs[name])], axis)
-        runtime.reset()
-        try:
-            runs.append(_Run(key, inputs, runtime.run(inputs, signature=key), is_fresh=True))
-        except ChefError:
-            continue  # a shape signature allows more than most models can take
-    return runs
+    """For models that may have only their inputs and outputs in common. Runs the first graph and each signature."""
+    baseline = Baseline(before, [None, *(signature.key for signature in before.signatures)], seed)
+    keys = list(dict.fromkeys(run.signature for run in baseline.runs))
+    if not any(run.values.outputs for run in baseline.runs):
+        return Verdict("not verified", baseline.gap)
+    try:
+        problem = _interface_difference(before, after, keys) or run_difference(baseline, after, Bounds(tolerance), {})
+    except ChefError as error:
+        problem = f"only the original runs: {error}"
+    return Verdict("different", problem) if problem else Verdict("same", f"on {baseline.described_runs()}")
 
 
 def _interface_difference(before: Model, after: Model, keys: list[str | None]) -> str | None:
@@ -78,29 +56,47 @@ def _interface_difference(before: Model, after: Model, keys: list[str | None]) -
     return None
 
 
-def _run_difference(model: Model, runs: list[_Run], seed: int, tolerance: float) -> str | None:
-    runtime = Runtime(model, seed=seed)
-    for run in runs:
-        if run.is_fresh:
-            runtime.reset()
-        for name, values in runtime.run(run.inputs, signature=run.signature).items():
-            if problem := difference(run.outputs[name], values, tolerance):
-                return f'output "{name}"{f" of signature {run.signature}" if run.signature else ""}: {problem}'
+def run_difference(baseline: Baseline, model: Model, bounds: Bounds, twins: Mapping[Tensor, Tensor]) -> str | None:
+    """`twins` are the model's tensors for those that the baseline hands on."""
+    with warnings.catch_warnings(action="ignore"):
+        replayer = Replayer(RunnablePart(model, baseline.is_wary), baseline.seed, twins.values())
+        for run in baseline.runs:
+            try:
+                values = replayer.run(run.signature, run.inputs, run.is_fresh)
+            except ChefError as error:
+                return f"only the original runs: {error}"
+            if problem := _values_difference(run, values, bounds, twins):
+                return problem + " on the test inputs" * run.is_test
     return None
 
 
-def difference(expected: Array, actual: Array, tolerance: float = TOLERANCE) -> str | None:
-    """Floats may differ by that share of the largest expected magnitude, plus 1e-6. All else must be equal."""
+def _values_difference(run: Run, values: Values, bounds: Bounds, twins: Mapping[Tensor, Tensor]) -> str | None:
+    for name, expected in run.values.outputs.items():
+        if problem := difference(expected, values.outputs.get(name), bounds):
+            return f'output "{name}"{f" of signature {run.signature}" if run.signature else ""}: {problem}'
+    # What follows may make a small value of a large one, as Sin does, and keep its error.
+    bounds = bounds._replace(ceiling=TOLERANCE)
+    for tensor, expected in run.values.watched.items():
+        if tensor in twins and (problem := difference(expected, values.watched.get(twins[tensor]), bounds)):
+            return f'"{tensor.name}": {problem}'
+    return None
+
+
+def difference(expected: Array, actual: Array | None, bounds: Bounds) -> str | None:
+    """All but finite floats must be equal."""
+    if actual is None:
+        return "only the original computes it"
     if (expected.dtype, expected.shape) != (actual.dtype, actual.shape):
         return f"it is {actual.dtype}{list(actual.shape)}, and was {expected.dtype}{list(expected.shape)}"
     if expected.dtype.kind in "fc":
-        largest = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
-        wrong = ~np.isclose(actual, expected, rtol=0, atol=tolerance * largest + 1e-6, equal_nan=True)
+        with np.errstate(all="ignore"):
+            largest = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
+            allowed = min(bounds.share * largest + bounds.floor, bounds.ceiling)
+            wrong = ~np.isclose(actual, expected, rtol=0, atol=allowed, equal_nan=True)
     else:
         wrong = np.asarray(expected != actual)
     if not wrong.any():
         return None
     first = tuple(np.argwhere(wrong)[0].tolist())
-    return (
-        f"{wrong.sum():,} of {wrong.size:,} values differ; {list(first)} is {actual[first]}, and was {expected[first]}"
-    )
+    where = f"{list(first)} is {actual[first]!s}, and was {expected[first]!s}"
+    return f"{wrong.sum():,} of {wrong.size:,} values differ; {where}"

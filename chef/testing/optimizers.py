@@ -38,10 +38,10 @@ def optimizer_command(command: str) -> list[str]:
 
 
 def by_passes(fixture: Fixture, wanted: "Optimization", passes: Sequence[pipeline.Pass] | None) -> Optimized:
-    """`passes` stand in for those that the recipe names."""
+    """`passes` stand in for those that the recipe names. Each rewrite is made: one that moves the results fails."""
     if passes is None and wanted.HasField("passes"):
         passes = list(wanted.passes.name)
-    model = pipeline.optimize(fixture.model, passes, wanted.target)[0]
+    model = pipeline.optimize(fixture.model, passes, wanted.target, verified=False)[0]
     if wanted.target == "tflite":
         model = _through_a_file(model)
     _require_same_values(fixture, model)

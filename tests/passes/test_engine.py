@@ -328,3 +328,33 @@ def test_methods_take_op_types_as_recipes_spell_them():
 def test_a_slip_in_a_pass_is_named(transform, message):
     with pytest.raises(chef.ChefError, match=message):
         chef.optimize(build(*NEG_ABS), [pass_on_abs(transform)])
+
+
+def matching(name):
+    return type("Mine", (chef.NodeTransform,), {"matches": name, "transform": lambda self, node: False})
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("Conv2", "Conv2D"),
+        ("Rleu", "ReLU"),
+        ("Mull", "Mul"),
+        ("FULLY_CONECTED", "FullyConnected"),
+        ("Concat", "Concatenation"),
+        ("AvgPool2D", "AveragePool2D"),
+    ],
+)
+def test_a_misspelt_builtin_in_matches_is_an_error(name, meant):
+    with pytest.raises(chef.ChefError, match=f'the pass mine matches "{name}".*\nDid you mean "{meant}"'):
+        chef.optimize(build(*NEG_ABS), [matching(("Abs", name))])
+
+
+@pytest.mark.parametrize("name", ["Softmax", "CONV_2D", "CUSTOM", "AddV2", "Mine", "MyGelu", "MyCustomOp", "FlexSinh"])
+def test_other_names_that_the_model_lacks_are_fine(name):
+    assert types(chef.optimize(build(*NEG_ABS), [matching(name)])) == ["Neg", "Abs"]
+
+
+def test_a_custom_op_of_the_model_may_be_named_like_a_builtin():
+    custom = {"type": "Custom", "custom_code": "Conv2", "inputs": ["x"], "output": "y"}
+    assert types(chef.optimize(build(custom, operands={"y": {"shape": [1]}}), [matching("Conv2")])) == ["Conv2"]

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from chef.cli import options
-from chef.errors import ChefError, count
+from chef.errors import count
 
 
 @click.command(short_help="Rewrite a model, and check that its outputs stay the same.")
@@ -25,7 +25,8 @@ def command(
 ) -> None:
     """Fuse, fold and remove operators, and print what changed.
 
-    Both models run on seeded inputs, and nothing is written if they differ.
+    Both models run on a recipe's test inputs and on seeded ones. A rewrite that moves the results is left out, and
+    where no run can tell, only exact ones are made.
 
     \b
     Example:
@@ -41,15 +42,11 @@ def command(
         raise click.UsageError(f'-o takes the name of a .tflite, not "{output}"; chef recover makes a recipe of that')
     dish = open_dish(source, typed_params(assignments), seed, data_root)
     names = None if passes is None else [name.strip() for name in passes.split(",")]
-    model, report = pipeline.optimize(dish.model, names)
+    model, report = pipeline.optimize(dish.model, names, seed=dish.seed, test_inputs=dish.test_inputs)
     for note in report.changes:
         click.echo(note)
     for note in report.declined if explain else ():
         click.echo(f"left by {note}")
-    verdict = pipeline.verify(dish.model, model, seed=dish.seed)
-    if verdict.status == "different":
-        raise ChefError(f"{output} is not written, since the optimized model differs: {verdict.detail}")
     model.save(output)
     before, after = (len(list(each.operators())) for each in (dish.model, model))
-    checked = f"the same outputs {verdict.detail}" if verdict.status == "same" else f"not verified: {verdict.detail}"
-    click.echo(f"{output}: {count(before, 'operator')} -> {after:,}; {checked}")
+    click.echo(f"{output}: {count(before, 'operator')} -> {after:,}; {report.verification}")

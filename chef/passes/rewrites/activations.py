@@ -41,6 +41,11 @@ class ClampTransform(NodeTransform):
             chain.insert(0, (earlier, clamp[1]))
         return x, chain
 
+    def require_same_nan(self, chain: list[tuple[Operator, Bounds]]) -> None:
+        """Maximum and Minimum make a bound of a NaN that an activation passes on."""
+        if any(clamp.code not in _RELUS for clamp, _ in chain):
+            self.require_verification(chain[-1][0])
+
     def _as_clamp(self, node: Operator) -> tuple[Tensor, Bounds] | None:
         result = result_of(node)
         is_quantized = result.type in (INT8, UINT8, INT16) and result.scale > _FINEST_SCALE
@@ -99,6 +104,7 @@ class FuseActivation(ClampTransform):
         if not all(tensor.size for tensor in operands(receiver)):
             return self.decline(f"{label(receiver)} has an empty operand")
         activation = _spelt(x, chain, receiver.activation, CLAMPS)
+        self.require_same_nan(chain)
         self.graph.edit(receiver, **{OPTION: activation})
         for tensor in (operands(mover)[0] for mover in movers):
             if not tensor.name.endswith(".clamped"):  # so that no comparison by name takes it for what it was
@@ -136,4 +142,6 @@ class MergeClamps(ClampTransform):
         x, chain = self.chain(node)
         if len(chain) < 2 or x.type != FLOAT32:
             return False
-        return self.replace(node, _spelt(x, chain, "NONE", CLAMPS), [x], [clamp for clamp, _ in chain[:-1]])
+        code = _spelt(x, chain, "NONE", CLAMPS)
+        self.require_same_nan(chain)
+        return self.replace(node, code, [x], [clamp for clamp, _ in chain[:-1]])

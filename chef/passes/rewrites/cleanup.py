@@ -43,6 +43,8 @@ class RemoveNoOps(NodeTransform):
         if not self.facts.is_pure(node) or (source := self._source(node)) is None:
             return False
         require_same_encoding(source, result_of(node))
+        if node.code in (*_NEUTRAL, *_POOLS):
+            self.require_verification(node)  # their kernels make infinities finite, and -0 + 0 is 0
         if node.activation == "NONE":
             return self.bypass(node, source)
         if node.activation in CLAMPS and source.type == FLOAT32:

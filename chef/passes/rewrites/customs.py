@@ -38,4 +38,6 @@ class CustomToBuiltin(NodeTransform):
             return self.decline(str(error))
         if trial in self.facts.warnings:
             return self.decline(self.facts.warnings[trial])
+        if code == "ADD":
+            self.require_verification(node)  # the builtin makes infinities finite
         return self.replace(node, code, node.inputs, (), **options)
