@@ -47,6 +47,10 @@ class _ModelChanges:
         listed_buffers = ([(str(n), _data(buffer)) for n, buffer in enumerate(m.metadata_buffers)] for m in (a, b))
         yield from self._named("metadata_buffer", *listed_buffers, change=_bytes)
         yield from (f"appended bytes: {change}" for change in _bytes(a.trailer, b.trailer))
+        outside = (
+            [(name, m.external_files[name]) for name in a.external_files if name in b.external_files] for m in (a, b)
+        )
+        yield from self._named("external file", *outside, change=_bytes)
         yield from self._unused_buffers()
         yield from self._unused_opcodes()
         names = ["description", "version", "external_buffer_groups", "external_buffers", "trailer_offset"]

@@ -37,6 +37,8 @@ class OpChef:
 
     # Options that a recipe leaves out, where neither tflchef's default nor the schema's is what a person means.
     defaults: dict[str, Any] = {}
+    # Converters write no table for it unless an option is set.
+    omits_empty_table = False
     # The options that `derive` works out.
     derived: Sequence[str] = ()
 

@@ -159,7 +159,7 @@ class GraphEditor:
             members = tflite.ENUMS.get(fields[name][1])
             if members and isinstance(value, str) and value not in members:
                 raise ChefError(f'the option {name} of {chef.name} has no value "{value}"{suggest(value, members)}')
-        if operator not in self._links and chef.table:
+        if operator not in self._links and chef.table and (options or not chef.omits_empty_table):
             operator.options_table, operator.options = chef.table, tflite.defaults(chef.table) | options
         elif options:
             stated = Node(chef, operator, self.model, {}).options  # an absent table does not read as the defaults

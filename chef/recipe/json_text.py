@@ -1,20 +1,23 @@
-"""JSON is read as YAML, which keeps the place of each value. This mends the strings in which the two differ."""
+"""JSON is read as YAML, which keeps the place of each value. This respells what YAML would read otherwise."""
 
 import re
 
-_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+"?')
+_NUMBERS = {"Infinity": ".inf", "NaN": ".nan"}
+_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|\b(?:Infinity|NaN)\b')
 # YAML has no surrogate pairs, and refuses these characters or takes them for the end of a line.
 _DIFFERS = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|[\x7f-\x9f\u2028\u2029\ufffe\uffff]"
 
 
 def json_as_yaml(text: str) -> str:
     """Other YAML stays as it is."""
-    return _STRING.sub(_string, text) if re.match(r'\s*\{\s*"', text) and re.search(_DIFFERS, text) else text
+    is_affected = re.match(r'\s*\{\s*"', text) and re.search("|".join((_DIFFERS, *_NUMBERS)), text)
+    return _TOKEN.sub(_respelt, text) if is_affected else text
 
 
-def _string(match: re.Match[str]) -> str:
+def _respelt(match: re.Match[str]) -> str:
     """With spaces after it, so that what follows keeps its column."""
-    return re.sub(rf"{_DIFFERS}|(\\.)", _escape, match[0]).ljust(len(match[0]))
+    token = match[0]
+    return (_NUMBERS.get(token) or re.sub(rf"{_DIFFERS}|(\\.)", _escape, token)).ljust(len(token))
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ Scalars stay text until their field says what they are, since YAML's own guesses
 
 import base64
 import binascii
+import math
 import os
 import re
 from collections.abc import Mapping
@@ -119,6 +120,8 @@ def _converted(value: Any, at: str, depth: int) -> Tree:
         return placed(Items(_converted(item, f"{at}[{n}]", depth + 1) for n, item in enumerate(value)), at)
     if isinstance(value, bytes | bytearray | memoryview):
         return placed(Embedded(bytes(value)), at)
+    if isinstance(value, float) and not math.isfinite(value):  # without the point, these are words
+        return scalar(str(value).replace("inf", ".inf").replace("nan", ".nan"), at, plain=True)
     if value is None or isinstance(value, int | float | complex):
         return scalar("null" if value is None else str(value).lower(), at, plain=True)
     if isinstance(value, np.dtype) or (isinstance(value, type) and issubclass(value, np.generic)):

@@ -224,3 +224,10 @@ def test_a_model_without_its_external_files_still_recovers():
     done("build", write("m.yaml", EXTERNAL))
     done("recover", "m.tflite", "-o", "out/m.yaml")
     assert bytes(chef.build("out/m.yaml")) == Path("m.tflite").read_bytes()
+
+
+def test_a_diff_sees_other_external_weights(external):
+    done("optimize", "source/m.tflite", "-o", "out/m.tflite", "--passes", "remove-dead-code")
+    assert chef.diff("source/m.tflite", "out/m.tflite") == []
+    Path("out/data/w.bin").write_bytes(bytes(20))
+    assert chef.diff("source/m.tflite", "out/m.tflite")[0].startswith('external file "data/w.bin": ')

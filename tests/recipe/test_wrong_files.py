@@ -6,6 +6,7 @@ import json
 
 import numpy as np
 import pytest
+from flatbuffers import flexbuffers
 
 import chef
 from tests.recipe.recipes import stored, tensors, unpacked, written
@@ -177,3 +178,15 @@ def test_an_error_after_an_escaped_emoji_keeps_its_column(folder):
     (folder / "a.json").write_text(text := json.dumps({"description": "😀😀", "typo": 1}))
     with pytest.raises(chef.ChefError, match=f"a.json:1:{text.index('typo')}:"):
         chef.build("a.json")
+
+
+def test_numbers_that_are_not_finite_are_numbers_in_json_and_in_a_dict(folder):
+    operations = [
+        {"type": "Maximum", "inputs": ["NaN", -np.inf], "output": "y"},
+        {"type": "Custom", "custom_code": "Mine", "inputs": ["y"], "output": "z", "options": {"top": np.inf}},
+    ]
+    recipe = {"operands": {"NaN": {"shape": [2]}, "z": {"shape": [2]}}, "operations": operations}
+    (folder / "a.json").write_text(json.dumps(recipe))
+    for model in chef.build(recipe), chef.build("a.json"):
+        assert tensors(model)["y.input2"].values() == -np.inf
+        assert flexbuffers.Loads(bytes(unpacked(model).subgraphs[0].operators[1].customOptions)) == {"top": np.inf}

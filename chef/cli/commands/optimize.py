@@ -33,6 +33,7 @@ def command(
       chef optimize model.tflite -o small.tflite
       chef optimize net.yaml -o net.tflite --passes fold-affine,fuse-activation --explain
     """
+    from chef import file_kinds
     from chef.passes import pipeline
     from chef.recipe.cases import typed_params
     from chef.recipe.opening import open_dish
@@ -40,6 +41,7 @@ def command(
 
     if is_recipe(output) or output == Path("-"):
         raise click.UsageError(f'-o takes the name of a .tflite, not "{output}"; chef recover makes a recipe of that')
+    file_kinds.require_replaceable(output, file_kinds.MODEL)
     dish = open_dish(source, typed_params(assignments), seed, data_root)
     names = None if passes is None else [name.strip() for name in passes.split(",")]
     model, report = pipeline.optimize(dish.model, names, seed=dish.seed, test_inputs=dish.test_inputs)

@@ -33,6 +33,7 @@ class Reshape(_View):
 
     operands = ("input", setting("shape?"))
     setting_types = {"shape": tuple(TensorType)}
+    omits_empty_table = True  # OpenVINO refuses one
 
     def shapes(self, op: Node) -> types.Shape:
         x, operand = op.input(), op.optional("shape")
@@ -78,7 +79,7 @@ class Reshape(_View):
         if ctx.tflchef:
             ctx.tflop.options = None  # tflchef names the table, and writes none
         elif not ctx.chefop.options_table:
-            ctx.tflop.options = ctx.tflop.options_table = None  # as converters do; OpenVINO refuses an empty table
+            ctx.tflop.options = ctx.tflop.options_table = None
 
     def recover(self, ctx: "Context") -> None:
         super().recover(ctx)
