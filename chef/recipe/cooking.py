@@ -151,8 +151,8 @@ class Kitchen:
             repeated = self.fillers.storage.repeated_bytes()
             limits.check_tensor_bytes(repeated, "what the recipe repeats of its files", limits.FULL_TENSORS)
         has_test = self.recipe.message.HasField("test") and self.drafts
-        forms = self.precision.stored.forms if self.precision else {}
-        test = Expectations(self.drafts[0], self.fillers, forms) if has_test else None
+        stored_ends = self.precision.stored_test_values() if self.precision and has_test else {}
+        test = Expectations(self.drafts[0], self.fillers, stored_ends) if has_test else None
         with self.findings.at(()):
             canonicalize(self.model)
         if not self.precision:
@@ -163,9 +163,7 @@ class Kitchen:
             wide = self.model.copy()
             in_float32 = self._served(wide, test, dict(zip(_tensors(self.model), _tensors(wide))))
             self.precision.apply(test, self.fillers.seed)
-        dish = self._served(self.model, test, {})
-        self.precision.drop_false_metadata()
-        return dish._replace(in_float32=in_float32)
+        return self._served(self.model, test, {})._replace(in_float32=in_float32)
 
     def _served(self, model: Model, test: Expectations | None, twins: dict[Tensor, Tensor]) -> Dish:
         """With versions and stored names. `twins` leads from the recipe's tensors to those of a copy."""

@@ -10,12 +10,11 @@ import numpy as np
 from chef import limits
 from chef.errors import suggest
 from chef.model.tensor import Tensor
-from chef.model.types import FLOAT64, Array
+from chef.model.types import Array
 from chef.numerics import affine
-from chef.recipe import literals
 from chef.recipe.buffers import Buffers
 from chef.recipe.draft import Draft
-from chef.recipe.fillers import Fillers, is_raw
+from chef.recipe.fillers import Fillers, is_transposed
 from chef.recipe.findings import Findings
 from chef.recipe.operands import TYPES, Operands
 from chef.recipe.source import FieldPath, quoted
@@ -27,10 +26,10 @@ if TYPE_CHECKING:
 class Expectations:
     """Gives arrays by tensor. Fillers are read in the types that the tensors have when this is made.
 
-    `forms` has the tensors as they were stored, before `precision` made them float32. A filler may give those values.
+    `forms` has, by their paths, the entries that give the values of a type which `precision` has replaced.
     """
 
-    def __init__(self, draft: Draft, fillers: Fillers, forms: Mapping[Tensor, Tensor]) -> None:
+    def __init__(self, draft: Draft, fillers: Fillers, forms: Mapping[FieldPath, Tensor]) -> None:
         self._forms = forms
         recipe = draft.findings.recipe
         # A model may be wrong on purpose; a test's values may not.
@@ -45,6 +44,10 @@ class Expectations:
 
     def outputs(self) -> dict[Tensor, Array]:
         return {t: self._stored(t, entry, "test output") for t, entry in self._outputs.items()}
+
+    def stored_as(self, output: Tensor) -> Tensor | None:
+        """The type and scale that its expected values were rounded to, if `precision` has replaced those."""
+        return self._forms.get(self._outputs[output][0])
 
     def for_twins(self, twins: dict[Tensor, Tensor]) -> "Expectations":
         """For a copy of the model."""
@@ -79,41 +82,14 @@ class Expectations:
                     path, f"test: the model has no {side[:-1]} {name}{suggest(operand.name, ends)}"
                 )
             tensor = ends[operand.name]
-            read = self._as_read((*path, "filler"), operand, tensor)
+            form = self._forms.get(path)
+            read = tensor.like(type=form.type, quant=form.quant) if form else tensor
             if not operand.HasField("filler") or (operand.HasField("type") and TYPES[operand.type] != read.type):
                 raise self._findings.error(
                     path, f"test: {name} needs a filler, such as values, of its type {tensor.type}"
                 )
             entries[tensor] = path, operand, self._shaped((*path, "filler"), operand, read)
         return entries
-
-    def _as_read(self, path: FieldPath, operand: "Operand", tensor: Tensor) -> Tensor:
-        """A filler gives real numbers, unless it has the type that the tensor was stored in."""
-        if not (form := self._forms.get(tensor)):
-            return tensor
-        filler, fillers = operand.filler, self._operands.fillers
-        if operand.HasField("type"):
-            is_stored = TYPES[operand.type] == form.type
-        elif is_raw(filler):
-            size = math.prod(operand.shape.dim) if operand.HasField("shape") else tensor.size
-            is_stored = len(fillers.raw(path, filler) or b"") == form.type.byte_size(size)
-        elif (array := fillers.array(path, filler)) is not None:
-            is_stored = form.is_quantized and array.dtype == form.type.dtype
-        else:
-            is_stored = False
-            if form.scale and filler.arg and all(map(literals.is_integer, filler.arg)):
-                self._refuse_if_stored(path, literals.read_values(filler.arg, FLOAT64), form)
-        return tensor.like(type=form.type, quant=form.quant) if is_stored else tensor
-
-    def _refuse_if_stored(self, path: FieldPath, values: Array, form: Tensor) -> None:
-        """Whole numbers that fit the stored type, and as real ones lie far outside what it holds."""
-        (first, last), (low, high) = form.type.range, affine.to_real(np.array(form.type.range), form)
-        if first <= values.min() <= values.max() <= last and np.abs(values).max() > max(1, -2 * low, 2 * high):
-            raise self._findings.error(
-                path,
-                f"test: under a precision these are real numbers, and {quoted(form.name)} holds {low:.3g} to"
-                f" {high:.3g}\nFor stored values, state the type {form.type}; for real ones, float32.",
-            )
 
     def _shaped(self, path: FieldPath, operand: "Operand", tensor: Tensor) -> Tensor:
         """The tensor with the shape of these values, where its own leaves room."""
@@ -127,7 +103,7 @@ class Expectations:
         fits = len(shape) == len(pattern) and all(size in (-1, own) for size, own in zip(pattern, shape))
         if min(shape, default=0) >= 0 and (fits or not (tensor.has_rank or tensor.shape)):
             return tensor.like(shape=shape)
-        if math.prod(shape) != tensor.size or (len(shape) == tensor.rank > 1):
+        if math.prod(shape) != tensor.size or (len(shape) == tensor.rank > 1) or is_transposed(shape, tensor.shape):
             raise self._findings.error(path, f"test: the values have the shape {list(shape)}, for {tensor}")
         return tensor.like()
 

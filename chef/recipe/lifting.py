@@ -42,6 +42,8 @@ class Lifting:
             source.aim_at(precision)
         self.stored = source.stored if source else Stored()
         self.loose_results = source.loose_results() if source else []
+        self.has_constants = bool(source and source.has_constants)
+        self._is_recovered = bool(source and source.is_recovered)
         self._ops = source.ops if source else {}
         self._in_form = source.in_form if source else set()
         self._clamps: list[Clamp] = []
@@ -77,11 +79,15 @@ class Lifting:
             tensor.type = form.type if tensor in draft.awaiting_type else tensor.type
             operands.fill(draft, tensor)  # for its checks, and for whatever shares its buffer
             draft.filled.add(tensor)
+        sparsity = form.sparsity if tensor in self.stored.kept else None
         if form.buffer:
-            with self._findings.at(path):
-                key = form.buffer, form.type, form.shape, form.quant, form.sparsity
-                tensor.buffer = real[key] = real.get(key) or Buffer(pack(real_values(form), FLOAT32))
-        tensor.type, tensor.quant, tensor.sparsity = FLOAT32, None, None
+            if (key := (form.buffer, form.type, form.shape, form.quant, form.sparsity, sparsity)) not in real:
+                with self._findings.at(path):
+                    values = real_values(form)
+                    values = values.ravel()[sparsity.positions(form.shape, values.nbytes)] if sparsity else values
+                    real[key] = Buffer(pack(values, FLOAT32))
+            tensor.buffer = real[key]
+        tensor.type, tensor.quant, tensor.sparsity = FLOAT32, None, sparsity
         draft.untyped.discard(tensor)
         draft.awaiting_type.discard(tensor)
 
@@ -111,6 +117,8 @@ class Lifting:
         warnings = rule_warnings(op.operator, op.model)
         data = [t for n, t in enumerate(op.operands) if t and t.is_quantized and op.chef.role(n).kind == "data"]
         data += [t for t in op.results if t and t.is_quantized]
+        if not (data or self._is_recovered):  # written by hand, weights mean what their scale and zero point say
+            return
         is_plain = any(tensor.type not in op.chef.real_types for tensor in data)
         is_odd = warnings or is_plain or (data and any(tensor.is_variable for tensor in op.inputs))
         if not is_odd or operator.subgraph_numbers():

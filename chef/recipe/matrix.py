@@ -123,12 +123,18 @@ class Matrix:
         return label if label in axis else self._by_lower.get((name, label.lower()))
 
     def _set(self, name: str, value: Tree, tree: Entries) -> None:
-        """Choose one of an axis's values, or give it a new one. A `$name` that is no axis becomes one."""
+        """Choose one of an axis's values, or give it a new one. A `$name` that is no axis becomes one.
+
+        So does `precision`, which any recipe can be given.
+        """
         if label := self._find(name, value):
             self.axes[name] = {label: self.axes[name][label]}
             return
         known = list(dict.fromkeys([*self.axes, *_references(tree)]))
-        if name not in known:
+        stated = self.body.get(Scalar(name), Items())
+        if name == "precision" and name not in known and not any(_references(stated)):
+            self.body[scalar(name, value.at)] = scalar("$precision", value.at)
+        elif name not in known:
             raise self.error(self.at, f"the recipe has no parameter {quoted(name)}{suggest(name, known)}")
         axis = self.axes.get(name, {})
         if isinstance(value, Scalar) and any(label != _label(own) for label, own in axis.items()):

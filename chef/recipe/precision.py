@@ -1,6 +1,7 @@
 """A recipe's `precision`: the recipe is built in float32 first, with what it states about integers put aside."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from chef.errors import OpError, suggest
 from chef.model.graph import Model, Operator
@@ -13,6 +14,7 @@ from chef.passes.precision import convert
 from chef.passes.precision.conversion import Refusal
 from chef.passes.precision.groups import Groups
 from chef.passes.precision.parameters import Stated
+from chef.recipe import literals
 from chef.recipe.draft import Draft
 from chef.recipe.expectations import Expectations
 from chef.recipe.fillers import is_raw
@@ -23,11 +25,19 @@ from chef.recipe.operations import culprit
 from chef.recipe.options import stated_options
 from chef.recipe.source import FieldPath, quoted
 from chef.recipe.stored_operands import AsWritten, StoredModel, is_narrow
+from chef.recipe.stored_tests import stored_entries
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import Operand
 
 _PATH = ("precision",)
 # Metadata about the tensors and operators as they were.
-_OUTDATED = ("OfflineMemoryAllocation", "model_control_dependencies", "reduced_precision_support")
-_RUNTIME_VERSION = "min_runtime_version"
+_OUTDATED = (
+    "OfflineMemoryAllocation",
+    "min_runtime_version",
+    "model_control_dependencies",
+    "reduced_precision_support",
+)
 
 # Builds the recipe without its precision, with the operands that the argument makes of the usual ones.
 BuildAsWritten = Callable[[Callable[[Operands, Sequence[Draft]], Operands]], tuple[Sequence[Draft], Model]]
@@ -38,9 +48,9 @@ class Precision:
 
     def __init__(self, operands: Operands, drafts: Sequence[Draft], model: Model, build: BuildAsWritten) -> None:
         findings, message = operands.findings, operands.findings.recipe.message
-        self.findings, self.drafts, self.model = findings, drafts, model
-        # What such a recipe states describes a model, and its author has not asked for it.
-        self._is_recovered = message.check == message.WARN
+        self.findings, self.drafts, self.model, self._fillers = findings, drafts, model, operands.fillers
+        # It has the header that recover writes. So what it states describes a model, and is no wish.
+        self._is_recovered = message.check == message.WARN and bool(message.HasField("version") or message.input)
         written = message.precision
         self.name = written.lower().replace("_", "-")
         if self.name not in PRECISIONS:
@@ -49,7 +59,6 @@ class Precision:
         self._stated_options: dict[Operator, set[str]] = {}
         self._stated: dict[Tensor, Stated] = {}
         self._as_declared: dict[Tensor, Tensor] = {}
-        self._as_written = [(operator.code, operator.version) for operator in model.operators()]
         for draft in drafts:
             self._note_places(draft)
         self._lifting = Lifting(self._stored_model(build), self.name, model, findings, self._path)
@@ -85,11 +94,15 @@ class Precision:
 
     def _put_aside(self, draft: Draft) -> None:
         biases, plain = self._by_use(draft)
+        needs_scale = {t for op in draft.graph.operators if chef_of(op).has_rules for t in op.inputs} - plain
         for tensor, (_, operand) in draft.declared.items():
             if tensor in self.stored.forms:
                 continue
             quant = operand.quant
             is_quantized = tensor.type.is_integer and (tensor.type.bits <= 16 or tensor in biases)
+            if self._is_recovered and is_quantized and tensor in needs_scale and _lacks_scale(operand):
+                text = f"it is {tensor.type} and has no scale, so the real numbers that it stands for are unknown"
+                raise self.findings.error(draft.path_of(tensor, ()), text)
             is_wish = is_quantized or tensor.type == PRECISIONS[self.name] == FLOAT16
             is_real = tensor.type == FLOAT32 or (is_wish and not is_raw(operand.filler))
             awaits_type = tensor in draft.awaiting_type or (tensor in draft.untyped and tensor in self._paths)
@@ -109,7 +122,7 @@ class Precision:
         """The biases, and the tensors whose integers are meant as they are: an op needs them, or passes them on."""
         biases: set[Tensor | None] = set()
         plain: set[Tensor | None] = set()
-        groups = Groups(())
+        groups = Groups({})
         integers = {t for t in draft.declared if t.type.is_integer and not t.is_quantized}
         for operator in draft.graph.operators:
             chef = chef_of(operator)
@@ -140,9 +153,17 @@ class Precision:
                 self._stated[tensor] = self._stated[tensor]._replace(type=None)
         self._lifting.settle(self._stated_options)
 
+    def stored_test_values(self) -> dict[FieldPath, Tensor]:
+        """By its path, the stored form of each entry of the `test` block that gives no real numbers."""
+        message = self.findings.recipe.message
+        has_stored_values = self._lifting.has_constants or message.check == message.WARN
+        return stored_entries(self.drafts[0], self._fillers, self.stored.forms, has_stored_values)
+
     def finish_float32(self) -> None:
         """On the canonical model."""
         self._lifting.tidy()
+        if self.stored.forms:
+            self.model.metadata = [entry for entry in self.model.metadata if entry.name not in _OUTDATED]
 
     def apply(self, test: Expectations | None, seed: int) -> None:
         """To the canonical float32 model, in place."""
@@ -151,7 +172,7 @@ class Precision:
             for operator in self.model.operators()
         }
         try:
-            remarks = convert(self.model, self.name, self._stated, self.stored, test and test.inputs, seed)
+            remarks = convert(self.model, self.name, self._stated, self.stored, test.inputs if test else None, seed)
         except Refusal as refusal:
             raise self.findings.error(self._path(refusal.subject), str(refusal)) from None
         except OpError as error:  # of a broken operator that no run reaches
@@ -167,15 +188,6 @@ class Precision:
                 if warnings is not None:
                     self._check(operator, warnings)
 
-    def drop_false_metadata(self) -> None:
-        """Once the operators have their versions."""
-        if self.stored.is_finished:
-            oldest = dict(sorted((code, version or 1) for code, version in self._as_written))
-            is_newer = any((op.version or 1) > oldest.get(op.code, 0) for op in self.model.operators())
-            is_changed = self.name != "float32" or bool(self.stored.forms)
-            false = (*_OUTDATED, *[_RUNTIME_VERSION] * is_newer) if is_changed else ()
-            self.model.metadata = [entry for entry in self.model.metadata if entry.name not in false]
-
     def _derive_again(self, operator: Operator, before: dict[str, object]) -> None:
         """A stated option stays, unless all it says is what the float32 tensors imply."""
         if (options := operator.options) is not None and operator.options_table == chef_of(operator).table:
@@ -190,11 +202,12 @@ class Precision:
             warnings = checked(operator, self.model)
         except OpError as error:
             path = culprit(path, chef_of(operator), operator, error) if operator in self._paths else path
-            if self.findings.check == "off" and not self._is_recovered:
-                return
-            raise self.findings.error(path, f"in {self.name}, {error}") from None
+            if self.stored.is_finished:  # its `check` excuses the faults that it came with, and this one is new
+                raise self.findings.error(path, f"in {self.name}, {error}") from None
+            self.findings.wrong(path, f"in {self.name}, {error}")
+            return
         if operator.version and operator.version < (needed := rules.lowest_version(operator, self.model)):
-            if not self._is_recovered:
+            if not self.stored.forms:
                 warnings.append(f"it states version {operator.version}, and in {self.name} it needs {needed}")
             elif not self._lifting.is_in_form(operator):
                 operator.version = needed
@@ -209,3 +222,10 @@ class Precision:
                 return draft.declared[subject][0]
         candidates = [subject, *(subject.outputs if isinstance(subject, Operator) else ())]
         return next((self._paths[candidate] for candidate in candidates if candidate in self._paths), _PATH)
+
+
+def _lacks_scale(operand: "Operand") -> bool:
+    """A constant that gives stored integers, and nothing that says what they mean."""
+    filler = operand.filler
+    is_listed = filler.tag in ("explicit", "constant") and all(map(literals.is_integer, filler.arg))
+    return (is_listed or is_raw(filler)) and not (operand.quant.scale or operand.quant.HasField("blocks"))

@@ -13,11 +13,11 @@ import numpy as np
 from chef.errors import ChefError
 from chef.model.graph import Model, Operator
 from chef.model.tensor import Quantization, Tensor
-from chef.model.types import FLOAT32, INT8, UINT8
+from chef.model.types import FLOAT32, INT8, UINT8, Array
 from chef.ops.encodings import PRECISIONS
 from chef.ops.node import Node
 from chef.ops.registry import chef_of
-from chef.passes.precision.stored import Stored
+from chef.passes.precision.stored import Stored, is_beyond
 from chef.recipe import literals
 from chef.recipe.draft import Draft
 from chef.recipe.fillers import is_raw
@@ -61,8 +61,10 @@ class AsWritten(Operands):
         if not operand.HasField("filler") or is_raw(filler):
             return True
         if (array := self.fillers.array((*path, "filler"), filler)) is not None:
-            return array.dtype.kind in "iub"
+            return array.dtype.kind in "iub" or (array.dtype.kind == "f" and _is_only_stored(array, tensor))
         if filler.tag != "gaussian" and not all(map(literals.is_integer, filler.arg)):
+            with suppress(literals.BadLiteral):
+                return _is_only_stored(literals.read_values(filler.arg, tensor.type), tensor)
             return False
         if filler.tag in ("gaussian", "uniform") and not (self._is_recovered or tensor in self._biases):
             with suppress(literals.BadLiteral):  # as stored values, these would be next to nothing
@@ -91,7 +93,7 @@ class StoredModel:
     """The model that a recipe is without its `precision`, matched with the drafts that are to be built in float32."""
 
     def __init__(self, written: Sequence[Draft], model: Model, drafts: Sequence[Draft], is_recovered: bool) -> None:
-        self.stored = Stored()
+        self.stored, self.is_recovered = Stored(), is_recovered
         self._written = written
         self._twins = {old.tensors[name]: t for old, new in zip(written, drafts) for name, t in new.tensors.items()}
         self._paths = {t: draft.path_of(t, ("precision",)) for draft in written for t in draft.graph.tensors}
@@ -103,9 +105,8 @@ class StoredModel:
         self.has_constants = any(self._is_constant(tensor) for tensor in self._forms)
         # Else the types of inputs and results are wishes, or the subject of a test of Quantize.
         computes = any(self._meets(op) and op.chef.has_rules and not op.chef.converts for op in self.ops.values())
-        self.is_whole = (is_recovered or self.has_constants or computes) and not any(
-            map(self._mixes, self.ops.values())
-        )
+        is_stored = is_recovered or self.has_constants or computes
+        self.is_whole = is_stored and not any(map(self._mixes, self.ops.values()))
         if not self.is_whole:
             self._keep_only_constants()
         self.ops = {operator: op for operator, op in self.ops.items() if self._meets(op)}
@@ -177,7 +178,8 @@ class StoredModel:
     def _has(self, op: Node, precision: str) -> bool:
         stored = [tensor for tensor in op.operator.tensors() if tensor in self._forms]
         if precision == "int8-weights":
-            return op.chef.hybrid and all(t.is_constant and self._forms[t].type == INT8 for t in stored)
+            forms = [self._forms[tensor] for tensor in stored]
+            return op.chef.hybrid and all(t.is_constant and t.type == INT8 and not t.zero_points.any() for t in forms)
         data = [t for t, kind in _by_role(op) if kind == "data"] + [*filter(None, op.results)]
         lead = next((tensor for tensor in data if tensor in self._forms or tensor.type == FLOAT32), None)
         return bool(lead and lead.is_quantized and lead.type == PRECISIONS[precision])
@@ -186,6 +188,12 @@ class StoredModel:
         """Those that have a stored model's integer type, and no scale of their own."""
         ops = (op for operator, op in self.ops.items() if self.is_whole and operator not in self.in_form)
         return [self._twins[t] for op in ops for t in op.results if t and t in self._twins and t not in self._forms]
+
+
+def _is_only_stored(values: Array, tensor: Tensor) -> bool:
+    """For floats, such as 100.0: its type holds them, and its scale would not."""
+    first, last = tensor.type.range
+    return bool((values == np.rint(values).clip(first, last)).all()) and is_beyond(values, tensor)
 
 
 def _by_role(op: Node) -> Iterator[tuple[Tensor, str]]:
@@ -197,9 +205,8 @@ def _as_read(op: Node) -> Iterator[tuple[Tensor, Tensor]]:
     is_hybrid = op.chef.hybrid and any(result and result.type.is_float for result in op.results)
     for tensor, kind in _by_role(op):
         if kind == "weights" and is_hybrid and tensor.type == UINT8 and tensor.scales.size:
-            # Old converters wrote signed weights as uint8.
-            quant = tensor.quant and tensor.quant._replace(zero_point=(0,) * tensor.scales.size)
-            yield tensor, tensor.like(type=INT8, quant=quant)
+            if not tensor.zero_points.any():  # old converters wrote signed weights as uint8
+                yield tensor, tensor.like(type=INT8)
         elif kind == "bias" and tensor.type.is_integer and (form := _bias_as_read(op, tensor)):
             yield tensor, form
 

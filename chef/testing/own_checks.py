@@ -33,7 +33,10 @@ def require_round_trip(model: Model) -> None:
 
 
 def require_stated_outputs(subject: Subject, fixture: Fixture) -> None:
-    """Under a `precision` they are real numbers, which the float32 form must give and the model come near."""
+    """Under a `precision` they are real numbers, which the float32 form must give and the model come near.
+
+    Those that are given as stored values were rounded, so every form need only come near, and may be a step further.
+    """
     if not (test := subject.dish.test) or not (stated := test.outputs()):
         return
     if wide := subject.dish.in_float32:
@@ -42,8 +45,12 @@ def require_stated_outputs(subject: Subject, fixture: Fixture) -> None:
     values = traces(fixture)[0]
     lines: list[str] = []
     for tensor, expected in stated.items():
-        share = max(fixture.tolerance, _COARSE_SHARE if wide else 0)
-        reach = np.abs(expected.astype(float) - tensor.zero_point).max(initial=0) if wide and tensor.is_quantized else 0
+        form = test.stored_as(tensor)
+        share = max(fixture.tolerance, _COARSE_SHARE if wide or form else 0)
+        is_coarse = (wide or form) and (tensor.is_quantized or (form and form.is_quantized))
+        reach = np.abs(expected.astype(float) - tensor.zero_point).max(initial=0) if is_coarse else 0
+        if form and reach:
+            share += form.scale / (reach * (tensor.scale or 1))
         tolerance = Tolerance(share, math.ceil(share * reach))
         lines += differences(graph_of(fixture), {tensor: values[tensor]}, stated, tolerance)
     if lines:

@@ -7,6 +7,7 @@ from chef.model.tensor import Tensor
 from chef.passes.editor import GraphEditor
 from chef.passes.precision.calibration import entries
 from chef.passes.precision.conversion import Conversion
+from chef.passes.precision.groups import Links
 from chef.passes.precision.stored import Stored
 
 
@@ -40,12 +41,13 @@ def drop_converters(model: Model, stored: Stored, keep_inner: bool) -> None:
     _drop(model, stored, is_needless)
 
 
-def add_rescaler(work: Conversion, result: Tensor) -> Tensor:
+def add_rescaler(work: Conversion, result: Tensor, links: Links) -> Tensor:
     """Between a result and the ops that would share its scale. Gives the tensor that they then take."""
     editor = next(editor for editor in work.editors if editor.producer(result))
     rescaled, operators = editor.tensor(result, "rescaled"), editor.subgraph.operators
     for op in work.ops:
-        if result in op.operands and any(result in group for group in op.chef.sharing(op)):
+        if result in op.operands and any(result in members for members in links[op]):
+            links[op] = [[rescaled if member is result else member for member in members] for members in links[op]]
             op.operator.inputs = [rescaled if tensor is result else tensor for tensor in op.operands]
             op.operands = list(op.operator.inputs)
     to_identity(operator := Operator("CAST", [result], [rescaled]))

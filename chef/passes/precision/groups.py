@@ -1,20 +1,22 @@
 """The tensors that get one scale and zero point together."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import chain
 
 from chef.model.tensor import Tensor
 from chef.ops.node import Node
+
+Links = dict[Node, list[Sequence[Hashable]]]  # what `sharing` gives, which it does only while the tensors are float32
 
 
 class Groups:
     """A union-find over the links that the ops name."""
 
-    def __init__(self, ops: Iterable[Node]) -> None:
+    def __init__(self, links: Links) -> None:
         self._parents: dict[Hashable, Hashable] = {}
-        for op in ops:
-            for members in op.chef.sharing(op):
-                self.join(*members)
+        for members in chain.from_iterable(links.values()):
+            self.join(*members)
 
     def root(self, member: Hashable) -> Hashable:
         parents = self._parents

@@ -16,7 +16,7 @@ from chef.ops.node import Node
 from chef.passes.precision.calibration import entries
 from chef.passes.precision.conversion import Conversion, Refusal, Remark
 from chef.passes.precision.converters import add_rescaler
-from chef.passes.precision.groups import Groups
+from chef.passes.precision.groups import Groups, Links
 from chef.passes.precision.parameters import FINEST, Stated, choose, finite_range
 from chef.passes.precision.stored import Ranges, carried, held
 
@@ -30,8 +30,8 @@ _RESCALER = "an op that rescales, such as a Mul by 1,"
 
 def quantize_all(work: Conversion, ranges: Ranges) -> None:
     quantizer = _Quantizer(work, work.ops, ranges)
-    groups = Groups(work.ops)
-    for group in groups.of(work.reals):
+    links = {op: op.chef.sharing(op) for op in work.ops}
+    for group in Groups(links).of(work.reals):
         quantizer.give_types(group)
     # No tensor has parameters yet, so a rule that gives some has fixed them.
     for op in work.ops:
@@ -40,8 +40,8 @@ def quantize_all(work: Conversion, ranges: Ranges) -> None:
                 if result in work.reals and (quant := op.chef.quantization(op, position)):
                     quantizer.fixed[result] = quant
     if work.stored.is_finished:
-        quantizer.part_fixed_scales(groups)
-        groups = Groups(work.ops)
+        quantizer.part_fixed_scales(links)
+    groups = Groups(links)
     groups.join_clamps(work.ops, quantizer.fixed)
     quantizer.give_parameters(groups.of(tensor for tensor in work.reals if tensor.type.is_integer))
     for graph in entries(work.model).values():
@@ -117,15 +117,15 @@ class _Quantizer:
                 self._values[tensor] = tensor.values()
             tensor.type = self.work.stated(tensor).type or stated.type or encoding.type or self.work.kind
 
-    def part_fixed_scales(self, groups: Groups) -> None:
+    def part_fixed_scales(self, links: Links) -> None:
         """As the converter does, rescale a result whose fixed scale would not serve all that share it."""
-        for group in groups.of(self.work.reals):
+        for group in Groups(links).of(self.work.reals):
             for owner in (tensor for tensor in group if tensor in self.fixed and not self.work.kept(tensor)):
                 fixed = owner.like(quant=self.fixed[owner])
                 others = [tensor for tensor in group if not self._stays_within(tensor, [owner])]
                 clashes = any(self.fixed.get(tensor, fixed.quant) != fixed.quant for tensor in others)
                 if clashes or any(_cut(fixed, *ends, "") for ends in self._known_ranges(others)):
-                    rescaled = add_rescaler(self.work, owner)
+                    rescaled = add_rescaler(self.work, owner, links)
                     self.ranges[rescaled], self.encodings[rescaled] = held(fixed), self.encodings.get(owner, [])
 
     def _known_ranges(self, tensors: Sequence[Tensor]) -> list[tuple[float, float]]:

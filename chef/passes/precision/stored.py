@@ -87,6 +87,11 @@ def held(form: Tensor) -> tuple[float, float]:
     return float(ends.min(initial=0)), float(ends.max(initial=0))
 
 
+def is_beyond(values: Array, form: Tensor) -> bool:
+    """As real numbers, they exceed the largest magnitude that it holds, rounded up: 1 is within 0 to 0.996."""
+    return bool(np.abs(values, dtype=np.float64).max(initial=0) > np.ceil(np.abs(held(form)).max()))
+
+
 def span(form: Tensor) -> tuple[float, float]:
     """What it holds, or the part of that which its min and max name."""
     low, high = held(form)
