@@ -22,6 +22,7 @@ from chef.recipe.inference import checked, derived_options, rule_warnings
 from chef.recipe.operands import Operands
 from chef.recipe.source import FieldPath
 from chef.recipe.stored_operands import StoredModel
+from chef.schemas import tflite
 
 _COMPRESSION = "COMPRESSION_METADATA"
 
@@ -101,9 +102,11 @@ class Lifting:
                 real = derived_options(operator, self._model, set())
                 changed = {name: value for name, value in real.items() if value != stored.get(name)}
                 changed |= {BIAS_TYPE: "FLOAT32"} if BIAS_TYPE in options else {}  # which stands for unset
-                options |= changed
                 if operator not in self._in_form:
-                    stated_options.get(operator, set()).difference_update(changed, stored.keys() - real.keys())
+                    defaults = tflite.defaults(operator.options_table) if operator.options_table else {}
+                    changed |= {name: defaults[name] for name in stored if name in defaults and name not in real}
+                    stated_options.get(operator, set()).difference_update(changed)
+                options |= changed
             if operator not in self._in_form:
                 self._require_same_meaning(operator, op)
 

@@ -125,6 +125,8 @@ class Precision:
         groups = Groups({})
         integers = {t for t in draft.declared if t.type.is_integer and not t.is_quantized}
         for operator in draft.graph.operators:
+            if operator in self.stored.converters:
+                continue
             chef = chef_of(operator)
             by_kind: dict[str, list[Tensor]] = {"data": [*filter(None, operator.outputs)], "setting": [], "bias": []}
             for position, tensor in enumerate(operator.inputs):

@@ -221,6 +221,31 @@ def test_quantize_and_dequantize_at_the_ends_go():
         assert real_output(model, [3, 1]) == pytest.approx([4, -1])
 
 
+def test_ops_without_the_form_stay_float32_within_a_stored_model(converted):
+    text = """
+    operands:
+      x: {shape: [1, 2], quant: {min: -1, max: 1}}
+      w: {type: int8, values: [[100, 50]], quant: {scale: 0.01}}
+    operations:
+      - {type: FullyConnected, inputs: [x, w, null], output: h}
+      - {type: Sin, inputs: [h], output: sine}
+      - {type: Square, inputs: [sine], output: square}
+      - {type: Add, inputs: [square, h], output: y}
+    """
+    with pytest.warns(chef.ChefWarning, match="(Sin|Square) has no int8 form, so it stays float32"):
+        model = converted(chef.build(recipe(text)), "int8")
+    assert codes(model) == ["FULLY_CONNECTED", "DEQUANTIZE", "SIN", "SQUARE", "QUANTIZE", "ADD"]
+    assert real_output(model, [0.5, 0.5]) == pytest.approx([0.75 + 0.4646], abs=0.03)
+    with pytest.warns(chef.ChefWarning, match="stays float32"):
+        assert chef.diff(model, converted(model, "int8")) == []
+
+
+def test_a_model_of_nothing_but_such_ops_is_an_error(converted):
+    model = chef.build(recipe("{operands: {x: {shape: [4]}}, operations: [{type: Sin, inputs: [x], output: y}]}"))
+    with pytest.raises(chef.ChefError, match="Sin has no int8 form"):
+        converted(model, "int8")
+
+
 def test_metadata_about_the_old_tensors_is_dropped():
     metadata = {"min_runtime_version": "1.5.0", "OfflineMemoryAllocation": "....", "author": "me"}
     assert [entry.name for entry in chef.build(recipe(UINT8, precision="int16", metadata=metadata)).metadata] == [

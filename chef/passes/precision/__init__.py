@@ -6,7 +6,7 @@ from chef.model.graph import Model
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16, FLOAT32, Array
 from chef.ops.encodings import PRECISIONS
-from chef.passes.precision import floats, integers
+from chef.passes.precision import float_ops, floats, integers
 from chef.passes.precision.calibration import calibrate
 from chef.passes.precision.conversion import Conversion, Remark
 from chef.passes.precision.converters import to_quantize
@@ -35,6 +35,8 @@ def convert(
         work.require_forms()
         floats.halve_all(work)
     elif PRECISIONS[precision] != FLOAT32:
+        if stored.is_finished:
+            float_ops.set_apart(work)
         work.require_forms()
         work.add_intermediates()
         integers.quantize_all(work, calibrate(work, given_inputs or (lambda _: {}), seed))

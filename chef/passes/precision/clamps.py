@@ -61,10 +61,14 @@ def drop_needless_clamps(model: Model, clamps: list[Clamp]) -> None:
             continue
         if added is None:
             producer.options, producer.options_table = before.options, before.options_table
-        elif (unbounded := added.inputs[0]) in producer.outputs and unbounded and unbounded.scale == result.scale:
-            producer.outputs[producer.outputs.index(unbounded)] = result
-            model.subgraphs[number].operators.remove(added)
-            model.subgraphs[number].tensors.remove(unbounded)
+        elif (unbounded := added.inputs[0]) and unbounded.scale == result.scale:
+            graph = model.subgraphs[number]
+            # Where the producer was a converter, it may have gone, and another op gives the values.
+            others = [op for op in graph.operators if op is not added and unbounded in (*op.inputs, *op.outputs)]
+            if len(others) == 1 and unbounded in others[0].outputs and unbounded not in graph.outputs:
+                others[0].outputs[others[0].outputs.index(unbounded)] = result
+                graph.operators.remove(added)
+                graph.tensors.remove(unbounded)
 
 
 def _implied(form: Tensor) -> str | None:

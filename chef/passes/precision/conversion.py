@@ -82,11 +82,17 @@ class Conversion:
         """The same, if it stays so."""
         return self.form(tensor) if self.original(tensor) in self.stored.kept else None
 
+    def meets_reals(self, op: Node) -> bool:
+        return any(tensor in self.reals for tensor in op.operator.tensors())
+
+    def lacks_form(self, op: Node) -> bool:
+        has_form = self.precision in op.chef.precisions or op.operator in self.stored.converters
+        return not has_form and any(t in self.reals and not self.kept(t) for t in op.operator.tensors())
+
     def require_forms(self) -> None:
         """Of every op that meets real numbers."""
         for op in self.ops:
-            has_form = self.precision in op.chef.precisions or op.operator in self.stored.converters
-            if not has_form and any(t in self.reals and not self.kept(t) for t in op.operator.tensors()):
+            if self.lacks_form(op):
                 raise self.no_form(op)
             try:
                 rules.check_counts(op)

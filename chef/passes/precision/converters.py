@@ -62,7 +62,9 @@ def to_quantize(model: Model, stored: Stored) -> None:
     """Once the tensors have integer types. Those that would change nothing are dropped."""
     _drop(model, stored, lambda _, x, y: (x.type, x.quant and x.quant[:3]) == (y.type, y.quant and y.quant[:3]))
     for operator in stored.converters:
-        operator.code, operator.options_table, operator.options = "QUANTIZE", None, None
+        is_widening = any(result and result.type.is_float for result in operator.outputs)
+        operator.code = "DEQUANTIZE" if is_widening else "QUANTIZE"
+        operator.options_table = operator.options = None
 
 
 def _drop(model: Model, stored: Stored, is_needless: Callable[[GraphEditor, Tensor, Tensor], bool]) -> None:
