@@ -126,7 +126,6 @@ def test_diff_takes_a_case_of_a_recipe():
     "line",
     [
         "show r.yaml --set op=Abs -o r.yaml",
-        "show r.json -o r.json",
         "show m.tflite -o m.tflite",
         "show m.tflite -o r.yaml",
         "show m.tflite -o m.png",
@@ -137,10 +136,15 @@ def test_diff_takes_a_case_of_a_recipe():
 )
 def test_no_file_gets_what_its_name_denies(line):
     Path("r.yaml").write_text(MATRIX)
-    Path("r.json").write_text("{}")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     run(line, 2)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_listing_does_not_replace_a_json_recipe():
+    Path("r.json").write_text("{}")
+    assert "is not replaced" in run("show r.json -o r.json", 1)
+    assert Path("r.json").read_text() == "{}"
 
 
 def test_extract_explains_numbers():

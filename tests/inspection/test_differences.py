@@ -196,7 +196,8 @@ def test_what_no_run_depends_on_needs_strict(model, edit, line):
 def test_every_stored_field_has_a_planted_change():
     planted = {field for edit, _ in CHANGES + WITHOUT_MEANING for field in getattr(edit, "fields", ())}
     stored = {field.name for kind in (Model, Subgraph, Operator, Tensor) for field in fields(kind)}
-    assert stored - planted == {"origins", "layout", "epilogue", "folder", "trailer_offset"}  # no file has such a field
+    in_no_file = {"origins", "layout", "epilogue", "folder", "trailer_offset", "file", "cut_from", "external_files"}
+    assert stored - planted == in_no_file
 
 
 def test_numbering_names_and_layout_are_no_difference(model):

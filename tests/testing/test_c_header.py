@@ -30,9 +30,9 @@ def run_c(source, *flags):
 
 
 def program(fixtures, statements=()):
-    for fixture in fixtures:
-        fixture.save(".", "c")
-    lines = [f'#include "{identifier(fixture.name)}.h"' for fixture in fixtures]
+    for number, fixture in enumerate(fixtures):
+        fixture.save(str(number), "c")
+    lines = [f'#include "{number}/{identifier(fixture.name)}.h"' for number, fixture in enumerate(fixtures)]
     Path("main.c").write_text("\n".join([*lines, "#include <stdio.h>", "int main(void) {", *statements, "}\n"]))
     return "main.c"
 
@@ -94,7 +94,7 @@ def test_names_never_become_code():
     recipe["operands"]["x"]["name"] = '*/ #error "x" \\\n'
     fixture = chef.fixture(write('1 * #error "é".yaml', recipe))
     require_no_warning(program([fixture]))
-    assert "#error" not in Path("case_1_error.h").read_text()
+    assert "#error" not in Path("0/case_1_error.h").read_text()
 
 
 def test_headers_that_would_share_their_names_are_refused():
