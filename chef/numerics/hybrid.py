@@ -25,20 +25,26 @@ def _symmetric(values: Array) -> QuantizedRows:
     top = np.float32(127)
     reach = np.abs(values).max(axis=-1, keepdims=True, initial=0)
     reach[reach == 0] = top
-    return QuantizedRows(np.clip(round_half_away(values * (top / reach)), -top, top), reach / top)
+    return QuantizedRows(_stored(values * (top / reach), -127), reach / top)
 
 
 def _asymmetric(values: Array) -> QuantizedRows:
     low = values.min(axis=-1, keepdims=True, initial=0).astype(np.float64)
     high = values.max(axis=-1, keepdims=True, initial=0).astype(np.float64)
     scales = np.where(low == high, 1, (high - low) / 255)
+    scales[np.isinf((high - low).astype(np.float32))] = np.inf  # the span is taken in float32
     # Either end gives the zero point; TFLite takes the one whose terms are smaller, and so err less.
     from_low = 128 + np.abs(low / scales) < 127 + np.abs(high / scales)
     zero_points = np.where(from_low, -128 - low / scales, 127 - high / scales)
-    zero_points = np.clip(round_half_away(zero_points), -128, 127).astype(np.float32)
+    zero_points = np.nan_to_num(np.clip(round_half_away(zero_points), -128, 127)).astype(np.float32)
     scales = scales.astype(np.float32)
-    stored = np.clip(round_half_away(zero_points + values * (np.float32(1) / scales)), -128, 127)
+    stored = _stored(zero_points + values * (np.float32(1) / scales), -128)
     return QuantizedRows(stored - zero_points, scales)
+
+
+def _stored(steps: Array, lowest: int) -> Array:
+    """An infinite scale, or inverse of one, leaves steps that are not finite. x86 casts those to the lowest integer."""
+    return np.where(np.isfinite(steps), np.clip(round_half_away(steps), lowest, 127), np.float32(lowest))
 
 
 def signed(weights: Array) -> Array:

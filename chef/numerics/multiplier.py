@@ -4,11 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from chef.errors import Unsupported
 from chef.model.types import Array
-from chef.numerics.fixed_point import wrap32
+from chef.numerics.fixed_point import doubling_high_mul, unchecked_shift_right, wrap32
 
 
 @dataclass(frozen=True)
@@ -21,9 +19,7 @@ class Multiplier:
     @staticmethod
     def of(real: float | np.floating) -> "Multiplier":
         """As `quantize_multiplier`, without the cost of NumPy calls."""
-        if not math.fabs(real) < 2**31:
-            raise Unsupported(f"its scales give a multiplier of {real:g}, which does not fit in 32 bits")
-        fraction, shift = math.frexp(real)
+        fraction, shift = math.frexp(real if math.isfinite(real) else 0)
         q = int(fraction * 2**31 + math.copysign(0.5, fraction))
         if q == 1 << 31:
             q, shift = q >> 1, shift + 1
@@ -31,7 +27,7 @@ class Multiplier:
 
     def __call__(self, values: Array) -> Array:
         if self.shift > 0:
-            values = wrap32(values << np.int64(self.shift))
+            values = wrap32(values << np.int64(self.shift & 31))
         product = values * np.int64(self.q)
         bits = max(-self.shift, 0)
         if bits:  # the second rounding sends negative ties down
@@ -39,6 +35,17 @@ class Multiplier:
         product += np.int64((1 << 30) + (1 << bits >> 1 << 31))
         product >>= np.int64(31 + bits)
         return product
+
+    def as_fraction(self, values: Array) -> Array:
+        """For the kernels that take any multiplier to be less than 1, and so shift right by a negative count."""
+        if self.shift <= 0:
+            return self(values)
+        return unchecked_shift_right(doubling_high_mul(values, self.q), -self.shift)
+
+    @property
+    def gain(self) -> int:
+        """What it raises a value by, before it lowers it again."""
+        return 1 << max(self.shift, 0)
 
     def named(self, prefix: str) -> dict[str, int]:
         return {f"{prefix}_multiplier": self.q, f"{prefix}_shift": self.shift}
@@ -55,12 +62,3 @@ def power_of_two(scale: float) -> int | None:
 def saturate_to_int32(reals: Array) -> Array:
     """Cut toward zero, as int64."""
     return np.nan_to_num(reals).astype(np.float64).clip(-(2**31), 2**31 - 1).astype(np.int64)
-
-
-def unchecked_shift_right(values: Array, bits: Array | int, word: DTypeLike = np.int32) -> Array:
-    """`rounding_shift_right` as compiled, for kernels that pass it counts outside their word and so get nonsense.
-
-    The processor takes the count modulo 32 for the shift, and modulo 64 for the mask of the bits that are lost.
-    """
-    mask = np.asarray((np.int64(1) << (bits & 63)) - 1).astype(word).astype(np.int64)
-    return (values >> (bits & 31)) + ((values & mask) > (mask >> 1) + (values < 0))

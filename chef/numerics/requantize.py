@@ -7,10 +7,12 @@ import numpy as np
 
 from chef.model.types import Array
 from chef.numerics.fixed_point import (
+    gain,
     multiply_by_quantized,
     multiply_wide_by_quantized,
     quantize_multiplier,
     round_half_away,
+    to_int32,
     wrap32,
 )
 
@@ -35,12 +37,19 @@ class Requantizer(NamedTuple):
         if self.accumulator_bits == 32:
             totals = wrap32(totals)
         if not self.fixed_point:
-            scaled = round_half_away(totals * self.multipliers)
+            scaled = to_int32(round_half_away(totals * self.multipliers))
         elif self.accumulator_bits == 32:
             scaled = multiply_by_quantized(totals, *quantize_multiplier(self.multipliers))
         else:
             scaled = multiply_wide_by_quantized(totals, *quantize_multiplier(self.multipliers))
-        return np.clip(scaled + self.zero_point, self.low, self.high).astype(self.dtype)
+        return np.clip(wrap32(scaled + self.zero_point), self.low, self.high).astype(self.dtype)
+
+    def largest_scaled(self, largest_totals: Array) -> float:
+        """The most that scaling puts into an int32. 0 where it only lowers what an int32 holds already."""
+        if self.accumulator_bits == 64:
+            return float((largest_totals * self.multipliers).max(initial=0))
+        factors = gain(self.multipliers) if self.fixed_point else self.multipliers
+        return float((largest_totals * factors).max(where=factors > 1, initial=0))
 
     def prepare(self, bias: Array, largest_sums: Array, width: int) -> Finish:
         """A function equal to `apply(sums + bias)` for sums up to `largest_sums`, in rows of `width` pixels."""

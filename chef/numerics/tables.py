@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from chef.model.types import Array
-from chef.numerics.fixed_point import round_half_away, wrap32
+from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 
 Function = Callable[[Array], Array]
 
@@ -59,7 +59,8 @@ def sigmoid_input_scaling(scale: float) -> tuple[int, int]:
     multiplier, shift = scale * 4096 * 3, 0
     while multiplier <= 32767 / 2 and shift <= 30:
         multiplier, shift = multiplier * 2, shift + 1
-    return int(min(multiplier, 2**31 - 1)), shift
+    # Kernels take a multiplier of 0 for the mark of a power of two.
+    return (int(to_int32(multiplier)), shift) if multiplier >= 1 else (int(wrap32(3 << shift)), 0)
 
 
 def logistic16(values: ArrayLike, multiplier: int = 3, shift: int = 0) -> Array:
@@ -76,7 +77,7 @@ def tanh16(values: ArrayLike, multiplier: int = 3, shift: int = 0) -> Array:
 
 def _sigmoid(values: ArrayLike, multiplier: int, shift: int, fraction_bits: int, limit: int) -> tuple[Array, Array]:
     """The sign of each input, and the table interpolated at its magnitude."""
-    scaled = wrap32(np.asarray(values, np.int64) * multiplier + (1 << shift >> 1)) >> shift
+    scaled = wrap32(np.asarray(values, np.int64) * multiplier + (1 << (shift - 1 & 31) if shift else 0)) >> (shift & 31)
     span, place = np.abs(scaled) >> fraction_bits, np.abs(scaled) & (1 << fraction_bits) - 1
     table, inside = _sigmoid_table(), np.minimum(span, 254)
     upper = (table[inside] << fraction_bits) + place * (table[inside + 1] - table[inside])

@@ -8,10 +8,11 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid
-from chef.model.types import BFLOAT16, INT16, Array, Shape, TensorType
+from chef.model.types import BFLOAT16, INT8, INT16, Array, Shape, TensorType
 from chef.numerics import small_floats, tables
-from chef.numerics.fixed_point import round_half_away
+from chef.numerics.fixed_point import round_half_away, to_int32
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
+from chef.ops import overflow
 from chef.ops.base import OpChef, broadcast, require_scales, same_type
 from chef.ops.movement import differing_quantization
 from chef.ops.node import Kernel, Node
@@ -53,6 +54,7 @@ class Elementwise(OpChef):
         if self.is_quantized(op):
             with np.errstate(all="ignore"):  # a ratio of scales may overflow
                 self.check_quantized(op)
+                overflow.warn_if_reached(op, self.largest_int32(op))
         elif op.input().is_quantized and not self.converts:
             self.check_ignored_quantization(op)
 
@@ -68,6 +70,10 @@ class Elementwise(OpChef):
         for tensor in (*op.inputs, op.output()):
             if tensor.type == INT16 and tensor.zero_point:
                 op.warn(f"{tensor} has zero point {tensor.zero_point}, and stock runtimes expect 0 for int16")
+
+    def largest_int32(self, op: Node) -> float:
+        """A bound on what the quantized kernel keeps in an int32. By default, each multiplier scales the input."""
+        return overflow.reach(op.input()) * max((each.gain for each in self.multipliers(op).values()), default=0)
 
     def shapes(self, op: Node) -> Shape:
         for position, x in enumerate(op.inputs):
@@ -121,11 +127,11 @@ class Elementwise(OpChef):
         steps, result = self.steps(op), op.output()
         zero_points = [np.int64(x.zero_point) for x in op.inputs]
         offset, dtype = np.int64(result.zero_point), result.type.dtype
-        low, high = map(np.int64, self.bounds(op))
+        low, high = map(np.int32, self.bounds(op))
 
         def run(*operands: Array) -> Array:
             centred = [np.subtract(x, zero, dtype=np.int64) for x, zero in zip(operands, zero_points)]
-            return np.minimum(np.maximum(steps(*centred) + offset, low), high).astype(dtype)
+            return np.minimum(np.maximum((steps(*centred) + offset).astype(np.int32), low), high).astype(dtype)
 
         return run
 
@@ -164,12 +170,18 @@ def sampled(op: Node, function: tables.Function) -> Kernel:
     if x.type == INT16:
         table = tables.int16_table(function, x.scale, x.zero_point, result.scale, result.zero_point)
         return lambda centred: tables.interpolate(table, centred + x.zero_point) - result.zero_point
+    cast = saturate_to_int32 if table_saturates(op) else to_int32
 
     def steps(centred: Array) -> Array:
         rounded = round_half_away(function(real_values(op, centred)) * (np.float32(1) / np.float32(result.scale)))
-        return saturate_to_int32(rounded + np.float32(result.zero_point)) - result.zero_point
+        return cast(rounded + np.float32(result.zero_point)) - result.zero_point
 
     return steps
+
+
+def table_saturates(op: Node) -> bool:
+    """Whether `sampled` holds an entry within int32. In the other tables, the cast overflows."""
+    return op.input().type == INT16 or (op.input().type == INT8 and op.arithmetic == "litert")
 
 
 def real_values(op: Node, centred: Array) -> Array:

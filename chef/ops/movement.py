@@ -49,6 +49,8 @@ class Movement(OpChef):
         if pair := differing_quantization(self.data_operands(op), op.outputs):
             outcome = "LiteRT refuses" if self.verifies_quantization else "changes what the copied values mean"
             op.warn(f"{pair}, which {outcome}")
+        elif self.verifies_quantization and op.input(self.lead).is_quantized and not op.output().is_quantized:
+            op.warn(f"LiteRT refuses {op.output()}, which lacks the quantization of {op.input(self.lead)}")
 
     def version(self, op: Node) -> int:
         return self.versions.get(op.input(self.lead).type, 1)

@@ -10,11 +10,11 @@ from chef.errors import Invalid, Unsupported, count
 from chef.model.sparsity import Sparsity
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
-from chef.numerics import hybrid
+from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import quantize_multiplier
 from chef.numerics.products import Product, exact_dtype, largest_sums
 from chef.numerics.requantize import Requantizer
-from chef.ops import fused_activation
+from chef.ops import fused_activation, overflow
 from chef.ops.base import OpChef, require_scales, require_type
 from chef.ops.node import Kernel, Node
 from chef.ops.roles import Role
@@ -24,7 +24,7 @@ Parameters = dict[str, int | float | Array]
 
 
 class WeightedSum(OpChef):
-    """Has the operands `input`, weights in second place, and `bias`. Subclasses give `shapes` and `product`."""
+    """Has the operands `input`, weights in second place, and `bias`. Subclasses give `shapes` and the products."""
 
     # For each type of input, the types of weights that have a kernel.
     forms: dict[TensorType, tuple[TensorType, ...]] = {FLOAT32: (FLOAT32,)}
@@ -36,6 +36,10 @@ class WeightedSum(OpChef):
 
     def product(self, op: Node, weights: Array, fill: int) -> Product:
         """From the input to the sums, in the shape of the result and the dtype of `weights`. Padding is `fill`."""
+        raise NotImplementedError
+
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        """The same for floats, by `ordered_sums`."""
         raise NotImplementedError
 
     @cached_property
@@ -93,7 +97,7 @@ class WeightedSum(OpChef):
         return (INT64, INT32) if kind == INT16 else (INT32,) if kind.is_integer else (kind,)
 
     def check_activation(self, op: Node) -> None:
-        fused_activation.warn_if_ignored(op)
+        fused_activation.check(op)
 
     def check_weight_quantization(self, op: Node) -> None:
         weights = op.input(1)
@@ -119,6 +123,22 @@ class WeightedSum(OpChef):
             and abs(x.scale * weights.scale - bias.scale) > 0.02 * result.scale
         ):
             op.warn(f"LiteRT refuses {bias} unless its scale is {x.scale * weights.scale:.6g}, not {bias.scale:.6g}")
+        self._check_overflow(op)
+
+    def _check_overflow(self, op: Node) -> None:
+        """By the types alone, and only if those allow an overflow, by the values of the weights."""
+        weights, bias = op.input(1), op.optional("bias")
+        if weights.rank <= self.channel_axis or weights.size < 1 or weights.scales.size not in (1, self.channels(op)):
+            return  # `shapes` says what is wrong
+        requantizer, reach = self.requantizer(op), overflow.reach(op.input("input"))
+        offsets = np.zeros(self.channels(op))
+        if bias and bias.is_constant and bias.size == offsets.size:
+            offsets = np.abs(bias.values().ravel().astype(np.float64))
+        largest = offsets + float(reach * overflow.reach(weights) * (weights.size // offsets.size))
+        if weights.is_constant and requantizer.largest_scaled(largest) >= overflow.LIMIT:
+            centred = self.weight_values(op).astype(np.int32) - self.weight_zero_point(op)
+            largest = offsets + largest_sums(centred, self.channel_axis, -reach, reach)
+        overflow.warn_if_reached(op, requantizer.largest_scaled(largest))
 
     def litert_checks_bias_scale(self, op: Node) -> bool:
         return op.input("input").type == op.input(1).type == UINT8
@@ -140,32 +160,32 @@ class WeightedSum(OpChef):
         result, lead = op.output(), self.lead
         if not result.size:
             return lambda *_: np.zeros(result.shape, result.type.dtype)
+        if op.input(1).type == FLOAT32:
+            return self._float(op)
         if op.input("input").type != FLOAT32:
             sums, finish = self._quantized(op)
         else:
-            weights = self.weight_values(op)
-            sums = self.product(op, weights, 0) if op.input(1).type == FLOAT32 else self.hybrid_product(op, weights)
-            finish = self._add_and_activate(op)
+            sums, finish = self.hybrid_product(op, self.weight_values(op)), _biased(op, self.hybrid_activation(op))
         return lambda *operands: finish(sums(operands[lead]))
+
+    def _float(self, op: Node) -> Kernel:
+        """Where nothing can overflow, the order of a sum matters little, and no infinity needs a clamp."""
+        weights, lead, activation = self.weight_values(op), self.lead, op.options[fused_activation.OPTION]
+        may_overflow = ordered_sums.overflow_test(weights, op.value("bias") if op.optional("bias") else np.zeros(0))
+        quick = self.product(op, weights, 0), _biased(op, fused_activation.clamp(activation))
+        ordered = self.ordered_product(op, weights), _biased(op, fused_activation.finite_clamp(activation))
+
+        def run(*operands: Array) -> Array:
+            sums, finish = ordered if may_overflow(operands[lead]) else quick
+            return finish(sums(operands[lead]))
+
+        return run
 
     def weight_values(self, op: Node) -> Array:
         return op.value(1)
 
-    def activation(self, op: Node) -> Product:
-        return fused_activation.clamp(op.options[fused_activation.OPTION])
-
-    def _add_and_activate(self, op: Node) -> Product:
-        activate = self.activation(op)
-        if op.optional("bias") is None:
-            return activate
-        row = np.tile(op.value("bias").ravel(), _width(op.output().shape))
-
-        def finish(sums: Array) -> Array:
-            rows = sums.reshape(-1, len(row))
-            rows += row
-            return activate(rows).reshape(sums.shape)
-
-        return finish
+    def hybrid_activation(self, op: Node) -> Product:
+        return fused_activation.finite_clamp(op.options[fused_activation.OPTION])
 
     def hybrid_product(self, op: Node, weights: Array) -> Product:
         """Each image of the batch is quantized as a whole."""
@@ -227,8 +247,22 @@ class WeightedSum(OpChef):
     def kernel_parameters(self, op: Node) -> Parameters:
         if op.input("input").type.is_integer:
             return requantization_parameters(self.requantizer(op))
-        low, high = fused_activation.real_bounds(op.options[fused_activation.OPTION])
+        low, high = fused_activation.finite_bounds(op.options[fused_activation.OPTION]).tolist()
         return {"activation_min": low, "activation_max": high}
+
+
+def _biased(op: Node, activate: Product) -> Product:
+    """Adds the bias to float sums, in place, and activates them."""
+    if op.optional("bias") is None:
+        return activate
+    row = np.tile(op.value("bias").ravel(), _width(op.output().shape))
+
+    def finish(sums: Array) -> Array:
+        rows = sums.reshape(-1, len(row))
+        rows += row
+        return activate(rows).reshape(sums.shape)
+
+    return finish
 
 
 def requantization_parameters(requantizer: Requantizer) -> Parameters:

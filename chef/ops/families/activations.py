@@ -9,11 +9,12 @@ from chef.errors import Invalid, Unsupported
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import transcendental
 from chef.numerics.error_function import erfc
-from chef.numerics.multiplier import Multiplier, unchecked_shift_right
+from chef.numerics.fixed_point import unchecked_shift_right, wrap32
+from chef.numerics.multiplier import Multiplier
 from chef.numerics.tables import in_float32
-from chef.ops import fused_activation
+from chef.ops import fused_activation, overflow
 from chef.ops.base import broadcast
-from chef.ops.elementwise import Elementwise, sampled, scale_ratio
+from chef.ops.elementwise import Elementwise, sampled, scale_ratio, table_saturates
 from chef.ops.encodings import Groups
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
@@ -46,7 +47,10 @@ class Clamp(Activation):
         return scale_ratio(op)
 
     def bounds(self, op: Node) -> tuple[int, int]:
-        return fused_activation.stored_bounds(self.low, self.high, op.output())
+        return fused_activation.cast_bounds(self.low, self.high, op.output())
+
+    def largest_int32(self, op: Node) -> float:
+        return max(super().largest_int32(op), fused_activation.largest_bound(self.low, self.high, op.output()))
 
 
 register(Clamp("ReLU", low=0, high=math.inf, versions={INT8: 2, UINT8: 2, INT16: 3}, __doc__="max(input, 0)."))
@@ -73,13 +77,19 @@ class ReLU6(Clamp):
         if (x.scale, x.zero_point) != (result.scale, result.zero_point):
             op.warn(f"as in TFLM, the result keeps the scale and zero point of {x}, not those of {result}")
         low, high = map(x.type.dtype.type, self.bounds(op))
-        return lambda x: x.clip(low, high)
+        return lambda x: np.where(x > high, high, np.maximum(x, low))
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         return {} if self._keeps_steps(op) else super().multipliers(op)
 
     def bounds(self, op: Node) -> tuple[int, int]:
-        return fused_activation.stored_bounds(0, 6, op.input() if self._keeps_steps(op) else op.output())
+        if not self._keeps_steps(op):
+            return super().bounds(op)
+        low, high = fused_activation.stored_bounds(0, 6, op.input())
+        return low, high if self.largest_int32(op) < 2**31 else op.input().type.range[0]
+
+    def largest_int32(self, op: Node) -> float:
+        return fused_activation.largest_bound(0, 6, op.input()) if self._keeps_steps(op) else super().largest_int32(op)
 
     def _keeps_steps(self, op: Node) -> bool:
         return op.arithmetic == "tflm" and op.input().type in (INT8, INT16)
@@ -141,13 +151,24 @@ class PRelu(Activation):
         x, alpha = op.inputs
         return {"identity": scale_ratio(op), "alpha": Multiplier.of(x.scale * alpha.scale / op.output().scale)}
 
+    def largest_int32(self, op: Node) -> float:
+        identity, negative = self.multipliers(op).values()
+        return overflow.reach(op.input()) * max(identity.gain, overflow.reach(op.input("alpha")) * negative.gain)
+
     def steps(self, op: Node) -> Kernel:
         identity, negative = self.multipliers(op).values()
         return lambda x, alpha: np.where(x >= 0, identity(x), negative(x * alpha))
 
 
+class Smooth(Activation):
+    """Quantized, it runs from a table. No result is larger than its input."""
+
+    def largest_int32(self, op: Node) -> float:
+        return 0 if table_saturates(op) else overflow.reach(op.input()) * op.input().scale / op.output().scale
+
+
 @register
-class ELU(Activation):
+class ELU(Smooth):
     """The input where it is not negative, and exp(input) - 1 elsewhere."""
 
     accepts = (FLOAT32, INT8)
@@ -163,7 +184,7 @@ class ELU(Activation):
 
 
 @register
-class Gelu(Activation):
+class Gelu(Smooth):
     """The input times the normal distribution's share below it, exact or by the tanh approximation."""
 
     versions = {INT8: 2, UINT8: 2, FLOAT16: 3}
@@ -206,13 +227,18 @@ class HardSwish(Activation):
         wide = {name: Multiplier.of(real) for name, real in reals.items()}
         return {name: Multiplier(min(m.q + (1 << 15) >> 16, 32767), m.shift) for name, m in wide.items()}
 
+    def largest_int32(self, op: Node) -> float:
+        """It saturates in 16 bits, but makes the factor of its left shift in 32."""
+        return self.multipliers(op)["reluish"].gain / 2
+
     def steps(self, op: Node) -> Kernel:
         output, reluish = self.multipliers(op).values()
+        factor = wrap32(1 << (max(reluish.shift - 1, 0) & 31))
 
         def steps(x: Array) -> Array:
             fine = x << 7
             # The last bit of a left shift comes after the product, so that it alone decides what saturates.
-            gate = transcendental.saturating_shift_left(fine, max(reluish.shift - 1, 0), bits=16)
+            gate = np.clip(fine * factor, *INT16.range)
             gate = transcendental.multiply(gate, reluish.q, bits=16)
             gate = transcendental.saturating_shift_left(gate, int(reluish.shift > 0), bits=16)
             gate = (unchecked_shift_right(gate, max(-reluish.shift, 0), np.int16) + (1 << 15)) >> 1

@@ -21,9 +21,9 @@ from chef.model.types import (
     TensorType,
 )
 from chef.numerics import transcendental
-from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, wrap32
-from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32, unchecked_shift_right
-from chef.ops import fused_activation
+from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, unchecked_shift_right, wrap32
+from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32
+from chef.ops import fused_activation, overflow
 from chef.ops.elementwise import Binary, Elementwise, Parameters, broadcasts_past_rank_4, refusing
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.node import Kernel, Node
@@ -38,24 +38,18 @@ class Arithmetic(Binary):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        fused_activation.warn_if_ignored(op)
+        fused_activation.check(op)
 
     def plain(self, op: Node) -> Kernel:
         function, activation = self.function, op.options[fused_activation.OPTION]
         if op.output().type.is_float:
-            low, high = _finite_bounds(op, activation)
+            low, high = fused_activation.finite_bounds(activation, op.output().type.dtype)
             return lambda a, b: _clipped(function(a, b), low, high)
         clamp = fused_activation.clamp(activation)
         return lambda a, b: clamp(function(a, b))
 
     def bounds(self, op: Node) -> tuple[int, int]:
         return fused_activation.quantized_bounds(op.options[fused_activation.OPTION], op.output())
-
-
-def _finite_bounds(op: Node, activation: str) -> Array:
-    """Stock runtimes clamp even without an activation, so an infinity becomes the largest float."""
-    dtype = op.output().type.dtype
-    return np.nan_to_num(np.array(fused_activation.real_bounds(activation), dtype))
 
 
 def _clipped(result: Array, low: Array, high: Array) -> Array:
@@ -123,7 +117,11 @@ class AddOrSub(Arithmetic):
             return lambda a, b: combine(rounding_shift_right(a, shifts[0]), rounding_shift_right(b, shifts[1]))
         first, second, output = self.multipliers(op).values()
         left_shift = np.int64(self._left_shift(op))
-        return lambda a, b: output(combine(first(a << left_shift), second(b << left_shift)))
+        return lambda a, b: output.as_fraction(combine(first(a << left_shift), second(b << left_shift)))
+
+    def largest_int32(self, op: Node) -> float:
+        """It only scales down; `check_quantized` warns where it should scale up."""
+        return 0
 
     def _left_shift(self, op: Node) -> int:
         return 15 if op.input().type == INT16 else 20
@@ -209,6 +207,9 @@ class Mul(Arithmetic):
         output = self.multipliers(op)["output"]
         return lambda a, b: output(a * b)
 
+    def largest_int32(self, op: Node) -> float:
+        return super().largest_int32(op) * overflow.reach(op.input(1))
+
     def _narrows(self, op: Node) -> bool:
         """LiteRT multiplies int16 into 8 bits as fractions of 1, whatever their scales say."""
         return op.input().type == INT16 and op.output().type in (INT8, UINT8)
@@ -230,10 +231,13 @@ class Div(Arithmetic):
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)
         # The kernel's last shift is longest for a dividend of zero, and shortest for the largest over a divisor of 1.
-        reaches = [max(abs(end - x.zero_point) for end in x.type.range) for x in op.inputs]
-        dividend_bits, divisor_bits = map(int.bit_length, reaches)
+        dividend_bits, divisor_bits = (overflow.reach(x).bit_length() for x in op.inputs)
         if not divisor_bits - 1 <= self.multipliers(op)["output"].shift <= 31 - dividend_bits:
             op.warn("as in stock runtimes, these scales overflow a shift, and some quotients will be far off")
+
+    def largest_int32(self, op: Node) -> float:
+        """It never shifts left by its multiplier."""
+        return 0
 
     def version(self, op: Node) -> int:
         return 2 if broadcasts_past_rank_4(op) else 1
@@ -288,6 +292,11 @@ class SquaredDifference(Binary):
         left_shift = np.int64(self._left_shift(op))
         return lambda a, b: output(wrap32(np.square(first(a << left_shift) - second(b << left_shift))))
 
+    def largest_int32(self, op: Node) -> float:
+        """Each operand is at least halved."""
+        difference = sum(map(overflow.reach, op.inputs)) << self._left_shift(op) >> 1
+        return difference**2 * gain if (gain := self.multipliers(op)["output"].gain) > 1 else 0
+
     def _left_shift(self, op: Node) -> int:
         return 0 if op.input().type == INT16 else 7
 
@@ -321,13 +330,18 @@ class AddN(Elementwise):
     def plain(self, op: Node) -> Kernel:
         if op.output().type.is_integer or op.arithmetic == "tflm":
             return lambda *operands: reduce(np.add, operands)
-        low, high = _finite_bounds(op, "NONE")
+        low, high = fused_activation.finite_bounds("NONE", op.output().type.dtype)
         return lambda *operands: reduce(lambda total, x: _clipped(total + x, low, high), operands)
 
     def steps(self, op: Node) -> Kernel:
-        x = op.input()
-        output = Multiplier.of(x.scale / 2**19 / op.output().scale)
+        x, output = op.input(), self._multiplier(op)
         return lambda *operands: output(wrap32((reduce(np.add, operands) - x.zero_point) << np.int64(19)))
+
+    def largest_int32(self, op: Node) -> float:
+        return (sum(map(overflow.reach, op.inputs)) << 19) * self._multiplier(op).gain
+
+    def _multiplier(self, op: Node) -> Multiplier:
+        return Multiplier.of(op.input().scale / 2**19 / op.output().scale)
 
     def sharing(self, op: Node) -> Groups:
         return [op.inputs]

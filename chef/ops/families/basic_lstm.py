@@ -9,7 +9,7 @@ from chef.model.tensor import Quantization
 from chef.model.types import FLOAT32, INT16, INT32, UINT8, Array, Shape, TensorType
 from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, wrap32
 from chef.numerics.transcendental import multiply
-from chef.ops import fused_activation
+from chef.ops import fused_activation, overflow
 from chef.ops.base import OpChef, require_rank, require_scales, require_type
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.node import Kernel, Node
@@ -51,6 +51,8 @@ class BasicLSTM(OpChef):
             require_type(op, role.name, required)
         if kind == UINT8:
             require_scales(op.input("bias"))
+            if (shift := int(_multiplier(op).shift)) > 0:
+                overflow.warn_if_reached(op, 128 * 255 * max(op.input("weights").shape, default=1) << shift)
             if not abs(op.output(1).scale / _STATE.scale[0] - 1) < 7e-4:
                 raise Unsupported(f"the scale of {op.output(1)} must be 2**-11, not {op.output(1).scale:g}")
         if op.options[fused_activation.OPTION] != "TANH" or op.options["cell_clip"] or op.options["proj_clip"]:
@@ -99,9 +101,10 @@ class BasicLSTM(OpChef):
 
 def _float_step(op: Node) -> Step:
     product, offsets = floats.product(op, ["weights"]), op.value("bias")
+    finite = fused_activation.finite_clamp("NONE")
 
     def step(joined: Array, prev_state: Array) -> tuple[Array, Array, Array]:
-        sums = product(joined) + offsets
+        sums = finite(product(joined) + offsets)
         input_gate, cell_gate, forget_gate, output_gate = np.split(sums, 4, axis=1)
         new_state = floats.logistic(input_gate) * np.tanh(cell_gate) + floats.logistic(forget_gate) * prev_state
         return floats.logistic(output_gate) * np.tanh(new_state), new_state, sums

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from chef.errors import warn
 from chef.model import flex
 from chef.model.types import (
     BFLOAT16,
@@ -148,11 +149,30 @@ class RightShift(Shift):
 
 @register
 class StablehloShiftLeft(Shift):
-    """input << count, for operands of one shape. A count that is negative or past the width gives 0."""
+    """input << count, for operands of one shape. As on x86, the count is taken modulo 32."""
 
-    function = np.left_shift
     accepts = (INT8, INT16, INT32)
     broadcasts = False
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input("count").is_constant and (problem := self._wild_count(op, op.value("count"))):
+            op.warn(problem)
+
+    def plain(self, op: Node) -> Kernel:
+        is_checked = op.input("count").is_constant
+
+        def shift(x: Array, count: Array) -> Array:
+            if not is_checked and (problem := self._wild_count(op, count)):
+                warn(f"{self.name}: {problem}")
+            return x << (count & count.dtype.type(31))
+
+        return shift
+
+    def _wild_count(self, op: Node, count: Array) -> str | None:
+        if not ((count < 0) | (count > 31)).any():
+            return None
+        return f"{op.input('count')} has a count outside 0 to 31: LiteRT takes it modulo 32, but not in long tensors"
 
 
 class Stablehlo(Binary):

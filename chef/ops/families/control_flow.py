@@ -190,6 +190,8 @@ class While(GraphCaller):
         (condition,) = self.returned(op, op.options["cond_subgraph_index"], 1)
         if condition.type != BOOL or (condition.size != 1 and -1 not in condition.shape):
             raise Invalid(f"its condition, {condition}, must be a single bool", option="cond_subgraph_index")
+        if condition.rank > 1:
+            op.warn(f"LiteRT refuses its condition, {condition}, which must have rank 0 or 1")
         return list(zip(self.arguments(op), self.returned(op, op.options["body_subgraph_index"], len(op.results))))
 
     def check(self, op: Node) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from chef.errors import Invalid, Unsupported, count
 from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
-from chef.numerics import products
+from chef.numerics import hybrid, ordered_sums, products
 from chef.numerics.products import Product
 from chef.numerics.windows import Windows
 from chef.ops import fused_activation
@@ -30,6 +30,12 @@ class Convolution(WeightedSum):
         strides = [op.options[f"stride_{axis}"] for axis in self.axes]
         dilations = [op.options.get(f"dilation_{axis}_factor", 1) for axis in self.axes]
         return Windows(sizes, op.input("filter").shape[self.window_axes], strides, op.options["padding"], dilations)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        for name, value in op.options.items():
+            if name.startswith(("stride", "dilation")) and value > INT16.range[1]:
+                op.warn(f"LiteRT keeps {name} in 16 bits, and refuses or misreads {value}")
 
     def check_operands(self, op: Node) -> None:
         require_rank(op, "input", len(self.axes) + 2)
@@ -101,6 +107,10 @@ class Conv2D(BiasedConvolution):
             if kernel.scales.size < 2:  # LiteRT would take its bytes for uint8
                 raise Unsupported(f"{x} needs uint8 weights, or int8 with a scale for each channel", operand=1)
             op.warn(f"LiteRT refuses {kernel} for {x}; chef computes as the int8 kernel does")
+        # Here and not in `shapes`, which is not asked again once `precision` has quantized the filter.
+        has_groups = x.rank == kernel.rank == 4 and x.shape[1 if op.operator.layout == "NCHW" else 3] > kernel.shape[3]
+        if has_groups and x.type == FLOAT32 != kernel.type and len(set(kernel.scales)) == 1:
+            op.warn(f"LiteRT refuses {kernel}: with groups, its hybrid kernel needs a scale for each channel")
 
     def check_depth(self, op: Node) -> None:
         depth = op.input("filter").shape[3]
@@ -114,6 +124,9 @@ class Conv2D(BiasedConvolution):
     def product(self, op: Node, weights: Array, fill: int) -> Product:
         windows = self.limited_windows(op, op.input("input").shape[3], weights)
         return products.convolution(windows, weights, self.groups(op), fill)
+
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        return lambda x: ordered_sums.convolution(x, self.windows(op), weights, self.groups(op))
 
     def quantizes_asymmetrically(self, op: Node) -> bool:
         return len(set(op.input("filter").scales)) > 1 or self.groups(op) > 1
@@ -173,6 +186,9 @@ class DepthwiseConv2D(BiasedConvolution):
         windows = self.limited_windows(op, self.channels(op), weights)
         return products.depthwise_convolution(windows, weights[0], self.multiplier(op), fill)
 
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        return lambda x: ordered_sums.convolution(x, self.windows(op), weights.swapaxes(0, 3), x.shape[3])
+
     def version(self, op: Node) -> int:
         x, kernel = op.input("input"), op.input("filter")
         if is_hybrid_int8(op):
@@ -201,6 +217,9 @@ class Conv3D(Volumetric):
     def product(self, op: Node, weights: Array, fill: int) -> Product:
         windows = self.limited_windows(op, weights.shape[3], weights)
         return products.convolution(windows, np.moveaxis(weights, 4, 0), 1, fill)
+
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        return lambda x: ordered_sums.convolution(x, self.windows(op), np.moveaxis(weights, 4, 0), 1)
 
 
 class Transposed(Convolution):
@@ -240,6 +259,10 @@ class Transposed(Convolution):
         windows = self.limited_windows(op, self.channels(op), weights)
         return products.transposed_convolution(windows, np.moveaxis(weights, self.channel_axis, -1))
 
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        windows, weights = self.windows(op), np.moveaxis(weights, self.channel_axis, -1)
+        return lambda x: ordered_sums.transposed_convolution(x, windows, weights)
+
     def multiply_adds(self, op: Node) -> int:
         return op.input("input").size * op.input("filter").size // op.input("filter").shape[-1]
 
@@ -263,6 +286,20 @@ class TransposeConv(Transposed):
                 op.warn(f"LiteRT refuses {given_bias}; only TFLM takes an int16 bias")
             elif given_bias.type == INT32 and op.arithmetic == "tflm":
                 op.warn(f"TFLM misreads {given_bias} as int64")
+
+    def hybrid_product(self, op: Node, weights: Array) -> Product:
+        """LiteRT scales each term and adds floats, which matters once they overflow."""
+        real = weights * op.input("filter").scales.astype(np.float32).reshape(-1, 1, 1, 1)
+        quick, ordered = super().hybrid_product(op, weights), self.ordered_product(op, real)
+        may_overflow = ordered_sums.overflow_test(real, np.zeros(0))
+
+        def run(x: Array) -> Array:
+            if not may_overflow(x):
+                return quick(x)
+            steps, scales = hybrid.quantize_rows(x.reshape(len(x), -1), asymmetric=True)
+            return ordered((steps * scales).reshape(x.shape))
+
+        return run
 
     def accumulator_bits(self, op: Node) -> Literal[32, 64]:
         if op.arithmetic == "tflm" and op.input("input").type == INT16:

@@ -26,6 +26,13 @@ def _checked_ids(ids: Array, table: Tensor) -> Array:
     return ids
 
 
+def _check_known_ids(op: Node) -> None:
+    if op.input("ids").is_constant:
+        _checked_ids(op.value("ids"), op.input("table"))
+    elif not op.input("table").shape[0]:
+        op.warn(f"LiteRT fails on {op.input('table')}, which has no rows")
+
+
 @register
 class EmbeddingLookup(OpChef):
     """The rows of a table with the given ids. A float result of a quantized table is dequantized."""
@@ -67,7 +74,9 @@ class EmbeddingLookup(OpChef):
             op.warn(f"{table} has no scale, so every result is 0")
 
     def shapes(self, op: Node) -> Shape:
-        return require_rank(op, "ids", 1) + _row_shape(op)
+        shape = require_rank(op, "ids", 1) + _row_shape(op)
+        _check_known_ids(op)
+        return shape
 
     def version(self, op: Node) -> int:
         table = op.input("table")
@@ -150,6 +159,9 @@ class EmbeddingLookupSparse(OpChef):
         row = _row_shape(op)
         if min(dense_shape := op.integers("dense_shape")[:-1], default=0) < 0:
             raise Invalid(f"the dense shape {dense_shape} has a negative dimension", operand="dense_shape")
+        _check_known_ids(op)
+        if op.input("indices").is_constant:
+            _bag_numbers(op.value("indices")[:, :-1], tuple(dense_shape))
         return (*dense_shape, *row)
 
     def domain(self, op: Node, position: int) -> Domain | None:

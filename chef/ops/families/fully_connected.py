@@ -8,7 +8,7 @@ import numpy as np
 from chef.errors import Invalid, Unsupported
 from chef.model.sparsity import Sparsity
 from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, UINT8, Array, Shape, TensorType
-from chef.numerics import hybrid
+from chef.numerics import hybrid, ordered_sums
 from chef.numerics.products import Product
 from chef.numerics.requantize import Requantizer
 from chef.ops import blockwise, dense_blocks, fused_activation
@@ -19,7 +19,7 @@ from chef.ops.roles import bias, weights
 from chef.ops.weighted_sum import BIAS_TYPE, Parameters, WeightedSum, is_hybrid_int8
 
 # Hybrid kernels apply these too, where all others can only clamp.
-_FUNCTIONS: dict[str, Product] = {"TANH": np.tanh, "SIGN_BIT": lambda values: np.signbit(values).astype(np.float32)}
+_FUNCTIONS = ("TANH", "SIGN_BIT")
 
 
 @register
@@ -58,9 +58,9 @@ class FullyConnected(WeightedSum):
 
     def check_activation(self, op: Node) -> None:
         activation = op.options[fused_activation.OPTION]
-        if op.arithmetic == "tflm" and not _is_hybrid(op):
+        if activation in fused_activation.CLAMPS or (op.arithmetic == "tflm" and not _is_hybrid(op)):
             super().check_activation(op)
-        elif activation not in ("NONE", *fused_activation.CLAMPS, *(_FUNCTIONS if _is_hybrid(op) else ())):
+        elif activation not in ("NONE", *(_FUNCTIONS if _is_hybrid(op) else ())):
             raise Unsupported(
                 f"LiteRT refuses a fused {activation}, but for TANH and SIGN_BIT in the hybrid form",
                 option=fused_activation.OPTION,
@@ -130,6 +130,9 @@ class FullyConnected(WeightedSum):
     def product(self, op: Node, weights: Array, fill: int) -> Product:
         return _on_rows(op, lambda rows: rows.astype(weights.dtype, copy=False) @ weights.T)
 
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        return _on_rows(op, lambda rows: ordered_sums.rows_times(rows, weights))
+
     def hybrid_product(self, op: Node, weights: Array) -> Product:
         """Each row is quantized on its own."""
         matrix = op.input("weights")
@@ -138,9 +141,8 @@ class FullyConnected(WeightedSum):
         packed, asymmetric = hybrid.HybridMatrix(weights, matrix.scales), op.options["asymmetric_quantize_inputs"]
         return _on_rows(op, lambda rows: packed.times(hybrid.quantize_rows(rows, asymmetric)))
 
-    def activation(self, op: Node) -> Product:
-        function = _FUNCTIONS.get(op.options[fused_activation.OPTION])
-        return function if function and _is_hybrid(op) else super().activation(op)
+    def hybrid_activation(self, op: Node) -> Product:
+        return fused_activation.function(op)
 
     def input_zero_point(self, op: Node) -> int:
         return 128 if _is_shuffled(op) else op.input().zero_point

@@ -7,8 +7,8 @@ import numpy as np
 from chef.errors import Invalid, Unsupported, count
 from chef.model.tensor import Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT8, UINT32, Array, Shape
-from chef.numerics.fixed_point import round_half_away
-from chef.ops import fused_activation
+from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
+from chef.ops import fused_activation, overflow
 from chef.ops.base import require_scales
 from chef.ops.movement import COMMON, FLOAT8, Movement, axis_of, differing_quantization, inserted, replaced
 from chef.ops.node import Kernel, Node
@@ -35,6 +35,8 @@ class Concatenation(Movement):
             raise Unsupported(f"{pair}, and only uint8 inputs are rescaled")
         if kind != UINT8:
             super().check_quantization(op)
+        elif scale := op.output().scale:
+            overflow.warn_if_reached(op, max(overflow.reach(part) * part.scale for part in op.inputs) / scale)
 
     def shapes(self, op: Node) -> Shape:
         first = op.input()
@@ -66,7 +68,7 @@ def _rescaling_table(part: Tensor, result: Tensor) -> Array | None:
     require_scales(result)
     scale = np.float32(part.scale) * (np.float32(1) / np.float32(result.scale))
     steps = round_half_away(np.arange(256, dtype=np.float32) * scale + np.float32(-part.zero_point) * scale)
-    return np.clip(steps.astype(np.float64) + result.zero_point, 0, 255).astype(np.uint8)
+    return np.clip(wrap32(to_int32(steps) + result.zero_point), 0, 255).astype(np.uint8)
 
 
 @register

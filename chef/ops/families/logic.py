@@ -7,8 +7,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.tensor import Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape, TensorType
-from chef.numerics.fixed_point import doubling_high_mul
-from chef.numerics.multiplier import Multiplier, unchecked_shift_right
+from chef.numerics.multiplier import Multiplier
 from chef.ops.base import broadcast, require_scales
 from chef.ops.elementwise import Binary, Elementwise, Parameters, tabulated
 from chef.ops.encodings import REAL_TYPES, Groups
@@ -82,7 +81,7 @@ def _in_fine_steps(op: Node, operand: Tensor) -> Kernel:
         return np.subtract(x, zero_point, dtype=np.int64) << np.int64(_LEFT_SHIFT)
 
     if _keeps_only_sign(op, operand):
-        return lambda x: unchecked_shift_right(doubling_high_mul(widened(x), multiplier.q), -multiplier.shift)
+        return lambda x: multiplier.as_fraction(widened(x))
     return lambda x: multiplier(widened(x))
 
 
@@ -170,7 +169,10 @@ class SelectV2(Movement):
         return op.output().shape if op.declared_type() and set(op.output().shape) <= {1} else broadcast(*op.inputs)
 
     def _shape_of_many(self, op: Node) -> Shape:
-        return broadcast(*op.inputs)
+        shape = broadcast(*op.inputs)
+        if len(shape) > 8 and any(tensor.shape != shape for tensor in op.inputs):
+            op.warn("LiteRT refuses a broadcast in more than 8 dimensions")
+        return shape
 
     def prepare(self, op: Node) -> Kernel:
         shape = op.output().shape

@@ -16,7 +16,7 @@ from chef.ops.recurrent.lstm_8x8_8 import Cell8x8To8, check_8x8_8
 from chef.ops.recurrent.lstm_8x8_16 import TANH_POWERS, Cell8x8To16
 from chef.ops.recurrent.lstm_cell import LstmCell
 from chef.ops.recurrent.lstm_float import FloatCell, SparseHybridCell
-from chef.ops.recurrent.lstm_integer import cell_scale_power
+from chef.ops.recurrent.lstm_integer import cell_scale_power, check_overflow
 from chef.ops.recurrent.lstm_operands import (
     AUX,
     GATES,
@@ -91,6 +91,7 @@ class LstmLayer(Layer):
             if form is not TflmCell:
                 raise Unsupported(problem, operand="cell_state")
             op.warn(f"{problem}; as in TFLM, its tanh takes it for 2**{power}")
+        check_overflow(lstm, reads_intermediates=form is not TflmCell)
         if form is TflmCell:
             if not lstm.is_plain:
                 raise Unsupported("the int16 form needs an input gate, and no peephole, projection or layer norm")

@@ -1,5 +1,6 @@
 """Matrix products whose operands may both vary: BatchMatMul, and tflchef's MatMul and BatchMatMulV2."""
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +14,7 @@ from chef.numerics import hybrid
 from chef.numerics.fixed_point import wrap32
 from chef.numerics.products import exact_dtype
 from chef.numerics.requantize import Requantizer
-from chef.ops import blockwise
+from chef.ops import blockwise, overflow
 from chef.ops.base import OpChef, broadcast, require_rank, require_scales, same_type
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.node import Kernel, Node
@@ -101,8 +102,13 @@ class BatchMatMul(MatrixProduct):
             op.warn(f"its result has rank {len(shape)}, and LiteRT takes at most 5")
         if is_hybrid_int8(op) and (scales := op.input("rhs").scales.size) not in (0, 1, shape[-1]):
             raise Invalid(f"{op.input('rhs')} has {scales} scales for {shape[-1]} columns", operand=1)
+        if is_hybrid_int8(op) and not self.matrix_shape(op, 0)[1]:
+            op.warn(f"LiteRT's hybrid kernel crashes on the empty rows of {op.input()}")
         if is_hybrid_int8(op) and (reason := _hybrid_fault(op)):
             op.warn(f"LiteRT's hybrid kernel gives wrong values where {reason}")
+        if op.output().type in (INT8, INT16) and op.output().scale and op.input("rhs").scale:
+            largest = math.prod(map(overflow.reach, op.inputs)) * self.matrix_shape(op, 0)[1]
+            overflow.warn_if_reached(op, self._requantizer(op).largest_scaled(np.array(largest, np.float64)))
         return shape
 
     def multiplication(self, op: Node) -> Kernel:

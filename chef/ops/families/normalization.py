@@ -11,7 +11,7 @@ from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape,
 from chef.numerics import softmax
 from chef.numerics.fixed_point import multiply_by_quantized
 from chef.numerics.transcendental import inverse_sqrt_multiplier
-from chef.ops import fused_activation
+from chef.ops import fused_activation, overflow
 from chef.ops.base import OpChef, require_rank, require_scales
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
@@ -82,7 +82,9 @@ class Softmax(RowWise):
         x = op.input()
         if x.type.is_integer:
             require_scales(x)
-            self.scaling(op)
+            scaling = self.scaling(op)
+            if x.type == INT16:
+                overflow.warn_if_reached(op, 65535 << max(scaling.input_left_shift, 0))
             if x.type == UINT8 or self.widens(op):
                 warn_if_not_fixed(op)
             else:
@@ -155,7 +157,7 @@ class L2Normalize(RowWise):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        require_fixed(op)
+        (warn_if_not_fixed if op.arithmetic == "tflm" else require_fixed)(op)
         if (activation := op.options[fused_activation.OPTION]) != "NONE":
             raise Unsupported(f"there is no kernel with a fused {activation}", option=fused_activation.OPTION)
 
@@ -164,6 +166,7 @@ class L2Normalize(RowWise):
 
     def quantized_kernel(self, op: Node) -> Kernel:
         zero_point, result = op.input().zero_point, op.output()
+        _, result_zero_point = self.fixed[result.type]
 
         def kernel(x: Array) -> Array:
             steps = x.astype(np.int64) - zero_point
@@ -173,7 +176,7 @@ class L2Normalize(RowWise):
                 scaled = multiply_by_quantized(steps << 7, q, shift)
             else:
                 scaled = multiply_by_quantized(steps, q, shift + 7)
-            return np.clip(scaled + result.zero_point, *result.type.range).astype(x.dtype)
+            return np.clip(scaled + result_zero_point, *result.type.range).astype(x.dtype)
 
         return kernel
 

@@ -84,7 +84,7 @@ class Pool(OpChef):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        fused_activation.warn_if_ignored(op)
+        fused_activation.check(op)
         warn_if_not_fixed(op)
 
     def geometry(self, op: Node) -> tuple[Shape, Shape, str]:
@@ -107,12 +107,11 @@ class Pool(OpChef):
         return {INT8: 2, INT16: 3}.get(op.input().type, 1)
 
     def bounds(self, op: Node) -> tuple[float, float]:
-        """Even without an activation, an infinity becomes the largest float."""
         activation = op.options[fused_activation.OPTION]
         if op.input().type.is_integer:
             return fused_activation.quantized_bounds(activation, op.output())
-        low, high = fused_activation.real_bounds(activation)
-        return max(low, -_LARGEST_FLOAT), min(high, _LARGEST_FLOAT)
+        low, high = fused_activation.finite_bounds(activation).tolist()
+        return low, high
 
     def kernel_parameters(self, op: Node) -> dict[str, int | float | Array]:
         top, left = Windows(op.input().shape[1:3], *self.geometry(op)).before
@@ -127,7 +126,8 @@ class Pool(OpChef):
         bounds = self.bounds(op)
         if result.type.is_integer and bounds == result.type.range:
             return pool
-        low, high = map(result.type.dtype.type, bounds)
+        # Bounds that an overflow has crossed leave the upper one, cut to the type.
+        low, high = np.array((min(bounds), bounds[1])).astype(result.type.dtype)
 
         def clamped(x: Array) -> Array:
             pooled = pool(x)

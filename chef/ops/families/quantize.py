@@ -10,7 +10,7 @@ from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT16, INT32, U
 from chef.numerics import affine
 from chef.numerics.fixed_point import round_half_away
 from chef.numerics.multiplier import Multiplier
-from chef.ops import blockwise
+from chef.ops import blockwise, overflow
 from chef.ops.base import require_scales
 from chef.ops.elementwise import Elementwise, scale_ratio
 from chef.ops.movement import FLOAT8
@@ -76,6 +76,10 @@ class Quantize(Elementwise):
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         return {"output": scale_ratio(op)}
+
+    def largest_int32(self, op: Node) -> float:
+        """An int32 holds sums, which seldom come near its ends."""
+        return min(overflow.reach(op.input()), 2**16) * scale_ratio(op).gain
 
     def steps(self, op: Node) -> Kernel:
         return self.multipliers(op)["output"]

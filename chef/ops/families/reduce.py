@@ -9,7 +9,8 @@ import numpy as np
 from chef.errors import Unsupported
 from chef.model.tensor import Tensor
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
-from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
+from chef.numerics.fixed_point import gain, multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
+from chef.ops import overflow
 from chef.ops.along_axes import AlongAxes
 from chef.ops.base import require_scales, require_type, resolve_axis
 from chef.ops.encodings import FLOATS
@@ -37,7 +38,7 @@ def _fold(ufunc: np.ufunc, terms: Array) -> Array:
 
 def _stored(steps: Array, result: Tensor) -> Array:
     low, high = result.type.range
-    return np.minimum(np.maximum(steps + result.zero_point, low), high).astype(result.type.dtype)
+    return np.minimum(np.maximum((steps + result.zero_point).astype(np.int32), low), high).astype(result.type.dtype)
 
 
 def _scaled_sum(op: Node, count: int, divisor: int) -> Reducer:
@@ -48,6 +49,11 @@ def _scaled_sum(op: Node, count: int, divisor: int) -> Reducer:
     q, shift = (q << room) // divisor, shift - room
     offset = np.int64(count * x.zero_point)
     return lambda terms: _stored(multiply_by_quantized(np.add.reduce(terms, 0, np.int32) - offset, q, shift), result)
+
+
+def _largest_raised_sum(op: Node, count: int, divisor: int) -> float:
+    factor = gain(op.input().scale / op.output().scale) / 2 ** (divisor.bit_length() - 1)
+    return count * overflow.reach(op.input()) * float(factor) if factor > 1 else 0
 
 
 class Reduction(AlongAxes):
@@ -69,6 +75,8 @@ class Reduction(AlongAxes):
 
     def shapes(self, op: Node) -> Shape:
         axes, sizes = self.axes(op), enumerate(op.input().shape)
+        if op.input().type in _NARROW and op.input().scale > 0 and op.output().scale > 0 and op.input().size:
+            overflow.warn_if_reached(op, self.largest_int32(op, math.prod(op.input().shape[axis] for axis in axes)))
         if op.options.get("keep_dims"):
             return tuple(1 if axis in axes else size for axis, size in sizes)
         return tuple(size for axis, size in sizes if axis not in axes)
@@ -81,6 +89,10 @@ class Reduction(AlongAxes):
         count = math.prod(shape[axis] for axis in axes)
         reduce, matrix = self.reducer(op, count), (count, result.size)
         return lambda x, _: reduce(x.transpose(order).reshape(matrix)).reshape(result.shape)
+
+    def largest_int32(self, op: Node, count: int) -> float:
+        """A bound on what rescaling puts into an int32."""
+        return 0
 
     def reducer(self, op: Node, count: int) -> Reducer:
         """`count` is the number of terms in each result, and may be 0."""
@@ -98,6 +110,9 @@ class Mean(Reduction):
         super().check(op)
         if op.input().type in _NARROW:
             require_scales(op.input(), op.output())
+
+    def largest_int32(self, op: Node, count: int) -> float:
+        return _largest_raised_sum(op, count, count)
 
     def reducer(self, op: Node, count: int) -> Reducer:
         kind = op.input().type
@@ -126,6 +141,9 @@ class Sum(Reduction):
         if op.input().type in _NARROW:
             require_scales(op.input(), op.output())
 
+    def largest_int32(self, op: Node, count: int) -> float:
+        return _largest_raised_sum(op, count, 1)
+
     def reducer(self, op: Node, count: int) -> Reducer:
         if op.input().type in _NARROW and count:
             return _scaled_sum(op, count, 1)
@@ -145,6 +163,10 @@ class ReduceProd(Reduction):
             if x.type not in (INT8, INT16):
                 raise Unsupported(f"{x} is quantized, and only int8 and int16 may be", operand=0)
             require_scales(x, op.output())
+
+    def largest_int32(self, op: Node, count: int) -> float:
+        """After one factor. What further ones do depends on the data, as in any product."""
+        return overflow.reach(op.input()) * op.input().scale / op.output().scale ** (1 / count)
 
     def reducer(self, op: Node, count: int) -> Reducer:
         x, result = op.input(), op.output()
@@ -174,6 +196,8 @@ class Extreme(Reduction):
         super().check(op)
         if op.input().type in _NARROW:
             require_fixed(op)
+            if op.output().scale and not op.input().is_quantized:
+                op.warn(f"LiteRT refuses {op.output()}, which has a scale where {op.input()} has none")
 
     def reducer(self, op: Node, count: int) -> Reducer:
         x, pick = op.input(), np.fmax if self.largest else np.fmin
@@ -233,11 +257,12 @@ class CumSum(AlongAxes):
         require_type(op, "axis", INT32)
         if op.input().type == INT8:
             require_scales(op.input(), op.output())
+            overflow.warn_if_reached(op, overflow.reach(op.input()) * max(op.input().scale / op.output().scale, 2**19))
             if op.arithmetic == "litert":
                 op.warn("LiteRT has no int8 kernel for it; the values are those of TensorFlow Lite Micro")
 
     def shapes(self, op: Node) -> Shape:
-        if op.input("axis").is_constant:
+        if op.input("axis").is_constant or op.input("axis").size != 1:
             self.only_axis(op)
         return op.input().shape
 

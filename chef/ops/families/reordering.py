@@ -90,7 +90,9 @@ class ReverseV2(Movement):
         require_rank(op, "axis", 1)
         warn_above_rank(op, 8)
         warn_if_empty(op)
-        if op.input("axis").is_constant:
+        if not op.input("axis").size:
+            op.warn(f"LiteRT crashes on {op.input('axis')}, which names no axis")
+        elif op.input("axis").is_constant:
             self._axes(op)
         return op.input().shape
 
@@ -120,8 +122,10 @@ class ReverseSequence(Movement):
         return op.options["batch_dim"], op.options["seq_dim"]
 
     def shapes(self, op: Node) -> Shape:
-        batch_axis, _ = self._axes(op)
+        batch_axis, sequence_axis = self._axes(op)
         require_shape(op, "seq_lengths", (op.input().shape[batch_axis],))
+        if op.input("seq_lengths").is_constant and op.input().size:
+            _check_lengths(op.value("seq_lengths"), op.input().shape[sequence_axis])
         warn_if_empty(op)
         return op.input().shape
 
@@ -132,8 +136,7 @@ class ReverseSequence(Movement):
         batches, steps = np.ogrid[tuple(slice(op.input().shape[axis]) for axis in axes)]
 
         def reverse_sequence(x: Array, lengths: Array) -> Array:
-            if lengths.max() > steps.size:
-                raise Invalid(f"a length of {lengths.max()} passes the end of a sequence of {steps.size}")
+            _check_lengths(lengths, steps.size)
             sources = np.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)
             return np.moveaxis(np.moveaxis(x, axes, (0, 1))[batches, sources], (0, 1), axes).copy()
 
@@ -141,3 +144,8 @@ class ReverseSequence(Movement):
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(0, op.input().shape[self._axes(op)[1]]) if position else None
+
+
+def _check_lengths(lengths: Array, steps: int) -> None:
+    if lengths.max() > steps:
+        raise Invalid(f"a length of {lengths.max()} passes the end of a sequence of {steps}", operand="seq_lengths")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from chef.model.types import FLOAT32, INT8, Array, Shape
+from chef.ops import fused_activation
 from chef.ops.base import require_rank, require_type
 from chef.ops.node import Node
 from chef.ops.recurrent import floats
@@ -25,7 +26,7 @@ class RnnCell:
         self._aux = floats.product(op, [prefix + "aux_weights"]) if has_aux else None
         self._recurrent = floats.product(op, [prefix + "recurrent_weights"])
         self._bias = op.value(prefix + "bias")
-        self._activation = floats.activation(op)
+        self._activation = fused_activation.function(op)
 
     def drive(self, inputs: Array, aux_inputs: Array | None) -> Iterable[Any]:
         sums = self._bias + self._input(inputs)

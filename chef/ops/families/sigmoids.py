@@ -1,5 +1,6 @@
 """Logistic and Tanh. For 8 bits LiteRT samples the float function, and TFLM computes in fixed point."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,9 +9,10 @@ from chef.errors import Unsupported
 from chef.model.tensor import Quantization
 from chef.model.types import BFLOAT16, FLOAT32, INT8, INT16, UINT8, Array, TensorType
 from chef.numerics import tables, transcendental
-from chef.numerics.fixed_point import rounding_shift_right
+from chef.numerics.fixed_point import multiply_by_quantized, rounding_shift_right
 from chef.numerics.multiplier import Multiplier, power_of_two
-from chef.ops.elementwise import Elementwise, Parameters, sampled
+from chef.ops import overflow
+from chef.ops.elementwise import Elementwise, Parameters, sampled, table_saturates
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
 
@@ -41,6 +43,13 @@ class Sigmoid(Elementwise):
         if self._in_fixed_point(op) and (result.scale, result.zero_point) != (scale, zero_point):
             op.warn(f"TFLM takes {result} to have scale 1/{1 / scale:g} and zero point {zero_point}, whatever it says")
 
+    def largest_int32(self, op: Node) -> float:
+        if op.input().type == INT16:
+            return overflow.reach(op.input()) * abs(self._int16_scaling(op)[0])
+        if self._in_fixed_point(op):  # past the radius nothing is scaled, but the radius takes a shift too
+            return 0 if 0 <= self._int8_scaling(op)[0].shift < 63 else math.inf
+        return 0 if table_saturates(op) else 1 / op.output().scale
+
     def kernel_parameters(self, op: Node) -> Parameters:
         if op.input().type == INT16:
             return dict(zip(("input_multiplier", "input_left_shift"), self._int16_scaling(op)))
@@ -60,7 +69,8 @@ class Sigmoid(Elementwise):
         scale, zero_point = self.fixed[INT8]
 
         def steps(x: Array) -> Array:
-            inside = rounding_shift_right(self.fixed_point(scaling(x), _INTEGER_BITS), 31 + int(np.log2(scale)))
+            raw = multiply_by_quantized(x, scaling.q, scaling.shift)
+            inside = rounding_shift_right(self.fixed_point(raw, _INTEGER_BITS), 31 + int(np.log2(scale)))
             stored = np.where(x <= -radius, -128, np.where(x >= radius, 127, inside + zero_point))
             return stored - op.output().zero_point
 
@@ -71,8 +81,9 @@ class Sigmoid(Elementwise):
 
     def _int8_scaling(self, op: Node) -> tuple[Multiplier, int]:
         """To the fixed-point input, and the distance from the zero point at which the result saturates."""
-        scaling = Multiplier.of(op.input().scale * 2 ** (31 - _INTEGER_BITS))
-        return scaling, (2**_INTEGER_BITS - 1 << 31 - _INTEGER_BITS) >> max(scaling.shift, 0)
+        fraction, shift = math.frexp(op.input().scale * 2 ** (31 - _INTEGER_BITS))
+        divisor = int(np.int64(1) << np.int64(shift & 63))  # as x86 shifts
+        return Multiplier(int(fraction * 2**31), shift), (2**_INTEGER_BITS - 1 << 31 - _INTEGER_BITS) // divisor
 
     def _int16_scaling(self, op: Node) -> tuple[int, int]:
         exponent = power_of_two(op.input().scale)

@@ -144,6 +144,8 @@ class StridedSlice(Movement):
                 raise Invalid(f"an offset of {end} from {places.start} leaves an axis of {size}", operand="end")
             if places and places.stop < 0 and not _flag(op, "end_mask", entry):
                 op.warn(f"entry {entry} has an offset that ends before its axis, for which LiteRT writes no result")
+            elif (_flag(op, "end_mask", entry) or begin is not None) and places != _walk(op, entry, size, places):
+                op.warn(f"LiteRT sizes entry {entry} by its offset and copies another length, on which it may crash")
         return places
 
     def domain(self, op: Node, position: int) -> Domain | None:
@@ -156,6 +158,12 @@ class StridedSlice(Movement):
 
 def _flag(op: Node, mask: str, entry: int) -> bool:
     return bool(op.options[mask] >> entry & 1)
+
+
+def _walk(op: Node, entry: int, size: int, places: range) -> range:
+    """What LiteRT copies for an offset: it goes by end_mask, and counts a negative end from the back."""
+    stop = None if _flag(op, "end_mask", entry) else places.stop
+    return range(places.start, range(size)[: stop : places.step].stop, places.step)
 
 
 def _as_slice(places: range) -> slice:

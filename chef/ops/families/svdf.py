@@ -4,13 +4,20 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
-from chef.ops import fused_activation
+from chef.ops import fused_activation, overflow
 from chef.ops.base import OpChef, require_rank, require_scales, require_type
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.node import Kernel, Node
 from chef.ops.recurrent import floats
-from chef.ops.recurrent.integers import Multiplier, Parameters, exact_product, float32_ratio, saturate
-from chef.ops.recurrent.operands import check_float_or_hybrid, require_shape, warn_of_fixed_state
+from chef.ops.recurrent.integers import (
+    Multiplier,
+    Parameters,
+    exact_product,
+    float32_ratio,
+    largest_raised_sum,
+    saturate,
+)
+from chef.ops.recurrent.operands import check_float_or_hybrid, require_shape, warn_of_empty, warn_of_fixed_state
 from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
 
@@ -37,7 +44,10 @@ class SVDF(OpChef):
         require_type(op, "weights_time", INT16, INT8)
         require_type(op, "bias", INT32)
         require_type(op, "state", op.input("weights_time").type)
-        require_scales(*map(op.input, ("input", "weights_feature", "weights_time", "state")), op.output())
+        x, feature, time, memory = map(op.input, ("input", "weights_feature", "weights_time", "state"))
+        require_scales(x, feature, time, memory, op.output())
+        overflow.warn_if_reached(op, largest_raised_sum(x, feature, memory.scale))
+        overflow.warn_if_reached(op, largest_raised_sum(memory, time, op.output().scale))
         if op.arithmetic == "litert" and op.input("state").type == INT8:
             op.warn("LiteRT misreads an int8 state and weights_time as int16; chef computes them as TFLM does")
         elif op.arithmetic == "litert" and (activation := op.options[fused_activation.OPTION]) != "RELU":
@@ -56,6 +66,7 @@ class SVDF(OpChef):
         require_shape(op, "weights_time", (filters, memory), "filters, memory")
         require_shape(op, "bias", (filters // rank,), "filters / rank")
         require_shape(op, "state", (batch, filters * memory), "batch, filters * memory")
+        warn_of_empty(op, "state")
         return batch, filters // rank
 
     def version(self, op: Node) -> int:
@@ -103,7 +114,7 @@ def _units(op: Node, history: Array, weights_time: Array) -> Array:
 def _float_kernel(op: Node) -> Kernel:
     filtered, weights_time = floats.product(op, ["weights_feature"]), floats.real_weights(op, "weights_time")
     offsets = op.value("bias") if op.optional("bias") else np.float32(0)
-    activation = floats.activation(op)
+    activation = fused_activation.function(op)
 
     def run(x: Array, _feature: Array, _time: Array, _bias: Array | None, state: Array) -> Array:
         history = _remember(state, filtered(x), weights_time.shape[1])

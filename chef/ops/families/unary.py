@@ -9,10 +9,11 @@ import numpy as np
 from chef.model import flex
 from chef.model.types import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array, TensorType
 from chef.numerics.error_function import erf
-from chef.numerics.fixed_point import multiply_by_quantized
-from chef.numerics.multiplier import Multiplier, saturate_to_int32
+from chef.numerics.fixed_point import multiply_by_quantized, to_int32
+from chef.numerics.multiplier import Multiplier
 from chef.numerics.tables import in_float32
 from chef.numerics.transcendental import inverse_sqrt_multiplier
+from chef.ops import overflow
 from chef.ops.elementwise import Elementwise, real_values, refusing, sampled, scale_ratio
 from chef.ops.node import Kernel, Node
 from chef.ops.registry import register
@@ -119,7 +120,10 @@ class Sqrt(Root):
     domains = {0: Domain(low=0)}
 
     def steps(self, op: Node) -> Kernel:
-        return lambda x: saturate_to_int32(np.sqrt(real_values(op, x)) / np.float32(op.output().scale))
+        return lambda x: to_int32(np.sqrt(real_values(op, x)) / np.float32(op.output().scale))
+
+    def largest_int32(self, op: Node) -> float:
+        return math.sqrt(overflow.reach(op.input()) * op.input().scale) / op.output().scale
 
 
 @register
@@ -129,6 +133,13 @@ class Rsqrt(Root):
     function = staticmethod(lambda x: np.reciprocal(np.sqrt(x)))
     versions = {INT8: 2, INT16: 3}
     domains = {0: POSITIVE}
+    fraction_bits = 20  # of the inverse root
+
+    def largest_int32(self, op: Node) -> float:
+        if self._is_sampled(op):
+            return 0
+        output = self.multipliers(op)["output"]
+        return output.gain if output.shift - self.fraction_bits >= -31 else math.inf
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         if self._is_sampled(op):
@@ -140,12 +151,12 @@ class Rsqrt(Root):
         if self._is_sampled(op):
             highest = np.float32(32767) * np.float32(result.scale)
             return sampled(op, lambda x: np.where(x > 0, self.function(x), highest))
-        output, fraction_bits = self.multipliers(op)["output"], 20
+        output = self.multipliers(op)["output"]
 
         def steps(x: Array) -> Array:
             q, shift = inverse_sqrt_multiplier(x)
-            inverse_root = multiply_by_quantized(1, q, shift + fraction_bits)
-            scaled = multiply_by_quantized(inverse_root, output.q, output.shift - fraction_bits)
+            inverse_root = multiply_by_quantized(1, q, shift + self.fraction_bits)
+            scaled = multiply_by_quantized(inverse_root, output.q, output.shift - self.fraction_bits)
             return np.where(x > 0, scaled, result.type.range[1] - result.zero_point)
 
         return steps

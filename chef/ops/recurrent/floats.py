@@ -6,7 +6,6 @@ import numpy as np
 
 from chef.model.types import FLOAT32, Array
 from chef.numerics.hybrid import HybridMatrix, quantize_rows, signed
-from chef.ops import fused_activation
 from chef.ops.node import Node
 
 Function = Callable[[Array], Array]
@@ -31,17 +30,6 @@ def product(op: Node, roles: Sequence[str]) -> Function:
     scales = np.repeat([tensor.scale for tensor in tensors], [tensor.shape[0] for tensor in tensors])
     matrix, asymmetric = HybridMatrix(stacked, scales), op.options["asymmetric_quantize_inputs"]
     return lambda rows: matrix.times(quantize_rows(rows, asymmetric))
-
-
-def activation(op: Node) -> Function:
-    """Unlike most ops, the recurrent ones apply every fused activation."""
-    name = op.options[fused_activation.OPTION]
-    if name == "TANH":
-        return np.tanh
-    if name == "SIGN_BIT":
-        return lambda values: np.signbit(values).astype(np.float32)
-    low, high = map(np.float32, fused_activation.real_bounds(name))
-    return lambda values: np.minimum(np.maximum(values, low), high)
 
 
 def logistic(values: Array) -> Array:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chef.errors import Unsupported
+from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics import transcendental
-from chef.numerics.fixed_point import multiply_by_quantized, quantize_multiplier
+from chef.numerics.fixed_point import gain, multiply_by_quantized, quantize_multiplier
+from chef.ops import overflow
 
 Parameters = dict[str, int | float | Array]
 
@@ -22,8 +23,6 @@ class Multiplier(NamedTuple):
 
     @staticmethod
     def of(real: float | np.floating) -> "Multiplier":
-        if not 0 <= real < 1 << 30:
-            raise Unsupported(f"its scales give the multiplier {real:g}, which no integer kernel can apply")
         return Multiplier(*quantize_multiplier(real))
 
     def __call__(self, values: Array) -> Array:
@@ -47,6 +46,13 @@ def exact_product(weights: Array, zero_point: int) -> Callable[[Array], Array]:
 
 def saturate(values: Array, bits: int) -> Array:
     return np.minimum(np.maximum(values, -(1 << bits - 1)), (1 << bits - 1) - 1)
+
+
+def largest_raised_sum(source: Tensor, weights: Tensor, sum_scale: float) -> float:
+    """A bound on a sum of products, as it is raised on the way to `sum_scale`. 0 if it is only lowered."""
+    factor = float(gain(source.scale * weights.scale / sum_scale))
+    depth = weights.shape[-1] if weights.rank else 1
+    return overflow.reach(source) * overflow.reach(weights) * depth * factor if factor > 1 else 0
 
 
 def tabulated(function: Callable[[Array], Array]) -> Callable[[Array], Array]:

@@ -11,7 +11,7 @@ from chef.model.types import FLOAT32, Array, Shape
 from chef.ops import fused_activation
 from chef.ops.base import OpChef, require_rank, require_type
 from chef.ops.node import Kernel, Node
-from chef.ops.recurrent.operands import require_shape, warn_of_fixed_state
+from chef.ops.recurrent.operands import require_shape, warn_of_empty, warn_of_fixed_state
 
 BOTH_DIRECTIONS = ("fw_", "bw_")
 
@@ -63,6 +63,7 @@ class Layer(OpChef):
     def shapes(self, op: Node) -> Shape | list[Shape]:
         *outer, depth = require_rank(op, "input", self.input_rank)
         batch = outer[-1] if op.options.get("time_major") else outer[0]
+        warn_of_empty(op, "weights")
         if self.directions != BOTH_DIRECTIONS:
             return (*outer, self.width(op, "", batch, depth))
         if op.optional("aux_input"):

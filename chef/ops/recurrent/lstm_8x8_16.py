@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from chef.model.types import Array
-from chef.numerics.fixed_point import wrap32
+from chef.numerics.fixed_point import to_int32, wrap32
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.recurrent import integers
 from chef.ops.recurrent.integers import Multiplier, float32_ratio, saturate
@@ -86,7 +86,7 @@ class Cell8x8To16(IntegerCell):
         coefficients, bias = lstm.value(name).astype(np.int64), lstm.value(BIAS.format(gate))
         scale = self.multiplier(f"{gate}_gate_layer_norm", lstm.tensor(name).scale)
         to_sum = scale._replace(shift=scale.shift + 12)
-        guard = max(1, int(np.float32(10000) * np.float32(lstm.tensor(name).scale)))
+        guard = max(1, int(to_int32(np.float32(10000) * np.float32(lstm.tensor(name).scale))))
         self.parameters[f"{gate}_gate_variance_guard"] = guard
 
         def normalize(sums: Array) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 
 from chef.errors import Unsupported
 from chef.model.types import Array
-from chef.numerics.fixed_point import multiply_wide_by_quantized, round_half_away, rounding_shift_right
+from chef.numerics.fixed_point import multiply_wide_by_quantized, round_half_away, rounding_shift_right, to_int32
 from chef.numerics.tables import in_float32
 from chef.ops.recurrent.integers import exact_product, float32_ratio, saturate, tabulated
 from chef.ops.recurrent.lstm_cell import Gates
@@ -97,9 +97,8 @@ class Cell8x8To8(IntegerCell):
             variance = np.square(values).cumsum(axis=-1)[:, -1:] / cells - mean * mean
             inverse = np.float32(1) / np.sqrt(np.where(variance == 0, np.float32(1e-8), variance))
             weighted = (values - mean) * inverse * coefficients * scale + bias
-            steps = round_half_away(weighted / np.float32(SUM_SCALE))
-            # Rounding can make the variance negative. x86 turns the NaN, and all beyond int32, into the lowest integer.
-            return saturate(np.where(np.abs(steps) < 2**31, steps, -32768).astype(np.int64), 16)
+            # Rounding can make the variance negative, and so this NaN.
+            return saturate(to_int32(round_half_away(weighted / np.float32(SUM_SCALE))), 16)
 
         return normalize
 

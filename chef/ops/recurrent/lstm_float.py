@@ -1,13 +1,14 @@
 """The LSTM cell for a float input, with float or 8-bit weights."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from chef.model.types import Array
+from chef.model.types import FLOAT32, Array
 from chef.numerics.hybrid import quantize_rows
 from chef.ops import fused_activation
+from chef.ops.node import Node
 from chef.ops.recurrent import floats
 from chef.ops.recurrent.lstm_cell import Gates, LstmCell
 from chef.ops.recurrent.lstm_operands import AUX, BIAS, GATES, INPUT, LAYER_NORM, PEEPHOLE, RECURRENT, LstmOperands
@@ -22,9 +23,9 @@ class FloatCell(LstmCell):
         # For a calibration: the sums of the gates before layer normalization, the hidden state, and the cell state.
         self._inner = (*op.operator.intermediates, op.operator.inputs[op.position(lstm.prefix + "cell_state")])
         self._observe = op.machine.observer if op.has_machine and op.operator.intermediates else None
-        self._input = floats.product(op, lstm.roles(INPUT))
-        self._aux = floats.product(op, lstm.roles(AUX)) if lstm.roles(AUX) else None
-        self._recurrent = floats.product(op, lstm.roles(RECURRENT))
+        self._input = _product(op, lstm.roles(INPUT))
+        self._aux = _product(op, lstm.roles(AUX)) if lstm.roles(AUX) else None
+        self._recurrent = _product(op, lstm.roles(RECURRENT))
         self._peepholes = {
             gate: floats.real_weights(op, role) for gate, role in zip(lstm.gates_with(PEEPHOLE), lstm.roles(PEEPHOLE))
         }
@@ -35,9 +36,9 @@ class FloatCell(LstmCell):
         # With layer normalization, the bias is added after it.
         self._bias = np.float32(0) if self._norms else np.concatenate([op.value(role) for role in lstm.roles(BIAS)])
         projects = lstm.has("projection_weights")
-        self._projection = floats.product(op, [lstm.prefix + "projection_weights"]) if projects else None
+        self._projection = _product(op, [lstm.prefix + "projection_weights"]) if projects else None
         self._projection_bias = lstm.value("projection_bias") if lstm.has("projection_bias") else np.float32(0)
-        self._activation = floats.activation(op)
+        self._activation = fused_activation.function(op)
         self._has_activation = op.options[fused_activation.OPTION] != "NONE"
         self._cell_clip, self._projection_clip = op.options["cell_clip"], op.options["proj_clip"]
 
@@ -88,6 +89,12 @@ class SparseHybridCell(FloatCell):
         sums, input_scales = driven
         ratios = input_scales / quantize_rows(output_state, asymmetric=False).scales
         return sums + self._recurrent(output_state) * np.where(self._sparse, ratios, self.one)
+
+
+def _product(op: Node, roles: Sequence[str]) -> floats.Function:
+    """Float matrices go through the kernel of FullyConnected, where an infinity becomes the largest float."""
+    product, finite = floats.product(op, roles), fused_activation.finite_clamp("NONE")
+    return (lambda rows: finite(product(rows))) if op.input(roles[0]).type == FLOAT32 else product
 
 
 def _normalized(values: Array) -> Array:

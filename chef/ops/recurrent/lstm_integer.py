@@ -8,11 +8,12 @@ import numpy as np
 from chef.errors import Unsupported
 from chef.model.tensor import Tensor
 from chef.model.types import Array
-from chef.numerics.fixed_point import rounding_shift_right
+from chef.numerics.fixed_point import rounding_shift_right, unchecked_shift_right
+from chef.ops import overflow
 from chef.ops.base import require_scales
-from chef.ops.recurrent.integers import Multiplier, exact_product, saturate
+from chef.ops.recurrent.integers import Multiplier, exact_product, largest_raised_sum, saturate
 from chef.ops.recurrent.lstm_cell import Gates, LstmCell
-from chef.ops.recurrent.lstm_operands import BIAS, INPUT, LstmOperands
+from chef.ops.recurrent.lstm_operands import BIAS, GATES, INPUT, LAYER_NORM, RECURRENT, LstmOperands
 
 SUM_SCALE = 2.0**-12
 GATE_SCALE = 2.0**-15
@@ -20,11 +21,20 @@ GATE_SCALE = 2.0**-15
 
 def cell_scale_power(lstm: LstmOperands) -> int:
     """The nearest one. Only TFLM's cell takes a scale that is no power of two."""
-    cell_state = lstm.tensor("cell_state")
-    if not -30 <= (power := round(math.log2(cell_state.scale))) <= 0:
-        problem = f"the scale of {cell_state} must be from 2**-30 to 1, not {cell_state.scale:g}"
-        raise Unsupported(problem, operand="cell_state")
-    return power
+    return round(math.log2(lstm.tensor("cell_state").scale))
+
+
+def check_overflow(lstm: LstmOperands, reads_intermediates: bool) -> None:
+    """Of the shifts around the cell state, the products of the gates, and the hidden state."""
+    op, inner = lstm.op, lstm.op.operator.intermediates if reads_intermediates else ()
+    finest = min(tensor.scale for tensor in (lstm.tensor("output_state"), *inner[4:5]) if tensor and tensor.scale)
+    if not -30 <= cell_scale_power(lstm) <= 1 or finest <= GATE_SCALE**2:
+        overflow.warn(op)
+    for form, source in (INPUT, "input"), (RECURRENT, "output_state"):
+        for gate, role in zip(lstm.gates_with(form), lstm.roles(form)):
+            total = inner[GATES.index(gate)] if len(inner) == 5 and lstm.roles(LAYER_NORM) else None
+            sum_scale = total.scale if total and total.scale else SUM_SCALE
+            overflow.warn_if_reached(op, largest_raised_sum(lstm.tensor(source), op.input(role), sum_scale))
 
 
 def intermediate(lstm: LstmOperands, position: int) -> Tensor:
@@ -91,7 +101,7 @@ class IntegerCell(LstmCell):
     def next_cell_state(self, gates: Gates, cell_state: Array) -> Array:
         """As in LiteRT: each term wraps to 16 bits, and their sum saturates."""
         kept = rounding_shift_right(gates["forget"] * cell_state, 15)
-        added = rounding_shift_right(gates["input"] * gates["cell"], 30 + self.power).astype(np.int16)
+        added = unchecked_shift_right(gates["input"] * gates["cell"], 30 + self.power).astype(np.int16)
         return clipped(saturate(kept + added, 16), self.cell_clip)
 
     def projection_clip(self) -> int:

@@ -60,5 +60,5 @@ def _logistic() -> Callable[[Array], Array]:
 
 @cache
 def _tanh(power: int) -> Callable[[Array], Array]:
-    """Of values in steps of 2**power."""
-    return tabulated(lambda raw: tables.tanh16(raw, 3 << max(power + 12, 0), max(-12 - power, 0)))
+    """Of values in steps of 2**power. x86 takes the count of a shift modulo 32."""
+    return tabulated(lambda raw: tables.tanh16(raw, 3 << (max(power + 12, 0) & 31), max(-12 - power, 0)))

@@ -42,3 +42,11 @@ def warn_of_operand_count(op: Node, *counts: int) -> None:
     if len(op.operands) not in counts:
         wanted = " or ".join(map(str, counts))
         op.warn(f"LiteRT needs {wanted} inputs, with null for the absent ones, and it has {len(op.operands)}")
+
+
+def warn_of_empty(op: Node, kind: str) -> None:
+    """Of the operands whose role has that kind."""
+    for role, tensor in zip(op.chef.roles, op.operands):
+        if tensor and role.kind == kind and not tensor.size:
+            op.warn(f"LiteRT crashes or gives wrong values on the empty {tensor}")
+            return

@@ -1,0 +1,54 @@
+"""Float sums of products, one term after another in the order of the reference kernels.
+
+Near the largest float, the order decides whether a sum overflows, and to which side. BLAS has orders of its own.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from chef.model.types import Array
+from chef.numerics.windows import Windows
+
+_ROOM = 2.0**126  # for a sum, and for its bias
+
+
+def overflow_test(weights: Array, bias: Array) -> Callable[[Array], bool]:
+    """Whether an input may give a term or a partial sum that is not finite, in any order.
+
+    None is larger than the norm of the input times that of the weights, and a norm takes one quick pass.
+    """
+    square = float(np.vdot(weights, weights))
+    is_tame = square < math.inf and np.abs(bias).max(initial=0) < _ROOM
+    limit = _ROOM**2 / max(square, 1) if is_tame else 0
+    return lambda x: not float(np.vdot(x, x)) < limit
+
+
+def rows_times(rows: Array, weights: Array) -> Array:
+    """Weights are (units, depth)."""
+    sums = np.zeros((len(rows), len(weights)), np.float32)
+    for column, factors in zip(rows.T, weights.T):
+        sums += np.outer(column, factors)
+    return sums
+
+
+def convolution(x: Array, windows: Windows, weights: Array, groups: int) -> Array:
+    """Weights are (channels out, *window, channels in of one group). Padding adds no term, as 0 * inf would be NaN."""
+    view = windows.view(windows.pad(x))
+    is_inside = windows.view(windows.pad(np.ones((1, *windows.sizes, 1), bool), False))
+    sums = np.zeros((len(x), *windows.output, groups, len(weights) // groups), np.float32)
+    for *tap, channel in np.ndindex(weights.shape[1:]):
+        terms = view[..., *tap, channel :: weights.shape[-1], None] * weights[:, *tap, channel].reshape(groups, -1)
+        np.add(sums, terms, out=sums, where=is_inside[..., *tap, :, None])
+    return sums.reshape(len(x), *windows.output, -1)
+
+
+def transposed_convolution(x: Array, windows: Windows, weights: Array) -> Array:
+    """Weights are (*window, channels in, channels out). An earlier input pixel reaches a result by a later tap."""
+    padded = np.zeros((len(x), *windows.padded, weights.shape[-1]), np.float32)
+    view = windows.view(padded)
+    for tap in reversed(list(np.ndindex(windows.window))):
+        for channel, factors in enumerate(weights[tap]):
+            view[..., *tap, :] += x[..., channel, None] * factors
+    return np.ascontiguousarray(padded[windows.inside])
