@@ -5,6 +5,7 @@ Scalars stay text until their field says what they are, since YAML's own guesses
 
 import base64
 import binascii
+import math
 import os
 import re
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ import yaml
 
 from chef import limits
 from chef.model.types import Array
+from chef.recipe.json_text import json_as_yaml
 from chef.recipe.source import Place, RecipeError, Source, Span, quoted
 
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -118,6 +120,8 @@ def _converted(value: Any, at: str, depth: int) -> Tree:
         return placed(Items(_converted(item, f"{at}[{n}]", depth + 1) for n, item in enumerate(value)), at)
     if isinstance(value, bytes | bytearray | memoryview):
         return placed(Embedded(bytes(value)), at)
+    if isinstance(value, float) and not math.isfinite(value):  # without the point, these are words
+        return scalar(str(value).replace("inf", ".inf").replace("nan", ".nan"), at, plain=True)
     if value is None or isinstance(value, int | float | complex):
         return scalar("null" if value is None else str(value).lower(), at, plain=True)
     if isinstance(value, np.dtype) or (isinstance(value, type) and issubclass(value, np.generic)):
@@ -129,6 +133,7 @@ def _converted(value: Any, at: str, depth: int) -> Tree:
 
 def parse_yaml(source: Source) -> Tree:
     """With aliases and merge keys resolved."""
+    source = Source(source.name, json_as_yaml(source.text or ""), source.case)
     text = source.text or ""
     # libyaml compares each with all before it.
     if "%TAG" in text and len(re.findall("[\n\r\x85\u2028\u2029]%TAG", text)) > limits.YAML_DIRECTIVES:
