@@ -24,11 +24,15 @@ def quantize_rows(values: Array, asymmetric: bool) -> QuantizedRows:
 def _symmetric(values: Array) -> QuantizedRows:
     top = np.float32(127)
     reach = np.abs(values).max(axis=-1, keepdims=True, initial=0)
+    if np.isnan(reach).any():
+        low, high = np.abs(_extremes_among_nans(values))
+        reach = np.where(low < high, high, low)
     reach[reach == 0] = top
     return QuantizedRows(_stored(values * (top / reach), -127), reach / top)
 
 
 def _asymmetric(values: Array) -> QuantizedRows:
+    """A NaN gives its row the scale NaN. In LiteRT, what it does depends on its lane in a vector register."""
     low = values.min(axis=-1, keepdims=True, initial=0).astype(np.float64)
     high = values.max(axis=-1, keepdims=True, initial=0).astype(np.float64)
     scales = np.where(low == high, 1, (high - low) / 255)
@@ -42,9 +46,24 @@ def _asymmetric(values: Array) -> QuantizedRows:
     return QuantizedRows(stored - zero_points, scales)
 
 
+def _extremes_among_nans(values: Array) -> Array:
+    """The least and the greatest of each row, as std::minmax_element finds them.
+
+    It sorts each pair, and holds its first against the least so far and its second against the greatest. A NaN stays
+    the least only from the first place. It always becomes the greatest, and gives way to whatever comes next.
+    """
+    if values.shape[-1] % 2:
+        values = np.concatenate([values, values[..., -1:]], axis=-1)
+    even, odd = values[..., ::2], values[..., 1::2]
+    lows, highs = np.where(odd < even, odd, even), np.where(odd < even, even, odd)
+    low = np.where(np.isnan(lows[..., 0]), np.nan, np.fmin.reduce(lows, axis=-1))
+    is_forgotten = np.logical_or.accumulate(np.isnan(highs[..., ::-1]), axis=-1)[..., ::-1]
+    return np.stack([low, np.fmax.reduce(np.where(is_forgotten, np.nan, highs), axis=-1)])[..., None]
+
+
 def _stored(steps: Array, lowest: int) -> Array:
-    """An infinite scale, or inverse of one, leaves steps that are not finite. x86 casts those to the lowest integer."""
-    return np.where(np.isfinite(steps), np.clip(round_half_away(steps), lowest, 127), np.float32(lowest))
+    """An infinite scale or a NaN leaves steps that no int32 holds. x86 casts those to the lowest integer."""
+    return np.where(np.abs(steps) < 2**31, np.clip(round_half_away(steps), lowest, 127), np.float32(lowest))
 
 
 def signed(weights: Array) -> Array:

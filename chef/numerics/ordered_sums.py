@@ -14,23 +14,34 @@ from chef.numerics.windows import Windows
 _ROOM = 2.0**126  # for a sum, and for its bias
 
 
-def overflow_test(weights: Array, bias: Array) -> Callable[[Array], bool]:
+def overflow_test(weights: Array, bias: Array | float = 0) -> Callable[[Array], bool]:
     """Whether an input may give a term or a partial sum that is not finite, in any order.
 
     None is larger than the norm of the input times that of the weights, and a norm takes one quick pass.
     """
-    square = float(np.vdot(weights, weights))
+    square = _square(weights)
     is_tame = square < math.inf and np.abs(bias).max(initial=0) < _ROOM
     limit = _ROOM**2 / max(square, 1) if is_tame else 0
-    return lambda x: not float(np.vdot(x, x)) < limit
+    return lambda x: not _square(x) < limit
 
 
-def rows_times(rows: Array, weights: Array) -> Array:
-    """Weights are (units, depth)."""
-    sums = np.zeros((len(rows), len(weights)), np.float32)
-    for column, factors in zip(rows.T, weights.T):
-        sums += np.outer(column, factors)
+def _square(values: Array) -> float:
+    flat = values.ravel("K")  # no copy of a transposed matrix
+    return float(flat @ flat)
+
+
+def matmul(lhs: Array, rhs: Array) -> Array:
+    """As `np.matmul`, for operands of rank 2 or more."""
+    sums = lhs[..., :0] @ rhs[..., :0, :]
+    for step in range(lhs.shape[-1]):
+        sums += lhs[..., step, None] * rhs[..., step, None, :]
     return sums
+
+
+def product_with(rhs: Array) -> Callable[[Array], Array]:
+    """`lhs @ rhs`, by BLAS wherever the order cannot decide about an overflow."""
+    may_overflow = overflow_test(rhs)
+    return lambda lhs: matmul(lhs, rhs) if may_overflow(lhs) else lhs @ rhs
 
 
 def convolution(x: Array, windows: Windows, weights: Array, groups: int) -> Array:

@@ -171,7 +171,7 @@ class WeightedSum(OpChef):
     def _float(self, op: Node) -> Kernel:
         """Where nothing can overflow, the order of a sum matters little, and no infinity needs a clamp."""
         weights, lead, activation = self.weight_values(op), self.lead, op.options[fused_activation.OPTION]
-        may_overflow = ordered_sums.overflow_test(weights, op.value("bias") if op.optional("bias") else np.zeros(0))
+        may_overflow = ordered_sums.overflow_test(weights, op.value("bias") if op.optional("bias") else 0)
         quick = self.product(op, weights, 0), _biased(op, fused_activation.clamp(activation))
         ordered = self.ordered_product(op, weights), _biased(op, fused_activation.finite_clamp(activation))
 

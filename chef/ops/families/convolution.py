@@ -291,7 +291,7 @@ class TransposeConv(Transposed):
         """LiteRT scales each term and adds floats, which matters once they overflow."""
         real = weights * op.input("filter").scales.astype(np.float32).reshape(-1, 1, 1, 1)
         quick, ordered = super().hybrid_product(op, weights), self.ordered_product(op, real)
-        may_overflow = ordered_sums.overflow_test(real, np.zeros(0))
+        may_overflow = ordered_sums.overflow_test(real)
 
         def run(x: Array) -> Array:
             if not may_overflow(x):

@@ -131,7 +131,7 @@ class FullyConnected(WeightedSum):
         return _on_rows(op, lambda rows: rows.astype(weights.dtype, copy=False) @ weights.T)
 
     def ordered_product(self, op: Node, weights: Array) -> Product:
-        return _on_rows(op, lambda rows: ordered_sums.rows_times(rows, weights))
+        return _on_rows(op, lambda rows: ordered_sums.matmul(rows, weights.T))
 
     def hybrid_product(self, op: Node, weights: Array) -> Product:
         """Each row is quantized on its own."""

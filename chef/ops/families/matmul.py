@@ -10,7 +10,7 @@ from chef.errors import Invalid, Unsupported
 from chef.model import flex
 from chef.model.tensor import Blocks
 from chef.model.types import FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, Array, Shape, TensorType
-from chef.numerics import hybrid
+from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import wrap32
 from chef.numerics.products import exact_dtype
 from chef.numerics.requantize import Requantizer
@@ -113,7 +113,10 @@ class BatchMatMul(MatrixProduct):
 
     def multiplication(self, op: Node) -> Kernel:
         if op.input("rhs").type == FLOAT32:
-            return np.matmul
+            if not op.input("rhs").is_constant:
+                return lambda lhs, rhs: ordered_sums.product_with(rhs)(lhs)
+            product = ordered_sums.product_with(op.value("rhs").swapaxes(-1, -2 if op.options["adj_y"] else -1))
+            return lambda lhs, _: product(lhs)
         limits.check_tensor_bytes(8 * op.output().size, f"the sums of {op.output()}")
         if blocks := blockwise.blocks_of(op.input("rhs")):
             return self._blockwise(op, blocks)

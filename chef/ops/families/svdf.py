@@ -48,6 +48,9 @@ class SVDF(OpChef):
         require_scales(x, feature, time, memory, op.output())
         overflow.warn_if_reached(op, largest_raised_sum(x, feature, memory.scale))
         overflow.warn_if_reached(op, largest_raised_sum(memory, time, op.output().scale))
+        offsets, wanted = op.optional("bias"), memory.scale * time.scale
+        if op.arithmetic == "tflm" and offsets and not abs(offsets.scale - wanted) < 1e-5:
+            op.warn(f"TFLM refuses {offsets} unless its scale is {wanted:.6g}, not {offsets.scale:.6g}")
         if op.arithmetic == "litert" and op.input("state").type == INT8:
             op.warn("LiteRT misreads an int8 state and weights_time as int16; chef computes them as TFLM does")
         elif op.arithmetic == "litert" and (activation := op.options[fused_activation.OPTION]) != "RELU":
