@@ -142,7 +142,7 @@ class PRelu(Activation):
         x, alpha = op.inputs
         if broadcast(x, alpha) != x.shape:
             raise Invalid(f"{alpha} must broadcast to the shape of {x}", operand="alpha")
-        return x.shape
+        return super().shapes(op)
 
     def plain(self, op: Node) -> Kernel:
         return lambda x, alpha: np.where(x >= 0, x, x * alpha)

@@ -54,6 +54,8 @@ class NonMaxSuppressionV4(OpChef):
             require_rank(op, role.name, 0)
         if (most := op.integers("max_output_size")[0]) < 0:
             raise Invalid(f"its max_output_size must not be negative, and is {most}", operand="max_output_size")
+        if "scores" in self.results and op.input("sigma").is_constant:
+            _check_sigma(op.value("sigma"))
         return [() if name == "count" else (most,) for name in self.results]
 
     def domain(self, op: Node, position: int) -> Domain | None:
@@ -66,8 +68,7 @@ class NonMaxSuppressionV4(OpChef):
         shape = op.output().shape
 
         def kernel(boxes: Array, scores: Array, most: Array, iou: Array, least: Array, sigma: Any = 0) -> list[Array]:
-            if sigma < 0:
-                raise Invalid(f"its sigma must not be negative, and is {sigma:g}", operand="sigma")
+            _check_sigma(sigma)
             indices, kept = nms.suppress_softly(boxes, scores, int(most), float(iou), float(least), float(sigma))
             results = {
                 "indices": _padded(indices, shape, np.int32),
@@ -77,6 +78,11 @@ class NonMaxSuppressionV4(OpChef):
             return [results[name] for name in self.results]
 
         return kernel
+
+
+def _check_sigma(sigma: Array) -> None:
+    if sigma < 0:
+        raise Invalid(f"its sigma must not be negative, and is {sigma:g}", operand="sigma")
 
 
 @register

@@ -72,6 +72,8 @@ class Gather(_Gathering):
         axis, batch_dims = self._axes(op)
         if indices.is_constant:
             check_indices(op.value("indices"), x.shape[axis], "indices")
+        elif indices.size and not x.shape[axis]:
+            warn_if_empty(op)
         if x.type == STRING and x.rank > 1:
             op.warn(f"LiteRT gathers strings only from a vector, and refuses {x}")
         if x.type == INT4 and math.prod(x.shape[axis + 1 :]) % 2:
