@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from chef.model.types import Array
 from chef.numerics.fixed_point import round_half_away
@@ -21,6 +22,16 @@ def quantize_rows(values: Array, asymmetric: bool) -> QuantizedRows:
     return _asymmetric(values) if asymmetric else _symmetric(values)
 
 
+def quantize_rows_for_blocks(values: Array, asymmetric: bool) -> QuantizedRows:
+    """The kernel for weights with a `block_shape` has code of its own, which differs only at the ends of float32."""
+    if asymmetric:
+        return _asymmetric(values, np.float64)
+    top = np.float32(127)
+    reach = np.fmax.reduce(np.abs(values), axis=-1, keepdims=True, initial=0)
+    reach[reach == 0] = top
+    return QuantizedRows(np.nan_to_num(np.clip(round_half_away(values * (top / reach)), -top, top)), reach / top)
+
+
 def _symmetric(values: Array) -> QuantizedRows:
     top = np.float32(127)
     reach = np.abs(values).max(axis=-1, keepdims=True, initial=0)
@@ -31,12 +42,12 @@ def _symmetric(values: Array) -> QuantizedRows:
     return QuantizedRows(_stored(values * (top / reach), -127), reach / top)
 
 
-def _asymmetric(values: Array) -> QuantizedRows:
+def _asymmetric(values: Array, span_type: DTypeLike = np.float32) -> QuantizedRows:
     """A NaN gives its row the scale NaN. In LiteRT, what it does depends on its lane in a vector register."""
     low = values.min(axis=-1, keepdims=True, initial=0).astype(np.float64)
     high = values.max(axis=-1, keepdims=True, initial=0).astype(np.float64)
     scales = np.where(low == high, 1, (high - low) / 255)
-    scales[np.isinf((high - low).astype(np.float32))] = np.inf  # the span is taken in float32
+    scales[np.isinf((high - low).astype(span_type))] = np.inf
     # Either end gives the zero point; TFLite takes the one whose terms are smaller, and so err less.
     from_low = 128 + np.abs(low / scales) < 127 + np.abs(high / scales)
     zero_points = np.where(from_low, -128 - low / scales, 127 - high / scales)

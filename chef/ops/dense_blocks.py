@@ -48,10 +48,11 @@ def blockwise_kernel(op: Node, blocks: Blocks) -> Product:
             ((rows.astype(np.float64) - zero_point) @ columns) * multiplier + offsets, result, bounds
         )
     asymmetric = op.options["asymmetric_quantize_inputs"] or not blocks.block_shape
-    finish = _float_finish(op)
+    quantize = hybrid.quantize_rows_for_blocks if blocks.block_shape else hybrid.quantize_rows
+    finish = _float_finish(op, finite=bool(blocks.block_shape))
 
     def run(rows: Array) -> Array:
-        steps, scales = hybrid.quantize_rows(rows, asymmetric)
+        steps, scales = quantize(rows, asymmetric)
         return finish((steps @ columns) * scales)
 
     return run
@@ -76,7 +77,7 @@ def quant_spec_kernel(op: Node) -> Product:
     if matrix.scales.size != matrix.shape[0]:
         op.warn(f"{matrix} has one scale, and under a quant_spec LiteRT needs one for each unit")
     columns = (op.value("weights").T.astype(np.float64) + offset) * matrix.scales
-    top, finish = np.float32(7) + np.float32(dilation), _float_finish(op)
+    top, finish = np.float32(7) + np.float32(dilation), _float_finish(op, finite=False)
 
     def run(rows: Array) -> Array:
         runs = rows.reshape(-1, _INPUT_BLOCK)
@@ -106,6 +107,7 @@ def _real_bias(op: Node) -> Array:
     return op.value("bias").ravel().astype(np.float64) * (bias.scales if bias.type == INT32 else 1)
 
 
-def _float_finish(op: Node) -> Product:
-    offsets, activate = _real_bias(op), fused_activation.clamp(op.options[fused_activation.OPTION])
+def _float_finish(op: Node, finite: bool) -> Product:
+    clamp = fused_activation.finite_clamp if finite else fused_activation.clamp
+    offsets, activate = _real_bias(op), clamp(op.options[fused_activation.OPTION])
     return lambda sums: activate((sums + offsets).astype(np.float32))
