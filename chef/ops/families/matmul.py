@@ -1,6 +1,5 @@
 """Matrix products whose operands may both vary: BatchMatMul, and tflchef's MatMul and BatchMatMulV2."""
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -106,9 +105,6 @@ class BatchMatMul(MatrixProduct):
             op.warn(f"LiteRT's hybrid kernel crashes on the empty rows of {op.input()}")
         if is_hybrid_int8(op) and (reason := _hybrid_fault(op)):
             op.warn(f"LiteRT's hybrid kernel gives wrong values where {reason}")
-        if op.output().type in (INT8, INT16) and op.output().scale and op.input("rhs").scale:
-            largest = math.prod(map(overflow.reach, op.inputs)) * self.matrix_shape(op, 0)[1]
-            overflow.warn_if_reached(op, self._requantizer(op).largest_scaled(np.array(largest, np.float64)))
         return shape
 
     def multiplication(self, op: Node) -> Kernel:
@@ -145,10 +141,15 @@ class BatchMatMul(MatrixProduct):
         is_raw = op.output().type == INT32
         zeros = [0 if is_raw else tensor.zero_point for tensor in op.inputs]
         lhs_reach, rhs_reach = (abs(zero) - tensor.type.range[0] for zero, tensor in zip(zeros, op.inputs))
-        dtype = exact_dtype(lhs_reach * rhs_reach * self.matrix_shape(op, 0)[1])
+        largest = lhs_reach * rhs_reach * self.matrix_shape(op, 0)[1]
+        dtype = exact_dtype(largest)
         lhs_zero, rhs_zero = map(dtype.type, zeros)
-        finish = (lambda totals: wrap32(totals).astype(np.int32)) if is_raw else self._requantizer(op).apply
+        finish = (lambda totals: wrap32(totals).astype(np.int32)) if is_raw else self._rescaling(op, largest)
         return lambda lhs, rhs: finish(((lhs.astype(dtype) - lhs_zero) @ (rhs.astype(dtype) - rhs_zero)).astype("i8"))
+
+    def _rescaling(self, op: Node, largest: int) -> Kernel:
+        requantizer = self._requantizer(op)
+        return overflow.watched(op, requantizer.apply, requantizer.largest_scaled(np.ones(1)), largest)
 
     def _requantizer(self, op: Node) -> Requantizer:
         (lhs, rhs), result = op.inputs, op.output()

@@ -9,7 +9,7 @@ import numpy as np
 from chef.errors import Unsupported
 from chef.model.tensor import Tensor
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
-from chef.numerics.fixed_point import gain, multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
+from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
 from chef.ops import overflow
 from chef.ops.along_axes import AlongAxes
 from chef.ops.base import require_scales, require_type, resolve_axis
@@ -47,13 +47,9 @@ def _scaled_sum(op: Node, count: int, divisor: int) -> Reducer:
     q, shift = map(int, quantize_multiplier(x.scale / result.scale))
     room = min(divisor.bit_length() - 1, 31 + shift)
     q, shift = (q << room) // divisor, shift - room
-    offset = np.int64(count * x.zero_point)
-    return lambda terms: _stored(multiply_by_quantized(np.add.reduce(terms, 0, np.int32) - offset, q, shift), result)
-
-
-def _largest_raised_sum(op: Node, count: int, divisor: int) -> float:
-    factor = gain(op.input().scale / op.output().scale) / 2 ** (divisor.bit_length() - 1)
-    return count * overflow.reach(op.input()) * float(factor) if factor > 1 else 0
+    offset, gain = np.int64(count * x.zero_point), 2.0**shift if shift > 0 else 0
+    scale = overflow.watched(op, lambda sums: multiply_by_quantized(sums, q, shift), gain, count * overflow.reach(x))
+    return lambda terms: _stored(scale(np.add.reduce(terms, 0, np.int32) - offset), result)
 
 
 class Reduction(AlongAxes):
@@ -75,8 +71,6 @@ class Reduction(AlongAxes):
 
     def shapes(self, op: Node) -> Shape:
         axes, sizes = self.axes(op), enumerate(op.input().shape)
-        if op.input().type in _NARROW and op.input().scale > 0 and op.output().scale > 0 and op.input().size:
-            overflow.warn_if_reached(op, self.largest_int32(op, math.prod(op.input().shape[axis] for axis in axes)))
         if op.options.get("keep_dims"):
             return tuple(1 if axis in axes else size for axis, size in sizes)
         return tuple(size for axis, size in sizes if axis not in axes)
@@ -89,10 +83,6 @@ class Reduction(AlongAxes):
         count = math.prod(shape[axis] for axis in axes)
         reduce, matrix = self.reducer(op, count), (count, result.size)
         return lambda x, _: reduce(x.transpose(order).reshape(matrix)).reshape(result.shape)
-
-    def largest_int32(self, op: Node, count: int) -> float:
-        """A bound on what rescaling puts into an int32."""
-        return 0
 
     def reducer(self, op: Node, count: int) -> Reducer:
         """`count` is the number of terms in each result, and may be 0."""
@@ -110,9 +100,6 @@ class Mean(Reduction):
         super().check(op)
         if op.input().type in _NARROW:
             require_scales(op.input(), op.output())
-
-    def largest_int32(self, op: Node, count: int) -> float:
-        return _largest_raised_sum(op, count, count)
 
     def reducer(self, op: Node, count: int) -> Reducer:
         kind = op.input().type
@@ -141,9 +128,6 @@ class Sum(Reduction):
         if op.input().type in _NARROW:
             require_scales(op.input(), op.output())
 
-    def largest_int32(self, op: Node, count: int) -> float:
-        return _largest_raised_sum(op, count, 1)
-
     def reducer(self, op: Node, count: int) -> Reducer:
         if op.input().type in _NARROW and count:
             return _scaled_sum(op, count, 1)
@@ -164,9 +148,13 @@ class ReduceProd(Reduction):
                 raise Unsupported(f"{x} is quantized, and only int8 and int16 may be", operand=0)
             require_scales(x, op.output())
 
-    def largest_int32(self, op: Node, count: int) -> float:
-        """After one factor. What further ones do depends on the data, as in any product."""
-        return overflow.reach(op.input()) * op.input().scale / op.output().scale ** (1 / count)
+    def shapes(self, op: Node) -> Shape:
+        x, scale = op.input(), op.output().scale
+        if x.type in _NARROW and x.scale > 0 and scale > 0 and x.size:
+            # After one factor. What further ones do depends on the data, as in any product.
+            count = math.prod(x.shape[axis] for axis in self.axes(op))
+            overflow.warn_if_reached(op, overflow.reach(x) * x.scale / scale ** (1 / count))
+        return super().shapes(op)
 
     def reducer(self, op: Node, count: int) -> Reducer:
         x, result = op.input(), op.output()
@@ -262,8 +250,10 @@ class CumSum(AlongAxes):
                 op.warn("LiteRT has no int8 kernel for it; the values are those of TensorFlow Lite Micro")
 
     def shapes(self, op: Node) -> Shape:
-        if op.input("axis").is_constant or op.input("axis").size != 1:
+        if op.input("axis").is_constant:
             self.only_axis(op)
+        elif op.input("axis").size != 1:
+            op.warn(f"LiteRT refuses {op.input('axis')}, which must hold one axis")
         return op.input().shape
 
     def prepare(self, op: Node) -> Kernel:
