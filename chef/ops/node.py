@@ -1,6 +1,7 @@
 """An operator as its rules and its kernel see it."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
 from chef import limits
@@ -153,6 +154,14 @@ class Node:
         """Say that the op runs, but not as its author may expect."""
         if message not in self.warnings:
             self.warnings.append(message)
+
+    @contextmanager
+    def warning_of_failure(self) -> Iterator[None]:
+        """Around a check that the kernel makes too. The model still builds, as a test of a runtime's error path."""
+        try:
+            yield
+        except Invalid as error:
+            self.warn(f"no run can succeed: {error}")
 
 
 def _options(chef: "OpChef", operator: Operator) -> dict[str, Any]:

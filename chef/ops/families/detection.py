@@ -55,7 +55,8 @@ class NonMaxSuppressionV4(OpChef):
         if (most := op.integers("max_output_size")[0]) < 0:
             raise Invalid(f"its max_output_size must not be negative, and is {most}", operand="max_output_size")
         if "scores" in self.results and op.input("sigma").is_constant:
-            _check_sigma(op.value("sigma"))
+            with op.warning_of_failure():
+                _check_sigma(op.value("sigma"))
         return [() if name == "count" else (most,) for name in self.results]
 
     def domain(self, op: Node, position: int) -> Domain | None:

@@ -28,7 +28,8 @@ def _checked_ids(ids: Array, table: Tensor) -> Array:
 
 def _check_known_ids(op: Node) -> None:
     if op.input("ids").is_constant:
-        _checked_ids(op.value("ids"), op.input("table"))
+        with op.warning_of_failure():
+            _checked_ids(op.value("ids"), op.input("table"))
     elif not op.input("table").shape[0]:
         op.warn(f"LiteRT fails on {op.input('table')}, which has no rows")
 
@@ -161,7 +162,8 @@ class EmbeddingLookupSparse(OpChef):
             raise Invalid(f"the dense shape {dense_shape} has a negative dimension", operand="dense_shape")
         _check_known_ids(op)
         if op.input("indices").is_constant:
-            _bag_numbers(op.value("indices")[:, :-1], tuple(dense_shape))
+            with op.warning_of_failure():
+                _bag_numbers(op.value("indices")[:, :-1], tuple(dense_shape))
         return (*dense_shape, *row)
 
     def domain(self, op: Node, position: int) -> Domain | None:

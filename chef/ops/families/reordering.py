@@ -125,7 +125,8 @@ class ReverseSequence(Movement):
         batch_axis, sequence_axis = self._axes(op)
         require_shape(op, "seq_lengths", (op.input().shape[batch_axis],))
         if op.input("seq_lengths").is_constant and op.input().size:
-            _check_lengths(op.value("seq_lengths"), op.input().shape[sequence_axis])
+            with op.warning_of_failure():
+                _check_lengths(op.value("seq_lengths"), op.input().shape[sequence_axis])
         warn_if_empty(op)
         return op.input().shape
 
