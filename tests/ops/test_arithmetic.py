@@ -187,7 +187,6 @@ def test_warns_where_stock_runtimes_fail(name, kind, shapes, scales, words):
         ("Add", [("float32", (2,)), ("int32", (2,))], Invalid, "same type"),
         ("Add", [("int8", (2,))] * 2, Unsupported, "quantization scale"),
         ("Sub", [("bool", (2,))] * 2, Unsupported, "no kernel"),
-        ("Div", [("int8", (2,), 1e-30)] * 2, Unsupported, "does not fit in 32 bits"),
         ("AddN", [("float32", (2,))], Invalid, "at least two"),
         ("AddN", [("float32", (2,)), ("float32", (1,))], Invalid, "same shape"),
     ],

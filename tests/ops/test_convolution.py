@@ -233,7 +233,7 @@ def changed(model, position, **fields):
         (conv(input_shape=(5, 5, 2)), Invalid, "must have rank 4"),
         (conv(input_shape=(1, 1, 5, 2), padding="VALID"), Invalid, "does not fit"),
         (conv(stride_w=0), Invalid, "strides must be at least 1"),
-        (conv(dilation_h_factor=2**29, padding="SAME"), LimitError, "padded input"),
+        (conv(dilation_h_factor=30000, dilation_w_factor=30000, padding="SAME"), LimitError, "padded input"),
         (changed(conv(), 2, shape=(2,)), Invalid, "each of the 4 channels"),
         (changed(conv(INT8), 1, quant=None), Unsupported, "needs quantization scales"),
         (changed(conv(INT8), 1, quant=tensor(scale=[1, 2]).quant), Invalid, "2 scales for 4 channels"),

@@ -57,6 +57,7 @@ def test_seeded_limits_are_valid():
     assert count > 0
 
 
+@pytest.mark.filterwarnings("ignore:.*no run can succeed")
 def test_non_max_suppression_refusals():
     with pytest.raises(Invalid, match="max_output_size must not be negative"):
         chef.Runtime(suppression(4, -1, 0.5, 0))

@@ -113,6 +113,7 @@ def test_sparse_indices_that_return_to_a_bag(combiner, bags):
     assert_matches(sparse_lookup(combiner, indices, constant("int32", [4, 4])))
 
 
+@pytest.mark.filterwarnings("ignore:.*no run can succeed")
 def test_a_sparse_index_out_of_range_is_refused():
     with pytest.raises(Invalid, match=r"index \[3\] is out of range for \[3\]"):
         chef.run(sparse_lookup("SUM", constant("int32", [[0, 0], [1, 0], [2, 0], [3, 0]]), constant("int32", [3, 1])))

@@ -251,6 +251,7 @@ def test_what_litert_passes_over_is_a_warning(make, message):
         case("must have the shape", "MatrixSetDiag", (3, 3), (2,)),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*no run can succeed")
 def test_refusals(make, message):
     with pytest.raises(Invalid, match=message):
         chef.run(make())

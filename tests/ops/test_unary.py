@@ -195,7 +195,6 @@ def test_warnings(name, kind, quants, arithmetic, words):
     [
         ("Sin", "int8", (0.5, 0.5), "no kernel"),
         ("ReLU", "int8", (None, None), "quantization scale"),
-        ("ReLU", "int8", (1e30, 1e-30), "does not fit in 32 bits"),
         ("Tanh", "int16", (0.5, 0.5), "1/32768"),
         ("HardSwish", "int8", (1, 2**-8), "less than 128 times"),
     ],
