@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from chef.model.types import Array
 from chef.numerics.fixed_point import round_half_away
@@ -21,24 +22,59 @@ def quantize_rows(values: Array, asymmetric: bool) -> QuantizedRows:
     return _asymmetric(values) if asymmetric else _symmetric(values)
 
 
+def quantize_rows_for_blocks(values: Array, asymmetric: bool) -> QuantizedRows:
+    """The kernel for weights with a `block_shape` has code of its own, which differs only at the ends of float32."""
+    if asymmetric:
+        return _asymmetric(values, np.float64)
+    top = np.float32(127)
+    reach = np.fmax.reduce(np.abs(values), axis=-1, keepdims=True, initial=0)
+    reach[reach == 0] = top
+    return QuantizedRows(np.nan_to_num(np.clip(round_half_away(values * (top / reach)), -top, top)), reach / top)
+
+
 def _symmetric(values: Array) -> QuantizedRows:
     top = np.float32(127)
     reach = np.abs(values).max(axis=-1, keepdims=True, initial=0)
+    if np.isnan(reach).any():
+        low, high = np.abs(_extremes_among_nans(values))
+        reach = np.where(low < high, high, low)
     reach[reach == 0] = top
-    return QuantizedRows(np.clip(round_half_away(values * (top / reach)), -top, top), reach / top)
+    return QuantizedRows(_stored(values * (top / reach), -127), reach / top)
 
 
-def _asymmetric(values: Array) -> QuantizedRows:
+def _asymmetric(values: Array, span_type: DTypeLike = np.float32) -> QuantizedRows:
+    """A NaN gives its row the scale NaN. In LiteRT, what it does depends on its lane in a vector register."""
     low = values.min(axis=-1, keepdims=True, initial=0).astype(np.float64)
     high = values.max(axis=-1, keepdims=True, initial=0).astype(np.float64)
     scales = np.where(low == high, 1, (high - low) / 255)
+    scales[np.isinf((high - low).astype(span_type))] = np.inf
     # Either end gives the zero point; TFLite takes the one whose terms are smaller, and so err less.
     from_low = 128 + np.abs(low / scales) < 127 + np.abs(high / scales)
     zero_points = np.where(from_low, -128 - low / scales, 127 - high / scales)
-    zero_points = np.clip(round_half_away(zero_points), -128, 127).astype(np.float32)
+    zero_points = np.nan_to_num(np.clip(round_half_away(zero_points), -128, 127)).astype(np.float32)
     scales = scales.astype(np.float32)
-    stored = np.clip(round_half_away(zero_points + values * (np.float32(1) / scales)), -128, 127)
+    stored = _stored(zero_points + values * (np.float32(1) / scales), -128)
     return QuantizedRows(stored - zero_points, scales)
+
+
+def _extremes_among_nans(values: Array) -> Array:
+    """The least and the greatest of each row, as std::minmax_element finds them.
+
+    It sorts each pair, and holds its first against the least so far and its second against the greatest. A NaN stays
+    the least only from the first place. It always becomes the greatest, and gives way to whatever comes next.
+    """
+    if values.shape[-1] % 2:
+        values = np.concatenate([values, values[..., -1:]], axis=-1)
+    even, odd = values[..., ::2], values[..., 1::2]
+    lows, highs = np.where(odd < even, odd, even), np.where(odd < even, even, odd)
+    low = np.where(np.isnan(lows[..., 0]), np.nan, np.fmin.reduce(lows, axis=-1))
+    is_forgotten = np.logical_or.accumulate(np.isnan(highs[..., ::-1]), axis=-1)[..., ::-1]
+    return np.stack([low, np.fmax.reduce(np.where(is_forgotten, np.nan, highs), axis=-1)])[..., None]
+
+
+def _stored(steps: Array, lowest: int) -> Array:
+    """An infinite scale or a NaN leaves steps that no int32 holds. x86 casts those to the lowest integer."""
+    return np.where(np.abs(steps) < 2**31, np.clip(round_half_away(steps), lowest, 127), np.float32(lowest))
 
 
 def signed(weights: Array) -> Array:

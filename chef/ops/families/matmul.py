@@ -9,11 +9,11 @@ from chef.errors import Invalid, Unsupported
 from chef.model import flex
 from chef.model.tensor import Blocks
 from chef.model.types import FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, Array, Shape, TensorType
-from chef.numerics import hybrid
+from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import wrap32
 from chef.numerics.products import exact_dtype
 from chef.numerics.requantize import Requantizer
-from chef.ops import blockwise
+from chef.ops import blockwise, overflow
 from chef.ops.base import OpChef, broadcast, require_rank, require_scales, same_type
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.node import Kernel, Node
@@ -101,13 +101,18 @@ class BatchMatMul(MatrixProduct):
             op.warn(f"its result has rank {len(shape)}, and LiteRT takes at most 5")
         if is_hybrid_int8(op) and (scales := op.input("rhs").scales.size) not in (0, 1, shape[-1]):
             raise Invalid(f"{op.input('rhs')} has {scales} scales for {shape[-1]} columns", operand=1)
+        if is_hybrid_int8(op) and not self.matrix_shape(op, 0)[1]:
+            op.warn(f"LiteRT's hybrid kernel crashes on the empty rows of {op.input()}")
         if is_hybrid_int8(op) and (reason := _hybrid_fault(op)):
             op.warn(f"LiteRT's hybrid kernel gives wrong values where {reason}")
         return shape
 
     def multiplication(self, op: Node) -> Kernel:
         if op.input("rhs").type == FLOAT32:
-            return np.matmul
+            if not op.input("rhs").is_constant:
+                return lambda lhs, rhs: ordered_sums.product_with(rhs)(lhs)
+            product = ordered_sums.product_with(op.value("rhs").swapaxes(-1, -2 if op.options["adj_y"] else -1))
+            return lambda lhs, _: product(lhs)
         limits.check_tensor_bytes(8 * op.output().size, f"the sums of {op.output()}")
         if blocks := blockwise.blocks_of(op.input("rhs")):
             return self._blockwise(op, blocks)
@@ -136,10 +141,15 @@ class BatchMatMul(MatrixProduct):
         is_raw = op.output().type == INT32
         zeros = [0 if is_raw else tensor.zero_point for tensor in op.inputs]
         lhs_reach, rhs_reach = (abs(zero) - tensor.type.range[0] for zero, tensor in zip(zeros, op.inputs))
-        dtype = exact_dtype(lhs_reach * rhs_reach * self.matrix_shape(op, 0)[1])
+        largest = lhs_reach * rhs_reach * self.matrix_shape(op, 0)[1]
+        dtype = exact_dtype(largest)
         lhs_zero, rhs_zero = map(dtype.type, zeros)
-        finish = (lambda totals: wrap32(totals).astype(np.int32)) if is_raw else self._requantizer(op).apply
+        finish = (lambda totals: wrap32(totals).astype(np.int32)) if is_raw else self._rescaling(op, largest)
         return lambda lhs, rhs: finish(((lhs.astype(dtype) - lhs_zero) @ (rhs.astype(dtype) - rhs_zero)).astype("i8"))
+
+    def _rescaling(self, op: Node, largest: int) -> Kernel:
+        requantizer = self._requantizer(op)
+        return overflow.watched(op, requantizer.apply, requantizer.largest_scaled(np.ones(1)), largest)
 
     def _requantizer(self, op: Node) -> Requantizer:
         (lhs, rhs), result = op.inputs, op.output()

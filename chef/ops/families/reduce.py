@@ -10,6 +10,7 @@ from chef.errors import Unsupported
 from chef.model.tensor import Tensor
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
+from chef.ops import overflow
 from chef.ops.along_axes import AlongAxes
 from chef.ops.base import require_scales, require_type, resolve_axis
 from chef.ops.encodings import FLOATS
@@ -37,7 +38,7 @@ def _fold(ufunc: np.ufunc, terms: Array) -> Array:
 
 def _stored(steps: Array, result: Tensor) -> Array:
     low, high = result.type.range
-    return np.minimum(np.maximum(steps + result.zero_point, low), high).astype(result.type.dtype)
+    return np.minimum(np.maximum((steps + result.zero_point).astype(np.int32), low), high).astype(result.type.dtype)
 
 
 def _scaled_sum(op: Node, count: int, divisor: int) -> Reducer:
@@ -46,8 +47,9 @@ def _scaled_sum(op: Node, count: int, divisor: int) -> Reducer:
     q, shift = map(int, quantize_multiplier(x.scale / result.scale))
     room = min(divisor.bit_length() - 1, 31 + shift)
     q, shift = (q << room) // divisor, shift - room
-    offset = np.int64(count * x.zero_point)
-    return lambda terms: _stored(multiply_by_quantized(np.add.reduce(terms, 0, np.int32) - offset, q, shift), result)
+    offset, gain = np.int64(count * x.zero_point), 2.0**shift if shift > 0 else 0
+    scale = overflow.watched(op, lambda sums: multiply_by_quantized(sums, q, shift), gain, count * overflow.reach(x))
+    return lambda terms: _stored(scale(np.add.reduce(terms, 0, np.int32) - offset), result)
 
 
 class Reduction(AlongAxes):
@@ -146,6 +148,14 @@ class ReduceProd(Reduction):
                 raise Unsupported(f"{x} is quantized, and only int8 and int16 may be", operand=0)
             require_scales(x, op.output())
 
+    def shapes(self, op: Node) -> Shape:
+        x, scale = op.input(), op.output().scale
+        if x.type in _NARROW and x.scale > 0 and scale > 0 and x.size:
+            # After one factor. What further ones do depends on the data, as in any product.
+            count = math.prod(x.shape[axis] for axis in self.axes(op))
+            overflow.warn_if_reached(op, overflow.reach(x) * x.scale / scale ** (1 / count))
+        return super().shapes(op)
+
     def reducer(self, op: Node, count: int) -> Reducer:
         x, result = op.input(), op.output()
         if not x.is_quantized:
@@ -174,6 +184,8 @@ class Extreme(Reduction):
         super().check(op)
         if op.input().type in _NARROW:
             require_fixed(op)
+            if op.output().scale and not op.input().is_quantized:
+                op.warn(f"LiteRT refuses {op.output()}, which has a scale where {op.input()} has none")
 
     def reducer(self, op: Node, count: int) -> Reducer:
         x, pick = op.input(), np.fmax if self.largest else np.fmin
@@ -233,12 +245,15 @@ class CumSum(AlongAxes):
         require_type(op, "axis", INT32)
         if op.input().type == INT8:
             require_scales(op.input(), op.output())
+            overflow.warn_if_reached(op, overflow.reach(op.input()) * max(op.input().scale / op.output().scale, 2**19))
             if op.arithmetic == "litert":
                 op.warn("LiteRT has no int8 kernel for it; the values are those of TensorFlow Lite Micro")
 
     def shapes(self, op: Node) -> Shape:
         if op.input("axis").is_constant:
             self.only_axis(op)
+        elif op.input("axis").size != 1:
+            op.warn(f"LiteRT refuses {op.input('axis')}, which must hold one axis")
         return op.input().shape
 
     def prepare(self, op: Node) -> Kernel:
