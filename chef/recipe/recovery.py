@@ -29,11 +29,11 @@ def recover_recipe(model: Model, weights: str = "keep", brief: bool = False) -> 
     if weights not in WEIGHTS:
         raise ChefError(f'weights cannot be "{weights}"{suggest(str(weights), WEIGHTS)}')
     with paused_collector():
-        stand_ins = {}
+        stand_ins: dict[Tensor, Filler] = {}
         if weights == "random":
-            from chef.recipe.random_weights import random_fillers
+            from chef.recipe.random_weights import with_stand_ins
 
-            stand_ins = random_fillers(model)
+            model, stand_ins = with_stand_ins(model)
         with _naming("the model"):
             recipe = _Recovery(model, stand_ins).recipe
         _say_once(recipe, "has_rank", unless=True)
@@ -44,9 +44,9 @@ def recover_recipe(model: Model, weights: str = "keep", brief: bool = False) -> 
         else:
             _say_once(recipe, "type")
         if weights == "random":
-            from chef.recipe.random_weights import take_in_the_rest
+            from chef.recipe.saving import inline_files
 
-            take_in_the_rest(recipe)
+            inline_files(recipe)
     return recipe
 
 
@@ -80,7 +80,7 @@ class _Recovery:
         self.message = messages.ModelRecipe(version=FORMAT_VERSION, defaults="INFERRED", check="WARN")
         self.recipe = Recipe(self.message)
         self.recipe.folder = model.folder or self.recipe.folder
-        tensors = (tensor for graph in model.subgraphs for tensor in graph.tensors if tensor not in stand_ins)
+        tensors = (tensor for graph in model.subgraphs for tensor in graph.tensors)
         self.users = Counter(
             [*(t.buffer for t in tensors), *(m.buffer for m in model.metadata), *model.metadata_buffers]
         )
@@ -114,9 +114,7 @@ class _Recovery:
 
     def _add_data(self, tensor: Tensor, operand: "messages.Operand") -> None:
         filler = operand.filler
-        if tensor in self.stand_ins and operand.HasField("quant"):  # they are weights: each channel's extreme ones
-            del operand.quant.min[:], operand.quant.max[:]
-        data = None if tensor in self.stand_ins else self._share(tensor.buffer, operand)
+        data = self._share(tensor.buffer, operand)
         if listed := self.stand_ins.get(tensor) or (data and listed_values(tensor, len(data))):
             filler.tag = listed[0]
             filler.arg.extend(listed[1])

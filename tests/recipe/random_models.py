@@ -1,4 +1,4 @@
-"""A Hypothesis strategy for models that use every part of the format, and mostly make no sense."""
+"""Hypothesis strategies for models that use every part of the format and mostly make no sense, and for networks."""
 
 from hypothesis import strategies as st
 
@@ -125,7 +125,8 @@ def graphs(draw, buffers):
 
 
 @st.composite
-def models(draw):
+def models(draw, payloads=True):
+    """Without `payloads`, it has no bytes or text that only one runtime understands."""
     buffers = st.sampled_from([None, None, Buffer(draw(blobs)), Buffer(draw(blobs))])
     model = Model(draw(st.lists(graphs(buffers), max_size=3)), description=draw(names), version=draw(st.integers(0, 4)))
     for number, graph in enumerate(model.subgraphs):
@@ -143,4 +144,44 @@ def models(draw):
     model.offset_layout = draw(st.booleans())
     model.trailer = draw(rarely(blobs.map(lambda data: b"TAIL" + data), b""))
     model.associated_files = list(draw(rarely(several(st.tuples(st.sampled_from(["a.txt", "é/b"]), blobs), 1), ())))
+    if not payloads:
+        _drop_payloads(model)
     return model
+
+
+def _drop_payloads(model):
+    for operator in model.operators():
+        operator.custom_options = b""
+        for name in list(operator.options or ()):
+            if tflite.TABLES[operator.options_table][name][1] == "[ubyte]" or name == "backend_config":
+                del operator.options[name]
+        if operator.code in ("CUSTOM", "STABLEHLO_CUSTOM_CALL"):
+            operator.inputs = [t for t in operator.inputs if not t or (t.type.bits != 8 and t.type != "STRING")]
+    for tensor in (tensor for graph in model.subgraphs for tensor in graph.tensors):
+        tensor.quant, tensor.external_buffer = tensor.quant and tensor.quant._replace(custom=None), 0
+
+
+@st.composite
+def networks(draw):
+    """The recipe of a chain of layers that runs, in any precision."""
+
+    def learned(*shape):
+        return {"shape": list(shape), "gaussian": [0.1, 0.3]}
+
+    depth, operations = 3, []
+    kinds = st.sampled_from(["Conv2D", "DepthwiseConv2D", "FullyConnected", "Add", "Mul", "PRelu", "Gather"])
+    for number, kind in enumerate(["Conv2D", *draw(st.lists(kinds, max_size=4))]):
+        width = draw(st.integers(2, 6))
+        operands, options, depth = {
+            "Conv2D": ([learned(width, 3, 3, depth), learned(width)], {"padding": "SAME", "activation": "RELU"}, width),
+            "DepthwiseConv2D": ([learned(1, 3, 3, depth), learned(depth)], {"padding": "SAME"}, depth),
+            "FullyConnected": ([learned(width, depth), learned(width)], {"keep_num_dims": True}, width),
+            "Add": ([learned(depth)], {}, depth),
+            "Mul": ([learned()], {}, depth),
+            "PRelu": ([learned(1, 1, depth)], {}, depth),
+            "Gather": ([[depth - 1] * width], {"axis": 3}, width),
+        }[kind]
+        inputs = [f"x{number}", *operands]
+        operations.append({"type": kind, "inputs": inputs, "output": f"x{number + 1}", "options": options})
+    precision = draw(st.sampled_from(["int8", "float32", "uint8", "int16", "float16-weights", "int8-weights"]))
+    return {"precision": precision, "operands": {"x0": {"shape": [1, 4, 4, 3]}}, "operations": operations}

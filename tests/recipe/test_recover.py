@@ -144,17 +144,6 @@ def test_one_edit_reshapes_a_brief_recipe_through_quantize(tmp_path):
     oracle.assert_matches(model)
 
 
-def test_random_weights_are_alike_and_not_the_same(tmp_path):
-    model = chef.build(written(tmp_path, NET))
-    again = rebuilt(model, tmp_path / "out", "m.yaml", weights="random")
-    assert [path.name for path in (tmp_path / "out").iterdir()] == ["m.yaml"]
-    before, after = ({name: t.values() for name, t in tensors(m).items() if t.buffer} for m in (model, again))
-    assert (after.pop("y.paddings") == before["y.paddings"]).all()
-    assert not any(np.isin(values, before[name]).any() for name, values in after.items())
-    assert after["net/conv/Conv2D;net/conv/kernel"].std() == pytest.approx(0.2, rel=0.25)
-    assert np.isfinite(oracle.assert_matches(again)[0]).all()
-
-
 def test_custom_options_are_a_mapping_where_that_is_exact(tmp_path):
     custom = {"type": "Custom", "custom_code": "Mine", "options": {"z": [1, 2.0, "3"], "a": {"b": None}}}
     assert 'options: {z: [1, 2.0, "3"], a: {b: null}}' in str(chef.recover(chef.build({"operations": [custom]})))

@@ -92,6 +92,10 @@ def command(
         raise click.UsageError("--input is for a recipe of the first graph that keeps its weights")
     cut = cutter.choose(inputs or None, outputs or None, op)
     part = cutter.model_of(cut)
+    if weights == "random":
+        from chef.recipe.random_weights import rename_inner_ends
+
+        rename_inner_ends(part, cut, whole.model)
     if not as_recipe:
         (part if weights == "keep" else api.build(api.recover(part, weights=weights))).save(output)
     else:
