@@ -33,6 +33,7 @@ class Reshape(_View):
 
     operands = ("input", setting("shape?"))
     setting_types = {"shape": tuple(TensorType)}
+    omits_empty_table = True  # OpenVINO refuses one
 
     def shapes(self, op: Node) -> types.Shape:
         x, operand = op.input(), op.optional("shape")
@@ -73,8 +74,19 @@ class Reshape(_View):
 
     def build(self, ctx: "Context") -> None:
         super().build(ctx)
-        if ctx.tflchef and not ctx.chefop.HasField("reshape_options"):
+        if ctx.chefop.HasField("reshape_options"):
+            return
+        if ctx.tflchef:
             ctx.tflop.options = None  # tflchef names the table, and writes none
+        elif not ctx.chefop.options_table:
+            ctx.tflop.options = ctx.tflop.options_table = None
+
+    def recover(self, ctx: "Context") -> None:
+        super().recover(ctx)
+        if ctx.tflop.options_table is None:
+            ctx.chefop.ClearField("no_options")
+        elif ctx.tflop.options_table == self.table and ctx.tflop.options is not None:
+            ctx.chefop.reshape_options.SetInParent()
 
 
 @register
