@@ -65,9 +65,9 @@ weights = click.option(
     "--weights",
     type=click.Choice(["keep", "random"]),
     default="keep",
-    help="random: one small file, with seeded fillers in place of learned weights.",
+    help="random: one file, with seeded stand-ins for learned constants and tables, and no inner names or metadata.",
 )
-force = click.option("--force", is_flag=True, help="Replace a recipe that exists.")
+force = click.option("--force", is_flag=True, help="Replace a recipe that exists, with its weight file.")
 jobs = click.option(
     "-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Spread the cases over N processes."
 )

@@ -1,8 +1,10 @@
 """A Recipe to files, or to one text."""
 
 import copy
+import glob
 import io
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from chef import file_kinds, files, limits
-from chef.errors import ChefError
+from chef.errors import ChefError, warn
 from chef.files import Bytes
 from chef.model import external
 from chef.model.collector import paused_collector
@@ -24,12 +26,19 @@ from chef.recipe.syntaxes import RECIPE, is_recipe, syntax_of
 _ALIGNMENT = 16
 
 
-def save(recipe: Recipe, path: Path, replace_existing: bool = True) -> None:
-    syntax = syntax_of(path) if is_recipe(path) else None
-    if syntax is None or syntax == "json":
-        cause = "JSON cannot hold every recipe" if syntax else "its suffix names no syntax"
+def require_writable(path: Path, replace_existing: bool) -> None:
+    """What can be told before the recipe is made."""
+    if not is_recipe(path) or syntax_of(path) == "json":
+        cause = "JSON cannot hold every recipe" if is_recipe(path) else "its suffix names no syntax"
         raise ChefError(f"{path}: {cause}; write .yaml, .recipe or .pb")
-    _guard(recipe, path)
+    file_kinds.require_replaceable(path, RECIPE)
+    if not replace_existing:
+        _require_new(path)
+
+
+def save(recipe: Recipe, path: Path, replace_existing: bool = True) -> None:
+    require_writable(path, replace_existing)
+    _keep_off_source(recipe, path)
     saved, storage = replace(recipe, message=copy.deepcopy(recipe.message)), recipe.storage()
     contents: dict[Path, list[Bytes]] = {}
     weights, size = weights_path(path), 0
@@ -44,16 +53,58 @@ def save(recipe: Recipe, path: Path, replace_existing: bool = True) -> None:
             contents.setdefault(weights, []).extend((bytes(padding), data))
             file.path, file.offset, file.size = weights.name, size + padding, len(data)
             size = file.offset + file.size
-    for target in () if replace_existing else (path, *contents):
-        if os.path.lexists(target):
-            raise ChefError(f"{target}: it exists already; --force replaces it")
+    for target in () if replace_existing else contents:
+        _require_new(target)
     outside = external.read_files(recipe.message.external_buffer_groups, recipe.folder, recipe.external_files)
     copies = external.copies_beside(path, outside, contents)
-    files.write_together({**copies, **contents, path: [_printed(saved, syntax)]})
+    left_over = _weight_files(path) - {*contents, *(path.parent / name for name in outside)}
+    stale = _used_by_it_alone(path, left_over)
+    files.write_together({**copies, **contents, path: [_printed(saved, syntax_of(path))]})
+    # Beside a recipe with random weights, the real ones would be shared with its folder.
+    for file in stale:
+        with files.reporting("remove", file):
+            file.unlink()
+    for file in sorted(left_over - stale):
+        warn(f"{file}: it is no part of {path.name} and may hold other weights; it stays, as it may be needed elsewhere")
 
 
-def _guard(recipe: Recipe, path: Path) -> None:
-    file_kinds.require_replaceable(path, RECIPE)
+def _require_new(path: Path) -> None:
+    if os.path.lexists(path):
+        raise ChefError(f"{path}: it exists already; --force replaces it")
+
+
+def _weight_files(path: Path) -> set[Path]:
+    """Those beside a recipe that are named as `save` names them."""
+    weights = weights_path(path)
+    arrays = path.parent.glob(f"{glob.escape(weights.stem)}.*.npy")
+    numbered = (array for array in arrays if array.stem.removeprefix(f"{weights.stem}.").isdigit())
+    return {file for file in (weights, *numbered) if os.path.isfile(file)}  # noqa: PTH113
+
+
+def _used_by_it_alone(path: Path, candidates: set[Path]) -> set[Path]:
+    """The files that the recipe now at `path` reads, and that no other in its folder names."""
+    if not (candidates and path.is_file()) or path.is_symlink():
+        return set()
+    from chef.recipe.cases import read_case
+
+    try:
+        names = {holder.file.path for holder in _file_holders(read_case(path).recipe)}
+        own = {file for file in candidates if file.name in names}
+        for other in path.parent.iterdir():
+            if other.name != path.name and is_recipe(other) and other.is_file():
+                text = files.read(other)
+                own = {file for file in own if not _mentions(text, file.name, syntax_of(other))}
+    except (ChefError, OSError):
+        return set()
+    return own
+
+
+def _mentions(recipe: Bytes, name: str, syntax: str) -> bool:
+    """In a binary recipe any byte may come before a name; in text, "m.bin" is not meant by "item.bin"."""
+    return bool(re.search(rb"(?<!\w)" * (syntax != "binary") + re.escape(name.encode()), recipe))
+
+
+def _keep_off_source(recipe: Recipe, path: Path) -> None:
     source, built = recipe.lossy_copy_of, default_output(path.parent, path.stem)
     if source and source.exists() and built.exists() and built.samefile(source):
         raise ChefError(f"{path}: its build would replace {built}, and it holds less than that; choose another name")
@@ -71,8 +122,8 @@ def whole_text(recipe: Recipe, syntax: str = "yaml") -> bytes:
     return _printed(whole, syntax)
 
 
-def inline_files(recipe: Recipe) -> int:
-    """Put raw bytes in place of each reference to them, and say how many."""
+def inline_files(recipe: Recipe) -> None:
+    """Put raw bytes in place of each reference to them."""
     storage, size = recipe.storage(), 0
     for holder in _file_holders(recipe):
         is_filler = holder.DESCRIPTOR.name == "TensorFiller"
@@ -84,7 +135,6 @@ def inline_files(recipe: Recipe) -> int:
             holder.ClearField("file")
             if is_filler:
                 holder.tag = "bytes"
-    return size
 
 
 @paused_collector()

@@ -98,6 +98,62 @@ def test_python_keeps_a_lossy_recipe_off_its_source_too():
     chef.recover("m.tflite").save("m.yaml")
 
 
+@pytest.mark.parametrize("output", ["r.yaml", "r.recipe", "r.pb"])
+@pytest.mark.parametrize("command", [["recover"], ["extract", "--op", "0"]])
+def test_a_replaced_recipe_takes_its_weights_along(command, output):
+    done(*command, "a.yaml", "-o", output)
+    assert Path(f"{output}.bin").exists()
+    write("other.yaml", f"# see our{output}.bin")
+    assert "exists already" in refused(*command, "a.yaml", "-o", output, "--weights", "random")
+    done(*command, "a.yaml", "-o", output, "--weights", "random", "--force")
+    assert {path.name for path in everything()} == {"a.yaml", "other.yaml", output}
+
+
+def test_python_removes_a_replaced_recipes_arrays_too():
+    weights = {"shape": [8, 8], "values": np.eye(8, dtype=np.float32)}
+    chef.cases(DENSE | {"operands": DENSE["operands"] | {"w": weights}})[0].recipe.save("r.yaml")
+    assert Path("r.yaml.0.npy").exists()
+    chef.recover("r.yaml", weights="random").save("r.yaml")
+    assert {path.name for path in everything()} == {"a.yaml", "r.yaml"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda recipe: Path("copy.yaml").write_bytes(recipe.read_bytes()),
+        lambda recipe: write(recipe, DENSE),
+        lambda recipe: write(recipe, "operands: ["),
+        Path.unlink,
+    ],
+    ids=["shared", "unused", "unreadable", "gone"],
+)
+def test_weights_that_may_be_anothers_stay_with_a_warning(change):
+    done("recover", "a.yaml", "-o", "r.yaml")
+    change(Path("r.yaml"))
+    weights = Path("r.yaml.bin").read_bytes()
+    result = cli("recover", "a.yaml", "-o", "r.yaml", "--weights", "random", "--force")
+    assert result.exit_code == 0 and "r.yaml.bin: it is no part of r.yaml" in result.stderr
+    assert Path("r.yaml.bin").read_bytes() == weights
+
+
+@pytest.mark.parametrize("command", [["recover"], ["extract", "--op", "0"]])
+def test_random_weights_take_no_external_file_along(command):
+    Path("data").mkdir()
+    Path("data/w.bin").write_bytes(WEIGHTS)
+    chef.build(EXTERNAL).save("m.tflite")
+    done(*command, "m.tflite", "--weights", "random", "-o", "out/r.yaml")
+    assert list(Path("out").iterdir()) == [Path("out/r.yaml")] and "w.bin" not in Path("out/r.yaml").read_text()
+    done("run", "out/r.yaml")
+
+
+@pytest.mark.parametrize(
+    "command", [["recover", "-o", "a.yaml"], *(["extract", "--op", "0", "-o", name] for name in ("a.yaml", "notes"))]
+)
+def test_an_output_is_refused_before_the_model_is_read(command):
+    write("notes", "text")
+    assert refused(*command, "missing.tflite").startswith(f"{command[-1]}: it ")
+
+
 WRITERS = {
     "out.tflite": [
         ["build", "a.yaml", "-o"],

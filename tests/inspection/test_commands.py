@@ -60,7 +60,7 @@ def test_extract_writes_what_the_suffix_says(output):
 def test_extract_with_random_weights_changes_only_the_weights(output):
     run(f"extract m.tflite --op 4 -o {output} --weights random")
     (line,) = chef.diff(chef.extract("m.tflite", op=4), output)
-    assert "144 of 144 values differ" in line
+    assert 'weights "w3"' in line and "of 144 values differ" in line
     assert sorted(path.name for path in Path().iterdir()) == ["m.tflite", output]
 
 

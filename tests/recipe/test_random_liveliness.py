@@ -94,8 +94,8 @@ def test_a_deep_network_answers_to_its_input(precision):
         ),
         (
             "{shape: [4]}",
-            "{type: Range, inputs: [0, 2, 1], output: a}, {type: Add, inputs: [a, [2, 1]], output: b},"
-            " {type: Gather, inputs: [x, b], output: y}",
+            "{type: Range, inputs: [{type: int32, values: 0}, 2, 1], output: a},"
+            " {type: Add, inputs: [a, [2, 1]], output: b}, {type: Gather, inputs: [x, b], output: y}",
         ),
     ],
 )

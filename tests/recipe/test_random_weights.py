@@ -381,3 +381,11 @@ def test_a_cut_has_no_inner_name_and_no_real_input(tmp_path, output):
     assert not re.search(b"secret|test", (tmp_path / output).read_bytes())
     part = chef.load(tmp_path / output) if output == "part.tflite" else chef.build(tmp_path / output)
     assert set(tensors(part)) == {"input_0", "x", "output"}
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_the_offset_layout_keeps_its_mark(marked):
+    recipe = {"operands": {"x": {"shape": [2]}}, "operations": [{"type": "Mul", "inputs": ["x", [3, 4]], "output": "y"}]}
+    source = recipe | {"offset_layout": True, "no_buffer_location": not marked, "metadata": {"note": "secret"}}
+    model = chef.load(bytes(chef.build(chef.recover(source, weights="random"))))
+    assert model.offset_layout and [entry.name for entry in model.metadata] == ["buffer_location"] * marked

@@ -61,7 +61,8 @@ def command(
 
     A tensor goes by its name, or by the number that chef show gives it, such as '#22'. Without --from the cut starts
     at the graph's inputs, and without --to it ends at its outputs. A recipe that keeps its weights also gets the values
-    that reach the cut when the whole model runs, on --input or on seeded inputs.
+    that reach the cut when the whole model runs, on --input or on seeded inputs. --weights random hides what it does for
+    chef recover, and the names of the cut's ends that are inside the whole model.
 
     \b
     Example:
@@ -74,7 +75,7 @@ def command(
         raise click.UsageError("say what to cut, with --op, --from, --to or --graph")
     if output.exists() and source.exists() and output.samefile(source) and not force:
         raise click.UsageError("the cut would replace what it is cut from; --force allows it")
-    from chef import api
+    from chef import api, file_kinds, files
     from chef.inspection.extraction import Cutter
     from chef.recipe import saving
     from chef.recipe.cases import typed_params
@@ -84,9 +85,13 @@ def command(
     from chef.runtime.interface import interface
     from chef.testing.array_files import read_inputs
 
+    as_recipe = is_recipe(output) or output == Path("-")
+    if not as_recipe:
+        file_kinds.require_replaceable(output, file_kinds.MODEL)
+    elif output != Path("-"):
+        saving.require_writable(output, replace_existing=force)
     whole = open_dish(source, typed_params(assignments), seed, data_root)
     cutter = Cutter(whole.model, graph or 0)
-    as_recipe = is_recipe(output) or output == Path("-")
     with_inputs = as_recipe and weights == "keep" and cutter.number == 0
     if given and not with_inputs:
         raise click.UsageError("--input is for a recipe of the first graph that keeps its weights")
@@ -106,5 +111,5 @@ def command(
             sys.stdout.buffer.write(saving.whole_text(recipe))
             return
         saving.save(recipe, output, replace_existing=force)
-    if output.is_file() and not output.is_relative_to("/dev"):
+    if files.is_regular(output):
         click.echo(output)

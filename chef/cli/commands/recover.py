@@ -21,6 +21,10 @@ from chef.cli import options
 def command(model: Path, output: Path | None, weights: str, brief: bool, force: bool) -> None:
     """Write the recipe that builds MODEL again, with its large weights in a file beside it.
 
+    --weights random keeps structure, settings, per-tensor scales and the names of inputs and outputs. It leaves out
+    learned constants, tables, per-channel figures, inner names, metadata and associated files, and refuses an operator
+    whose payload may hold weights.
+
     \b
     Example:
       chef recover model.tflite
@@ -29,10 +33,12 @@ def command(model: Path, output: Path | None, weights: str, brief: bool, force: 
     from chef import api
     from chef.recipe import saving
 
-    recipe = api.recover(model, weights=weights, brief=brief)
     if output == Path("-"):
-        sys.stdout.buffer.write(saving.whole_text(recipe))
+        sys.stdout.buffer.write(saving.whole_text(api.recover(model, weights=weights, brief=brief)))
         return
+    if output:
+        saving.require_writable(output, replace_existing=force)
+    recipe = api.recover(model, weights=weights, brief=brief)
     output = output or model.with_suffix(".recovered.yaml")
     saving.save(recipe, output, replace_existing=force)
     click.echo(output)

@@ -9,6 +9,7 @@ from chef.model.graph import Model, Operator, Subgraph
 from chef.model.packing import pack
 from chef.model.tensor import Buffer, Quantization, Tensor
 from chef.model.types import STRING, Array
+from chef.model.writer import BUFFER_LOCATION, mark_offset_layout
 from chef.numerics.draws import Draws
 from chef.ops.registry import chef_of
 from chef.recipe.handles import choose_handles
@@ -28,6 +29,8 @@ def stripped(source: Model) -> tuple[Model, list[Tensor]]:
     copy = source.copy()
     model = Model(copy.subgraphs, version=copy.version, offset_layout=copy.offset_layout)
     model.description = messages.ModelRecipe().description
+    if model.offset_layout and BUFFER_LOCATION in dict(source.metadata):
+        model.metadata = mark_offset_layout([])
     model.signatures = [signature._replace(deprecated_tag="") for signature in copy.signatures]
     settings, reader = Settings(model), ModelMachine(source, "litert", 0)
     kept = {
