@@ -14,7 +14,6 @@ from chef.model import flex
 from chef.model.graph import Operator
 from chef.schemas import tflite
 
-_LONGEST = 4096  # bytes of a payload that is read at all
 _MOST_SETTINGS, _LONGEST_LIST, _LONGEST_STRUCT = 32, 8, 16
 _WORD = re.compile(r"[\w,.<>-]{0,32}", re.ASCII)  # SAME, UTF-8, or the equation of an Einsum
 _RESOURCE_NAMES = ("container", "shared_name")
@@ -62,7 +61,7 @@ class Payloads:
         return self._aliases.setdefault(name, f"resource_{len(self._aliases)}")
 
     def _payload(self, data: Bytes, what: str) -> bytes:
-        if len(data) <= _LONGEST and (options := flex.decode(data)) is not None:
+        if len(data) <= flex.LONGEST_ORDERED and (options := flex.decode(data)) is not None:
             if self._has_bytecode and any("offset" in key.lower() for key in options):
                 raise refusal(f"what {what} points to, after the model's end,")
             if len(options) <= _MOST_SETTINGS and all(
@@ -72,8 +71,7 @@ class Payloads:
                 # A map may have bytes that no key leads to. The shortest form has no room for them.
                 again = flex.encode(options | names)
                 return again if names or len(again) < len(data) else bytes(data)
-        # A C struct of sizes and flags, as MediaPipe's ops have. Floats and packed weights are no small words.
-        elif len(data) % 4 == 0 and len(data) <= 4 * _LONGEST_STRUCT and (np.frombuffer(data, "<u4") < 256).all():
+        elif len(data) < 4 or _is_struct_of_sizes(data):  # the former is a flag or a type, as TensorListReserve has
             return bytes(data)
         raise refusal(f"{what} of {len(data):,} bytes")
 
@@ -105,9 +103,15 @@ class Payloads:
         raise refusal(f"its attribute {key[:40]!r}")
 
 
+def _is_struct_of_sizes(data: Bytes) -> bool:
+    """As MediaPipe's ops have. Floats and packed weights are no small words."""
+    return len(data) % 4 == 0 and len(data) <= 4 * _LONGEST_STRUCT and bool((np.frombuffer(data, "<u4") < 256).all())
+
+
 def _is_setting(value: object) -> bool:
     if isinstance(value, list):
-        return len(value) <= _LONGEST_LIST and all(isinstance(item, int) for item in value)
+        is_short = len(value) <= _LONGEST_LIST and all(isinstance(item, int) for item in value)
+        return is_short or len(value) in (value.count(0), value.count(1))
     return bool(_WORD.fullmatch(value)) if isinstance(value, str) else isinstance(value, int | float | None)
 
 

@@ -3,10 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
+from chef.errors import ChefError
 from chef.model.graph import Model, Operator, Subgraph
 from chef.model.tensor import Tensor
 from chef.model.types import Array
@@ -20,6 +22,7 @@ _CONTENTS = {"keys", "values", "default", "lookup", "seeds", "input", "weights",
 _CONDITION = "condition"
 
 _MOST_STATED, _MOST_COMPUTED_FROM = 64, 16  # values of a setting, and of a constant that one is computed from
+_MOST_AXES = 8
 # What formulas are written with, and no training arrives at.
 _PLAIN_INTEGERS = (0, 1, 2)
 _PLAIN_REALS = (
@@ -107,6 +110,8 @@ class Settings:
             further = {need._replace(tensor=source) for source in self._sources(need)} - seen
             seen |= further
             pending += further
+        for graph in model.subgraphs:
+            self.steering.update(_tensorflow_shapes(graph))
         self.addressing = {need.tensor for need in seen if need.most == 1}  # positions are computed from them
 
     def _depending_on_inputs(self) -> set[Tensor | None]:
@@ -140,7 +145,7 @@ class Settings:
             if tensor is None:
                 continue
             if role.kind in ("weights", "bias") or (role.kind == "setting" and role.name in ("keys", "values")):
-                self.learned.add(tensor)
+                self.learned.update((tensor, *self._stored_forms(tensor)))
             elif role.kind == "setting" and not is_table(role):
                 if tensor.size <= max(_MOST_STATED, len(operator.outputs)):
                     self.steering.add(tensor)
@@ -151,6 +156,11 @@ class Settings:
                 yield _Need(tensor, 1)  # one on the inputs may have a learned threshold
         if condition := _loop_condition(self._model, operator):
             yield from (_Need(tensor, 1, ends_loop=True) for tensor in condition.outputs if tensor)
+
+    def _stored_forms(self, tensor: Tensor) -> Iterator[Tensor]:
+        """Such as the float16 weights before their Dequantize."""
+        if (operator := self._producers.get(tensor)) and chef_of(operator).converts:
+            yield from filter(None, operator.inputs)
 
     def _sources(self, need: _Need) -> Iterator[Tensor]:
         yield from self._passed.get(need.tensor, ())
@@ -170,6 +180,19 @@ class Settings:
         for tensor, role in roles:
             if is_fixed or (_is_count(need.tensor) and _is_count(tensor) and role.name != _CONDITION):
                 yield tensor
+
+
+def _tensorflow_shapes(graph: Subgraph) -> Iterator[Tensor]:
+    """TensorFlow's own ops have no roles. Their shapes and axes are told by numbers that the graph shows anyway."""
+    operators = [operator for operator in graph.operators if operator.custom_code.startswith(("Flex", "TensorList"))]
+    shown = {size for tensor in graph.tensors for size in tensor.shape} if operators else set()
+    for operator in operators:
+        rank = max((tensor.rank for tensor in operator.tensors()), default=0)
+        for tensor in filter(None, operator.inputs):
+            if tensor.buffer and _is_count(tensor) and tensor.type.bits >= 32 and tensor.size <= _MOST_AXES:
+                with suppress(ChefError):
+                    if all(abs(number) <= max(rank, 1) or number in shown for number in tensor.values().flat):
+                        yield tensor
 
 
 def _is_count(tensor: Tensor) -> bool:

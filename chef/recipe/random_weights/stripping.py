@@ -115,7 +115,8 @@ def _check_unknown_operands(operator: Operator, private: set[Tensor]) -> bool:
         return False
     constants = [(n, t) for n, t in enumerate(operator.inputs) if t and t in private and not t.is_quantized]
     for position, tensor in constants:
-        if tensor.type == STRING or (tensor.type.is_integer and tensor.type.bits == 8):
+        is_blob = tensor.type.is_integer and tensor.type.bits == 8 and tensor.size in tensor.shape
+        if is_blob or tensor.type == STRING:
             raise refusal(f"its input {position}, {tensor}, which is in the op's own format,")
     return any(tensor.type.is_integer for _, tensor in constants)
 

@@ -179,7 +179,7 @@ class _Tuner:
         except _FAILURES:
             return -2
         scores = [
-            _liveliness(tensor, samples, self._guesses.domains.get(tensor, Domain()))
+            _liveliness(tensor, samples, self._guesses.domains.get(tensor, Domain()), self._rounded(tensor))
             for tensor, samples in zip(operator.outputs, results)
             if tensor
         ]
@@ -187,7 +187,8 @@ class _Tuner:
 
     def _fit_sums(self, op: Node, weights: Tensor, bias: Tensor | None) -> None:
         """Scale the weights so that the sums fill the result's range, and let the bias move them into it."""
-        held, (middle, wanted), sums = real_range(op.output()), self._aim(op.output()), self._sums(op)
+        result = self._rounded(op.output())
+        held, (middle, wanted), sums = real_range(result), self._aim(result), self._sums(op)
         if not sums.size:
             return
         whole, varying = math.sqrt(np.mean(sums**2)), math.sqrt(sums.var(axis=0).mean())
@@ -206,6 +207,14 @@ class _Tuner:
             offsets = (offsets + wanted / 16).reshape(bias.shape)
             self._stand_ins.list_values(bias, affine.to_stored(offsets, bias) if bias.is_quantized else offsets)
             self._pass_on(bias)
+
+    def _rounded(self, result: Tensor) -> Tensor:
+        """The integers that a float result is quantized to, whose range it has to fill; or else the result."""
+        for operator, _ in self._guesses.readers[result] if result.type.is_float else ():
+            for converted in filter(None, operator.outputs):
+                if chef_of(operator).converts and real_range(converted):
+                    return converted
+        return result
 
     def _aim(self, result: Tensor) -> tuple[float, float]:
         """The mean and the deviation that the sums should have."""
@@ -254,7 +263,7 @@ def _real(values: Array, tensor: Tensor) -> Array:
     return affine.to_real(values, tensor) if tensor.is_quantized else values
 
 
-def _liveliness(tensor: Tensor, samples: Samples, domain: Domain) -> float:
+def _liveliness(tensor: Tensor, samples: Samples, domain: Domain, rounded: Tensor) -> float:
     if any(sample.dtype.kind in "fc" and not np.isfinite(sample).all() for sample in samples):
         return -1
     if is_range(domain) and (wrong := np.mean([outside(domain, tensor, sample).any() for sample in samples])):
@@ -262,10 +271,12 @@ def _liveliness(tensor: Tensor, samples: Samples, domain: Domain) -> float:
     if samples[0] is samples[-1] or len({sample.shape for sample in samples}) > 1 or not samples[0].size:
         return 1
     values = np.stack(samples)
-    if not real_range(tensor):
+    if not real_range(rounded):
         return float(np.mean(values[1:] != values[:-1]))
+    if rounded is not tensor:
+        values = affine.to_stored(values, rounded)
     # A difference of a step or two is soon rounded away, and one between the two ends tells little.
-    first, last = tensor.type.range
+    first, last = rounded.type.range
     steps = np.abs(np.diff(values.astype(np.float32), axis=0))
     at_top = np.mean(values == last)
     return float(np.minimum(steps * (32 / (last - first)), 1).mean() * max(1 - 2 * at_top, 0.1))
