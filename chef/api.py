@@ -51,8 +51,8 @@ def load(source: PathLike | Bytes, *, mmap: bool = False) -> Model:
 def recover(model: ModelLike, *, weights: str = "keep", brief: bool = False) -> Recipe:
     """The recipe that builds the model again.
 
-    `weights="random"` keeps only structure, settings, per-tensor scales and the names of inputs and outputs, with seeded
-    stand-ins for the other constants. `brief` leaves out what a build works out.
+    `weights="random"` keeps only structure, settings, per-tensor scales and the names of inputs and outputs, with
+    seeded stand-ins for the other constants. `brief` leaves out what a build works out.
     """
     from chef.recipe.recovery import recover_recipe
 

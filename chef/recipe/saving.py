@@ -65,7 +65,9 @@ def save(recipe: Recipe, path: Path, replace_existing: bool = True) -> None:
         with files.reporting("remove", file):
             file.unlink()
     for file in sorted(left_over - stale):
-        warn(f"{file}: it is no part of {path.name} and may hold other weights; it stays, as it may be needed elsewhere")
+        warn(
+            f"{file}: it is no part of {path.name} and may hold other weights; it stays, as it may be needed elsewhere"
+        )
 
 
 def _require_new(path: Path) -> None:

@@ -65,7 +65,7 @@ def test_a_deep_network_answers_to_its_input(precision):
     )
     model = randomized(original)
     found = answers(model)
-    assert np.mean(found[1:] != found[:-1]) > 0.7 and len(np.unique(found)) > 20
+    assert np.mean(found[1:] != found[:-1]) > 0.7 and len(np.unique(found)) >= len(np.unique(answers(original)))
     for before, after in zip(original.subgraphs[0].tensors, model.subgraphs[0].tensors, strict=True):
         assert (before.scale, before.zero_point, before.scales.size) == (
             after.scale,
@@ -74,6 +74,14 @@ def test_a_deep_network_answers_to_its_input(precision):
         )
     for x, weights, bias in (operator.inputs for operator in model.operators() if operator.code == "CONV_2D"):
         np.testing.assert_allclose(bias.scales, x.scale * weights.scales, rtol=1e-6)
+
+
+def test_a_float_layer_fills_the_range_of_its_quantize(tmp_path):
+    recipe = """
+        operands: {x: {shape: [1, 8]}, w: {shape: [32, 8], gaussian: [0, 30]}, y: {type: int8, quant: {scale: 10}}}
+        operations: [{type: FullyConnected, inputs: [x, w, null], output: h}, {type: Quantize, inputs: [h], output: y}]
+    """
+    assert len(np.unique(answers(randomized(written(tmp_path, recipe))))) > 50
 
 
 @pytest.mark.parametrize(

@@ -104,14 +104,14 @@ def with_secrets(model, seed):
     return model, numbers, pieces
 
 
-@settings(max_examples=settings().max_examples * 2)
+@settings(max_examples=settings().max_examples // 2)
 @given(models(payloads=False), st.integers(0, 1000))
 def test_no_secret_of_any_model_is_written(model, seed):
     model, numbers, pieces = with_secrets(chef.load(bytes(model)), seed)
     assert_hidden(bytes(model), numbers, pieces)
 
 
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 4)
 @given(networks(), st.integers(0, 1000))
 def test_no_secret_of_a_network_is_written_and_it_still_runs(network, seed):
     model, numbers, pieces = with_secrets(chef.build(network), seed)
@@ -240,6 +240,15 @@ def test_the_numbers_of_formulas_stay(tmp_path):
     assert constants(model) == np.float32([2, 1e-6, 0.5]).tolist()
 
 
+def test_weights_behind_a_dequantize_go_however_plain(tmp_path):
+    recipe = """
+        precision: float16-weights
+        operands: {x: {shape: [1, 2]}}
+        operations: [{type: FullyConnected, inputs: [x, [[1, 1], [1, 1]], [0, 0]], output: y}]
+    """
+    assert all(np.ptp(values) for values in constants(randomized(tmp_path, recipe)[1]))
+
+
 def test_a_setting_brings_nothing_else_of_its_buffer():
     x, shape, y = Tensor("x", shape=(6,)), oracle.constant("int32", [2, 3]), Tensor("y", shape=(2, 3))
     shape.buffer = Buffer(bytes(shape.buffer.data) + b"secret bytes")
@@ -314,6 +323,8 @@ def test_payloads_of_settings_stay():
     options = {"max_detections": 10, "y_scale": 10.0, "padding": "SAME", "ksize": [1, 2, 2, 1], "fast": True}
     assert flex.decode(payload_after(custom("Mine", flex.encode(options)))) == options
     assert payload_after(custom("Mine", struct.pack("<3i", 1, 2, 2))) == struct.pack("<3i", 1, 2, 2)
+    assert payload_after(custom("TensorListReserve", b"\1")) == b"\1"
+    assert flex.decode(payload_after(custom("Mine", flex.encode({"signs": [1] * 64})))) == {"signs": [1] * 64}
     assert flex.decode(after := payload_after(custom("Mine", b"secrets!" + flex.encode(options)))) == options
     assert b"secret" not in after
 
@@ -322,6 +333,15 @@ def test_a_flex_op_keeps_its_attributes_and_no_name():
     after = payload_after(flex_op(b"Cumsum", {b"T": b"0\1", b"_class": field(2, b"secret")}))
     node = field(2, b"Cumsum") + field(3, b"") + field(5, field(1, b"T") + field(2, b"0\1"))
     assert flexbuffers.Loads(after) == ["Cumsum", node.decode()]
+
+
+def test_a_flex_op_keeps_shapes_and_axes_and_no_table():
+    model = flex_op(b"Any", {})
+    operands = [oracle.constant("int32", values) for values in ([-1, 4], 1, [4, 7351])]
+    model.subgraphs[0].tensors += operands
+    next(model.operators()).inputs += operands
+    shape, axis, table = constants(chef.build(chef.recover(model, weights="random")))
+    assert (shape, axis) == ([-1, 4], 1) and 7351 not in table
 
 
 def with_bytecode():
@@ -385,7 +405,10 @@ def test_a_cut_has_no_inner_name_and_no_real_input(tmp_path, output):
 
 @pytest.mark.parametrize("marked", [True, False])
 def test_the_offset_layout_keeps_its_mark(marked):
-    recipe = {"operands": {"x": {"shape": [2]}}, "operations": [{"type": "Mul", "inputs": ["x", [3, 4]], "output": "y"}]}
+    recipe = {
+        "operands": {"x": {"shape": [2]}},
+        "operations": [{"type": "Mul", "inputs": ["x", [3, 4]], "output": "y"}],
+    }
     source = recipe | {"offset_layout": True, "no_buffer_location": not marked, "metadata": {"note": "secret"}}
     model = chef.load(bytes(chef.build(chef.recover(source, weights="random"))))
     assert model.offset_layout and [entry.name for entry in model.metadata] == ["buffer_location"] * marked

@@ -61,8 +61,9 @@ def command(
 
     A tensor goes by its name, or by the number that chef show gives it, such as '#22'. Without --from the cut starts
     at the graph's inputs, and without --to it ends at its outputs. A recipe that keeps its weights also gets the values
-    that reach the cut when the whole model runs, on --input or on seeded inputs. --weights random hides what it does for
-    chef recover, and the names of the cut's ends that are inside the whole model.
+    that reach the cut when the whole model runs, on --input or on seeded inputs.
+
+    --weights random leaves out the same as in chef recover, and renames the cut's ends that are inner tensors.
 
     \b
     Example:

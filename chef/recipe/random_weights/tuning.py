@@ -32,6 +32,7 @@ _BUDGET = 400_000_000
 _COST_OF_A_WEIGHT, _COST_OF_A_STEP = 10, 2_000
 _LIVELY = 0.3
 _STEEP = 4.0  # past this, Logistic and Softmax hardly change
+_MOSTLY_FIXED = 1.25  # sums against their part that varies
 _MOST_AMPLIFIED = 16  # how far a layer's sums may pass its range, where the bias brings them back
 _FAILURES = (NotKnown, *KERNEL_ERRORS)
 
@@ -193,7 +194,9 @@ class _Tuner:
             return
         whole, varying = math.sqrt(np.mean(sums**2)), math.sqrt(sums.var(axis=0).mean())
         # After a ReLU or a pooling, most of a sum is the same for every input. Integers would round the rest away.
-        centres = bool(bias and (whole > 2 * varying if held else sums.shape[1] <= 4) and varying and not bias.sparsity)
+        # Of a few float scores, one would always win.
+        needs_centring = whole > _MOSTLY_FIXED * varying if held else sums.shape[1] <= 4
+        centres = bool(needs_centring and varying and bias and not bias.sparsity)
         measured = max(varying, whole / _MOST_AMPLIFIED) if centres and held else whole
         if not 0 < measured < math.inf:
             return
