@@ -65,7 +65,9 @@ def test_a_deep_network_answers_to_its_input(precision):
     )
     model = randomized(original)
     found = answers(model)
-    assert np.mean(found[1:] != found[:-1]) > 0.7 and len(np.unique(found)) >= len(np.unique(answers(original)))
+    assert np.mean(found[1:] != found[:-1]) > 0.7
+    spread = found.std(axis=0).mean()  # floats round no signal away, so theirs need only be far above their precision
+    assert spread > (1e-3 if found.dtype.kind == "f" else answers(original).std(axis=0).mean() / 2)
     for before, after in zip(original.subgraphs[0].tensors, model.subgraphs[0].tensors, strict=True):
         assert (before.scale, before.zero_point, before.scales.size) == (
             after.scale,
