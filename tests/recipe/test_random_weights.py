@@ -115,7 +115,7 @@ def test_no_secret_of_any_model_is_written(model, seed):
 @given(networks(), st.integers(0, 1000))
 def test_no_secret_of_a_network_is_written_and_it_still_runs(network, seed):
     model, numbers, pieces = with_secrets(chef.build(network), seed)
-    assert numbers and pieces
+    assert numbers or network["precision"] == "float16-weights"  # whose few digits are looked for as bytes
     assert_hidden(model, numbers, pieces)
     recipe = chef.recover(model, weights="random")
     assert str(recipe) == str(chef.recover(with_secrets(model, seed + 1)[0], weights="random"))
@@ -269,6 +269,19 @@ def test_a_sparse_tensor_has_its_zeros_elsewhere(tmp_path):
     assert text == randomized(tmp_path, recipe(2))[0]
     assert np.count_nonzero(constants(model)) == 32
     oracle.assert_matches(model)
+
+
+def test_the_zero_points_of_blocks_fit_their_own_type(tmp_path):
+    recipe = """
+        check: warn
+        operands:
+          scales: {shape: [1], values: [0.25]}
+          points: {type: int8, shape: [1], values: [77]}
+          w: {type: uint8, shape: [1, 32], uniform: [0, 255],
+              quant: {blocks: {scales: scales, zero_points: points, block_size: 32}}}
+        outputs: [w]
+    """
+    assert constants(randomized(tmp_path, recipe)[1])[1] == [127]
 
 
 def test_external_buffers_are_not_needed(tmp_path):

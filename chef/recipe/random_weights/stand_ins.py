@@ -135,8 +135,9 @@ class StandIns:
             zero = (first + last + 1) // 2 if blocks.zero_points in self.fillers else 0
             if blocks.scales and blocks.scales in self.fillers and blocks.scales.type.is_float:
                 self.draw_from(blocks.scales, Span(0.75 * scale, 1.25 * scale))
-            if blocks.zero_points and blocks.zero_points in self.fillers:
-                self.fillers[blocks.zero_points], blocks.zero_points.buffer = ("constant", [str(zero)]), None
+            if (points := blocks.zero_points) and points in self.fillers and points.type.is_integer:
+                zero = min(max(zero, points.type.range[0]), points.type.range[1])
+                self.fillers[points], points.buffer = ("constant", [str(zero)]), None
         elif has_channel_scales(tensor):
             # Unequal, or a backend that takes one channel's scale for another's would pass.
             factors = Draws(0, f"scales {self._handles[tensor]}").uniform(0.75, 1.25, len(quant.scale))
