@@ -209,7 +209,7 @@ class Precision:
             self.findings.wrong(path, f"in {self.name}, {error}")
             return
         if operator.version and operator.version < (needed := rules.lowest_version(operator, self.model)):
-            if not self.stored.forms:
+            if not self.stored.is_finished:
                 warnings.append(f"it states version {operator.version}, and in {self.name} it needs {needed}")
             elif not self._lifting.is_in_form(operator):
                 operator.version = needed

@@ -326,3 +326,10 @@ def test_an_op_that_may_mean_something_else_in_real_numbers_is_an_error(converte
     model = chef.build({"operands": operands, "operations": [operation | {"inputs": ["x"], "output": "y"}]})
     with pytest.raises(chef.ChefError, match=message):
         converted(model, "float32")
+
+
+def test_a_recovered_float_model_gets_the_versions_of_its_new_types(tmp_path):
+    """The converter gives an int8 Conv2D version 3, and an int8 MaxPool2D version 2."""
+    chef.recover(chef.build(yaml.safe_load(NETWORK))).save(tmp_path / "net.yaml")
+    model = chef.build(tmp_path / "net.yaml", {"precision": "int8"})
+    assert [operator.version for operator in model.operators()] == [3, 2]
