@@ -1,7 +1,8 @@
 """Errors and warnings. Rules say what is wrong; their callers add where."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class ChefError(Exception):
@@ -31,6 +32,15 @@ class Unsupported(OpError):
 
 def warn(message: str) -> None:
     warnings.warn(message, ChefWarning, stacklevel=3)
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Errors within say where."""
+    try:
+        yield
+    except ChefError as error:
+        raise ChefError(f"{place}: {error}") from None
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:

@@ -15,7 +15,7 @@ PathLike = str | os.PathLike[str]
 
 # A mapping holds a file descriptor, which a small file is not worth.
 _MAPPED_FROM = 1 << 20
-_CHUNK = 8 << 20
+_CHUNK = 2 << 20
 _may_map = ContextVar("may_map", default=False)
 
 

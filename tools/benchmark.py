@@ -116,10 +116,15 @@ def container(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
     def load_and_save(side: str) -> Cost:
         return Cost(*work("load_and_save", side, scratch / "model.tflite"))
 
-    for title, maker, size, megabytes in ("10,000 operators", "chain", 10_000, 0), ("500 MB", "heavy", 500, 150):
-        work(maker, size, scratch / "model")
-        sides = (partial(load_and_save, side) for side in ("chef", "flatbuffer_utils"))
-        yield faster(f"load and save, {title}", *in_turn(15, *sides), 5, megabytes)
+    def costs(*sides: str) -> list[Cost]:
+        return in_turn(15, *(partial(load_and_save, side) for side in (*sides, "flatbuffer_utils")))
+
+    work("chain", 10_000, scratch / "model")
+    yield faster("load and save, 10,000 operators", *costs("read"), 5)
+    work("heavy", 500, scratch / "model")
+    read, mapped, theirs = costs("read", "mapped")
+    yield faster("load and save, 500 MB", read, theirs, 5, 150)
+    yield faster("load and save, 500 MB, `mmap=True`", mapped, theirs, 5, 150)
 
 
 def round_trip(options: argparse.Namespace, scratch: Path) -> Iterator[str]:

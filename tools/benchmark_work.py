@@ -72,11 +72,11 @@ def load_and_save(side: str, path: str) -> float:
     """Without the time of imports."""
     target = Path(f"{path}.saved")
     target.unlink(missing_ok=True)
-    if side == "chef":
+    if side in ("read", "mapped"):
         from chef import load
         from chef.model import writer  # noqa: F401
 
-        return timed(lambda: load(path).save(target))
+        return timed(lambda: load(path, mmap=side == "mapped").save(target))
     from ai_edge_litert.tools.flatbuffer_utils import read_model, write_model
 
     return timed(lambda: write_model(read_model(path), str(target)))

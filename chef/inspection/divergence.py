@@ -1,13 +1,12 @@
 """Runs two models on the same inputs, and finds the first tensor at which their values part."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from chef.errors import ChefError, count, printable
+from chef.errors import ChefError, count, located, printable
 from chef.inspection.flow import INPUT, Flow, Looks, Source
 from chef.inspection.names import mentions
 from chef.inspection.pairing import Pairing
@@ -37,13 +36,13 @@ def divergence(
     looks = Looks()
     flows = [Flow(model, model.subgraphs[end.graph], looks) for model, end in zip((a, b), ends)]
     fed, outputs = _partners(ends[0].inputs, ends[1].inputs), _partners(ends[0].outputs, ends[1].outputs)
-    with _naming("second"):
+    with located("the second model"):
         second = Runtime(b, arithmetic=arithmetic, seed=seed)
         if inputs is None or isinstance(inputs, Mapping):
             inputs = {**_shared_inputs(second, signature, ends[0], fed), **(inputs or {})}
-    with _naming("first"):
+    with located("the first model"):
         a_values = _values(Runtime(a, arithmetic=arithmetic, seed=seed), inputs, signature)
-    with _naming("second"):
+    with located("the second model"):
         b_values = _values(second, {name: _as_input(a_values[x], x, y) for name, (x, y) in fed.items()}, signature)
 
     @cache
@@ -67,14 +66,6 @@ def _partners(a: dict[str, Tensor], b: dict[str, Tensor]) -> dict[str, tuple[Ten
     """By the second model's names. Ends are paired by name if both models have the same names, else by position."""
     ordered = [a[name] for name in b] if a.keys() == b.keys() else a.values()
     return dict(zip(b, zip(ordered, b.values())))
-
-
-@contextmanager
-def _naming(which: str) -> Iterator[None]:
-    try:
-        yield
-    except ChefError as error:
-        raise ChefError(f"the {which} model: {error}") from None
 
 
 def _values(runtime: Runtime, inputs: Inputs, signature: str | None) -> dict[Tensor, Array]:

@@ -1,10 +1,9 @@
 """Copies the structure and the settings of a model, and nothing else."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from chef import files
-from chef.errors import ChefError, warn
+from chef.errors import ChefError, located, warn
 from chef.model.graph import Model, Operator, Subgraph
 from chef.model.packing import pack
 from chef.model.tensor import Buffer, Quantization, Tensor
@@ -89,7 +88,7 @@ def _strip_operators(model: Model, private: set[Tensor], payloads: Payloads) -> 
     for number, graph in enumerate(model.subgraphs):
         for index, operator in enumerate(graph.operators):
             place = f"graph {number}, " * (number > 0) + f"operator {index} ({chef_of(operator).name})"
-            with _at(place):
+            with located(place):
                 if _check_unknown_operands(operator, private):
                     doubtful.append(place)
                 payloads.strip(operator)
@@ -99,14 +98,6 @@ def _strip_operators(model: Model, private: set[Tensor], payloads: Payloads) -> 
         warn(
             f"{doubtful[0]}{others}: its constant integers are replaced too, and chef cannot tell which ones it accepts"
         )
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except ChefError as error:
-        raise ChefError(f"{place}: {error}") from None
 
 
 def _check_unknown_operands(operator: Operator, private: set[Tensor]) -> bool:
