@@ -6,8 +6,9 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -33,7 +34,8 @@ class Child(subprocess.Popen[bytes]):
                 )
                 # The new process tells the guard itself, so that there is no moment at which it runs unguarded.
                 arguments["preexec_fn"] = lambda: os.write(guard.stdin.fileno(), b"%d\n" % os.getpid())
-            super().__init__(words, start_new_session=True, **arguments)
+            with _interrupts_deferred():
+                super().__init__(words, start_new_session=True, **arguments)
             self._guarding = guarding.pop_all()
 
     def stop(self) -> None:
@@ -44,6 +46,18 @@ class Child(subprocess.Popen[bytes]):
         self.kill()
         self._guarding.close()
         self.wait()
+
+
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    """Python runs hooks after a fork, and drops a KeyboardInterrupt that lands in one."""
+    with ExitStack() as deferred, ExitStack() as handlers:
+        if os.name == "posix" and threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                if callable(handler := signal.getsignal(number)):
+                    handlers.callback(signal.signal, number, handler)
+                    signal.signal(number, lambda received, _: deferred.callback(signal.raise_signal, received))
+        yield
 
 
 def parse_command(command: str) -> list[str]:

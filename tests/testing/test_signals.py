@@ -36,12 +36,23 @@ def read(descriptor):
     ],
 )
 def test_no_worker_and_no_program_is_left_and_no_further_case_starts(name, send, jobs):
+    require_clean_end(name, send, jobs)
+
+
+@pytest.mark.parametrize(("name", "jobs"), [("SIGTERM", 1), ("SIGINT", 1), ("SIGINT", 2)])
+def test_a_signal_that_arrives_while_a_program_is_started_is_not_lost(name, jobs):
+    """Python runs hooks after a fork, as for logging, and drops what they raise."""
+    slow_hook = "import os, time; os.register_at_fork(after_in_parent=lambda: time.sleep(0.3));"
+    require_clean_end(name, os.kill, jobs, slow_hook)
+
+
+def require_clean_end(name, send, jobs, prelude=""):
     write("m.yaml", chain("Abs", shape=["$n"], matrix={"n": list(range(2, 102))}))
     os.mkfifo("alive")
     Path("scratch").mkdir()
     alive, number = os.open("alive", os.O_RDONLY | os.O_NONBLOCK), signal.Signals[name]
     # The signals are heeded even if the tests themselves run under nohup or in the background.
-    start = (
+    start = prelude + (
         "import signal as s; s.signal(s.SIGHUP, s.SIG_DFL); s.signal(s.SIGINT, s.default_int_handler);"
         "from chef.__main__ import run; run()"
     )
