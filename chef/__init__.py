@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from chef.api import build, cases, diff, extract, fixture, load, optimize, recover, run
-    from chef.errors import ChefError, ChefWarning, Unsupported
-    from chef.model.graph import Model
+    from chef.errors import ChefError, ChefWarning, Invalid, Unsupported
+    from chef.model.model import Model
     from chef.ops.base import OpChef
     from chef.ops.registry import register
-    from chef.passes.transform import NodeTransform
+    from chef.passes.engine.transform import NodeTransform
     from chef.recipe.cases import Case
     from chef.recipe.recipe import Recipe
     from chef.runtime.runner import Runtime
     from chef.testing.backends.base import Backend
-    from chef.testing.fixtures import Fixture
+    from chef.testing.fixtures.fixture import Fixture
 
 __all__ = [
     "Backend",
@@ -22,6 +22,7 @@ __all__ = [
     "ChefError",
     "ChefWarning",
     "Fixture",
+    "Invalid",
     "Model",
     "NodeTransform",
     "OpChef",
@@ -46,9 +47,10 @@ _HOMES = {
     "Case": "recipe.cases",
     "ChefError": "errors",
     "ChefWarning": "errors",
-    "Fixture": "testing.fixtures",
-    "Model": "model.graph",
-    "NodeTransform": "passes.transform",
+    "Fixture": "testing.fixtures.fixture",
+    "Invalid": "errors",
+    "Model": "model.model",
+    "NodeTransform": "passes.engine.transform",
     "OpChef": "ops.base",
     "Recipe": "recipe.recipe",
     "Runtime": "runtime.runner",

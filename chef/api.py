@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 
 from chef.errors import ChefError
 from chef.files import Bytes, PathLike, mapping
-from chef.model.graph import Model
-from chef.model.reader import read_model
+from chef.formats.tflite.reader import read_model
+from chef.model.model import Model
 from chef.model.types import Array
 from chef.recipe.cases import Case, Params, RecipeLike, read_case, read_cases
-from chef.recipe.opening import ModelLike, open_dish
+from chef.recipe.opening import ModelLike, open_model
 from chef.recipe.recipe import Recipe
 from chef.runtime.interface import Inputs
 
 if TYPE_CHECKING:
     from chef.passes.pipeline import Pass
-    from chef.testing.fixtures import Fixture
+    from chef.testing.fixtures.fixture import Fixture
 
 
 def build(
@@ -54,9 +54,9 @@ def recover(model: ModelLike, *, weights: str = "keep", brief: bool = False) -> 
     `weights="random"` keeps only structure, settings, per-tensor scales and the names of inputs and outputs, with
     seeded stand-ins for the other constants. `brief` leaves out what a build works out.
     """
-    from chef.recipe.recovery import recover_recipe
+    from chef.recipe.recover.recovery import recover_recipe
 
-    source = open_dish(model).model
+    source = open_model(model).model
     recipe = recover_recipe(source, weights, brief)
     recipe.lossy_copy_of = source.cut_from or (None if weights == "keep" else source.file)
     return recipe
@@ -73,10 +73,10 @@ def run(
     """The outputs of one run by name, in order. Inputs that are not given come from a recipe's `test`, or the seed."""
     from chef.runtime.runner import Runtime
 
-    dish = open_dish(model, seed=seed)
+    built = open_model(model, seed=seed)
     if inputs is None or isinstance(inputs, Mapping):
-        inputs = {**dish.test_inputs(signature), **(inputs or {})}
-    return Runtime(dish.model, arithmetic=arithmetic, seed=dish.seed).run(inputs, signature=signature)
+        inputs = {**built.test_inputs(signature), **(inputs or {})}
+    return Runtime(built.model, arithmetic=arithmetic, seed=built.seed).run(inputs, signature=signature)
 
 
 def optimize(
@@ -91,8 +91,8 @@ def optimize(
     """
     from chef.passes import pipeline
 
-    dish = open_dish(model, seed=seed)
-    return pipeline.optimize(dish.model, passes, target, seed=dish.seed, test_inputs=dish.test_inputs)[0]
+    built = open_model(model, seed=seed)
+    return pipeline.optimize(built.model, passes, target, seed=built.seed, test_inputs=built.test_inputs)[0]
 
 
 def fixture(
@@ -111,11 +111,11 @@ def fixture(
     Inputs that are not given come from a recipe's `test`, or the seed. Further `samples` are later runs, on other
     inputs. `intermediates` adds the results of all operators.
     """
-    from chef.testing.subjects import open_subject
-    from chef.testing.weakness import warn_if_weak
+    from chef.testing.cases import build_case
+    from chef.testing.fixtures.weak_outputs import warn_if_weak
 
-    subject = open_subject(model, params, seed)
-    made = subject.fixture(samples, inputs, signature, arithmetic=arithmetic, intermediates=intermediates)
+    case = build_case(model, params, seed)
+    made = case.fixture(samples, inputs, signature, arithmetic=arithmetic, intermediates=intermediates)
     warn_if_weak(made)
     return made
 
@@ -137,14 +137,14 @@ def diff(
     `run` compares values instead: it gives `b` the inputs of `a`, and names the first tensor that diverges. Real
     numbers may then differ by `tolerance` of a tensor's largest magnitude.
     """
-    from chef.inspection.differences import differences
-    from chef.inspection.divergence import divergence
+    from chef.inspection.diff.differences import differences
+    from chef.inspection.diff.divergence import divergence
 
     if strict and run:
         raise ChefError("strict is for comparing models, and run compares their values")
     if not run and (inputs is not None or tolerance or signature is not None):
         raise ChefError("inputs, tolerance and signature are for comparing values, which needs run=True")
-    first, second = open_dish(a, seed=seed), open_dish(b, seed=seed)
+    first, second = open_model(a, seed=seed), open_model(b, seed=seed)
     if not run:
         return differences(first.model, second.model, strict)
     if inputs is None or isinstance(inputs, Mapping):
@@ -164,7 +164,7 @@ def extract(
 
     Without `inputs` the part starts at the graph's inputs, and without `outputs` it ends at its outputs.
     """
-    from chef.inspection.extraction import Cutter
+    from chef.passes.extraction import Cutter
 
-    cutter = Cutter(open_dish(model).model, graph)
+    cutter = Cutter(open_model(model).model, graph)
     return cutter.model_of(cutter.choose(inputs, outputs, op))

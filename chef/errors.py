@@ -3,6 +3,12 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Literal
+
+# docs/reference.md says what each one means.
+WarningCode = Literal[
+    "wrong", "refused", "miscomputed", "quirk", "overflow", "weak", "unused", "unknown-op", "precision", "left-out"
+]
 
 
 class ChefError(Exception):
@@ -10,7 +16,11 @@ class ChefError(Exception):
 
 
 class ChefWarning(UserWarning):
-    """Something that works, and is probably not what was meant."""
+    """Something that works, and is probably not what was meant. `code` says what kind of thing."""
+
+    def __init__(self, message: str, code: WarningCode = "quirk") -> None:
+        super().__init__(message)
+        self.code = code
 
 
 class OpError(ChefError):
@@ -30,8 +40,8 @@ class Unsupported(OpError):
     """The operator has a meaning, and no kernel for this form of it."""
 
 
-def warn(message: str) -> None:
-    warnings.warn(message, ChefWarning, stacklevel=3)
+def warn(message: str, code: WarningCode) -> None:
+    warnings.warn(ChefWarning(message, code), stacklevel=3)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from chef.testing.fixtures import Fixture
+    from chef.testing.fixtures.fixture import Fixture
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -51,7 +51,7 @@ def _cases(
     """Nothing is built yet: under pytest-xdist every worker collects all cases, and runs few."""
     from chef.errors import ChefError, suggest
     from chef.recipe.suites import suite_folder
-    from chef.testing.subjects import Entry, entries, files_in
+    from chef.testing.cases import Entry, entries, files_in
 
     def make(entry: Entry) -> "Fixture":
         return entry.build(seed).fixture(samples, arithmetic=arithmetic, intermediates=intermediates)
@@ -74,7 +74,7 @@ def _cases(
 def chef_fixture(request: pytest.FixtureRequest) -> "Fixture":
     """One case of the test's `chef` marker: `.model`, `.inputs`, `.outputs`, `.check(outputs)`, `.save(folder)`."""
     from chef.errors import ChefError
-    from chef.testing.weakness import warn_if_weak
+    from chef.testing.fixtures.weak_outputs import warn_if_weak
 
     if not hasattr(request, "param"):
         pytest.fail("chef_fixture needs @pytest.mark.chef(PATH) on the test", pytrace=False)

@@ -10,13 +10,13 @@ import yaml
 from google.protobuf import text_format
 
 import chef
-from chef.inspection.formats import render
-from chef.recipe import yaml_keys
+from chef.inspection.show.formats import render
 from chef.recipe.options import is_options_field, is_repeated
 from chef.recipe.suites import suite_folder
+from chef.recipe.syntax.yaml import spelling
 from chef.schemas import messages
 from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
-from tests.model.raw import file_of, rich_model, small_model, tables_of
+from tests.formats.raw import file_of, rich_model, small_model, tables_of
 
 SUFFIXES = {"model": ".tflite", "yaml": ".yaml", "text": ".recipe", "binary": ".pb"}
 TENSOR_BYTES = "2000000"  # as the limit, so that a damaged size is refused and not computed
@@ -234,8 +234,8 @@ def _field_value(field, random):
 @cache
 def _yaml_keys():
     names = "ModelRecipe", "Operand", "Operation", "TensorQuantization", "Blob", "File", "Test", "SignatureDef"
-    own = ["matrix", "exclude", "options", *yaml_keys.FILLERS]
-    return [[*yaml_keys.keys(getattr(messages, name).DESCRIPTOR), *own] for name in names]
+    own = ["matrix", "exclude", "options", *spelling.FILLERS]
+    return [[*spelling.keys(getattr(messages, name).DESCRIPTOR), *own] for name in names]
 
 
 def _damaged_yaml(data, random, times):

@@ -5,10 +5,12 @@ import pytest
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 import chef
-from chef.model.graph import Model, Operator, Subgraph
+from chef.analysis import rules
+from chef.model.graph import Operator, Subgraph
+from chef.model.model import Model
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import TensorType
-from chef.ops import registry, rules
+from chef.ops import registry
 
 
 def litert(model, inputs):

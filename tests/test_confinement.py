@@ -13,7 +13,7 @@ from click.testing import CliRunner
 import chef
 from chef.cli.main import main
 from chef.model.graph import Signature
-from tests.model.raw import small_model
+from tests.formats.raw import small_model
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 import chef
 from chef import files
 from chef.model.tensor import Buffer
-from tests.model.raw import small_model
+from tests.formats.raw import small_model
 
 
 def contents(folder):

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 import chef
 from chef import limits
 from chef.cli.main import main
-from tests.model.raw import file_of, small_model, tables_of
+from tests.formats.raw import file_of, small_model, tables_of
 
 MEMORY = 2 << 30
 

@@ -74,7 +74,6 @@ def load_and_save(side: str, path: str) -> float:
     target.unlink(missing_ok=True)
     if side in ("read", "mapped"):
         from chef import load
-        from chef.model import writer  # noqa: F401
 
         return timed(lambda: load(path, mmap=side == "mapped").save(target))
     from ai_edge_litert.tools.flatbuffer_utils import read_model, write_model

@@ -57,7 +57,11 @@ def with_atheris(fuzzer: Fuzzer, seconds: int) -> None:
         (corpus / str(number)).write_bytes(data := fuzzing.seed(fuzzer.kind, number))
     fuzzer(data)  # imports what is to be instrumented
     for name, module in list(sys.modules.items()):
-        for owner in [module, *vars(module).values()] if name.startswith(("chef.model.", "chef.recipe.")) else ():
+        for owner in (
+            [module, *vars(module).values()]
+            if name.startswith(("chef.formats.", "chef.model.", "chef.recipe."))
+            else ()
+        ):
             for function in vars(owner).values() if owner is module or isinstance(owner, type) else ():
                 if hasattr(function, "__code__") and function.__module__ == name:
                     atheris.instrument_func(function)

@@ -8,8 +8,8 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from chef.ops.registry import all_chefs, find
-from chef.recipe import yaml_keys
 from chef.recipe.options import is_repeated, option_fields
+from chef.recipe.syntax.yaml import spelling
 from chef.schemas import messages, tflite
 
 ROOT = Path(__file__).parents[1]
@@ -59,19 +59,19 @@ class Definitions(dict[str, Schema]):
         return reference(message.name)
 
     def body(self, message: Descriptor) -> Schema:
-        if only := yaml_keys.only_list(message):
+        if only := spelling.only_list(message):
             return self.field(only)
-        keys = {key: self.field(field) for key, field in yaml_keys.keys(message).items()}
-        for key, field in yaml_keys.keys(message).items():
+        keys = {key: self.field(field) for key, field in spelling.keys(message).items()}
+        for key, field in spelling.keys(message).items():
             if comment := self.comments.get((message.name, field.name)):
                 keys[key]["description"] = comment
         extend = getattr(self, f"extend_{message.name.lower()}", lambda keys: {})
         mapping = {"type": "object", **extend(keys), "properties": keys, "additionalProperties": False}
-        return {"anyOf": [mapping, _WORD]} if message.name in yaml_keys.SHORT_FIELDS else mapping
+        return {"anyOf": [mapping, _WORD]} if message.name in spelling.SHORT_FIELDS else mapping
 
     def field(self, field: FieldDescriptor) -> Schema:
         one = self.message(field.message_type) if field.message_type else self.scalar(field)
-        if yaml_keys.key_field(field):
+        if spelling.key_field(field):
             named = {"type": "object", "additionalProperties": either(one)}
             return either(named, {"type": "array", "items": named})
         if is_repeated(field):
@@ -125,7 +125,7 @@ class Definitions(dict[str, Schema]):
         keys["options"] = either({"type": "object"}, description="`chef ops OP` lists them. null writes no table.")
         rules = []
         for table in sorted({chef.table for chef in chefs if chef.table and tflite.TABLES[chef.table]}):
-            fields = option_fields(table) | yaml_keys.option_keys(table)
+            fields = option_fields(table) | spelling.option_keys(table)
             options = {"properties": {key: self.field(fields[key]) for key in fields}, "additionalProperties": False}
             names = [chef.name for chef in chefs if chef.table == table]
             condition = {"properties": {"type": {"enum": names}, "options_table": False}, "required": ["type"]}

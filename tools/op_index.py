@@ -19,10 +19,10 @@ def index() -> str:
 
     def watched(chef: Any) -> Any:
         frames = [frame for frame in traceback.extract_stack() if frame.name == "<module>"]
-        if (module := Path(frames[-1].filename)).parent == registry.FAMILIES:
+        if (module := Path(frames[-1].filename)).is_relative_to(registry.INDEX.parent):
             op = chef if isinstance(chef, OpChef) else chef()
             for name in {op.name, op.code} - {"CUSTOM"}:
-                families[loosely(name)].add(module.stem)
+                families[loosely(name)].add(".".join(module.relative_to(registry.INDEX.parent).with_suffix("").parts))
         return register(chef)
 
     registry.register = watched

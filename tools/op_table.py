@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from chef import op_reference
 from chef.ops.registry import all_chefs
-from chef.recipe import op_reference
 
 PAGE = Path(__file__).parents[1] / "docs" / "ops.md"
 HEADER = "| Op | Operands and results | Options | Types of the first data operand |\n|---|---|---|---|\n"

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from chef import api, file_kinds, files
 from chef.cli.reporting import plain_messages
-from chef.recipe import saving
+from chef.recipe import writing
 from chef.recipe.cases import read_protobuf_text
-from chef.recipe.source import Source
-from chef.recipe.syntaxes import RECIPE
+from chef.recipe.syntax.source import Source
+from chef.recipe.syntax.suffixes import RECIPE
 
 _FAILURE = 255
 
@@ -31,7 +31,7 @@ def reverse() -> None:
     model, recipe = _two_paths("tflchef-reverse", "TFLITE", "RECIPE", "Write a model's recipe, with its weights in it.")
     with plain_messages(_FAILURE):
         file_kinds.require_replaceable(recipe, RECIPE)
-        files.write(recipe, [saving.whole_text(api.recover(api.load(model, mmap=True)), "text")])
+        files.write(recipe, [writing.whole_text(api.recover(api.load(model, mmap=True)), "text")])
 
 
 def _two_paths(command: str, first: str, second: str, purpose: str) -> tuple[Path, Path]:

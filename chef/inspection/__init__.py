@@ -1,1 +1,1 @@
-"""Looks at models, compares them and cuts them."""
+"""Describes models and compares them."""

@@ -1,1 +1,1 @@
-"""The in-memory model, and the .tflite reader and writer."""
+"""The graph in memory: types, tensors, operators and the Model."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from chef.errors import Invalid, count
 from chef.files import Bytes
+from chef.model import small_floats
 from chef.model.types import BOOL, STRING, Array, TensorType
-from chef.numerics import small_floats
 
 
 def pack(values: Array, kind: TensorType) -> Bytes:

@@ -1,1 +1,1 @@
-"""The registry, and one OpChef for each operator. Families of operators are the modules of `families`."""
+"""One OpChef for each operator, and the registry that finds it."""

@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 
 _Chef = TypeVar("_Chef", bound=OpChef | type[OpChef])
 
-FAMILIES = Path(__file__).with_name("families")
-# By loose name and code, the families that define an op. It only saves imports: a name that it lacks imports all.
-INDEX = FAMILIES / "index.json"
+_OPS = Path(__file__).parent
+_FOLDERS = ("tflite", "stablehlo", "custom", "recipe_only")
+# By loose name and code, the modules that define an op. It only saves imports: a name that it lacks imports all.
+INDEX = _OPS / "index.json"
 
 _builtin: dict[str, OpChef] = {}  # by code, chef-only ones included
 _custom: dict[str, OpChef] = {}  # by custom code
@@ -52,13 +53,14 @@ def _load(name: str) -> None:
     if not (families := _index().get(tflite.loosely(name))):
         _load_all()
     for family in families or ():
-        import_module(f"chef.ops.families.{family}")
+        import_module(f"chef.ops.{family}")
 
 
 @cache
 def _load_all() -> None:
-    for path in sorted(FAMILIES.glob("[a-z]*.py")):
-        import_module(f"chef.ops.families.{path.stem}")
+    for folder in _FOLDERS:
+        for path in sorted((_OPS / folder).rglob("[a-z]*.py")):
+            import_module(".".join(["chef.ops", *path.relative_to(_OPS).with_suffix("").parts]))
     for code in tflite.BUILTINS:
         if code not in _builtin and code != "CUSTOM":
             register(_opaque(code.title().replace("_", ""), code))

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable
 from itertools import cycle, groupby
 
 from chef.errors import ChefError, suggest, warn
-from chef.model.graph import Model
-from chef.passes import engine
-from chef.passes.baseline import GivenInputs
-from chef.passes.engine import Note, Report
-from chef.passes.misspellings import check_matches
-from chef.passes.rewrites import activations, cleanup, constants, customs, linear, shapes, spelt_out
-from chef.passes.selection import Selection
-from chef.passes.supervision import Supervisor
-from chef.passes.transform import NodeTransform
-from chef.passes.verification import TOLERANCE, Verdict, verify
+from chef.model.model import Model
+from chef.passes.engine import rewriter
+from chef.passes.engine.misspellings import check_matches
+from chef.passes.engine.rewriter import Note, Report
+from chef.passes.engine.supervision import Supervisor
+from chef.passes.engine.transform import NodeTransform
+from chef.passes.rewrites import activations, cleanup, constants, customs, expanded_activations, linear, shapes
+from chef.passes.verification.baseline import GivenInputs
+from chef.passes.verification.selection import Selection
+from chef.passes.verification.verdict import TOLERANCE, Verdict, verify
 
 __all__ = ["PASSES", "TARGETS", "TOLERANCE", "Pass", "Report", "Verdict", "optimize", "verify"]
 
@@ -32,9 +32,9 @@ PASSES: dict[str, type[NodeTransform]] = {
         shapes.MergeTransposes,
         shapes.MergeReshapes,
         shapes.CancelTransposes,
-        spelt_out.FusePrelu,
-        spelt_out.FuseGelu,
-        spelt_out.FuseHardSwish,
+        expanded_activations.FusePrelu,
+        expanded_activations.FuseGelu,
+        expanded_activations.FuseHardSwish,
         linear.MergeFactors,
         linear.FoldAffine,
         linear.MergeFullyConnected,
@@ -74,7 +74,7 @@ def optimize(
         if not _is_own(transform):
             check_matches(transform, model)
     if any(entry.name == _COMPRESSION for entry in model.metadata):
-        warn(f"the model is left as it is: only its {_COMPRESSION} says what its constants mean")
+        warn(f"the model is left as it is: only its {_COMPRESSION} says what its constants mean", "left-out")
         return model.copy(), Report()
     # Half is kept in reserve, for other inputs and other runtimes' rounding.
     share = TOLERANCE / 2
@@ -87,7 +87,7 @@ def optimize(
             if selection.has_rounded:
                 share /= 2  # so that all turns together stay within the tolerance
             return after, report
-        report = engine.rewrite(after := before.copy(), group, target, Supervisor())
+        report = rewriter.rewrite(after := before.copy(), group, target, Supervisor())
         report.verification = "not verified"
         return after, report
 
@@ -154,5 +154,5 @@ def _drop_false_metadata(before: Model, after: Model) -> None:
         reasons["min_runtime_version"] = f"version {newer.version} of {newer.code} may need a later runtime"
     for entry in before.metadata:
         if entry.name in reasons:
-            warn(f'the metadata "{entry.name}" is dropped: {reasons[entry.name]}')
+            warn(f'the metadata "{entry.name}" is dropped: {reasons[entry.name]}', "left-out")
     after.metadata = [entry for entry in before.metadata if entry.name not in reasons]

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from chef import file_kinds
 from chef.errors import ChefError
-from chef.model.writer import write_model
+from chef.formats.tflite.writer import write_model
+from chef.processes.pool import spread
 from chef.recipe.build_outputs import default_output, refuse_foreign, refuse_link_out
 from chef.recipe.cases import Case, read_cases, typed_params
-from chef.recipe.jobs import spread
-from chef.recipe.syntaxes import is_recipe, recipes_in
+from chef.recipe.syntax.suffixes import is_recipe, recipes_in
 
 
 class Settings(NamedTuple):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from chef import files
 from chef.errors import ChefError
-from chef.model.reader import read_model
-from chef.model.writer import serialize
+from chef.formats.tflite.reader import read_model
+from chef.formats.tflite.writer import serialize
 
 
 def default_output(folder: Path, case_id: str) -> Path:

@@ -11,15 +11,15 @@ from chef import file_kinds, files
 from chef.errors import ChefError
 from chef.files import PathLike
 from chef.model.collector import paused_collector
-from chef.model.graph import Model
-from chef.recipe.cooking import cook
+from chef.model.model import Model
+from chef.recipe.cook.builder import cook
 from chef.recipe.migration import migrated
 from chef.recipe.recipe import Recipe
-from chef.recipe.source import Source, Span, quoted, read_recipe_bytes
-from chef.recipe.syntaxes import is_recipe, syntax_of
+from chef.recipe.syntax.source import Source, Span, quoted, read_recipe_bytes
+from chef.recipe.syntax.suffixes import is_recipe, syntax_of
 
 if TYPE_CHECKING:
-    from chef.recipe.tree import Tree
+    from chef.recipe.syntax.yaml.tree import Tree
 
 Params = Mapping[str, Any]
 
@@ -56,7 +56,7 @@ def read_cases(recipe: RecipeLike, params: Params | None = None, data_root: Path
     if isinstance(recipe, Recipe):
         return _one_case(recipe, params)
     if isinstance(recipe, Mapping):
-        from chef.recipe.tree import from_python
+        from chef.recipe.syntax.yaml.tree import from_python
 
         return _matrix_cases(from_python(recipe), Source(), Path.cwd(), root, params)
     if not isinstance(recipe, str | os.PathLike):
@@ -69,7 +69,7 @@ def read_cases(recipe: RecipeLike, params: Params | None = None, data_root: Path
             raise ChefError(f"{path}: not a recipe: {file_kinds.described(kind)}")
         syntax, folder = syntax_of(path), path.absolute().parent
         if syntax == "binary":
-            from chef.recipe.protobuf_reader import parse_binary
+            from chef.recipe.syntax.protobuf.reader import parse_binary
 
             message = parse_binary(Source(str(path)), read_recipe_bytes(str(path), file))
             return _one_case(Recipe(message, Source(str(path)), folder=folder, data_root=root), params)
@@ -77,7 +77,7 @@ def read_cases(recipe: RecipeLike, params: Params | None = None, data_root: Path
     if syntax == "text":
         _refuse_params(source, params)
         return [Case(path.stem, {}, partial(read_protobuf_text, source, folder, root))]
-    from chef.recipe.tree import parse_yaml
+    from chef.recipe.syntax.yaml.tree import parse_yaml
 
     with paused_collector():
         return _matrix_cases(parse_yaml(source), source, folder, root, params)
@@ -93,7 +93,7 @@ def read_case(recipe: RecipeLike, params: Params | None = None, data_root: PathL
 
 
 def read_protobuf_text(source: Source, folder: Path, data_root: Path | None = None) -> Recipe:
-    from chef.recipe.protobuf_reader import TextLocator, parse_text
+    from chef.recipe.syntax.protobuf.reader import TextLocator, parse_text
 
     return Recipe(parse_text(source), source, TextLocator(source), folder, data_root)
 
@@ -102,7 +102,7 @@ def typed_params(assignments: Iterable[tuple[str, str]]) -> Params:
     """From the command line, where each value is YAML."""
     params = {}
     for name, text in assignments:
-        from chef.recipe.tree import parse_argument
+        from chef.recipe.syntax.yaml.tree import parse_argument
 
         params[name] = parse_argument(text, f"--set {name}")
     return params
@@ -119,8 +119,8 @@ def _one_case(recipe: Recipe, params: Params | None) -> list[Case]:
 
 
 def _matrix_cases(tree: "Tree", source: Source, folder: Path, root: Path | None, params: Params | None) -> list[Case]:
-    from chef.recipe.matrix import Matrix, Point
-    from chef.recipe.yaml_reader import YamlReader
+    from chef.recipe.syntax.yaml.matrix import Matrix, Point
+    from chef.recipe.syntax.yaml.reader import YamlReader
 
     matrix, stem = Matrix(tree, source, params or {}), Path(source.name).stem
 

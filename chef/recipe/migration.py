@@ -5,14 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from chef.analysis.rules import lowest_version
 from chef.errors import ChefError
-from chef.model.graph import Model, Operator
+from chef.model.graph import Operator
+from chef.model.model import Model
 from chef.model.types import FLOAT32, INT8, INT16
 from chef.ops import registry
-from chef.ops.rules import lowest_version
-from chef.recipe.cooking import cook
-from chef.recipe.fillers import regrouped
-from chef.recipe.operands import is_constant
+from chef.recipe.cook.builder import cook
+from chef.recipe.cook.fillers import regrouped
+from chef.recipe.cook.operands import is_constant
 from chef.recipe.recipe import Recipe
 from chef.recipe.storage import is_array
 

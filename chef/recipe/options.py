@@ -9,7 +9,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from chef import limits
 from chef.errors import ChefError, Invalid, suggest
-from chef.model import flex
+from chef.formats.flatbuffer import flex
 from chef.model.graph import Operator
 from chef.ops.base import OpChef
 from chef.schemas import messages, tflite

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from chef.files import Bytes, PathLike
 from chef.model.types import Array
-from chef.recipe.source import FieldPath, Place, Source
 from chef.recipe.storage import Storage
+from chef.recipe.syntax.source import FieldPath, Place, Source
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Graph, ModelRecipe
@@ -40,12 +40,12 @@ class Recipe:
 
     def save(self, path: PathLike) -> None:
         """Write it in the syntax of the path's suffix, with its large weights in a file beside it."""
-        from chef.recipe.saving import save
+        from chef.recipe.writing import save
 
         save(self, Path(path))
 
     def __str__(self) -> str:
-        from chef.recipe.saving import whole_text
+        from chef.recipe.writing import whole_text
 
         return whole_text(self).decode()
 

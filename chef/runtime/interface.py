@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chef.errors import ChefError, count, suggest
-from chef.model.graph import Model, Signature
+from chef.model import small_floats
+from chef.model.graph import Signature
+from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array, TensorType
-from chef.numerics import small_floats
 
 Inputs = Sequence[Any] | Mapping[str, Any]
 

@@ -9,8 +9,8 @@ import numpy as np
 from chef import limits
 from chef.errors import ChefError, Invalid, count, suggest
 from chef.files import Bytes
-from chef.model import external
-from chef.model.graph import Model
+from chef.formats.tflite import external
+from chef.model.model import Model
 from chef.model.tensor import Buffer, Tensor
 from chef.model.types import INT8, STRING, Array, Shape
 from chef.runtime.program import Observer, Program

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from chef.errors import ChefError, warn
-from chef.model.graph import Model
+from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array, Shape
-from chef.ops.node import Kernel, Machine
+from chef.ops.base import Kernel, Machine
 from chef.runtime.workload import KERNEL_ERRORS, Workload, has_static_shape, require_kernel
 
 Observer = Callable[[Tensor, Array], None]
@@ -147,7 +147,7 @@ class Program:
         comparable = comparable and -1 not in declared.shape_signature
         if declared.type != inferred.type or (comparable and declared.shape != inferred.shape):
             shape = list(inferred.shape if has_static_shape(inferred) else declared.shape)
-            warn(f"{workload.place}: {declared} is declared, and the result is {inferred.type}{shape}")
+            warn(f"{workload.place}: {declared} is declared, and the result is {inferred.type}{shape}", "wrong")
 
     def run(self, inputs: Sequence[Array], observe: Observer | None = None) -> list[Array]:
         """The outputs, which may be views of inputs and constants."""

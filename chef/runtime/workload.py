@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from chef import limits
-from chef.errors import ChefError, Invalid, Unsupported, warn
-from chef.model.graph import Model, Operator
+from chef.analysis import rules
+from chef.errors import ChefError, Invalid, Unsupported, WarningCode, warn
+from chef.model.graph import Operator
+from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16, FLOAT32, Array, Shape
-from chef.ops import rules
-from chef.ops.node import Kernel, Machine, Node, NotKnown
+from chef.ops.base import Kernel, Machine, Node, NotKnown
 from chef.ops.registry import chef_of
 
 # What NumPy raises on indices, sizes or parameters that no rule foresaw. Input caused it, so it is a ChefError too.
@@ -133,11 +134,11 @@ class Workload:
         first, second = self.run, self.epilogue.run
         self.run = lambda *operands: second(*first(*operands))
 
-    def _pass_on(self, warnings: Sequence[str]) -> None:
-        for message in warnings:
+    def _pass_on(self, warnings: Mapping[str, WarningCode]) -> None:
+        for message, code in warnings.items():
             if message not in self._warned:
                 self._warned.add(message)
-                warn(f"{self.place}: {message}")
+                warn(f"{self.place}: {message}", code)
 
     def __repr__(self) -> str:
         def described(tensor: Tensor | None) -> str:

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+IDENTIFIER = b"TFL3"
 _SCHEMA = json.loads(Path(__file__).with_name("tflite.json").read_bytes())
 
 # Table -> field -> (slot, type, default). A union's tag is in the slot before its own.

@@ -1,1 +1,1 @@
-"""Fixtures, backends, comparison, and running a recipe's test block."""
+"""Fixtures, backends, the checks of `chef test`, and their reports."""

@@ -7,15 +7,15 @@ from itertools import chain, starmap
 from pathlib import Path
 
 from chef.errors import ChefError
+from chef.processes.pool import spread
 from chef.recipe.cases import typed_params
-from chef.recipe.jobs import spread
 from chef.testing.backends.runners import runner_for
-from chef.testing.comparison import Tolerance
-from chef.testing.optimizers import optimizer_command
-from chef.testing.results import Result
+from chef.testing.cases import Entry, entries
+from chef.testing.checks.checker import CaseChecker
+from chef.testing.checks.comparison import Tolerance
+from chef.testing.checks.optimizers import optimizer_command
+from chef.testing.reports.results import Result
 from chef.testing.settings import Settings
-from chef.testing.subjects import Entry, entries
-from chef.testing.trial import Trial
 
 
 def run_tests(paths: Sequence[Path], settings: Settings, jobs: int = 1) -> Generator[Result, None, None]:
@@ -59,8 +59,8 @@ class Session:
         return [name for name, entry in found.items() if entry.is_model or self.settings.selects(name)]
 
     def test(self, path: Path, name: str) -> Iterator[Result]:
-        trial = Trial(path, name, lambda: self.entries(path)[name].build(self.settings.seed), self.settings)
-        return trial.results(self.runners)
+        checker = CaseChecker(path, name, lambda: self.entries(path)[name].build(self.settings.seed), self.settings)
+        return checker.results(self.runners)
 
     def close(self) -> None:
         for runner in self.runners:

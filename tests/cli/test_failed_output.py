@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from chef.cli.main import main
-from tests.model.raw import small_model
+from tests.formats.raw import small_model
 
 RECIPE = "{operands: {x: {shape: [3]}}, operations: [{type: Abs, input: x, output: y}]}"
 WRITERS = [

@@ -3,7 +3,8 @@
 import numpy as np
 
 import chef
-from chef.model.graph import Model, Operator, Subgraph
+from chef.model.graph import Operator, Subgraph
+from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT32
 

@@ -6,7 +6,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 import chef
-from chef.model.graph import Model, Subgraph
+from chef.model.graph import Subgraph
+from chef.model.model import Model
 from tests.oracle import assert_matches, one_op, tensor
 
 BOTH = ("litert", "tflm")

@@ -8,7 +8,7 @@ import pytest
 import chef
 from chef.errors import ChefWarning
 from tests.ops.elementwise_cases import BOTH, check, every, model_for, operand_pairs, warnings_of
-from tests.ops.recurrent_models import by_role, variable
+from tests.ops.tflite.recurrent.models import by_role, variable
 from tests.ops.weighted import operands
 from tests.oracle import assert_matches, constant, one_op, tensor, tflm
 

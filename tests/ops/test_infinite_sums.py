@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import chef
-from tests.ops.recurrent_models import by_role, variable
+from tests.ops.tflite.recurrent.models import by_role, variable
 from tests.ops.weighted import in_blocks, operands, with_block_parameters
 from tests.oracle import assert_matches, constant, one_op, tensor
 

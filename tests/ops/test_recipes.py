@@ -8,7 +8,7 @@ import pytest
 
 import chef
 from chef.ops.registry import INDEX, all_chefs, chef_of
-from chef.recipe.opening import open_dish
+from chef.recipe.opening import open_model
 from chef.recipe.suites import example_of
 from tests import oracle
 from tools import op_table
@@ -43,7 +43,7 @@ def test_recipe(op, tmp_path):
         assert bytes(chef.build(tmp_path / name)) == bytes(model)
 
     runtime = chef.Runtime(model)
-    inputs = runtime.draw_inputs(open_dish(case).test_inputs())
+    inputs = runtime.draw_inputs(open_model(case).test_inputs())
     outputs = list(runtime.run(inputs).values())
     if not (op.code == "CUSTOM" and op.name in NOT_IN_LITERT):
         oracle.assert_same(outputs, oracle.litert(model, inputs))

@@ -2,8 +2,9 @@
 
 from hypothesis import strategies as st
 
-from chef.model import flex
-from chef.model.graph import ExternalBuffer, Metadata, Model, Opcode, Operator, Signature, Subgraph
+from chef.formats.flatbuffer import flex
+from chef.model.graph import ExternalBuffer, Metadata, Opcode, Operator, Signature, Subgraph
+from chef.model.model import Model
 from chef.model.sparsity import Dimension, IndexVector, Sparsity
 from chef.model.tensor import Blocks, Buffer, Quantization, Tensor
 from chef.model.types import TensorType

@@ -1,9 +1,11 @@
 """Builds models of several operators and graphs without a recipe."""
 
 import chef
-from chef.model.graph import Model, Operator, Subgraph
+from chef.analysis import rules
+from chef.model.graph import Operator, Subgraph
+from chef.model.model import Model
 from chef.model.types import TensorType
-from chef.ops import registry, rules
+from chef.ops import registry
 from tests import oracle
 from tests.oracle import assert_same, tensor
 

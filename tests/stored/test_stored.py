@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import chef
-from chef.recipe.syntaxes import is_recipe
+from chef.recipe.syntax.suffixes import is_recipe
 from tests.oracle import assert_same, litert
 
 HERE = Path(__file__).parent

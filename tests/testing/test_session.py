@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import chef
-from chef.testing import own_checks
+from chef.testing.checks import own_checks
 from chef.testing.session import run_tests
 from chef.testing.settings import Settings
 from tests.testing.common import chain, cli, script, write

@@ -50,16 +50,16 @@ def command(
         raise click.UsageError("--tolerance, --input and --signature need --run")
     from chef import api
     from chef.recipe.cases import read_case, typed_params
-    from chef.recipe.opening import open_dish
-    from chef.recipe.syntaxes import is_recipe
+    from chef.recipe.opening import open_model
+    from chef.recipe.syntax.suffixes import is_recipe
+    from chef.runtime.inputs.array_files import read_inputs
     from chef.runtime.interface import interface
-    from chef.testing.array_files import read_inputs
 
     if assignments and not (is_recipe(a) or is_recipe(b)):
         raise click.UsageError("--set is for a recipe, and both files are models")
     params = typed_params(assignments)
     first, second = (read_case(path, params, data_root) if is_recipe(path) else path for path in (a, b))
-    inputs = read_inputs(given, interface(open_dish(first, seed=seed).model, signature).inputs) if given else None
+    inputs = read_inputs(given, interface(open_model(first, seed=seed).model, signature).inputs) if given else None
     lines = api.diff(
         first,
         second,

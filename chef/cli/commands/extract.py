@@ -77,21 +77,21 @@ def command(
     if output.exists() and source.exists() and output.samefile(source) and not force:
         raise click.UsageError("the cut would replace what it is cut from; --force allows it")
     from chef import api, file_kinds, files
-    from chef.inspection.extraction import Cutter
-    from chef.recipe import saving
+    from chef.passes.extraction import Cutter
+    from chef.recipe import writing
     from chef.recipe.cases import typed_params
-    from chef.recipe.cut_inputs import add_real_inputs
-    from chef.recipe.opening import open_dish
-    from chef.recipe.syntaxes import is_recipe
+    from chef.recipe.opening import open_model
+    from chef.recipe.recover.cut_inputs import add_real_inputs
+    from chef.recipe.syntax.suffixes import is_recipe
+    from chef.runtime.inputs.array_files import read_inputs
     from chef.runtime.interface import interface
-    from chef.testing.array_files import read_inputs
 
     as_recipe = is_recipe(output) or output == Path("-")
     if not as_recipe:
         file_kinds.require_replaceable(output, file_kinds.MODEL)
     elif output != Path("-"):
-        saving.require_writable(output, replace_existing=force)
-    whole = open_dish(source, typed_params(assignments), seed, data_root)
+        writing.require_writable(output, replace_existing=force)
+    whole = open_model(source, typed_params(assignments), seed, data_root)
     cutter = Cutter(whole.model, graph or 0)
     with_inputs = as_recipe and weights == "keep" and cutter.number == 0
     if given and not with_inputs:
@@ -99,7 +99,7 @@ def command(
     cut = cutter.choose(inputs or None, outputs or None, op)
     part = cutter.model_of(cut)
     if weights == "random":
-        from chef.recipe.random_weights import rename_inner_ends
+        from chef.recipe.recover.random_weights import rename_inner_ends
 
         rename_inner_ends(part, cut, whole.model)
     if not as_recipe:
@@ -109,8 +109,8 @@ def command(
         if with_inputs:
             add_real_inputs(recipe, whole, cut, read_inputs(given, interface(whole.model).inputs))
         if output == Path("-"):
-            sys.stdout.buffer.write(saving.whole_text(recipe))
+            sys.stdout.buffer.write(writing.whole_text(recipe))
             return
-        saving.save(recipe, output, replace_existing=force)
+        writing.save(recipe, output, replace_existing=force)
     if files.is_regular(output):
         click.echo(output)

@@ -41,8 +41,8 @@ def command(paths: tuple[Path, ...], jobs: int, **flags: Any) -> None:
       chef fixture model.tflite --per-op --format c --arithmetic tflm -o layers
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from chef.testing.saving import Request, save_all
-    from chef.testing.subjects import files_in
+    from chef.testing.cases import files_in
+    from chef.testing.fixtures.batch import Request, save_all
 
     failed = False
     outcomes = save_all(files_in(paths), Request(**flags), jobs)

@@ -10,7 +10,7 @@ def command(op: str | None) -> None:
     Example:
       chef ops Conv2D
     """
-    from chef.recipe import op_reference
+    from chef import op_reference
     from chef.recipe.op_names import op_called
 
     click.echo("\n".join(op_reference.overview() if op is None else op_reference.page(op_called(op))))

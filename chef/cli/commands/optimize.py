@@ -36,19 +36,19 @@ def command(
     from chef import file_kinds
     from chef.passes import pipeline
     from chef.recipe.cases import typed_params
-    from chef.recipe.opening import open_dish
-    from chef.recipe.syntaxes import is_recipe
+    from chef.recipe.opening import open_model
+    from chef.recipe.syntax.suffixes import is_recipe
 
     if is_recipe(output) or output == Path("-"):
         raise click.UsageError(f'-o takes the name of a .tflite, not "{output}"; chef recover makes a recipe of that')
     file_kinds.require_replaceable(output, file_kinds.MODEL)
-    dish = open_dish(source, typed_params(assignments), seed, data_root)
+    built = open_model(source, typed_params(assignments), seed, data_root)
     names = None if passes is None else [name.strip() for name in passes.split(",")]
-    model, report = pipeline.optimize(dish.model, names, seed=dish.seed, test_inputs=dish.test_inputs)
+    model, report = pipeline.optimize(built.model, names, seed=built.seed, test_inputs=built.test_inputs)
     for note in report.changes:
         click.echo(note)
     for note in report.declined if explain else ():
         click.echo(f"left by {note}")
     model.save(output)
-    before, after = (len(list(each.operators())) for each in (dish.model, model))
+    before, after = (len(list(each.operators())) for each in (built.model, model))
     click.echo(f"{output}: {count(before, 'operator')} -> {after:,}; {report.verification}")

@@ -31,14 +31,14 @@ def command(model: Path, output: Path | None, weights: str, brief: bool, force: 
       chef recover model.tflite -o report.yaml --weights random --brief
     """
     from chef import api
-    from chef.recipe import saving
+    from chef.recipe import writing
 
     if output == Path("-"):
-        sys.stdout.buffer.write(saving.whole_text(api.recover(model, weights=weights, brief=brief)))
+        sys.stdout.buffer.write(writing.whole_text(api.recover(model, weights=weights, brief=brief)))
         return
     if output:
-        saving.require_writable(output, replace_existing=force)
+        writing.require_writable(output, replace_existing=force)
     recipe = api.recover(model, weights=weights, brief=brief)
     output = output or model.with_suffix(".recovered.yaml")
-    saving.save(recipe, output, replace_existing=force)
+    writing.save(recipe, output, replace_existing=force)
     click.echo(output)

@@ -39,16 +39,16 @@ def command(
 
     from chef import file_kinds
     from chef.recipe.cases import typed_params
-    from chef.recipe.opening import open_dish
+    from chef.recipe.opening import open_model
+    from chef.runtime.inputs import array_files
     from chef.runtime.interface import interface
     from chef.runtime.runner import Runtime
-    from chef.testing import array_files
 
     if output:
         file_kinds.require_replaceable(output, file_kinds.NPZ, (path for _, path in given))
-    dish = open_dish(source, typed_params(assignments), seed, data_root)
-    inputs = dish.test_inputs(signature) | array_files.read_inputs(given, interface(dish.model, signature).inputs)
-    runtime = Runtime(dish.model, arithmetic=arithmetic, seed=dish.seed)
+    built = open_model(source, typed_params(assignments), seed, data_root)
+    inputs = built.test_inputs(signature) | array_files.read_inputs(given, interface(built.model, signature).inputs)
+    runtime = Runtime(built.model, arithmetic=arithmetic, seed=built.seed)
     results = (runtime.trace if trace else runtime.run)(inputs, signature=signature)
     if output:
         array_files.write_arrays(output, results)

@@ -38,10 +38,10 @@ def command(
     if as_json and form not in (None, "json"):
         raise click.UsageError(f"--json contradicts --format {form}")
     from chef import file_kinds, files
-    from chef.inspection.formats import RENDERED, render
+    from chef.inspection.show.formats import RENDERED, render
     from chef.recipe.cases import typed_params
-    from chef.recipe.opening import open_dish
-    from chef.recipe.syntaxes import is_recipe
+    from chef.recipe.opening import open_model
+    from chef.recipe.syntax.suffixes import is_recipe
 
     suffix = output.suffix.lower() if output else ""
     if output and (suffix in _NEVER_TEXT or (is_recipe(output) and suffix not in _SUFFIXES)):
@@ -49,7 +49,7 @@ def command(
     if output and output != Path("-"):
         file_kinds.require_replaceable(output, RENDERED, [source])
     form = "json" if as_json else form or _SUFFIXES.get(suffix, "table")
-    text = render(open_dish(source, typed_params(assignments), data_root=data_root).model, form)
+    text = render(open_model(source, typed_params(assignments), data_root=data_root).model, form)
     if output and output != Path("-"):
         files.write(output, [text.encode()])
     else:

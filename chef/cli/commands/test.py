@@ -68,10 +68,10 @@ def command(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from chef import file_kinds, files
     from chef.recipe.suites import suite_folder
-    from chef.testing import results
+    from chef.testing.cases import files_in
+    from chef.testing.reports import results
     from chef.testing.session import run_tests
     from chef.testing.settings import Settings
-    from chef.testing.subjects import files_in
 
     if junit:
         file_kinds.require_replaceable(junit, results.JUNIT)

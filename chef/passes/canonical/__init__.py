@@ -1,6 +1,7 @@
 """Turns what only recipes can say, chef-only ops and the NCHW layout, into builtin operators."""
 
-from chef.model.graph import Model, Operator
+from chef.model.graph import Operator
+from chef.model.model import Model
 
 
 def canonicalize(model: Model) -> None:

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from chef.analysis import rules
 from chef.errors import Invalid, OpError
-from chef.model.graph import Model, Operator
+from chef.model.graph import Operator
+from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import INT32
-from chef.ops import rules
-from chef.ops.families import sugar
-from chef.ops.node import Node, NotKnown
-from chef.ops.registry import chef_of
-from chef.passes import permutations
-from chef.passes.editor import GraphEditor
+from chef.ops.base import Node, NotKnown
+from chef.ops.recipe_only import tensorflow
+from chef.passes.engine import permutations
+from chef.passes.engine.editor import GraphEditor
 
 _TO_NHWC, _TO_NCHW = (0, 2, 3, 1), (0, 3, 1, 2)
 
@@ -49,7 +49,7 @@ def _lower(graph: GraphEditor, operator: Operator) -> None:
 
 
 def _node(graph: GraphEditor, operator: Operator) -> Node:
-    return Node(chef_of(operator), operator, graph.model, {})
+    return rules.bind(operator, graph.model)
 
 
 def _transpose_images(graph: GraphEditor, op: Node) -> None:
@@ -75,12 +75,12 @@ def _batch_norm(graph: GraphEditor, op: Node) -> None:
 
 
 def _sliding(op: Node) -> dict[str, Any]:
-    stride_h, stride_w = sugar.height_and_width(op, "strides")
-    return {"padding": sugar.padding(op), "stride_h": stride_h, "stride_w": stride_w}
+    stride_h, stride_w = tensorflow.height_and_width(op, "strides")
+    return {"padding": tensorflow.padding(op), "stride_h": stride_h, "stride_w": stride_w}
 
 
 def _pool(code: str, graph: GraphEditor, op: Node) -> None:
-    height, width = sugar.height_and_width(op, "ksize")
+    height, width = tensorflow.height_and_width(op, "ksize")
     graph.replace(op.operator, code, op.inputs, filter_height=height, filter_width=width, **_sliding(op))
 
 
@@ -94,7 +94,7 @@ def _transposed_filter(graph: GraphEditor, op: Node, axes: Sequence[int]) -> Ten
 def _convolve(graph: GraphEditor, op: Node, code: str, kernel: Tensor | None, channels: int, **options: Any) -> None:
     x = op.input()
     bias = graph.constant(f"{op.output().name}.bias", np.zeros(channels), x.type)
-    options["dilation_h_factor"], options["dilation_w_factor"] = sugar.height_and_width(op, "dilations")
+    options["dilation_h_factor"], options["dilation_w_factor"] = tensorflow.height_and_width(op, "dilations")
     graph.replace(op.operator, code, [x, kernel, bias], **_sliding(op), **options)
 
 
@@ -120,7 +120,7 @@ def _conv_2d_backprop_input(graph: GraphEditor, op: Node) -> None:
     if op.operator.layout == "NCHW":
         if not graph.is_constant(op.input("input_sizes")):
             raise Invalid(f"{op.input('input_sizes')} must be a constant in the layout NCHW")
-        graph.set_constant(op.operator, 0, sugar.channels_last(op, op.integers("input_sizes")))
+        graph.set_constant(op.operator, 0, tensorflow.channels_last(op, op.integers("input_sizes")))
     kernel = _transposed_filter(graph, op, (2, 0, 1, 3))
     graph.replace(op.operator, "TRANSPOSE_CONV", [op.operator.inputs[0], kernel, op.input("input")], **_sliding(op))
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from chef.errors import ChefError, ChefWarning
-from chef.model.graph import Model, Subgraph
+from chef.model.graph import Subgraph
+from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics.draws import Draws
@@ -15,10 +16,10 @@ from chef.ops.roles import Domain
 from chef.passes.precision.conversion import Conversion, Refusal
 from chef.passes.precision.parameters import finite_range
 from chef.passes.precision.stored import Ranges
-from chef.runtime.domains import Domains, narrowest
+from chef.runtime.inputs.domains import Domains, narrowest
+from chef.runtime.inputs.seeded_inputs import Values, complete_inputs
+from chef.runtime.inputs.seeded_values import draw
 from chef.runtime.machine import ModelMachine
-from chef.runtime.seeded_inputs import Values, complete_inputs
-from chef.runtime.seeded_values import draw
 
 SAMPLES = 16
 _GRID_BITS = 7

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from chef.model.graph import Model, Operator
+from chef.analysis.rules import bind
+from chef.model.graph import Operator
+from chef.model.model import Model
 from chef.model.tensor import Tensor
-from chef.ops import fused_activation
-from chef.ops.node import Node
-from chef.ops.registry import chef_of
-from chef.passes.editor import GraphEditor
+from chef.ops.base import Node
+from chef.ops.common import fused_activation
+from chef.passes.engine.editor import GraphEditor
 from chef.passes.precision.probes import goes_below
 from chef.passes.precision.stored import Stored, fuses_clamp, held
 
@@ -27,11 +28,11 @@ class Clamp(NamedTuple):
 def add_clamps(model: Model, stored: Stored) -> list[Clamp]:
     """To the float32 form."""
     clamps = []
-    ranges = stored.ranges(Node(chef_of(operator), operator, model, {}) for operator in model.operators())
+    ranges = stored.ranges(bind(operator, model) for operator in model.operators())
     for number, graph in enumerate(model.subgraphs):
         editor = GraphEditor(model, number)
         for operator in graph.operators:
-            op, before = Node(chef_of(operator), operator, model, {}), replace(operator, outputs=[*operator.outputs])
+            op, before = bind(operator, model), replace(operator, outputs=[*operator.outputs])
             for position, result in enumerate(op.results):
                 if not (result and (form := stored.quantized(result)) and (activation := _implied(form))):
                     continue

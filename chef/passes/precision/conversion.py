@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from chef.analysis import rules
 from chef.errors import ChefError
-from chef.model.graph import Model, Operator
+from chef.model.graph import Operator
+from chef.model.model import Model
 from chef.model.packing import pack
 from chef.model.tensor import Buffer, Tensor
 from chef.model.types import FLOAT32, Array
-from chef.ops import rules
+from chef.ops.base import Node
 from chef.ops.encodings import PRECISIONS
-from chef.ops.node import Node
 from chef.ops.registry import chef_of
-from chef.passes.editor import GraphEditor
+from chef.passes.engine.editor import GraphEditor
 from chef.passes.precision.parameters import Stated
 from chef.passes.precision.stored import Stored
 
@@ -40,7 +41,7 @@ class Conversion:
         self.editors = [GraphEditor(model, number) for number in range(len(model.subgraphs))]
         for editor in self.editors:
             self._copy_shared_constants(editor)
-        self.ops = [Node(chef_of(operator), operator, model, {}) for operator in model.operators()]
+        self.ops = [rules.bind(operator, model) for operator in model.operators()]
         for op in self.ops:
             op.memo = self.ops[0].memo
         self.reals = self._real_tensors()

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from chef.model.graph import Model, Operator
+from chef.model.graph import Operator
+from chef.model.model import Model
 from chef.model.tensor import Tensor
-from chef.passes.editor import GraphEditor
+from chef.passes.engine.editor import GraphEditor
 from chef.passes.precision.calibration import entries
 from chef.passes.precision.conversion import Conversion
 from chef.passes.precision.groups import Links

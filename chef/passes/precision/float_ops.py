@@ -1,10 +1,9 @@
 """The ops of a finished model that have no form in an integer precision. As with the converter, they stay float32."""
 
+from chef.analysis.rules import bind
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
-from chef.ops.node import Node
-from chef.ops.registry import chef_of
-from chef.passes.editor import GraphEditor
+from chef.passes.engine.editor import GraphEditor
 from chef.passes.precision.calibration import entries
 from chef.passes.precision.conversion import Conversion, Remark
 from chef.passes.precision.converters import to_identity
@@ -22,7 +21,7 @@ def set_apart(work: Conversion) -> None:
     for editor in work.editors:
         _Fence(work, editor, floats).build()
     memo = work.ops[0].memo
-    work.ops = [Node(chef_of(op), op, work.model, {}) for op in work.model.operators() if op not in floats]
+    work.ops = [bind(op, work.model) for op in work.model.operators() if op not in floats]
     for op in work.ops:
         op.memo = memo
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import chain
 
 from chef.model.tensor import Tensor
-from chef.ops.node import Node
+from chef.ops.base import Node
 
 Links = dict[Node, list[Sequence[Hashable]]]  # what `sharing` gives, which it does only while the tensors are float32
 

@@ -11,8 +11,8 @@ from chef.errors import ChefError
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import FLOAT32, Array
 from chef.numerics import affine
+from chef.ops.base import Node
 from chef.ops.encodings import Encoding
-from chef.ops.node import Node
 from chef.passes.precision.calibration import entries
 from chef.passes.precision.conversion import Conversion, Refusal, Remark
 from chef.passes.precision.converters import add_rescaler

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from chef.errors import ChefError, ChefWarning
-from chef.model.graph import Model, Operator, Subgraph
+from chef.model.graph import Operator, Subgraph
+from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics import affine
@@ -14,9 +15,9 @@ from chef.numerics.draws import Draws
 from chef.ops.roles import Domain
 from chef.passes.precision.parameters import FINEST
 from chef.passes.precision.stored import Ranges, held
+from chef.runtime.inputs.seeded_inputs import Values, complete_inputs
+from chef.runtime.inputs.seeded_values import draw
 from chef.runtime.machine import ModelMachine
-from chef.runtime.seeded_inputs import Values, complete_inputs
-from chef.runtime.seeded_values import draw
 
 _SAMPLES = 4
 # The mean difference that rounding explains: in steps, and as a share of the mean magnitude.

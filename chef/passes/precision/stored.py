@@ -12,9 +12,9 @@ from chef.model.graph import Operator
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import Array, TensorType
 from chef.numerics import affine
-from chef.ops import blockwise, fused_activation
+from chef.ops.base import Node
+from chef.ops.common import blockwise, fused_activation
 from chef.ops.encodings import Encoding
-from chef.ops.node import Node
 from chef.passes.precision.parameters import finite_range, is_symmetric
 
 Ranges = dict[Tensor, tuple[float, float]]  # each includes zero

@@ -7,9 +7,9 @@ import numpy as np
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8
-from chef.ops import fused_activation
-from chef.ops.fused_activation import CLAMPS, OPTION
-from chef.passes.transform import Declined, NodeTransform, label, operands, require_same_encoding, result_of
+from chef.ops.common import fused_activation
+from chef.ops.common.fused_activation import CLAMPS, OPTION
+from chef.passes.engine.transform import Declined, NodeTransform, label, operands, require_same_encoding, result_of
 
 Bounds = tuple[float, float]  # as stored values
 

@@ -7,9 +7,9 @@ from chef import files
 from chef.model.graph import Operator
 from chef.model.tensor import Buffer, Tensor
 from chef.model.types import FLOAT32
-from chef.ops.fused_activation import CLAMPS
-from chef.passes.engine import live_operators
-from chef.passes.transform import NodeTransform, label, operands, require_same_encoding, result_of
+from chef.ops.common.fused_activation import CLAMPS
+from chef.passes.engine.rewriter import live_operators
+from chef.passes.engine.transform import NodeTransform, label, operands, require_same_encoding, result_of
 
 
 class RemoveDeadCode(NodeTransform):

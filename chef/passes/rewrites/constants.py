@@ -8,7 +8,7 @@ from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.ops.registry import chef_of
-from chef.passes.transform import Declined, NodeTransform, operands
+from chef.passes.engine.transform import Declined, NodeTransform, operands
 from chef.runtime.machine import ModelMachine
 from chef.runtime.workload import KERNEL_ERRORS, Workload
 

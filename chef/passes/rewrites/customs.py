@@ -2,7 +2,7 @@
 
 from chef.model.graph import Operator
 from chef.ops.registry import chef_of
-from chef.passes.transform import NodeTransform
+from chef.passes.engine.transform import NodeTransform
 from chef.runtime.workload import KERNEL_ERRORS
 from chef.schemas import tflite
 

@@ -8,9 +8,9 @@ from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT32, Array, Shape
 from chef.numerics.windows import Windows
-from chef.ops.fused_activation import CLAMPS, OPTION
+from chef.ops.common.fused_activation import CLAMPS, OPTION
 from chef.ops.registry import chef_of
-from chef.passes.transform import Declined, NodeTransform, label, operands, require_same_encoding, result_of
+from chef.passes.engine.transform import Declined, NodeTransform, label, operands, require_same_encoding, result_of
 
 _ARITHMETIC = ("MUL", "DIV", "ADD", "SUB")
 _WEIGHTED = ("CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "FULLY_CONNECTED")

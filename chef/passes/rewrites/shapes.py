@@ -8,8 +8,8 @@ from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.model.types import INT32, Shape
 from chef.ops.registry import chef_of
-from chef.passes import permutations
-from chef.passes.transform import NodeTransform, operands, require_same_encoding, result_of, same_encoding
+from chef.passes.engine import permutations
+from chef.passes.engine.transform import NodeTransform, operands, require_same_encoding, result_of, same_encoding
 
 _RESHAPES = ("RESHAPE", "SQUEEZE", "EXPAND_DIMS")
 

@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 
 from chef.errors import ChefError, Unsupported
-from chef.model.graph import Model, Operator, Subgraph
+from chef.formats.tflite.reader import read_model
+from chef.model.graph import Operator, Subgraph
+from chef.model.model import Model
 from chef.model.packing import pack, unpack
-from chef.model.reader import read_model
+from chef.model.small_floats import SMALL_FLOATS
 from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array
-from chef.numerics.small_floats import SMALL_FLOATS
+from chef.processes.programs import read_log
 from chef.runtime.interface import interface
 from chef.runtime.runner import Runtime
 from chef.testing.backends import silent_gaps
 from chef.testing.backends.base import Backend
-from chef.testing.processes import read_log
 
 Runs = list[list[Array]]
 

@@ -17,9 +17,10 @@ from chef.errors import ChefError, Invalid, count, suggest
 from chef.model.packing import pack, unpack
 from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array
-from chef.testing import export, processes
+from chef.processes import programs
 from chef.testing.backends.base import Backend
-from chef.testing.fixtures import Fixture, tensors_of
+from chef.testing.fixtures import export
+from chef.testing.fixtures.fixture import Fixture, tensors_of
 
 ENTRY_POINTS = "chef.backends"
 # Name: the class, and the package and module that it needs.
@@ -83,7 +84,7 @@ class Worker(Runner):
     def __init__(self, name: str, timeout: float, target: str) -> None:
         super().__init__(name, timeout)
         self._target = target
-        self._process: processes.Child | None = None
+        self._process: programs.Child | None = None
         self._traits = Traits()
         self._start_error: ChefError | None = None
 
@@ -107,7 +108,7 @@ class Worker(Runner):
 
     def _start(self) -> None:
         self._log: IO[bytes] = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._process = processes.Child(
+        self._process = programs.Child(
             [sys.executable, "-u", "-P", "-m", "chef.testing.backends.worker", self._target],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -132,8 +133,8 @@ class Worker(Runner):
             answer = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             status = process.wait()
-            what = processes.overdue(timeout) if overdue.is_set() else processes.ending(status)
-            answer = ChefError(processes.with_log(what, processes.read_log(self._log)))
+            what = programs.overdue(timeout) if overdue.is_set() else programs.ending(status)
+            answer = ChefError(programs.with_log(what, programs.read_log(self._log)))
         except KeyboardInterrupt:  # which does not reach the worker's own session
             self.close()
             raise
@@ -158,7 +159,7 @@ class Program(Runner):
 
     def __init__(self, name: str, timeout: float) -> None:
         super().__init__(name, timeout)
-        self._words = processes.parse_command(name.removeprefix("exec:"))
+        self._words = programs.parse_command(name.removeprefix("exec:"))
 
     def run(self, fixture: Fixture) -> list[list[Array]]:
         with tempfile.TemporaryDirectory(prefix="chef-") as folder:
@@ -167,7 +168,7 @@ class Program(Runner):
             given = {inputs / name: [pack(value, t.type)] for name, value, t in export.stored(fixture, 0, "raw")}
             files.write_together(given | {inputs / export.MANIFEST: [export.manifest(fixture, "raw")]})
             outputs.mkdir()
-            processes.run_program([*self._words, str(model), str(inputs), str(outputs)], self.timeout)
+            programs.run_program([*self._words, str(model), str(inputs), str(outputs)], self.timeout)
             read = (_read_output(outputs / name, value, t) for name, value, t in export.stored(fixture, 1, "raw"))
             return [[next(read) for _ in tensors_of(fixture)[1]] for _ in fixture.samples]
 

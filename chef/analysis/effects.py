@@ -1,0 +1,68 @@
+"""The dependencies between operators that no result shows: called graphs, variables and tables."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+from chef.analysis.rules import bind
+from chef.model.graph import Operator, Subgraph
+from chef.model.model import Model
+from chef.model.tensor import Tensor
+from chef.ops.registry import chef_of
+
+_NAMING_OPTIONS = {"VAR_HANDLE": ("container", "shared_name"), "HASHTABLE": ("table_id",)}
+
+
+class Access(NamedTuple):
+    """Of one operator. A piece of state is a variable tensor, or the name of a resource."""
+
+    reads: set[Hashable]
+    writes: set[Hashable]
+
+
+def called_graphs(model: Model, operators: Iterable[Operator]) -> list[int]:
+    """The numbers of the graphs that the operators call, directly or not, in order. Missing graphs are left out."""
+    found: set[int] = set()
+    pending = list(operators)
+    while pending:
+        for number in pending.pop().subgraph_numbers():
+            if number not in found and 0 <= number < len(model.subgraphs):
+                found.add(number)
+                pending += model.subgraphs[number].operators
+    return sorted(found)
+
+
+def accesses(model: Model, graph: Subgraph) -> Iterator[Access]:
+    """For each operator, the state that it may read and write."""
+    handles: dict[Tensor | None, set[Hashable]] = {}
+    for operator in graph.operators:
+        chef = chef_of(operator)
+        variables = {position: t for position, t in enumerate(operator.inputs) if t and t.is_variable}
+        resources = {name for tensor in operator.inputs for name in handles.get(tensor, ())}
+        resources |= _numbered_variable(operator)
+        for number in called_graphs(model, [operator]):
+            for inner in model.subgraphs[number].operators:
+                resources |= _opened(model, inner) | _numbered_variable(inner)
+        for result in operator.outputs:
+            if result and result.type.is_opaque:
+                handles[result] = resources | _opened(model, operator)
+        unknown = not chef.has_rules
+        writes: set[Hashable] = {t for at, t in variables.items() if unknown or chef.role(at).kind == "state"}
+        if unknown or not operator.outputs or operator.subgraph_numbers():
+            writes |= resources
+        reads = set() if operator.code == "ASSIGN_VARIABLE" else resources
+        yield Access(reads | set(variables.values()), writes)
+
+
+def _opened(model: Model, operator: Operator) -> set[Hashable]:
+    """The resource whose handle the operator gives, if any."""
+    if operator.code not in _NAMING_OPTIONS:
+        return set()
+    options = bind(operator, model).options
+    return {(operator.code, *(options[name] or "" for name in _NAMING_OPTIONS[operator.code]))}
+
+
+def _numbered_variable(operator: Operator) -> set[Hashable]:
+    """Older models have a constant number for a handle."""
+    if operator.code not in ("ASSIGN_VARIABLE", "READ_VARIABLE"):
+        return set()
+    return {bytes(handle.buffer.data) for handle in operator.inputs[:1] if handle and handle.buffer}

@@ -1,0 +1,1 @@
+"""FlatBuffers and FlexBuffers, whatever they hold."""

@@ -1,0 +1,1 @@
+"""A .tflite to a Model, and back."""

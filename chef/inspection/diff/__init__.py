@@ -1,0 +1,1 @@
+"""`chef diff`: how two models differ, in meaning or in values."""

@@ -1,0 +1,1 @@
+"""`chef show`: a model as a table, as JSON or as a drawing."""

@@ -1,0 +1,1 @@
+"""Base classes and checks that several families of ops share."""

@@ -1,1 +1,0 @@
-"""Every module here declares a family of operators, and the registry imports them all."""

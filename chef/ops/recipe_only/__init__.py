@@ -1,0 +1,1 @@
+"""Ops that no file can hold. A build turns each into builtins."""

@@ -1,0 +1,245 @@
+"""Ops that only recipes have: BatchNorm, and TensorFlow's under the prefix "tf.". A build turns them into builtins."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from chef.errors import Invalid, count
+from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, Shape, TensorType
+from chef.numerics.windows import Windows
+from chef.ops.base import Node, OpChef
+from chef.ops.common.checks import broadcast, require_rank, require_type, same_type
+from chef.ops.common.movement import axis_of, replaced, require_least_rank, require_shape, single_integer, sizes
+from chef.ops.registry import register
+from chef.ops.roles import Role, setting, weights
+
+if TYPE_CHECKING:
+    from chef.ops.context import Context
+
+
+class RecipeOnly(OpChef):
+    """Its code is its name, which no file can hold, and `defaults` lists all its options."""
+
+    table = None
+    accepts: tuple[TensorType, ...] = (FLOAT32, FLOAT16)
+
+    def __init__(self, name: str | None = None, **attributes: Any) -> None:
+        super().__init__(name, **attributes)
+        self.code = self.name
+
+    def types(self, op: Node) -> TensorType:
+        return same_type(*(x for n, x in enumerate(op.operands) if x and self.role(n).kind != "setting"))
+
+    def check(self, op: Node) -> None:
+        if self.accepts and (x := op.input(self.lead)).type not in self.accepts:
+            raise Invalid(f"{x} must hold floats; `precision` quantizes a recipe", operand=self.lead)
+
+    def shapes(self, op: Node) -> Shape:
+        return op.input(self.lead).shape
+
+
+@register
+class BatchNorm(RecipeOnly):
+    """(input - mean) / sqrt(variance + epsilon) * scale + offset, by channel. Built as Mul and Add."""
+
+    operands = ("input", weights("scale"), weights("offset"), weights("mean"), weights("variance"))
+    defaults = {"epsilon": 0.001}
+    images = ("input",)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if type(epsilon := op.options["epsilon"]) not in (int, float) or not 0 <= epsilon < math.inf:
+            raise Invalid(f"epsilon must be a number that is not negative, not {epsilon!r}", option="epsilon")
+
+    def shapes(self, op: Node) -> Shape:
+        shape = require_least_rank(op, "input", 1)
+        for position in range(1, 5):
+            require_shape(op, position, shape[-1:])
+            if not op.input(position).is_constant:
+                raise Invalid(f"{op.input(position)} must be a constant", operand=position)
+        if not (op.value("variance").astype(float) + op.options["epsilon"] > 0).all():
+            raise Invalid(f"{op.input('variance')} plus epsilon must be positive", operand="variance")
+        return shape
+
+
+class Formatted(RecipeOnly):
+    """Takes TensorFlow's `data_format` as another spelling of `layout`."""
+
+    images = ("input",)
+    defaults: dict[str, Any] = {"data_format": "NHWC"}
+
+    def build(self, ctx: "Context") -> None:
+        super().build(ctx)
+        if (ctx.tflop.options or {}).get("data_format") == "NCHW":
+            ctx.tflop.layout = "NCHW"
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if (stated := op.options["data_format"]) not in ("NHWC", "NCHW"):
+            raise Invalid(f"its data_format must be NHWC or NCHW, not {stated!r}", option="data_format")
+
+
+@register
+class BiasAdd(Formatted):
+    """TensorFlow's sum of the input and one value for each channel. Built as Add."""
+
+    name = "tf.BiasAdd"
+    operands = ("input", weights("bias"))
+    accepts = ()
+
+    def shapes(self, op: Node) -> Shape:
+        require_shape(op, "bias", require_least_rank(op, "input", 2)[-1:])
+        return op.input().shape
+
+
+def height_and_width(op: Node, option: str) -> tuple[int, int]:
+    """From one number, two, or four in the order of the layout."""
+    stated = op.options[option]
+    numbers = list(stated) if isinstance(stated, list | tuple) else [stated]
+    if len(numbers) not in (1, 2, 4) or not all(type(n) is int and 0 < n < 1 << 31 for n in numbers):
+        raise Invalid(f"its {option} must be 1, 2 or 4 positive integers, not {stated!r}", option=option)
+    if len(numbers) == 4:
+        batch, *numbers, channels = channels_last(op, numbers)
+        if batch != 1 or channels != 1:
+            raise Invalid(f"its {option} must be 1 along batch and channels, not {stated}", option=option)
+    return numbers[0], numbers[-1]
+
+
+def channels_last(op: Node, numbers: list[int]) -> list[int]:
+    return [numbers[axis] for axis in (0, 2, 3, 1)] if op.operator.layout == "NCHW" else numbers
+
+
+def padding(op: Node) -> str:
+    return str(op.options["padding"]).upper()
+
+
+class Sliding(Formatted):
+    defaults = Formatted.defaults | {"padding": "VALID", "strides": 1}
+
+    def slide(self, op: Node, image: Shape, window: Shape) -> Shape:
+        """The height and width of the result."""
+        dilations = height_and_width(op, "dilations") if "dilations" in self.defaults else ()
+        return Windows(image[1:3], window, height_and_width(op, "strides"), padding(op), dilations).output
+
+
+class Pool(Sliding):
+    defaults = Sliding.defaults | {"ksize": 1}
+    accepts = ()
+    shares_quantization = True
+
+    def shapes(self, op: Node) -> Shape:
+        image = require_rank(op, "input", 4)
+        return (image[0], *self.slide(op, image, height_and_width(op, "ksize")), image[3])
+
+
+class Convolution(Sliding):
+    operands: Sequence[str | Role] = ("input", weights("filter"))
+    defaults = Sliding.defaults | {"dilations": 1}
+
+    def require_depth(self, op: Node, axis: int, groups: int = 1) -> None:
+        x, kernel = op.input("input"), op.input("filter")
+        if x.shape[3] != kernel.shape[axis] * groups:
+            problem = f"{x} has {count(x.shape[3], 'channel')}, and axis {axis} of {kernel} is for {kernel.shape[axis]}"
+            raise Invalid(problem, operand="filter")
+
+
+@register
+class Conv2D(Convolution):
+    """TensorFlow's convolution, with a filter [height, width, in, out]. Built as Conv2D."""
+
+    name = "tf.Conv2D"
+
+    def shapes(self, op: Node) -> Shape:
+        image, (*window, depth, channels) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
+        groups = max(image[3] // max(depth, 1), 1)
+        self.require_depth(op, 2, 1 if channels % groups else groups)
+        return (image[0], *self.slide(op, image, tuple(window)), channels)
+
+
+@register
+class DepthwiseConv2dNative(Convolution):
+    """TensorFlow's depthwise convolution, with a filter [height, width, in, multiplier]. Built as DepthwiseConv2D."""
+
+    name = "tf.DepthwiseConv2dNative"
+
+    def shapes(self, op: Node) -> Shape:
+        image, (*window, depth, multiplier) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
+        self.require_depth(op, 2)
+        return (image[0], *self.slide(op, image, tuple(window)), depth * multiplier)
+
+
+@register
+class Conv2DBackpropInput(Convolution):
+    """TensorFlow's transposed convolution, with a filter [height, width, out, in]. Built as TransposeConv."""
+
+    name = "tf.Conv2DBackpropInput"
+    operands = (setting("input_sizes"), weights("filter"), "input")
+    lead = 2
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "input_sizes", INT32)
+        if height_and_width(op, "dilations") != (1, 1):
+            raise Invalid("its dilations must be 1, since TransposeConv has none", option="dilations")
+
+    def shapes(self, op: Node) -> Shape:
+        image, (*window, channels, _) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
+        self.require_depth(op, 3)
+        stated = list(sizes(op, "input_sizes", 4, least=1))
+        shape = tuple(channels_last(op, stated))
+        if (shape[0], *self.slide(op, shape, tuple(window)), shape[3]) != (*image[:3], channels):
+            raise Invalid(
+                f"with {op.input('filter')} and these strides and padding, the input_sizes {stated} do not lead"
+                f" to {op.input('input')}",
+                operand="input_sizes",
+            )
+        return shape
+
+
+@register
+class ConcatV2(RecipeOnly):
+    """TensorFlow's concatenation, whose last operand is the axis. Built as Concatenation."""
+
+    name = "tf.ConcatV2"
+    operands = ("inputs*",)
+    accepts = ()
+
+    def types(self, op: Node) -> TensorType:
+        if len(op.inputs) < 2:
+            raise Invalid("it needs the tensors to join, and then the axis")
+        return same_type(*op.inputs[:-1])
+
+    def role_in(self, op: Node, position: int) -> Role:
+        return setting("axis") if position == len(op.operands) - 1 else self.role(position)
+
+    def axis(self, op: Node) -> int:
+        last = len(op.operands) - 1
+        if not op.input(last).is_constant or op.input(last).type not in (INT32, INT64):
+            raise Invalid(f"its last operand is the axis, so {op.input(last)} must be a constant integer", operand=last)
+        return axis_of(op.input(), single_integer(op, last))
+
+    def shapes(self, op: Node) -> Shape:
+        axis, first, parts = self.axis(op), op.input(), op.inputs[:-1]
+        for position, part in enumerate(parts):
+            if part.rank != first.rank or replaced(part.shape, axis) != replaced(first.shape, axis):
+                raise Invalid(f"{first} and {part} may differ only along axis {axis}", operand=position)
+        return replaced(first.shape, axis, sum(part.shape[axis] for part in parts))
+
+
+@register
+class RealDiv(RecipeOnly):
+    """TensorFlow's x / y, broadcast. Built as Div."""
+
+    name = "tf.RealDiv"
+    operands = ("x", "y")
+
+    def shapes(self, op: Node) -> Shape:
+        return broadcast(*op.inputs)
+
+
+register(Pool("tf.AvgPool", __doc__="TensorFlow's mean of each window. Built as AveragePool2D."))
+register(Pool("tf.MaxPool", __doc__="TensorFlow's maximum of each window. Built as MaxPool2D."))
+for _name in "tf.Identity", "tf.StopGradient":
+    register(
+        RecipeOnly(_name, accepts=(), moves_data=True, __doc__="Its input. Built as nothing, or else as a Reshape.")
+    )

@@ -1,0 +1,1 @@
+"""The builtin ops that TFLite has from StableHLO."""

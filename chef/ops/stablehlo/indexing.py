@@ -1,0 +1,163 @@
+"""StableHLO's gather and scatter, which move a window of a tensor for each vector of indices."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from chef import limits
+from chef.errors import Invalid, Unsupported
+from chef.model import small_floats
+from chef.model.types import COMPLEX64, COMPLEX128, INT32, INT64, STRING, Array, Shape, TensorType
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_type, same_type
+from chef.ops.encodings import FLOATS
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+from chef.ops.stablehlo.options import dimension_list, reducer, sized_list, warn_of_rank
+
+
+class Addressing(NamedTuple):
+    """How the moved values (gather's result, scatter's updates) are laid over the input."""
+
+    vector_dim: int  # the dimension of the indices that runs along a vector
+    batch_shape: Shape  # the others
+    indexed_dims: list[int]  # the dimension of the input that each value of a vector indexes
+    window_dims: dict[int, int]  # from each dimension of the input that a window keeps to that of the moved values
+
+    def coordinates(self, indices: Array, shape: Shape, rank: int, last_starts: Shape | None = None) -> list[Array]:
+        """For each dimension of the input, the place of every moved value, in arrays that broadcast to `shape`."""
+        vectors = indices[None] if self.vector_dim == indices.ndim else np.moveaxis(indices, self.vector_dim, 0)
+        places = [np.zeros((), np.int64)] * rank
+        for dim, starts in zip(self.indexed_dims, vectors.astype(np.int64)):
+            starts = starts if last_starts is None else np.clip(starts, 0, last_starts[dim])
+            places[dim] = np.expand_dims(starts, tuple(self.window_dims.values()))
+        for dim, axis in self.window_dims.items():
+            places[dim] = places[dim] + np.arange(shape[axis]).reshape(-1, *[1] * (len(shape) - axis - 1))
+        return places
+
+
+class IndexedWindows(OpChef):
+    accepts = ()
+    # The names of its options for the dimensions of the moved values that run along a window, the dimensions of the
+    # input that a window drops, and those that a vector indexes.
+    window_option: str
+    dropped_option: str
+    indexed_option: str
+    beyond_litert: Sequence[TensorType] = (COMPLEX128,)
+
+    def check(self, op: Node) -> None:
+        require_type(op, "indices", INT32, INT64)
+        if (kind := op.input().type) == STRING or kind.is_opaque or kind.bits < 8:
+            raise Unsupported(f"there is no kernel for {op.input()}", operand=0)
+        if kind in self.beyond_litert:
+            op.warn(f"LiteRT has no kernel for {op.input()}")
+
+    def addressing(self, op: Node) -> Addressing:
+        x, indices, vector_dim = op.input(), op.input("indices"), op.options["index_vector_dim"]
+        if not 0 <= vector_dim <= indices.rank:
+            raise Invalid(f"index_vector_dim {vector_dim} is out of range for {indices}", option="index_vector_dim")
+        warn_of_rank(op, 8)
+        if vector_dim == indices.rank:
+            op.warn(f"LiteRT reads past the shape of {indices}, since index_vector_dim is its rank")
+        batch_shape = indices.shape[:vector_dim] + indices.shape[vector_dim + 1 :]
+        indexed = dimension_list(op, self.indexed_option, x.rank)
+        if len(indexed) != (length := (*indices.shape, 1)[vector_dim]):
+            what = f"{self.indexed_option} is {indexed}"
+            raise Invalid(f"{what}, and the vectors of {indices} have the length {length}", option=self.indexed_option)
+        kept = sorted(set(range(x.rank)) - set(dimension_list(op, self.dropped_option, x.rank)))
+        window = dimension_list(op, self.window_option, len(batch_shape) + len(kept))
+        if len(window) != len(kept) or window != sorted(window):
+            what = f"{self.window_option} is {window}"
+            raise Invalid(f"{what}, and needs {len(kept)} dimensions in ascending order", option=self.window_option)
+        return Addressing(vector_dim, batch_shape, indexed, dict(zip(kept, window)))
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        sizes = [op.input().shape[dim] for dim in op.options[self.indexed_option]]
+        return Domain(0, min(sizes) - 1) if position == 1 else None
+
+
+@register
+class StablehloGather(IndexedWindows):
+    """A slice of the input for each vector of start indices, which is moved as far as needed to fit."""
+
+    operands = ("input", setting("indices"))
+    moves_data = True
+    window_option, dropped_option, indexed_option = "offset_dims", "collapsed_slice_dims", "start_index_map"
+
+    def shapes(self, op: Node) -> Shape:
+        x, addressing = op.input(), self.addressing(op)
+        sizes = sized_list(op, "slice_sizes", x.rank, least=0)
+        shape = list(addressing.batch_shape)
+        for dim, size in enumerate(sizes):
+            if size > x.shape[dim] or (dim not in addressing.window_dims and size != 1):
+                raise Invalid(f"slice_sizes {sizes} must fit {x}, and be 1 where collapsed", option="slice_sizes")
+            if dim in addressing.window_dims:
+                shape.insert(addressing.window_dims[dim], size)
+        return tuple(shape)
+
+    def prepare(self, op: Node) -> Kernel:
+        addressing, shape = self.addressing(op), op.output().shape
+        last_starts = tuple(size - taken for size, taken in zip(op.input().shape, op.options["slice_sizes"]))
+
+        def run(x: Array, indices: Array) -> Array:
+            return np.broadcast_to(x[tuple(addressing.coordinates(indices, shape, x.ndim, last_starts))], shape)
+
+        return run
+
+
+@register
+class StablehloScatter(IndexedWindows):
+    """Combines windows of updates into the input with a graph of one operator, or none to replace the values."""
+
+    operands = ("input", setting("indices"), "updates")
+    shares_quantization = True
+    window_option, dropped_option = "update_window_dims", "inserted_window_dims"
+    indexed_option = "scatter_dims_to_operand_dims"
+    beyond_litert = (COMPLEX64, COMPLEX128, *small_floats.SMALL_FLOATS)
+    real_types = FLOATS
+
+    def function(self, op: Node) -> np.ufunc | None:
+        option = "update_computation_subgraph_index"
+        operators = op.subgraph(op.options[option]).operators
+        if not operators:
+            return None
+        function = reducer(op, option)
+        if function in (np.logical_and, np.logical_or):
+            raise Unsupported(f"there is no kernel that combines updates with {operators[0].code}", option=option)
+        if not operators[0].code.startswith("STABLEHLO_"):
+            op.warn(f"LiteRT refuses to combine updates with {operators[0].code}; it needs the StableHLO op")
+        return function
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        same_type(op.input(), op.input("updates"))
+        self.function(op)
+
+    def shapes(self, op: Node) -> Shape:
+        addressing, updates = self.addressing(op), op.input("updates")
+        batch_shape = tuple(n for axis, n in enumerate(updates.shape) if axis not in addressing.window_dims.values())
+        if batch_shape != addressing.batch_shape or updates.rank != len(batch_shape) + len(addressing.window_dims):
+            raise Invalid(f"{updates} must have a window for each vector of {op.input('indices')}", operand="updates")
+        return op.input().shape
+
+    def prepare(self, op: Node) -> Kernel:
+        addressing, function, kind = self.addressing(op), self.function(op), op.input().type
+
+        def run(x: Array, indices: Array, updates: Array) -> Array:
+            """Updates are applied in order, and each that falls outside the input is skipped."""
+            limits.check_tensor_bytes(8 * updates.size, f"the places of {op.input('updates')}")
+            flat, inside = np.zeros(updates.shape, np.int64), np.ones(updates.shape, bool)
+            for dim, places in enumerate(addressing.coordinates(indices, updates.shape, x.ndim)):
+                flat += places * math.prod(x.shape[dim + 1 :])
+                inside &= (places >= 0) & (places < x.shape[dim])
+            output = x.flatten()
+            if function is None:
+                output[flat[inside]] = updates[inside]
+            else:
+                function.at(output, flat[inside], updates[inside])
+            result = output.reshape(x.shape)
+            return small_floats.rounded(result, kind) if kind in small_floats.SMALL_FLOATS else result
+
+        return run

@@ -1,0 +1,51 @@
+"""Reads the options that StableHLO's ops have in common."""
+
+import numpy as np
+
+from chef.errors import Invalid, Unsupported
+from chef.ops.base import Node
+
+_REDUCERS: dict[str, np.ufunc] = {
+    "ADD": np.add,
+    "MUL": np.multiply,
+    "MULTIPLY": np.multiply,
+    "MAXIMUM": np.maximum,
+    "MINIMUM": np.minimum,
+    "AND": np.logical_and,
+    "OR": np.logical_or,
+}
+
+
+def sized_list(op: Node, option: str, length: int, least: int | None = None, default: int | None = None) -> list[int]:
+    """An option that is a list of `length` numbers; if it is empty and has a default, that many of those."""
+    values = list(op.options[option])
+    if not values and default is not None:
+        return [default] * length
+    if len(values) != length:
+        raise Invalid(f"{option} is {values}, and {op.input()} needs {length} values there", option=option)
+    if least is not None and min(values, default=least) < least:
+        raise Invalid(f"{option} is {values}, and its values must be {least} or more", option=option)
+    return values
+
+
+def dimension_list(op: Node, option: str, rank: int) -> list[int]:
+    """An option that names dimensions, each at most once."""
+    values = list(op.options[option])
+    if len(set(values)) != len(values) or not all(0 <= value < rank for value in values):
+        raise Invalid(f"{option} is {values}, and must name distinct dimensions below {rank}", option=option)
+    return values
+
+
+def warn_of_rank(op: Node, most: int) -> None:
+    if not 1 <= op.input().rank <= most:
+        op.warn(f"LiteRT refuses {op.input()}, since it needs a rank from 1 to {most}")
+
+
+def reducer(op: Node, option: str) -> np.ufunc:
+    """The function of the graph that an option names. As in LiteRT, the code of its only operator decides."""
+    graph = op.subgraph(op.options[option])
+    codes = [operator.code.removeprefix("STABLEHLO_").removeprefix("LOGICAL_") for operator in graph.operators]
+    if len(codes) != 1 or codes[0] not in _REDUCERS:
+        what = "one operator that adds, multiplies, or takes the maximum, minimum, and, or or"
+        raise Unsupported(f'graph "{graph.name}" must be {what}', option=option)
+    return _REDUCERS[codes[0]]

@@ -1,0 +1,213 @@
+"""StableHLO's padding, and the reductions over windows that build on it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from chef import limits
+from chef.errors import Invalid, Unsupported
+from chef.model.types import BOOL, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_type, same_type
+from chef.ops.encodings import FLOATS
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+from chef.ops.stablehlo.options import reducer, sized_list, warn_of_rank
+
+
+class Spacing(NamedTuple):
+    """How one dimension is padded: value i goes to `low + i * step`. Negative edges cut values off."""
+
+    size: int
+    low: int = 0
+    high: int = 0
+    step: int = 1
+
+    @property
+    def padded_size(self) -> int:
+        return self.low + self.size + max(self.size - 1, 0) * (self.step - 1) + self.high
+
+    def slices(self) -> tuple[slice, slice]:
+        """The values that are kept, and their places."""
+        first = max(0, -(self.low // self.step))
+        kept = max(0, min(self.size, -((self.low - self.padded_size) // self.step)) - first)
+        start = self.low + first * self.step
+        return slice(first, first + kept), slice(start, start + kept * self.step, self.step)
+
+
+def _padded(x: Array, value: Array, spacings: Sequence[Spacing]) -> Array:
+    output = np.full([spacing.padded_size for spacing in spacings], value.flat[0], x.dtype)
+    pairs = [spacing.slices() for spacing in spacings]
+    output[tuple(places for _, places in pairs)] = x[tuple(kept for kept, _ in pairs)]
+    return output
+
+
+def _require_one_value(op: Node) -> None:
+    if op.input(1).size != 1:
+        raise Invalid(f"{op.input(1)} must be a single value", operand=1)
+
+
+@register
+class StablehloPad(OpChef):
+    """Pads at the edges and between the values. A negative edge cuts values off."""
+
+    operands = ("input", "padding_value")
+    accepts = ()
+    moves_data = True
+    derived = ("edge_padding_low", "edge_padding_high", "interior_padding")
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        return dict.fromkeys(self.derived, (0,) * op.input().rank)
+
+    def check(self, op: Node) -> None:
+        if (kind := same_type(*op.inputs)) == STRING or kind.is_opaque or kind.bits < 8:
+            raise Unsupported(f"there is no kernel for {op.input()}", operand=0)
+
+    def spacings(self, op: Node) -> list[Spacing]:
+        x = op.input()
+        lows, highs = sized_list(op, "edge_padding_low", x.rank), sized_list(op, "edge_padding_high", x.rank)
+        steps = [gap + 1 for gap in sized_list(op, "interior_padding", x.rank, least=0)]
+        return list(map(Spacing, x.shape, lows, highs, steps))
+
+    def shapes(self, op: Node) -> Shape:
+        """As in LiteRT, a result without values has the size 0 in every dimension."""
+        _require_one_value(op)
+        warn_of_rank(op, 8)
+        shape = tuple(spacing.padded_size for spacing in self.spacings(op))
+        return shape if min(shape, default=1) > 0 else (0,) * len(shape)
+
+    def prepare(self, op: Node) -> Kernel:
+        spacings, result = self.spacings(op), op.output()
+        return lambda x, value: _padded(x, value, spacings) if result.size else np.empty(result.shape, x.dtype)
+
+
+class Window(NamedTuple):
+    """In one dimension."""
+
+    size: int
+    stride: int
+    dilation: int
+
+    @property
+    def span(self) -> int:
+        return (self.size - 1) * self.dilation + 1
+
+
+class WindowReduction(OpChef):
+    """Reduces each window, starting from `init_value`, which is also what pads the input."""
+
+    accepts = (FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, BOOL)
+    shares_quantization = True
+    real_types = FLOATS
+
+    def windows(self, op: Node) -> list[Window]:
+        raise NotImplementedError
+
+    def function(self, op: Node) -> np.ufunc:
+        raise NotImplementedError
+
+    def spacings(self, op: Node) -> list[Spacing]:
+        return [Spacing(size) for size in op.input().shape]
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        same_type(op.input(), op.input("init_value"))
+        self.function(op)
+
+    def shapes(self, op: Node) -> Shape:
+        _require_one_value(op)
+        if not op.input().rank:
+            raise Invalid(f"{op.input()} has no dimension to slide a window along", operand=0)
+        warn_of_rank(op, 6)
+        pairs = zip(self.spacings(op), self.windows(op))
+        return tuple(max(0, (spacing.padded_size - window.span) // window.stride + 1) for spacing, window in pairs)
+
+    def prepare(self, op: Node) -> Kernel:
+        result, function, spacings, windows = op.output(), self.function(op), self.spacings(op), self.windows(op)
+        if not result.size:
+            return lambda x, *_: np.empty(result.shape, x.dtype)
+        padded_size = math.prod(spacing.padded_size for spacing in spacings)
+        limits.check_tensor_bytes(padded_size * result.type.dtype.itemsize, f"the padded {op.input()}")
+        limits.check_tensor_bytes(result.size * math.prod(w.size for w in windows), f"the windows of {op.input()}")
+        is_padded = any(spacing != Spacing(spacing.size) for spacing in spacings)
+        taken = (*(slice(None, None, w.stride) for w in windows), *(slice(None, None, w.dilation) for w in windows))
+        within = tuple(range(result.rank, 2 * result.rank))
+        dtype = np.dtype(bool) if function in (np.logical_and, np.logical_or) else result.type.dtype
+
+        def run(x: Array, start: Array, *_: Array) -> Array:
+            view = sliding_window_view(_padded(x, start, spacings) if is_padded else x, [w.span for w in windows])
+            reduced = function.reduce(view[taken], within, dtype, initial=start.astype(dtype).item())
+            return reduced.astype(x.dtype, copy=False)
+
+        return run
+
+
+@register
+class ReduceWindow(WindowReduction):
+    """Reduces each window with `reduce_function`, starting from `init_value`."""
+
+    operands = (
+        "input",
+        "init_value",
+        *(setting(f"window_{name}", INT64) for name in ("shape", "strides", "dilations")),
+    )
+    defaults = {"reduce_function": "ADD"}
+    functions: dict[str, np.ufunc] = {
+        "ADD": np.add,
+        "MUL": np.multiply,
+        "MINIMUM": np.minimum,
+        "MAXIMUM": np.maximum,
+        "ALL": np.logical_and,
+        "ANY": np.logical_or,
+    }
+
+    def implied_operands(self, op: Node) -> dict[str, Array]:
+        return dict.fromkeys(("window_strides", "window_dilations"), np.ones(op.input().rank, np.int64))
+
+    def function(self, op: Node) -> np.ufunc:
+        if (name := op.options["reduce_function"]) not in self.functions:
+            choices = ", ".join(self.functions)
+            raise Invalid(f"reduce_function is {name}, and must be one of {choices}", option="reduce_function")
+        return self.functions[name]
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        for role, tensor in zip(self.roles[2:], op.operator.inputs[2:]):
+            if tensor and not (tensor.is_constant or tensor.external_buffer):
+                op.warn(f"LiteRT refuses {tensor}: its {role.name} must be a constant")
+
+    def windows(self, op: Node) -> list[Window]:
+        for position in (2, 3, 4):
+            require_type(op, position, INT64)
+            if len(values := op.integers(position)) != op.input().rank or min(values) < 1:
+                what = f"{op.input(position)} is {values}"
+                raise Invalid(
+                    f"{what}, and needs a positive value for each dimension of {op.input()}", operand=position
+                )
+        return list(map(Window, op.integers(2), op.integers(3), op.integers(4)))
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return Domain(1, 2) if position >= 2 else None
+
+
+@register
+class StablehloReduceWindow(WindowReduction):
+    """Pads the input with `init_value`, and reduces each window with the one operator of the graph `body`."""
+
+    operands = ("input", "init_value")
+
+    def function(self, op: Node) -> np.ufunc:
+        return reducer(op, "body_subgraph_index")
+
+    def windows(self, op: Node) -> list[Window]:
+        rank = op.input().rank
+        strides, dilations = (sized_list(op, name, rank, 1, 1) for name in ("window_strides", "window_dilations"))
+        return list(map(Window, sized_list(op, "window_dimensions", rank, least=1), strides, dilations))
+
+    def spacings(self, op: Node) -> list[Spacing]:
+        x = op.input()
+        edges, steps = sized_list(op, "padding", 2 * x.rank, default=0), sized_list(op, "base_dilations", x.rank, 1, 1)
+        return list(map(Spacing, x.shape, edges[::2], edges[1::2], steps))

@@ -1,0 +1,1 @@
+"""TFLite's builtin ops, a family in each module."""

@@ -1,0 +1,347 @@
+"""Sums, products and quotients, with their quantized forms."""
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from chef.errors import Invalid, Unsupported
+from chef.model.types import (
+    COMPLEX64,
+    FLOAT16,
+    FLOAT32,
+    INT8,
+    INT16,
+    INT32,
+    INT64,
+    UINT8,
+    UINT32,
+    Array,
+    Shape,
+    TensorType,
+)
+from chef.numerics import transcendental
+from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, unchecked_shift_right, wrap32
+from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32
+from chef.ops.base import Kernel, Node
+from chef.ops.common import fused_activation, overflow
+from chef.ops.common.elementwise import Binary, Elementwise, Parameters, broadcasts_past_rank_4, refusing
+from chef.ops.encodings import Encoding, Encodings, Groups
+from chef.ops.registry import register
+from chef.ops.roles import NONZERO
+
+
+class Arithmetic(Binary):
+    """With a fused activation."""
+
+    quantized = (INT8, UINT8, INT16)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        fused_activation.check(op)
+
+    def plain(self, op: Node) -> Kernel:
+        function, activation = self.function, op.options[fused_activation.OPTION]
+        if op.output().type.is_float:
+            low, high = fused_activation.finite_bounds(activation, op.output().type.dtype)
+            return lambda a, b: _clipped(function(a, b), low, high)
+        clamp = fused_activation.clamp(activation)
+        return lambda a, b: clamp(function(a, b))
+
+    def bounds(self, op: Node) -> tuple[int, int]:
+        return fused_activation.quantized_bounds(op.options[fused_activation.OPTION], op.output())
+
+
+def _clipped(result: Array, low: Array, high: Array) -> Array:
+    result = np.asarray(result)
+    return result.clip(low, high, out=result)
+
+
+def _common_scale(op: Node, left_shift: int, power: int = 1) -> dict[str, Multiplier]:
+    """Operands are shifted left and brought to twice the larger scale; the result is of that scale to `power`."""
+    first, second = op.input(0).scale, op.input(1).scale
+    common = 2 * max(first, second)
+    return {
+        "input1": Multiplier.of(first / common),
+        "input2": Multiplier.of(second / common),
+        "output": Multiplier.of((common / 2**left_shift) ** power / op.output().scale),
+    }
+
+
+def _warn_of_fine_result(op: Node, multipliers: dict[str, Multiplier]) -> None:
+    if multipliers["output"].shift > 0:
+        op.warn(f"the scale {op.output().scale:g} of {op.output()} is too fine for LiteRT, beside its operands'")
+
+
+class AddOrSub(Arithmetic):
+    accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32, INT64)
+    derived = ("pot_scale_int16",)
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        # As the converter writes it. The schema's default asks for a form that few scales allow.
+        return {"pot_scale_int16": False} if op.input().type == INT16 and op.input().is_quantized else {}
+
+    def check_quantized(self, op: Node) -> None:
+        super().check_quantized(op)
+        if (shifts := self._power_of_two_shifts(op)) is None:
+            _warn_of_fine_result(op, self.multipliers(op))
+        elif min(shifts) != 0:
+            op.warn(
+                "with pot_scale_int16 and scales that are powers of two, LiteRT needs the result to have the larger"
+                " scale of the operands; set pot_scale_int16 to false"
+            )
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        """XNNPACK refuses an operand with a finer scale, which a tiny constant such as an epsilon would get."""
+        return {x: Encoding(finest=(op.output(), 2.0**-10)) for x in op.inputs if x.is_constant and kind.bits == 8}
+
+    def multipliers(self, op: Node) -> dict[str, Multiplier]:
+        return _common_scale(op, self._left_shift(op))
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        if not (parameters := super().kernel_parameters(op)):
+            return {}
+        if (shifts := self._power_of_two_shifts(op)) and min(shifts) == 0:
+            bounds = {name: value for name, value in parameters.items() if name.startswith("activation")}
+            return {"input1_shift": -shifts[0], "input2_shift": -shifts[1], **bounds}
+        return parameters | {"left_shift": self._left_shift(op)}
+
+    def shapes(self, op: Node) -> Shape:
+        if op.input(0).shape != op.input(1).shape and self.is_quantized(op) and self._power_of_two_shifts(op):
+            op.warn("with scales that are powers of two, LiteRT cannot broadcast unless pot_scale_int16 is false")
+        return super().shapes(op)
+
+    def steps(self, op: Node) -> Kernel:
+        combine = self.function
+        if (shifts := self._power_of_two_shifts(op)) and min(shifts) == 0:
+            return lambda a, b: combine(rounding_shift_right(a, shifts[0]), rounding_shift_right(b, shifts[1]))
+        first, second, output = self.multipliers(op).values()
+        left_shift = np.int64(self._left_shift(op))
+        return lambda a, b: output.as_fraction(combine(first(a << left_shift), second(b << left_shift)))
+
+    def largest_int32(self, op: Node) -> float:
+        """It only scales down; `check_quantized` warns where it should scale up."""
+        return 0
+
+    def _left_shift(self, op: Node) -> int:
+        return 15 if op.input().type == INT16 else 20
+
+    def _power_of_two_shifts(self, op: Node) -> list[int] | None:
+        """How far right each operand goes in LiteRT's int16 form without multipliers, which TFLM lacks."""
+        if op.input().type != INT16 or not op.options["pot_scale_int16"] or op.arithmetic == "tflm":
+            return None
+        exponents = [n for tensor in (*op.inputs, op.output()) if (n := power_of_two(tensor.scale)) is not None]
+        return [min(exponents[2] - n, 31) for n in exponents[:2]] if len(exponents) == 3 else None
+
+
+@register
+class Add(AddOrSub):
+    """input1 + input2, broadcast, then the fused activation."""
+
+    function = np.add
+    plain_int16 = True
+    versions = {FLOAT16: 6, INT64: 4, INT8: 2}
+
+    def plain(self, op: Node) -> Kernel:
+        activation = op.options[fused_activation.OPTION]
+        if op.arithmetic == "tflm" and op.input().type == INT32 and activation in fused_activation.CLAMPS:
+            op.warn(f"its fused {activation} is ignored for int32, as in TFLM")
+            return np.add
+        return super().plain(op)
+
+    def version(self, op: Node) -> int:
+        if op.input().type == INT16:
+            return 5 if not op.input().is_quantized else 1 if op.options["pot_scale_int16"] else 3
+        return super().version(op)
+
+
+@register
+class Sub(AddOrSub):
+    """input1 - input2, broadcast, then the fused activation."""
+
+    function = np.subtract
+    versions = {INT64: 4, INT8: 2}
+
+    def version(self, op: Node) -> int:
+        if op.input().type == INT16 and not op.options["pot_scale_int16"]:
+            return 5
+        return max(super().version(op), 3 if broadcasts_past_rank_4(op) else 1)
+
+
+@register
+class Mul(Arithmetic):
+    """input1 * input2, broadcast, then the fused activation."""
+
+    function = np.multiply
+    accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32, INT64, UINT32, COMPLEX64)
+    plain_int16 = True
+    versions = {FLOAT16: 8, UINT32: 7, COMPLEX64: 6, INT64: 5, INT16: 4, INT8: 2}
+
+    def types(self, op: Node) -> TensorType:
+        kind, declared = super().types(op), op.declared_type()
+        return declared if kind == INT16 and declared and declared in (INT8, UINT8) else kind
+
+    def is_quantized(self, op: Node) -> bool:
+        return super().is_quantized(op) or self._narrows(op)
+
+    def check(self, op: Node) -> None:
+        if op.input().type == COMPLEX64 and (activation := op.options[fused_activation.OPTION]) != "NONE":
+            raise Invalid(f"{activation} has no meaning for complex numbers", option=fused_activation.OPTION)
+        super().check(op)
+
+    def version(self, op: Node) -> int:
+        if op.input().type == INT16 and not op.input().is_quantized:
+            return 7
+        a, b, result = (np.float32(tensor.scale) for tensor in (*op.inputs, op.output()))
+        with np.errstate(all="ignore"):
+            return max(super().version(op), 3 if result and a * b / result >= 1 else 1)
+
+    def multipliers(self, op: Node) -> dict[str, Multiplier]:
+        if self._narrows(op):
+            return {}
+        return {"output": Multiplier.of(op.input(0).scale * op.input(1).scale / op.output().scale)}
+
+    def steps(self, op: Node) -> Kernel:
+        if self._narrows(op):
+            return lambda a, b: rounding_shift_right(transcendental.multiply(a, b, bits=16), 8)
+        output = self.multipliers(op)["output"]
+        return lambda a, b: output(a * b)
+
+    def largest_int32(self, op: Node) -> float:
+        return super().largest_int32(op) * overflow.reach(op.input(1))
+
+    def _narrows(self, op: Node) -> bool:
+        """LiteRT multiplies int16 into 8 bits as fractions of 1, whatever their scales say."""
+        return op.input().type == INT16 and op.output().type in (INT8, UINT8)
+
+
+def _divide(a: Array, b: Array) -> Array:
+    """Integers are cut toward zero, as in C."""
+    return a / b if a.dtype.kind == "f" else saturate_to_int32(a / b).astype(a.dtype)
+
+
+@register
+class Div(Arithmetic):
+    """input1 / input2, broadcast, then the fused activation. Plain integers are cut toward zero."""
+
+    function = staticmethod(_divide)
+    accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32)
+    domains = {1: NONZERO}
+
+    def check_quantized(self, op: Node) -> None:
+        super().check_quantized(op)
+        # The kernel's last shift is longest for a dividend of zero, and shortest for the largest over a divisor of 1.
+        dividend_bits, divisor_bits = (overflow.reach(x).bit_length() for x in op.inputs)
+        if not divisor_bits - 1 <= self.multipliers(op)["output"].shift <= 31 - dividend_bits:
+            op.warn("as in stock runtimes, these scales overflow a shift, and some quotients will be far off")
+
+    def largest_int32(self, op: Node) -> float:
+        """It never shifts left by its multiplier."""
+        return 0
+
+    def version(self, op: Node) -> int:
+        return 2 if broadcasts_past_rank_4(op) else 1
+
+    def prepare(self, op: Node) -> Kernel:
+        kernel, zero = super().prepare(op), op.input(1).zero_point if self.is_quantized(op) else 0
+        return kernel if op.input().type.is_float else refusing(op, 1, "a divisor of zero", lambda b: b == zero, kernel)
+
+    def multipliers(self, op: Node) -> dict[str, Multiplier]:
+        return {"output": Multiplier.of(op.input(0).scale / (op.input(1).scale * op.output().scale))}
+
+    def steps(self, op: Node) -> Kernel:
+        output = self.multipliers(op)["output"]
+
+        def steps(a: Array, b: Array) -> Array:
+            a = np.where(b < 0, -a, a)
+            inverse, inverse_shift = transcendental.reciprocal(np.maximum(np.abs(b), 1), 31)
+            headroom = 31 - transcendental.bit_length(np.where(a < 0, ~a, a))
+            quotient = doubling_high_mul(doubling_high_mul(a << headroom, inverse), output.q)
+            return unchecked_shift_right(quotient, inverse_shift + headroom - output.shift)
+
+        return steps
+
+
+@register
+class SquaredDifference(Binary):
+    """(input1 - input2) squared, broadcast."""
+
+    accepts = (FLOAT32, INT8, INT16, INT32)
+    quantized = (INT8, INT16)
+    versions = {INT8: 2}
+
+    def check_quantized(self, op: Node) -> None:
+        super().check_quantized(op)
+        if op.arithmetic == "litert" and op.input().type == INT16:
+            op.warn("only TFLM has it for int16, and LiteRT refuses it")
+        elif op.arithmetic == "litert":
+            _warn_of_fine_result(op, self.multipliers(op))
+
+    def plain(self, op: Node) -> Kernel:
+        return lambda a, b: np.square(a - b)
+
+    def multipliers(self, op: Node) -> dict[str, Multiplier]:
+        return _common_scale(op, self._left_shift(op), power=2)
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        parameters = super().kernel_parameters(op)
+        return parameters and parameters | {"left_shift": self._left_shift(op)}
+
+    def steps(self, op: Node) -> Kernel:
+        first, second, output = self.multipliers(op).values()
+        left_shift = np.int64(self._left_shift(op))
+        return lambda a, b: output(wrap32(np.square(first(a << left_shift) - second(b << left_shift))))
+
+    def largest_int32(self, op: Node) -> float:
+        """Each operand is at least halved."""
+        difference = sum(map(overflow.reach, op.inputs)) << self._left_shift(op) >> 1
+        return difference**2 * gain if (gain := self.multipliers(op)["output"].gain) > 1 else 0
+
+    def _left_shift(self, op: Node) -> int:
+        return 0 if op.input().type == INT16 else 7
+
+
+@register
+class AddN(Elementwise):
+    """The sum of two or more tensors of one shape."""
+
+    operands = ("inputs*",)
+    accepts = (FLOAT32, INT32, INT8)
+    quantized = (INT8,)
+    broadcasts = False
+    needs_symmetry = True
+
+    def check(self, op: Node) -> None:
+        if len(op.inputs) < 2:
+            raise Invalid("it needs at least two inputs")
+        super().check(op)
+
+    def check_quantized(self, op: Node) -> None:
+        super().check_quantized(op)
+        first = op.input()
+        for x in op.inputs:
+            if (x.scale, x.zero_point) != (first.scale, first.zero_point):
+                raise Unsupported(f"{first} and {x} must have the same scale and zero point")
+        if op.arithmetic == "litert":
+            op.warn("only TFLM has it for int8, and LiteRT refuses it")
+        if first.zero_point:
+            op.warn(f"as in TFLM, the zero point {first.zero_point} of {first} is subtracted once too often")
+
+    def plain(self, op: Node) -> Kernel:
+        if op.output().type.is_integer or op.arithmetic == "tflm":
+            return lambda *operands: reduce(np.add, operands)
+        low, high = fused_activation.finite_bounds("NONE", op.output().type.dtype)
+        return lambda *operands: reduce(lambda total, x: _clipped(total + x, low, high), operands)
+
+    def steps(self, op: Node) -> Kernel:
+        x, output = op.input(), self._multiplier(op)
+        return lambda *operands: output(wrap32((reduce(np.add, operands) - x.zero_point) << np.int64(19)))
+
+    def largest_int32(self, op: Node) -> float:
+        return (sum(map(overflow.reach, op.inputs)) << 19) * self._multiplier(op).gain
+
+    def _multiplier(self, op: Node) -> Multiplier:
+        return Multiplier.of(op.input().scale / 2**19 / op.output().scale)
+
+    def sharing(self, op: Node) -> Groups:
+        return [op.inputs]

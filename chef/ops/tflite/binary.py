@@ -1,0 +1,220 @@
+"""Functions of two numbers that never rescale: integers count as they are stored."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from chef.errors import warn
+from chef.formats.flatbuffer import flex
+from chef.model.types import (
+    BFLOAT16,
+    BOOL,
+    COMPLEX64,
+    FLOAT32,
+    FLOAT64,
+    INT8,
+    INT16,
+    INT32,
+    INT64,
+    UINT8,
+    UINT16,
+    UINT32,
+    UINT64,
+    Array,
+    TensorType,
+)
+from chef.ops.base import Kernel, Node
+from chef.ops.common.elementwise import Binary, broadcasts_past_rank_4, refusing
+from chef.ops.custom.base import TflchefCustom
+from chef.ops.registry import register
+from chef.ops.roles import NONZERO, POSITIVE, Domain
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import Operation
+
+_UP_TO_32_BITS = (INT8, UINT8, INT16, UINT16, INT32, UINT32)
+_INTEGERS = (*_UP_TO_32_BITS, INT64, UINT64)
+
+
+class Extreme(Binary):
+    accepts = (FLOAT32, BFLOAT16, INT8, UINT8, INT16, INT32, INT64)
+    table = "MaximumMinimumOptions"
+    shares_quantization = True
+    versions = {INT8: 2, INT16: 4}
+
+    beats: np.ufunc
+
+    def version(self, op: Node) -> int:
+        return max(super().version(op), 3 if broadcasts_past_rank_4(op) else 1)
+
+    def plain(self, op: Node) -> Kernel:
+        return (lambda a, b: np.where(self.beats(a, b), a, b)) if op.input().type.is_float else self.function
+
+
+@register
+class Maximum(Extreme):
+    """The larger of the two, broadcast; input2 where either is NaN."""
+
+    function, beats = np.maximum, np.greater
+
+
+@register
+class Minimum(Extreme):
+    """The smaller of the two, broadcast; input2 where either is NaN."""
+
+    function, beats = np.minimum, np.less
+
+
+@register
+class FloorDiv(Binary):
+    """input1 / input2, broadcast and rounded down. A divisor of zero is an error, in floats too."""
+
+    accepts = (FLOAT32, INT8, INT16, INT32)
+    versions = {FLOAT32: 2, INT8: 3, INT16: 3}
+    domains = {1: NONZERO}
+
+    def plain(self, op: Node) -> Kernel:
+        def divide_floats(a: Array, b: Array) -> Array:
+            return np.floor(np.divide(a, b, dtype=np.float64)).astype(np.float32)
+
+        kernel = divide_floats if op.input().type.is_float else np.floor_divide
+        return refusing(op, 1, "a divisor of zero", np.logical_not, kernel)
+
+
+@register
+class FloorMod(Binary):
+    """What FloorDiv leaves, which has the sign of input2. An integer divisor of zero is an error."""
+
+    accepts = (FLOAT32, INT8, INT16, INT32, INT64)
+    versions = {INT8: 2, INT16: 2}
+    domains = {1: NONZERO}
+
+    def plain(self, op: Node) -> Kernel:
+        return np.mod if op.input().type.is_float else refusing(op, 1, "a divisor of zero", np.logical_not, np.mod)
+
+
+@register
+class Pow(Binary):
+    """The base to the power of the exponent, broadcast. Integers wrap, and a negative integer exponent is an error."""
+
+    operands = ("base", "exponent")
+    accepts = (FLOAT32, INT32)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if op.input().type == INT32:  # so that the power fits
+            return Domain(low=0 if position else -8, high=8)
+        if position:
+            return Domain(low=-3, high=3)
+        exponent = op.input("exponent")
+        return NONZERO if exponent.is_constant and not (exponent.values() % 1).any() else POSITIVE
+
+    def plain(self, op: Node) -> Kernel:
+        if op.input().type.is_float:
+            return np.power
+        return refusing(op, 1, "a negative exponent", lambda exponent: exponent < 0, np.power)
+
+
+@register
+class Atan2(Binary):
+    """The angle of the point (x, y), from -pi to pi. The operands have one shape."""
+
+    operands = ("y", "x")
+    function = np.arctan2
+    accepts = (FLOAT32, FLOAT64, BFLOAT16)
+    broadcasts = False
+
+
+register(Binary("BitwiseXor", function=np.bitwise_xor, accepts=_UP_TO_32_BITS, __doc__="Exclusive or, broadcast."))
+
+
+class Shift(Binary):
+    operands = ("input", "count")
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return Domain(low=0, high=op.input().type.bits - 1) if position else None
+
+
+@register
+class RightShift(Shift):
+    """input >> count, broadcast. The sign is kept, and the count is held between 0 and the width less one."""
+
+    accepts = _UP_TO_32_BITS
+
+    def plain(self, op: Node) -> Kernel:
+        kind = op.input().type
+        least, most = kind.dtype.type(0), kind.dtype.type(kind.bits - 1)
+        return lambda x, count: x >> count.clip(least, most)
+
+
+@register
+class StablehloShiftLeft(Shift):
+    """input << count, for operands of one shape. As on x86, the count is taken modulo 32."""
+
+    accepts = (INT8, INT16, INT32)
+    broadcasts = False
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input("count").is_constant and (problem := self._wild_count(op, op.value("count"))):
+            op.warn(problem)
+
+    def plain(self, op: Node) -> Kernel:
+        is_checked = op.input("count").is_constant
+
+        def shift(x: Array, count: Array) -> Array:
+            if not is_checked and (problem := self._wild_count(op, count)):
+                warn(f"{self.name}: {problem}", "overflow")
+            return x << (count & count.dtype.type(31))
+
+        return shift
+
+    def _wild_count(self, op: Node, count: Array) -> str | None:
+        if not ((count < 0) | (count > 31)).any():
+            return None
+        return f"{op.input('count')} has a count outside 0 to 31: LiteRT takes it modulo 32, but not in long tensors"
+
+
+class Stablehlo(Binary):
+    operands = ("lhs", "rhs")
+    accepts: Sequence[TensorType] = (FLOAT32, FLOAT64, *_INTEGERS, BOOL)
+    broadcasts = False
+
+
+register(Stablehlo("StablehloAdd", function=np.add, __doc__="lhs + rhs, of one shape; for bool, or."))
+register(Stablehlo("StablehloMultiply", function=np.multiply, __doc__="lhs * rhs, of one shape; for bool, and."))
+
+
+@register
+class StablehloAnd(Stablehlo):
+    """Logical or bitwise and, of operands of one shape."""
+
+    function = np.bitwise_and
+    accepts = (*_INTEGERS, BOOL)
+
+
+@register
+class StablehloMaximum(Stablehlo):
+    """The larger of two operands of one shape; lhs where either is NaN."""
+
+    function = staticmethod(lambda a, b: np.where(b > a, b, a))
+    shares_quantization = True
+
+
+@register
+class StablehloMinimum(Stablehlo):
+    """The smaller of two operands of one shape; lhs where either is NaN."""
+
+    function = staticmethod(lambda a, b: np.where(b < a, b, a))
+    shares_quantization = True
+
+
+@register
+class AddV2(TflchefCustom, Binary):
+    """input1 + input2, broadcast, as a TensorFlow op."""
+
+    function = np.add
+    accepts = (FLOAT32, FLOAT64, *_INTEGERS, COMPLEX64)
+
+    def tflchef_payload(self, operation: "Operation") -> bytes:
+        return flex.encode({"T": 0})

@@ -1,0 +1,327 @@
+"""Convolutions over two and three axes, and their transposes."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from chef.errors import Invalid, Unsupported, count
+from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
+from chef.numerics import hybrid, ordered_sums, products
+from chef.numerics.products import Product
+from chef.numerics.windows import Windows
+from chef.ops.base import Node
+from chef.ops.common import fused_activation
+from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.weighted_sum import BIAS_TYPE, Parameters, WeightedSum, is_hybrid_int8
+from chef.ops.registry import register
+from chef.ops.roles import Domain, bias, setting, weights
+
+_AXIS_NAMES = {"d": "depth", "h": "height", "w": "width"}
+
+
+class Convolution(WeightedSum):
+    axes = "hw"  # the letters that its options have
+    window_axes = slice(1, 3)  # of the filter
+
+    def windows(self, op: Node) -> Windows:
+        return self.windows_over(op, op.input("input").shape[1:-1])
+
+    def windows_over(self, op: Node, sizes: Shape) -> Windows:
+        strides = [op.options[f"stride_{axis}"] for axis in self.axes]
+        dilations = [op.options.get(f"dilation_{axis}_factor", 1) for axis in self.axes]
+        return Windows(sizes, op.input("filter").shape[self.window_axes], strides, op.options["padding"], dilations)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        for name, value in op.options.items():
+            if name.startswith(("stride", "dilation")) and value > INT16.range[1]:
+                op.warn(f"LiteRT keeps {name} in 16 bits, and refuses or misreads {value}")
+
+    def check_operands(self, op: Node) -> None:
+        require_rank(op, "input", len(self.axes) + 2)
+        require_rank(op, "filter", len(self.axes) + 2)
+        for role, sizes in ("input", op.input("input").shape[1:]), ("filter", op.input("filter").shape):
+            if 0 in sizes:
+                raise Invalid(f"{op.input(role)} is empty", operand=role)
+        self.check_depth(op)
+        self.check_channels(op)
+
+    def check_depth(self, op: Node) -> None:
+        """The filter fits the channels of the input."""
+        self.require_depth(op, op.input("filter").shape[-1])
+
+    def require_depth(self, op: Node, depth: int) -> None:
+        if op.input("input").shape[-1] != depth:
+            raise _depth_error(op, f"is for {depth}")
+
+    def shapes(self, op: Node) -> Shape:
+        self.check_operands(op)
+        x, windows = op.input("input"), self.windows(op)
+        if 0 in windows.output:
+            op.warn(f"its result is empty: a window that spans {list(windows.spans)} does not fit in {x}")
+        return (x.shape[0], *windows.output, self.channels(op))
+
+    def limited_windows(self, op: Node, channels: int, weights: Array) -> Windows:
+        windows = self.windows(op)
+        windows.check_limits(op.input("input").shape[0], channels, weights.itemsize)
+        return windows
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        padding = {f"padding_{_AXIS_NAMES[axis]}": size for axis, size in zip(self.axes, self.windows(op).before)}
+        return {**padding, **super().kernel_parameters(op)}
+
+
+class BiasedConvolution(Convolution):
+    """A convolution whose bias LiteRT does not let be null."""
+
+    images = ("input",)
+
+    def implied_operands(self, op: Node) -> dict[str, Array]:
+        require_rank(op, "filter", 4)
+        return {"bias": np.broadcast_to(np.zeros((), self.bias_types(op)[0].dtype), max(self.channels(op), 0))}
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.optional("bias") is None and (self.code == "CONV_2D" or len(op.operands) == 3):
+            op.warn(f"it has no bias, and LiteRT's own kernel for {self.name} needs one")
+
+
+@register
+class Conv2D(BiasedConvolution):
+    """Slides a filter [out, height, width, in] over an image; a filter with fewer channels in works on groups."""
+
+    operands = ("input", weights("filter", 0), bias())
+    derived = (BIAS_TYPE,)
+    forms = {FLOAT32: (FLOAT32, INT8, UINT8, INT4), UINT8: (UINT8, INT8), INT8: (INT8, INT4), INT16: (INT8, INT4)}
+
+    def groups(self, op: Node) -> int:
+        return op.input("input").shape[3] // op.input("filter").shape[3]
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if (kernel := op.input("filter")).type == UINT8 and kernel.scales.size > 1:
+            op.warn(
+                f"{kernel} has a scale for each channel, which LiteRT's hybrid kernel reads only from int8 and int4"
+            )
+        if ((x := op.input("input")).type, kernel.type) == (UINT8, INT8):
+            if kernel.scales.size < 2:  # LiteRT would take its bytes for uint8
+                raise Unsupported(f"{x} needs uint8 weights, or int8 with a scale for each channel", operand=1)
+            op.warn(f"LiteRT refuses {kernel} for {x}; chef computes as the int8 kernel does")
+        # Here and not in `shapes`, which is not asked again once `precision` has quantized the filter.
+        has_groups = x.rank == kernel.rank == 4 and x.shape[1 if op.operator.layout == "NCHW" else 3] > kernel.shape[3]
+        if has_groups and x.type == FLOAT32 != kernel.type and len(set(kernel.scales)) == 1:
+            op.warn(f"LiteRT refuses {kernel}: with groups, its hybrid kernel needs a scale for each channel")
+
+    def check_depth(self, op: Node) -> None:
+        depth = op.input("filter").shape[3]
+        if op.input("input").shape[3] % depth:
+            raise _depth_error(op, f"is for {depth}, or for groups of {depth}")
+        if self.channels(op) % self.groups(op):
+            raise _depth_error(
+                op, f"is for {depth}; its {self.channels(op)} outputs do not form {self.groups(op)} groups"
+            )
+
+    def product(self, op: Node, weights: Array, fill: int) -> Product:
+        windows = self.limited_windows(op, op.input("input").shape[3], weights)
+        return products.convolution(windows, weights, self.groups(op), fill)
+
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        return lambda x: ordered_sums.convolution(x, self.windows(op), weights, self.groups(op))
+
+    def quantizes_asymmetrically(self, op: Node) -> bool:
+        return len(set(op.input("filter").scales)) > 1 or self.groups(op) > 1
+
+    def version(self, op: Node) -> int:
+        x, kernel = op.input("input"), op.input("filter")
+        if (x.type, kernel.type) == (INT16, INT8):
+            return 8
+        if x.rank == 4 and x.shape[3:] != kernel.shape[3:]:
+            return 6
+        if is_hybrid_int8(op):
+            return 5 if kernel.scales.shape == kernel.shape[:1] else 2
+        return {(INT16, INT16): 4, (INT8, INT8): 3, (INT8, INT4): 7}.get((x.type, kernel.type), 1)
+
+
+@register
+class DepthwiseConv2D(BiasedConvolution):
+    """Slides a filter [1, height, width, out] over each channel of an image on its own."""
+
+    operands = ("input", weights("filter", 3), bias())
+    derived = ("depth_multiplier",)
+    forms = {FLOAT32: (FLOAT32, INT8), UINT8: (UINT8,), INT8: (INT8, INT4), INT16: (INT8,)}
+
+    def multiplier(self, op: Node) -> int:
+        return self.channels(op) // op.input("input").shape[3]
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        x = op.input("input")
+        return (
+            {"depth_multiplier": self.multiplier(op)} if x.rank == op.input("filter").rank == 4 and x.shape[3] else {}
+        )
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        kernel, given_bias = op.input("filter"), op.optional("bias")
+        if op.input("input").type == INT16 and given_bias and given_bias.type == INT32:
+            op.warn(f"LiteRT refuses {given_bias}: its 16x8 kernel for {self.name} takes only int64")
+        if is_hybrid_int8(op) and kernel.scales.size == 1 and kernel.shape[3:] != (1,):
+            op.warn(f"{kernel} has one scale, and LiteRT's hybrid kernel needs one for each channel")
+
+    def check_depth(self, op: Node) -> None:
+        if op.input("filter").shape[0] != 1:
+            raise Invalid(f"{op.input('filter')} must have the shape [1, height, width, channels]", operand="filter")
+        if self.channels(op) % op.input("input").shape[3]:
+            raise _depth_error(op, f"has {self.channels(op)}, which is no multiple of that")
+        if (given_bias := op.optional("bias")) and given_bias.rank != 1:
+            op.warn(f"LiteRT refuses {given_bias}, which must have rank 1")
+        if (stated := op.options["depth_multiplier"]) != self.multiplier(op):
+            op.warn(
+                f"its depth_multiplier is {stated}, and its shapes give {self.multiplier(op)}; TFLM trusts the option"
+            )
+
+    def accumulator_bits(self, op: Node) -> Literal[32, 64]:
+        return 64 if op.input("input").type == INT16 else 32
+
+    def product(self, op: Node, weights: Array, fill: int) -> Product:
+        windows = self.limited_windows(op, self.channels(op), weights)
+        return products.depthwise_convolution(windows, weights[0], self.multiplier(op), fill)
+
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        return lambda x: ordered_sums.convolution(x, self.windows(op), weights.swapaxes(0, 3), x.shape[3])
+
+    def version(self, op: Node) -> int:
+        x, kernel = op.input("input"), op.input("filter")
+        if is_hybrid_int8(op):
+            return 6 if kernel.scales.shape == kernel.shape[3:] else 4
+        dilated = (op.options["dilation_h_factor"], op.options["dilation_w_factor"]) != (1, 1)
+        versions = {(INT16, INT16): 5, (INT16, INT8): 3, (INT8, INT8): 3, (INT8, INT4): 7}
+        return versions.get((x.type, kernel.type), 2 if dilated else 1)
+
+
+class Volumetric(Convolution):
+    table = "Conv3DOptions"
+    defaults = {"padding": "VALID", "stride_d": 1, "stride_h": 1, "stride_w": 1}
+    axes = "dhw"
+    window_axes = slice(0, 3)
+
+
+@register
+class Conv3D(Volumetric):
+    """Slides a filter [depth, height, width, in, out] over a volume."""
+
+    operands = ("input", weights("filter", 4), bias())
+
+    def check_depth(self, op: Node) -> None:
+        self.require_depth(op, op.input("filter").shape[3])
+
+    def product(self, op: Node, weights: Array, fill: int) -> Product:
+        windows = self.limited_windows(op, weights.shape[3], weights)
+        return products.convolution(windows, np.moveaxis(weights, 4, 0), 1, fill)
+
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        return lambda x: ordered_sums.convolution(x, self.windows(op), np.moveaxis(weights, 4, 0), 1)
+
+
+class Transposed(Convolution):
+    """The gradient of a convolution from `output_shape` to the shape of the input."""
+
+    lead = 2
+    meets_all_weights = False
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "output_shape", INT32)
+
+    def windows(self, op: Node) -> Windows:
+        return self.windows_over(op, tuple(op.integers("output_shape")[1:-1]))
+
+    def shapes(self, op: Node) -> Shape:
+        self.check_operands(op)
+        x = op.input("input")
+        if op.input("output_shape").shape != (x.rank,):
+            raise Invalid(f"{op.input('output_shape')} must list {x.rank} sizes", operand="output_shape")
+        shape = op.integers("output_shape")
+        if (shape[0], shape[-1]) != (x.shape[0], self.channels(op)) or min(shape[1:]) < 1:
+            wanted = ", ".join([str(x.shape[0]), *(_AXIS_NAMES[axis] for axis in self.axes), str(self.channels(op))])
+            raise Invalid(f"its output_shape is {shape}, and its operands need [{wanted}]", operand="output_shape")
+        if (sizes := self.windows(op).output) != x.shape[1:-1]:
+            raise Invalid(
+                f"with this filter, stride and padding, the output_shape {shape} needs an input of {list(sizes)}, "
+                f"not {x}",
+                operand="output_shape",
+            )
+        return tuple(shape)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return Domain(exactly=np.array(op.output().shape)) if position == 0 else None
+
+    def product(self, op: Node, weights: Array, fill: int) -> Product:
+        windows = self.limited_windows(op, self.channels(op), weights)
+        return products.transposed_convolution(windows, np.moveaxis(weights, self.channel_axis, -1))
+
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        windows, weights = self.windows(op), np.moveaxis(weights, self.channel_axis, -1)
+        return lambda x: ordered_sums.transposed_convolution(x, windows, weights)
+
+    def multiply_adds(self, op: Node) -> int:
+        return op.input("input").size * op.input("filter").size // op.input("filter").shape[-1]
+
+
+@register
+class TransposeConv(Transposed):
+    """Spreads each pixel over a window of a larger image, by a filter [out, height, width, in]."""
+
+    operands = (setting("output_shape"), weights("filter", 0), "input", bias())
+    images = ("input",)
+    derived = (BIAS_TYPE,)
+    forms = {FLOAT32: (FLOAT32, INT8), UINT8: (UINT8,), INT8: (INT8,), INT16: (INT8,)}
+
+    def bias_types(self, op: Node) -> tuple[TensorType, ...]:
+        return (INT64, INT32, INT16) if op.input("input").type == INT16 else super().bias_types(op)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input("input").type == INT16 and (given_bias := op.optional("bias")):
+            if given_bias.type == INT16:
+                op.warn(f"LiteRT refuses {given_bias}; only TFLM takes an int16 bias")
+            elif given_bias.type == INT32 and op.arithmetic == "tflm":
+                op.warn(f"TFLM misreads {given_bias} as int64")
+
+    def hybrid_product(self, op: Node, weights: Array) -> Product:
+        """LiteRT scales each term and adds floats, which matters once they overflow."""
+        real = weights * op.input("filter").scales.astype(np.float32).reshape(-1, 1, 1, 1)
+        quick, ordered = super().hybrid_product(op, weights), self.ordered_product(op, real)
+        may_overflow = ordered_sums.overflow_test(real)
+
+        def run(x: Array) -> Array:
+            if not may_overflow(x):
+                return quick(x)
+            steps, scales = hybrid.quantize_rows(x.reshape(len(x), -1), asymmetric=True)
+            return ordered((steps * scales).reshape(x.shape))
+
+        return run
+
+    def accumulator_bits(self, op: Node) -> Literal[32, 64]:
+        if op.arithmetic == "tflm" and op.input("input").type == INT16:
+            return 64
+        return super().accumulator_bits(op)
+
+    def version(self, op: Node) -> int:
+        """The converter never gives 5, which is for quantized_bias_type: it looks for int16 in the output_shape."""
+        if op.options[fused_activation.OPTION] != "NONE":
+            return 4
+        if op.optional("bias"):
+            return 3
+        return 2 if op.input("filter").type == INT8 else 1
+
+
+@register
+class Conv3DTranspose(Transposed, Volumetric):
+    """Spreads each voxel over a window of a larger volume, by a filter [depth, height, width, out, in]."""
+
+    operands = (setting("output_shape"), weights("filter", 3), "input", bias())
+
+
+def _depth_error(op: Node, problem: str) -> Invalid:
+    x = op.input("input")
+    return Invalid(f"{x} has {count(x.shape[-1], 'channel')}, and {op.input('filter')} {problem}", operand="filter")

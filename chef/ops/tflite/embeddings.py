@@ -1,0 +1,227 @@
+"""Rows of a table, chosen by number."""
+
+import numpy as np
+
+from chef import limits
+from chef.errors import Invalid, Unsupported
+from chef.model.tensor import Quantization, Tensor
+from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, STRING, UINT8, Array, Shape, TensorType
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common import blockwise
+from chef.ops.common.checks import require_rank, require_type
+from chef.ops.encodings import Encodings
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting, weights
+
+
+def _row_shape(op: Node) -> Shape:
+    if (table := op.input("table")).rank < 2:
+        raise Invalid(f"{table} must have rank 2 or more", operand="table")
+    return table.shape[1:]
+
+
+def _checked_ids(ids: Array, table: Tensor) -> Array:
+    if (outside := (ids < 0) | (ids >= table.shape[0])).any():
+        raise Invalid(f"id {ids[outside][0]} is out of range for the {table.shape[0]} rows of {table}", operand="ids")
+    return ids
+
+
+def _check_known_ids(op: Node) -> None:
+    if op.input("ids").is_constant:
+        with op.warning_of_failure():
+            _checked_ids(op.value("ids"), op.input("table"))
+    elif not op.input("table").shape[0]:
+        op.warn(f"LiteRT fails on {op.input('table')}, which has no rows")
+
+
+@register
+class EmbeddingLookup(OpChef):
+    """The rows of a table with the given ids. A float result of a quantized table is dequantized."""
+
+    operands = (setting("ids"), weights("table"))
+    accepts = ()
+    lead = 1
+    shares_quantization = True
+    hybrid = True
+
+    def types(self, op: Node) -> TensorType:
+        table, declared = op.input("table"), op.declared_type()
+        if table.type.is_integer and declared in (FLOAT32, FLOAT16):
+            return declared
+        only_hybrid = table.is_quantized and (not table.scale or table.type.bits < 8)
+        return FLOAT32 if only_hybrid and declared is None else table.type
+
+    def check(self, op: Node) -> None:
+        require_type(op, "ids", INT32)
+        table, quant = op.input("table"), op.input("table").quant or Quantization()
+        is_hybrid = op.output().type != table.type
+        if is_hybrid and (blocks := blockwise.blocks_of(table)) and blocks.block_shape:
+            blockwise.check(table, blocks)
+            blockwise.warn_of_zero_point_type(op, blocks)
+            return
+        if table.type == STRING or table.type.is_opaque or (is_hybrid and table.type not in (INT8, UINT8, INT4, INT2)):
+            raise Unsupported(f"there is no kernel for {op.output().type} rows of {table}", operand="table")
+        if not is_hybrid:
+            if quant.blocks or len(quant.scale) > 1:
+                raise Unsupported(f"{table} has several scales, so the result must be float", operand="table")
+            return
+        if quant.blocks and (table.type.bits == 8 or quant.blocks.table != "BlockwiseQuantization"):
+            raise Unsupported(f"without a block_shape, {table} must be int4 or int2", operand="table")
+        if table.zero_points[:1].any() and op.output().type == FLOAT32:
+            raise Unsupported(f"{table} has the zero point {table.zero_points[0]}, and needs 0", operand="table")
+        if table.zero_points.any() or (quant.blocks and quant.blocks.zero_points):
+            op.warn(f"the zero points of {table} are ignored")
+        if not table.is_quantized:
+            op.warn(f"{table} has no scale, so every result is 0")
+
+    def shapes(self, op: Node) -> Shape:
+        shape = require_rank(op, "ids", 1) + _row_shape(op)
+        _check_known_ids(op)
+        return shape
+
+    def version(self, op: Node) -> int:
+        table = op.input("table")
+        if blockwise.has_block_shape(table):
+            return 6
+        if table.type == INT4 or (table.scales.size > 1 and table.shape[:1] == table.scales.shape):
+            return 4
+        return 5 if table.type == INT2 else 1
+
+    def quantization(self, op: Node, position: int) -> Quantization | None:
+        return op.input("table").quant if op.output().type == op.input("table").type else None
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return Domain(0, op.input("table").shape[0] - 1) if position == 0 else None
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        """Unless the result is float, the table is stored like it."""
+        return {} if kind.is_integer else super().encodings(op, kind)
+
+    def prepare(self, op: Node) -> Kernel:
+        table, result = op.input("table"), op.output()
+        if result.type == table.type or not table.size:
+            return lambda ids, values: values[_checked_ids(ids, table)].astype(result.type.dtype, copy=False)
+        if (blocks := blockwise.blocks_of(table)) and blocks.block_shape:
+            dequantize = blockwise.dequantizer(table, blocks, np.float32)
+            return lambda ids, values: dequantize(values, _checked_ids(ids, table)).astype(result.type.dtype)
+        scales = _block_scales(table)
+        block, per_byte = table.size // scales.size, 8 // table.type.bits
+        if block % per_byte:
+            op.warn(f"{table} has runs of {block} values that share a scale; LiteRT starts each at a whole byte")
+
+        def run(ids: Array, values: Array) -> Array:
+            stored = values.view(np.int8)  # uint8 too, which old converters used for signed weights
+            if block % per_byte:
+                starts = np.arange(scales.size).reshape(scales.shape)[_checked_ids(ids, table)] * block
+                rows = stored.ravel()[(starts - starts % per_byte)[..., None] + np.arange(block)]
+            else:
+                rows = stored.reshape(*scales.shape, block)[_checked_ids(ids, table)]
+            return (rows * scales[ids][..., None]).astype(result.type.dtype).reshape(result.shape)
+
+        return run
+
+
+def _block_scales(table: Tensor) -> Array:
+    """float32, of the shape [rows, blocks in a row]."""
+    quant, rows = table.quant or Quantization(), table.shape[0]
+    if blocks := quant.blocks:
+        if table.rank != 2 or blocks.block_size <= 0 or table.shape[1] % blocks.block_size:
+            raise Invalid(f"{table} is no matrix whose rows split into blocks of {blocks.block_size}", operand="table")
+        needed, scales = table.size // blocks.block_size, blocks.scales
+        if not (scales and scales.is_constant and scales.type == FLOAT16 and scales.size == needed):
+            raise Unsupported(f"{table} needs {needed} constant float16 scales, and has {scales}", operand="table")
+        return scales.values().astype(np.float32).reshape(rows, -1)
+    if len(quant.scale) <= 1:
+        return np.broadcast_to(np.float32(table.scale), (rows, 1))
+    if len(quant.scale) != rows or quant.quantized_dimension != 0:
+        found = f"{len(quant.scale)} scales along dimension {quant.quantized_dimension}"
+        raise Unsupported(f"{table} has {found}, and needs one for each row", operand="table")
+    return np.array(quant.scale, np.float32)[:, None]
+
+
+@register
+class EmbeddingLookupSparse(OpChef):
+    """Weighted rows of a table, combined along the last dimension of a sparse tensor of ids."""
+
+    operands = (setting("ids"), setting("indices"), setting("dense_shape"), "weights", weights("table"))
+    lead = 4
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        for name in ("ids", "indices", "dense_shape"):
+            require_type(op, name, INT32)
+        require_type(op, "weights", FLOAT32)
+
+    def shapes(self, op: Node) -> Shape:
+        entries, rank = require_rank(op, "indices", 2)
+        for name, size in (("ids", entries), ("weights", entries), ("dense_shape", max(rank, 1))):
+            if op.input(name).shape != (size,) or not rank:
+                raise Invalid(f"{op.input(name)} does not go with {op.input('indices')}", operand=name)
+        row = _row_shape(op)
+        if min(dense_shape := op.integers("dense_shape")[:-1], default=0) < 0:
+            raise Invalid(f"the dense shape {dense_shape} has a negative dimension", operand="dense_shape")
+        _check_known_ids(op)
+        if op.input("indices").is_constant:
+            with op.warning_of_failure():
+                _bag_numbers(op.value("indices")[:, :-1], tuple(dense_shape))
+        return (*dense_shape, *row)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        entries, rank = op.input("indices").shape
+        dense_shape = op.integers("dense_shape") if op.input("dense_shape").is_constant else [2] * rank
+        if position == 0:
+            return Domain(0, op.input("table").shape[0] - 1)
+        if position == 1 and op.input("indices").size * 8 <= limits.TENSOR_BYTES:
+            spread = np.linspace(0, np.prod(dense_shape) - 1, entries).astype(np.int64)
+            return Domain(exactly=np.stack(np.unravel_index(spread, dense_shape), axis=1))
+        if position == 2:
+            return Domain(low=1, high=2, exactly=np.array(dense_shape)) if op.input(1).buffer is None else _above(op)
+        return Domain(low=0, nonzero=True) if position == 3 and op.options["combiner"] == "MEAN" else None
+
+    def prepare(self, op: Node) -> Kernel:
+        table, result, combiner = op.input("table"), op.output(), op.options["combiner"]
+        outer = tuple(op.integers("dense_shape")[:-1])
+        bags, width = int(np.prod(outer)), int(np.prod(table.shape[1:]))
+        limits.check_tensor_bytes(4 * max(op.input("ids").size * width, bags), f"the rows taken from {table}")
+
+        def run(ids: Array, indices: Array, _: Array, weights: Array, values: Array) -> Array:
+            bag = _bag_numbers(indices[:, :-1], outer)
+            terms = values.reshape(table.shape[0], width)[_checked_ids(ids, table)] * weights[:, None]
+            sums = np.zeros((bags, width), np.float32)
+            if combiner not in ("MEAN", "SQRTN"):
+                np.add.at(sums, bag, terms)
+                return sums.reshape(result.shape)
+            for taken in _visits(bag):
+                used, place = np.unique(bag[taken], return_inverse=True)
+                totals = np.zeros((len(used), 1), np.float32)
+                np.add.at(sums, bag[taken], terms[taken])
+                np.add.at(totals[:, 0], place, weights[taken] if combiner == "MEAN" else weights[taken] ** 2)
+                sums[used] /= totals if combiner == "MEAN" else np.sqrt(totals)
+            return sums.reshape(result.shape)
+
+        return run
+
+
+def _visits(bag: Array) -> list[Array]:
+    """The entries of the first unbroken run of each bag, those of the second, and so on.
+
+    LiteRT divides a bag's sum whenever the indices leave it, so what came in earlier runs is divided again.
+    """
+    is_first = np.diff(bag, prepend=-1) != 0
+    run_bags = bag[is_first]
+    order = np.argsort(run_bags, kind="stable")
+    earlier_runs = np.empty_like(order)
+    earlier_runs[order] = np.arange(len(order)) - np.searchsorted(run_bags[order], run_bags[order])
+    visit = earlier_runs[np.cumsum(is_first) - 1]
+    return np.split(np.argsort(visit, kind="stable"), np.cumsum(np.bincount(visit))[:-1])
+
+
+def _above(op: Node) -> Domain:
+    """The smallest dense shape that holds constant indices."""
+    return Domain(exactly=op.value("indices").max(axis=0) + 1)
+
+
+def _bag_numbers(places: Array, shape: Shape) -> Array:
+    if (outside := ((places < 0) | (places >= np.array(shape))).any(axis=1)).any():
+        raise Invalid(f"index {places[outside][0].tolist()} is out of range for {list(shape)}", operand="indices")
+    return np.ravel_multi_index(tuple(places.T), shape) if shape else np.zeros(len(places), np.int64)

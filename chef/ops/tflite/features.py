@@ -1,0 +1,142 @@
+"""Ops that turn raw values and text into features: buckets, hashes and n-grams."""
+
+import re
+
+import numpy as np
+
+from chef import limits
+from chef.errors import Invalid
+from chef.model.packing import pack
+from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape, TensorType
+from chef.numerics.fingerprint import fingerprint64
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_rank, require_type
+from chef.ops.registry import register
+from chef.ops.roles import setting
+
+
+@register
+class Bucketize(OpChef):
+    """For each value, the number of boundaries that are not above it."""
+
+    accepts = (FLOAT32, FLOAT64, INT32, INT64)
+    elementwise = True
+
+    def types(self, op: Node) -> TensorType:
+        return INT32
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        boundaries = np.array(op.options["boundaries"], np.float32)
+        if (boundaries[1:] < boundaries[:-1]).any():
+            raise Invalid(f"the boundaries {boundaries.tolist()} must be in ascending order", option="boundaries")
+
+    def prepare(self, op: Node) -> Kernel:
+        # As in C, an integer is compared with a float32 in float32.
+        common = np.float64 if op.input().type == FLOAT64 else np.float32
+        boundaries = np.array(op.options["boundaries"], np.float32).astype(common)
+        return lambda x: np.searchsorted(boundaries, x.astype(common), "right").astype(np.int32)
+
+
+@register
+class LSHProjection(OpChef):
+    """Locality-sensitive hashing: for each seed, the sign of the weighted sum of the hashes of the input's rows."""
+
+    operands = (setting("seeds", FLOAT32), setting("input"), setting("weights?", FLOAT32))
+    accepts = ()
+    defaults = {"type": "DENSE"}
+    real_types = (FLOAT32,)
+
+    def types(self, op: Node) -> TensorType:
+        return INT32
+
+    def check(self, op: Node) -> None:
+        require_type(op, "seeds", FLOAT32, FLOAT16)
+        require_type(op, "weights", FLOAT32, FLOAT16)
+        if op.input("input").type.is_opaque:
+            raise Invalid(f"{op.input('input')} has no bytes to hash", operand="input")
+        if op.options["type"] not in ("SPARSE", "DENSE"):
+            raise Invalid(f"its type is {op.options['type']}, and must be SPARSE or DENSE", option="type")
+        if op.operands[2:] == [None]:
+            op.warn("LiteRT refuses weights that are null; leave them out")
+
+    def shapes(self, op: Node) -> Shape:
+        (hashes, bits), x, weights = require_rank(op, "seeds", 2), op.input("input"), op.optional("weights")
+        if bits > 32:
+            raise Invalid(f"{op.input('seeds')} has {bits} bits a hash, and 32 is the most", operand="seeds")
+        if not x.rank or not x.shape[0]:
+            raise Invalid(f"{x} has no rows", operand="input")
+        if weights and weights.shape != x.shape[:1]:
+            raise Invalid(f"{weights} must have a value for each row of {x}", operand="weights")
+        return (hashes if op.options["type"] == "SPARSE" else hashes * bits,)
+
+    def prepare(self, op: Node) -> Kernel:
+        (hashes, bits), rows = op.input("seeds").shape, op.input("input").shape[0]
+
+        def run(seeds: Array, x: Array, weights: Array | None) -> Array:
+            stored = np.frombuffer(pack(x, op.input("input").type), np.uint8)
+            width = stored.size // rows
+            limits.check_tensor_bytes(seeds.size * rows * (8 + width), "the keys to hash")
+            keys = np.empty((seeds.size, rows, 4 + width), np.uint8)
+            keys[..., :4] = seeds.astype(np.float32).ravel().view(np.uint8).reshape(-1, 1, 4)
+            keys[..., 4:] = stored[: rows * width].reshape(rows, width)
+            terms = fingerprint64(keys.reshape(-1, 4 + width)).view(np.int64).astype(np.float64).reshape(-1, rows)
+            signs = (terms if weights is None else terms * weights).cumsum(axis=1)[:, -1] > 0  # summed in order
+            if op.options["type"] == "DENSE":
+                return signs.astype(np.int32)
+            signatures = signs.reshape(hashes, bits) @ (1 << np.arange(bits)[::-1])
+            return (signatures + (np.arange(hashes) << bits % 32)).astype(np.int32)  # x86 shifts by 32 as by 0
+
+        return run
+
+
+@register
+class SkipGram(OpChef):
+    """The n-grams of the words of a sentence, with up to `max_skip_size` words skipped between two."""
+
+    accepts = (STRING,)
+    defaults = {"ngram_size": 2}
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.options["ngram_size"] < 1:
+            raise Invalid(f"ngram_size is {op.options['ngram_size']}, and must be positive", option="ngram_size")
+
+    def shapes(self, op: Node) -> Shape:
+        if not op.input().size:
+            raise Invalid(f"{op.input()} holds no sentence", operand=0)
+        if op.input().size > 1:
+            op.warn(f"only the first string of {op.input()} is used")
+        return (-1,)
+
+    def prepare(self, op: Node) -> Kernel:
+        size, skip, shorter_too = (op.options[name] for name in ("ngram_size", "max_skip_size", "include_all_ngrams"))
+
+        def run(sentences: Array) -> Array:
+            words = _words(sentences.flat[0])
+            grams = _grams(words, size, skip, shorter_too) if len(words) >= size else []
+            grams.sort(key=lambda gram: [*gram, len(words)])  # each after the longer ones that start with it
+            return np.array([b" ".join(words[position] for position in gram) for gram in grams], object)
+
+        return run
+
+
+def _words(sentence: bytes) -> list[bytes]:
+    """LiteRT does not split at the first byte. So a leading space drops the first word, or joins it if it is last."""
+    pieces = re.split(rb"\s", sentence[1:])
+    pieces[0] = sentence[:1] + pieces[0]
+    return [piece for piece in pieces if piece and (len(pieces) == 1 or not piece[:1].isspace())]
+
+
+def _grams(words: list[bytes], size: int, skip: int, shorter_too: bool) -> list[list[int]]:
+    """As positions of words. Their number can grow exponentially with `size`, so each step is held to the limit."""
+    steps = np.arange(1, min(skip, len(words)) + 2)
+    grams, shorter = np.arange(len(words))[:, None], list[list[int]]()
+    word_bytes, total = 64 + max(map(len, words)), 0  # with what a Python list of positions takes
+    for length in range(2, size + 1):
+        total += len(grams) * len(steps) * length * word_bytes
+        limits.check_tensor_bytes(total, "the list of n-grams")
+        shorter += grams.tolist() if shorter_too else []
+        following = (grams[:, -1:] + steps).reshape(-1, 1)
+        grams = np.hstack([grams.repeat(len(steps), axis=0), following])[following[:, 0] < len(words)]
+    return shorter + grams.tolist()

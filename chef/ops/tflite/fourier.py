@@ -1,0 +1,50 @@
+"""The discrete Fourier transform."""
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.types import COMPLEX64, INT32, Array, Shape, TensorType
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_type
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+
+@register
+class RFFT2D(OpChef):
+    """The Fourier transform of real values over the last two dimensions, cut or padded with zeros to `fft_length`."""
+
+    operands = ("input", setting("fft_length"))
+
+    def types(self, op: Node) -> TensorType:
+        return COMPLEX64
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "fft_length", INT32)
+
+    def shapes(self, op: Node) -> Shape:
+        if (x := op.input()).rank < 2:
+            raise Invalid(f"{x} must have rank 2 or more", operand=0)
+        if op.input("fft_length").shape != (2,):
+            raise Invalid(f"{op.input('fft_length')} must be a height and a width", operand="fft_length")
+        height, width = op.integers("fft_length")
+        if min(height, width) < 1:
+            raise Invalid(f"the lengths {height} and {width} must be positive", operand="fft_length")
+        if height.bit_count() > 1 or width.bit_count() > 1:
+            op.warn(f"LiteRT refuses the lengths {height} and {width}, since it needs powers of two")
+        if width == 1:
+            op.warn("LiteRT gives wrong values for a width of 1")
+        return (*x.shape[:-2], height, width // 2 + 1)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        lengths = [1 << max(size - 1, 1).bit_length() for size in op.input().shape[-2:]]
+        return Domain(exactly=np.array(lengths)) if position == 1 else None
+
+    def prepare(self, op: Node) -> Kernel:
+        height, width = op.integers("fft_length")
+
+        def run(x: Array, _: Array) -> Array:
+            return np.fft.rfft2(x[..., :height, :width].astype(np.float64), (height, width)).astype(np.complex64)
+
+        return run

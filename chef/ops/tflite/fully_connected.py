@@ -1,0 +1,210 @@
+"""FullyConnected, with its shuffled, sparse and hybrid weights."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from chef.errors import Invalid, Unsupported
+from chef.model.sparsity import Sparsity
+from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, UINT8, Array, Shape, TensorType
+from chef.numerics import hybrid, ordered_sums
+from chef.numerics.products import Product
+from chef.numerics.requantize import Requantizer
+from chef.ops.base import Kernel, Node
+from chef.ops.common import blockwise, fused_activation
+from chef.ops.common.checks import require_rank, require_scales
+from chef.ops.common.weighted_sum import BIAS_TYPE, Parameters, WeightedSum, is_hybrid_int8
+from chef.ops.registry import register
+from chef.ops.roles import bias, weights
+from chef.ops.tflite import dense_blocks
+
+# Hybrid kernels apply these too, where all others can only clamp.
+_FUNCTIONS = ("TANH", "SIGN_BIT")
+
+
+@register
+class FullyConnected(WeightedSum):
+    """Multiplies each row of the input by weights [units, depth], and adds a bias."""
+
+    operands = ("input", weights("weights", 0), bias())
+    results = ("output", "workspace?")  # only shuffled weights have the second
+    derived = (BIAS_TYPE,)
+    forms = {
+        FLOAT32: (FLOAT32, INT8, UINT8, INT4, INT2),
+        UINT8: (UINT8,),
+        INT8: (INT8, INT4, INT2),
+        INT16: (INT8, INT4, INT2, INT16),
+    }
+
+    def types(self, op: Node) -> list[TensorType]:
+        if _is_shuffled(op):
+            return [INT16, UINT8]
+        kind = op.input().type
+        return [INT16 if kind == UINT8 and op.declared_type() == INT16 else kind]
+
+    def check(self, op: Node) -> None:
+        if _is_shuffled(op):
+            if op.input().type != UINT8:
+                raise Unsupported(f"shuffled weights need a uint8 input, not {op.input()}", option="weights_format")
+            require_scales(op.input("weights"))
+        if op.options["quant_spec"]:
+            dense_blocks.check_quant_spec(op)
+            self.check_activation(op)
+        elif blocks := blockwise.blocks_of(op.input("weights")):
+            dense_blocks.check_blockwise(op, blocks)
+            self.check_activation(op)
+        else:
+            super().check(op)
+
+    def check_activation(self, op: Node) -> None:
+        activation = op.options[fused_activation.OPTION]
+        if activation in fused_activation.CLAMPS or (op.arithmetic == "tflm" and not _is_hybrid(op)):
+            super().check_activation(op)
+        elif activation not in ("NONE", *(_FUNCTIONS if _is_hybrid(op) else ())):
+            raise Unsupported(
+                f"LiteRT refuses a fused {activation}, but for TANH and SIGN_BIT in the hybrid form",
+                option=fused_activation.OPTION,
+            )
+
+    def check_weight_quantization(self, op: Node) -> None:
+        if not _is_shuffled(op):
+            super().check_weight_quantization(op)
+        elif (matrix := op.input("weights")).zero_point != 128:
+            op.warn(f"the zero point of {matrix} counts as 128, as it is shuffled")
+
+    def reads_sparse_weights(self, op: Node, sparsity: Sparsity) -> bool:
+        if op.input("weights").type == FLOAT32:
+            return op.arithmetic == "litert"
+        layout = [(level.format, level.dense_size if level.format == "DENSE" else 0) for level in sparsity.dimensions]
+        in_runs_of_16 = sparsity.traversal_order == (0, 1, 2) and layout[1:] == [("SPARSE_CSR", 0), ("DENSE", 16)]
+        takes_types = op.input().type in (FLOAT32, INT8) and op.input("weights").type == INT8
+        return op.arithmetic == "litert" and takes_types and in_runs_of_16 and sparsity.block_map == (1,)
+
+    def litert_checks_bias_scale(self, op: Node) -> bool:
+        return op.input("weights").scales.size == 1
+
+    def shapes(self, op: Node) -> list[Shape]:
+        x, matrix = op.input(), op.input("weights")
+        units, depth = require_rank(op, "weights", 2)
+        self.check_channels(op)
+        if op.options["keep_num_dims"]:
+            if x.shape[-1:] != (depth,):
+                raise Invalid(f"with keep_num_dims, {x} must end in {depth}, the width of {matrix}", operand=0)
+            shape = (*x.shape[:-1], units)
+        else:
+            shape = (x.size // depth if depth else math.prod(x.shape[:-1]), units)
+        if depth and x.size % depth:
+            # LiteRT drops the rest. That is a mistake, unless the declared result shows that it is meant.
+            problem = f"{x} does not split into rows of {depth}, the width of {matrix}"
+            if op.output().shape != shape:
+                raise Invalid(problem, operand=0)
+            op.warn(f"{problem}; the rest is dropped, as in LiteRT")
+        if not _is_shuffled(op):
+            return [shape]
+        if units % 4 or depth % 16:
+            raise Invalid(f"{matrix} does not split into the blocks of 4 by 16 that are shuffled", operand=1)
+        return [shape, x.shape]
+
+    def prepare(self, op: Node) -> Kernel:
+        result, depth = op.output(), op.input("weights").shape[1]
+        if blocks := blockwise.blocks_of(op.input("weights")):
+            return _on_rows(op, dense_blocks.blockwise_kernel(op, blocks))
+        if op.options["quant_spec"]:
+            return _on_rows(op, dense_blocks.quant_spec_kernel(op))
+        if not depth:  # LiteRT leaves out even the bias
+            return lambda *_: [np.zeros(tensor.shape, tensor.type.dtype) for tensor in op.outputs]
+        kernel = super().prepare(op)
+        if not _is_shuffled(op):
+            return kernel
+        if (rows := math.prod(result.shape[:-1])) not in (1, 4):
+            raise Unsupported(f"shuffled weights take 1 or 4 rows, and {op.input()} has {rows}", operand=0)
+        return lambda x, *_: [kernel(x), (x.reshape(rows, -1, 16).swapaxes(0, 1) ^ np.uint8(128)).reshape(x.shape)]
+
+    def weight_values(self, op: Node) -> Array:
+        values = op.value("weights")
+        if not _is_shuffled(op):
+            return values
+        units, depth = values.shape
+        return values.view(np.int8).reshape(units // 4, depth // 16, 4, 16).swapaxes(1, 2).reshape(units, depth)
+
+    def product(self, op: Node, weights: Array, fill: int) -> Product:
+        return _on_rows(op, lambda rows: rows.astype(weights.dtype, copy=False) @ weights.T)
+
+    def ordered_product(self, op: Node, weights: Array) -> Product:
+        return _on_rows(op, lambda rows: ordered_sums.matmul(rows, weights.T))
+
+    def hybrid_product(self, op: Node, weights: Array) -> Product:
+        """Each row is quantized on its own."""
+        matrix = op.input("weights")
+        if matrix.type.bits == 8 and matrix.shape[1] >= 16 and (hybrid.signed(weights) == -128).any():
+            op.warn(f"{matrix} holds -128 as an int8, whose products LiteRT's hybrid kernel gets wrong on x86")
+        packed, asymmetric = hybrid.HybridMatrix(weights, matrix.scales), op.options["asymmetric_quantize_inputs"]
+        return _on_rows(op, lambda rows: packed.times(hybrid.quantize_rows(rows, asymmetric)))
+
+    def hybrid_activation(self, op: Node) -> Product:
+        return fused_activation.function(op)
+
+    def input_zero_point(self, op: Node) -> int:
+        return 128 if _is_shuffled(op) else op.input().zero_point
+
+    def weight_zero_point(self, op: Node) -> int:
+        matrix = op.input("weights")
+        return matrix.zero_point if matrix.type.bits >= 8 and not _is_hybrid(op) and not _is_shuffled(op) else 0
+
+    def accumulator_bits(self, op: Node) -> Literal[32, 64]:
+        return 64 if op.input("weights").type == INT16 else super().accumulator_bits(op)
+
+    def requantizer(self, op: Node) -> Requantizer:
+        """LiteRT's reference kernels scale in float64; its kernels for the rarer forms, and TFLM's, in fixed point."""
+        requantizer, matrix = super().requantizer(op), op.input("weights")
+        if _is_shuffled(op):
+            return requantizer._replace(zero_point=0)
+        is_rare = matrix.type == INT16 or (matrix.sparsity is not None and op.input().type == INT8)
+        return requantizer._replace(fixed_point=is_rare or op.arithmetic == "tflm")
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        if op.input().type == INT8 and blockwise.blocks_of(op.input("weights")):
+            low, high = fused_activation.quantized_bounds(op.options[fused_activation.OPTION], op.output())
+            return {"activation_min": low, "activation_max": high}
+        return super().kernel_parameters(op)
+
+    def version(self, op: Node) -> int:
+        matrix, options = op.input("weights"), op.options
+        kinds = (op.input().type, matrix.type)
+        conditions = (
+            (16 if op.input().type == INT8 else 17, blockwise.has_block_shape(matrix)),
+            (15, options["quant_spec"]),
+            (14, matrix.type == INT2),
+            (13, kinds == (INT16, INT4)),
+            (12, is_hybrid_int8(op) and matrix.scales.shape == matrix.shape[:1]),
+            (11, kinds == (INT16, INT8)),
+            (8, matrix.sparsity is not None),
+            (7, kinds == (INT16, INT16)),
+            (6, len(op.operands) == 2),
+            (5, options["keep_num_dims"]),
+            (4, kinds == (INT8, INT8)),
+            (10, kinds == (INT8, INT4)),
+            (9, is_hybrid_int8(op) and options["asymmetric_quantize_inputs"]),
+            (3, is_hybrid_int8(op)),
+            (2, _is_shuffled(op)),
+        )
+        return next((version for version, holds in conditions if holds), 1)
+
+
+def _is_shuffled(op: Node) -> bool:
+    return op.options["weights_format"] == "SHUFFLED4x16INT8" and op.input("weights").type == UINT8
+
+
+def _is_hybrid(op: Node) -> bool:
+    """Not counting the forms in blocks."""
+    matrix = op.input("weights")
+    in_blocks = blockwise.blocks_of(matrix) or op.options["quant_spec"]
+    return op.input().type == FLOAT32 and matrix.type != FLOAT32 and not in_blocks
+
+
+def _on_rows(op: Node, function: Product) -> Kernel:
+    """`function` takes the input as a matrix, and gives the result as one."""
+    depth, shape = op.input("weights").shape[1], op.output().shape
+    count = math.prod(shape[:-1])
+    return lambda x, *_: function(x.reshape(-1)[: count * depth].reshape(count, depth)).reshape(shape)

@@ -1,0 +1,126 @@
+"""Ops that make values from a description."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.types import BOOL, FLOAT16, FLOAT32, INT8, INT16, INT32, INT64, Array, Shape, TensorType
+from chef.ops.base import Kernel, Node, NotKnown, OpChef
+from chef.ops.common.checks import require_rank, same_type
+from chef.ops.common.movement import COMMON, INDEX, Movement, axis_of, exactly, inserted, require_single, sizes
+from chef.ops.registry import register
+from chef.ops.roles import Domain, Role, setting
+
+
+@register
+class ZerosLike(OpChef):
+    """Stored zeros, in the shape and type of the input."""
+
+    accepts = (FLOAT32, FLOAT16, INT32, INT64, INT8)
+    reads_shapes_only = True
+    needs_symmetry = True
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type == INT8:
+            op.warn("LiteRT refuses int8; TFLM writes stored zeros, whatever the zero point")
+
+    def prepare(self, op: Node) -> Kernel:
+        return lambda x: np.zeros(x.shape, x.dtype)
+
+
+@register
+class Range(OpChef):
+    """start, start + delta, and so on, up to but without limit."""
+
+    operands = (Role("start", "setting"), Role("limit", "setting"), Role("delta", "setting"))
+    accepts = (FLOAT32, INT32, INT64)
+    real_types = (FLOAT32,)
+
+    def types(self, op: Node) -> TensorType:
+        return same_type(*op.inputs)
+
+    def version(self, op: Node) -> int:
+        return 2 if op.input().type == INT64 else 1
+
+    def shapes(self, op: Node) -> Shape:
+        for position in range(3):
+            require_rank(op, position, 0)
+        start, limit, delta = (op.value(position)[()] for position in range(3))
+        if np.isfinite([start, limit, delta]).all() and (start <= limit if delta > 0 else delta < 0 and start >= limit):
+            if op.input().type.is_integer:
+                return (-((int(start) - int(limit)) // int(delta)),)
+            with np.errstate(over="ignore"), suppress(OverflowError):
+                return (math.ceil((limit - start) / delta),)  # in float32, as LiteRT counts
+        raise Invalid(f"steps of {delta} do not lead from {start} to {limit}", operand="delta")
+
+    def prepare(self, op: Node) -> Kernel:
+        shape = op.output().shape
+
+        def steps(start: Array, limit: Array, delta: Array) -> Array:
+            # Each value is the one before plus delta, so the rounding errors of floats add up.
+            terms = np.full(shape, delta)
+            terms[:1] = start
+            return np.cumsum(terms, dtype=terms.dtype)
+
+        return steps
+
+    def domain(self, op: Node, position: int) -> Domain:
+        """As many steps as the result declares, between the bounds that are constant."""
+        start, limit, delta = (_constant(op, operand) for operand in range(3))
+        steps = op.output().size if op.output().size > 1 else 5
+        if delta is None:
+            delta = 1 if start is None or limit is None else (limit - start) / steps or 1
+        if op.input().type.is_integer:
+            delta = math.copysign(math.ceil(abs(delta)), delta)
+        if start is None:
+            start = 0 if limit is None else limit - steps * delta
+        return exactly([start, start + steps * delta, delta][position])
+
+
+def _constant(op: Node, position: int) -> float | None:
+    try:
+        return float(op.value(position).item())
+    except NotKnown:
+        return None
+
+
+@register
+class OneHot(Movement):
+    """Adds an axis of size `depth`, which has on_value at each index and off_value elsewhere."""
+
+    operands = (setting("indices"), setting("depth"), "on_value", "off_value")
+    lead = 2
+    accepts = (*(kind for kind in COMMON if kind != INT16), BOOL)
+    setting_types = {"indices": INDEX, "depth": INDEX}
+
+    def _axis(self, op: Node) -> int:
+        if op.options["axis"] < -1:
+            op.warn(f"LiteRT refuses axis {op.options['axis']}: the only negative one that it takes is -1")
+        return axis_of(op.input("indices"), op.options["axis"], new=True, option="axis")
+
+    def shapes(self, op: Node) -> Shape:
+        require_single(op, "depth", "on_value", "off_value")
+        return inserted(op.input("indices").shape, self._axis(op), *sizes(op, "depth", 1))
+
+    def prepare(self, op: Node) -> Kernel:
+        axis, result = self._axis(op), op.output()
+        if not result.size:
+            return lambda *operands: np.empty(result.shape, result.type.dtype)
+        places = np.arange(result.shape[axis], dtype=np.int32).reshape((-1,) + (1,) * (result.rank - axis - 1))
+
+        def one_hot(indices: Array, depth: Array, on_value: Array, off_value: Array) -> Array:
+            # An index out of range is no error: it matches no place. LiteRT compares the low 32 bits.
+            hot = np.expand_dims(indices.astype(np.int32), axis) == places
+            return np.where(hot, on_value.reshape(()), off_value.reshape(()))
+
+        return one_hot
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        depth = _constant(op, op.position("depth"))
+        if depth is None:
+            declared = op.output().rank == op.input("indices").rank + 1
+            depth = op.output().shape[self._axis(op)] if declared else 4
+        return {"indices": Domain(0, max(depth - 1, 0)), "depth": exactly(depth)}.get(self.role(position).name)

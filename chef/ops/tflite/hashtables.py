@@ -1,0 +1,213 @@
+"""Tables that map keys to values."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from chef.errors import Invalid, Unsupported
+from chef.model.tensor import Quantization, Tensor
+from chef.model.types import FLOAT32, INT32, INT64, RESOURCE, STRING, UINT8, Array, Shape, TensorType
+from chef.ops.base import Kernel, Machine, Node, OpChef
+from chef.ops.common.checks import require_rank, require_type
+from chef.ops.encodings import Groups
+from chef.ops.registry import register
+from chef.ops.roles import Domain, Role, setting
+
+
+@dataclass
+class _Table:
+    name: str
+    types: tuple[str, str]  # of keys and values
+    entries: dict[Any, Any] | None = None  # None until the import
+
+    def require_types(self, keys: Tensor, values: Tensor) -> None:
+        if self.types != (keys.type, values.type):
+            raise Invalid(f"{self.name} maps {' to '.join(self.types).lower()}, and gets {keys} and {values}")
+
+
+def _table(machine: Machine, handle: Array) -> _Table:
+    table = machine.resources.get(handle.item())
+    if not isinstance(table, _Table):
+        raise Invalid("its handle is not that of a table", operand="table")
+    return table
+
+
+def _require_mapping(key: str, value: str) -> None:
+    if {key, value} != {INT64, STRING}:
+        raise Unsupported(f"a table maps int64 to string or string to int64, not {key.lower()} to {value.lower()}")
+
+
+@register
+class Hashtable(OpChef):
+    """The handle of a table, which all graphs share by its number."""
+
+    operands = ()
+    results = ("table",)
+    accepts = ()
+    defaults = {"key_dtype": "STRING", "value_dtype": "INT64"}
+    side_effects = True
+    real_types = (FLOAT32,)
+
+    def types(self, op: Node) -> TensorType:
+        return RESOURCE
+
+    def check(self, op: Node) -> None:
+        _require_mapping(str(op.options["key_dtype"]).upper(), str(op.options["value_dtype"]).upper())
+
+    def shapes(self, op: Node) -> Shape:
+        return (1,)
+
+    def prepare(self, op: Node) -> Kernel:
+        machine, name = op.machine, f"table {op.options['table_id']}"
+        handle = np.array([name.encode()], object)
+
+        def run() -> Array:
+            machine.resources.setdefault(handle[0], _Table(name, (op.options["key_dtype"], op.options["value_dtype"])))
+            return handle
+
+        return run
+
+
+class TableAccess(OpChef):
+    table = None  # the schema has one, which the converter does not write
+    accepts = ()
+    side_effects = True
+    real_types = (FLOAT32,)
+
+    def role_in(self, op: Node, position: int) -> Role:
+        """Keys and values in place have the types that the table was made with."""
+        role, handle = self.role(position), op.optional("table")
+        option = {1: "key_dtype", 2: "value_dtype"}.get(position)
+        maker = option and next((other for other in op.model.operators() if other.outputs[:1] == [handle]), None)
+        kind = (maker.options or {}).get(option) if maker and option else None
+        return role._replace(type=STRING) if kind == STRING else role
+
+    def check(self, op: Node) -> None:
+        require_type(op, "table", RESOURCE)
+        if len(op.operands) == 3:
+            _require_mapping(op.input(1).type, op.input(2).type)
+
+
+@register
+class HashtableImport(TableAccess):
+    """Fills a table. Only the first import counts, and in it the first of equal keys."""
+
+    operands = (setting("table", RESOURCE), setting("keys", INT64), setting("values", INT64))
+    results = ()
+
+    def shapes(self, op: Node) -> list[Shape]:
+        if op.input("keys").shape != op.input("values").shape:
+            raise Invalid(f"{op.input('keys')} and {op.input('values')} must have the same shape", operand="values")
+        return []
+
+    def prepare(self, op: Node) -> Kernel:
+        def run(handle: Array, keys: Array, values: Array) -> None:
+            table = _table(op.machine, handle)
+            table.require_types(op.input("keys"), op.input("values"))
+            if table.entries is None:
+                table.entries = dict(zip(keys.ravel()[::-1].tolist(), values.ravel()[::-1].tolist()))
+
+        return run
+
+
+@register
+class HashtableFind(TableAccess):
+    """The value that a table has for each key, or the default."""
+
+    operands = (setting("table", RESOURCE), setting("keys", INT64), setting("default", INT64))
+
+    def types(self, op: Node) -> TensorType:
+        return op.input("default").type
+
+    def shapes(self, op: Node) -> Shape:
+        if not op.input("default").size:
+            raise Invalid(f"{op.input('default')} has no value", operand="default")
+        return op.input("keys").shape
+
+    def prepare(self, op: Node) -> Kernel:
+        def run(handle: Array, keys: Array, default: Array) -> Array:
+            table, missing = _table(op.machine, handle), default.flat[0]
+            table.require_types(op.input("keys"), op.input("default"))
+            if table.entries is None:
+                raise Invalid(f"{table.name} is searched before anything is imported into it")
+            found = [table.entries.get(key, missing) for key in keys.ravel().tolist()]
+            return np.array(found, default.dtype).reshape(keys.shape)
+
+        return run
+
+
+@register
+class HashtableSize(TableAccess):
+    """The number of keys in a table."""
+
+    operands = (setting("table", RESOURCE),)
+
+    def types(self, op: Node) -> TensorType:
+        return INT64
+
+    def shapes(self, op: Node) -> Shape:
+        return (1,)
+
+    def prepare(self, op: Node) -> Kernel:
+        return lambda handle: np.array([len(_table(op.machine, handle).entries or ())], np.int64)
+
+
+@register
+class HashtableLookup(OpChef):
+    """The row of `values` for each key found among the sorted `keys`, or zeros, and whether it was found."""
+
+    operands = (setting("lookup"), setting("keys"), "values")
+    results = ("output", "hits")
+    accepts = ()
+    lead = 2
+    needs_symmetry = True  # a key that is not found gives stored zeros
+
+    def types(self, op: Node) -> list[TensorType]:
+        return [op.input("values").type, UINT8]
+
+    def check(self, op: Node) -> None:
+        require_type(op, "lookup", INT32)
+        require_type(op, "keys", INT32)
+
+    def shapes(self, op: Node) -> list[Shape]:
+        lookups, rows, values = require_rank(op, "lookup", 1), require_rank(op, "keys", 1), op.input("values")
+        if values.shape[:1] != rows or rows == (0,):
+            raise Invalid(f"{values} must have a row for each of {op.input('keys')}, and at least one", operand=2)
+        if values.type == STRING and values.rank > 1:
+            op.warn(f"LiteRT refuses {values}, since it needs one string for each key")
+        return [lookups + values.shape[1:], lookups]
+
+    def quantization(self, op: Node, position: int) -> Quantization | None:
+        return op.input("values").quant if position == 0 else None
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        """Keys and lookups come from one narrow range, so that some are found."""
+        keys = op.input("keys")
+        if position == 1:
+            return Domain(0, 2 * keys.size, ascending=True)
+        if position == 0 and keys.is_constant:
+            return Domain(int(op.value("keys").min()), int(op.value("keys").max()))
+        return Domain(0, 2 * keys.size) if position == 0 else None
+
+    def sharing(self, op: Node) -> Groups:
+        return [self.real_data(op)]
+
+    def prepare(self, op: Node) -> Kernel:
+        def run(lookup: Array, keys: Array, values: Array) -> list[Array]:
+            rows = _binary_search(keys, lookup)
+            output = values[rows]
+            output[rows < 0] = b"" if values.dtype.kind == "O" else 0
+            return [output, (rows >= 0).astype(np.uint8)]
+
+        return run
+
+
+def _binary_search(keys: Array, wanted: Array) -> Array:
+    """Where each is, or -1. Step for step C++'s `lower_bound`, which decides among repeated or unsorted keys."""
+    low, high = np.zeros(len(wanted), np.int64), np.full(len(wanted), len(keys))
+    while (searching := low < high).any():
+        middle = (low + high) // 2
+        is_later = searching & (keys.take(middle, mode="clip") < wanted)
+        low, high = np.where(is_later, middle + 1, low), np.where(is_later, high, middle)
+    return np.where((low < len(keys)) & (keys.take(low, mode="clip") == wanted), low, -1)

@@ -1,0 +1,202 @@
+"""Comparisons, the logical ops, and choosing by a condition."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.tensor import Tensor
+from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape, TensorType
+from chef.numerics.multiplier import Multiplier
+from chef.ops.base import Kernel, Node
+from chef.ops.common.checks import broadcast, require_scales
+from chef.ops.common.elementwise import Binary, Elementwise, Parameters, tabulated
+from chef.ops.common.movement import WORDS, Movement, differing_quantization
+from chef.ops.encodings import REAL_TYPES, Groups
+from chef.ops.registry import register
+from chef.ops.roles import setting
+
+_NUMBERS = (FLOAT32, INT8, UINT8, INT16, INT32, INT64)
+_LEFT_SHIFT = 8
+
+
+class Comparison(Binary):
+    """Quantized values are compared as real numbers, rounded to steps of 1/256."""
+
+    accepts: Sequence[TensorType] = _NUMBERS
+    quantized: Sequence[TensorType] = (INT8, UINT8)
+    versions = {INT8: 2}
+    real_types = REAL_TYPES
+
+    def is_quantized(self, op: Node) -> bool:
+        return op.input().type in self.quantized and any(x.is_quantized for x in op.inputs)
+
+    def types(self, op: Node) -> TensorType:
+        super().types(op)
+        return BOOL
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type in (INT8, UINT8) and not self.is_quantized(op):
+            op.warn(f"{op.input()} has no quantization scale, on which stock runtimes abort")
+
+    def check_quantized(self, op: Node) -> None:
+        require_scales(*op.inputs)
+        for x in op.inputs:
+            if x.scale >= 1:
+                outcome = "as in LiteRT, only its sign counts" if _keeps_only_sign(op, x) else "stock runtimes abort"
+                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: {outcome}")
+
+    def check_ignored_quantization(self, op: Node) -> None:
+        if pair := differing_quantization(op.inputs, ()):
+            op.warn(f"{pair}; as in LiteRT, their stored values are compared")
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        if not self.is_quantized(op):
+            return {}
+        parameters: Parameters = {"left_shift": _LEFT_SHIFT}
+        for role, x in zip(self.roles, op.inputs):
+            parameters |= {f"{role.name}_offset": -x.zero_point, **Multiplier.of(x.scale).named(role.name)}
+        return parameters
+
+    def sharing(self, op: Node) -> Groups:
+        """So that equal numbers stay equal; and in int16, the stored values are compared."""
+        return [self.real_data(op)]
+
+    def prepare(self, op: Node) -> Kernel:
+        if not self.is_quantized(op):
+            return self.function
+        first, second = (_in_fine_steps(op, x) for x in op.inputs)
+        return tabulated(op, lambda a, b: self.function(first(a), second(b)))
+
+
+def _keeps_only_sign(op: Node, operand: Tensor) -> bool:
+    return operand.scale > 1 and op.arithmetic == "litert"
+
+
+def _in_fine_steps(op: Node, operand: Tensor) -> Kernel:
+    multiplier, zero_point = Multiplier.of(operand.scale), np.int64(operand.zero_point)
+
+    def widened(x: Array) -> Array:
+        return np.subtract(x, zero_point, dtype=np.int64) << np.int64(_LEFT_SHIFT)
+
+    if _keeps_only_sign(op, operand):
+        return lambda x: multiplier.as_fraction(widened(x))
+    return lambda x: multiplier(widened(x))
+
+
+class Equality(Comparison):
+    accepts = (*_NUMBERS, BOOL, STRING)
+    quantized = (INT8, UINT8, INT16)
+
+
+@register
+class Equal(Equality):
+    """input1 == input2, broadcast."""
+
+    function = np.equal
+    versions = {INT8: 2, STRING: 3, INT16: 5}
+
+
+@register
+class NotEqual(Equality):
+    """input1 != input2, broadcast."""
+
+    function = np.not_equal
+    versions = {INT8: 2, STRING: 3, INT16: 4}
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type == INT16 and not self.is_quantized(op):
+            op.warn(f"{op.input()} has no quantization scale, so LiteRT leaves the result unwritten")
+
+
+@register
+class Less(Comparison):
+    """input1 < input2, broadcast."""
+
+    function = np.less
+    accepts = (*_NUMBERS, BFLOAT16)
+    versions = {INT8: 2, INT16: 3}
+
+
+@register
+class LessEqual(Comparison):
+    """input1 <= input2, broadcast."""
+
+    function = np.less_equal
+
+
+@register
+class Greater(Comparison):
+    """input1 > input2, broadcast."""
+
+    function = np.greater
+    accepts = (*_NUMBERS, BFLOAT16)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type == INT16 and op.arithmetic == "tflm":
+            op.warn("TFLM never sets its multipliers for int16, and gives false everywhere; chef computes as LiteRT")
+
+
+@register
+class GreaterEqual(Comparison):
+    """input1 >= input2, broadcast."""
+
+    function = np.greater_equal
+    versions = {INT8: 2, INT16: 3}
+
+
+register(Binary("LogicalAnd", function=np.logical_and, accepts=(BOOL,), __doc__="Whether both are true, broadcast."))
+register(Binary("LogicalOr", function=np.logical_or, accepts=(BOOL,), __doc__="Whether either is true, broadcast."))
+register(Elementwise("LogicalNot", function=np.logical_not, accepts=(BOOL,), __doc__="Whether the input is false."))
+
+
+@register
+class SelectV2(Movement):
+    """x where the condition is true and y elsewhere, all three broadcast."""
+
+    operands = (setting("condition", BOOL), "x", "y")
+    lead = 1
+    accepts = WORDS
+    elementwise = True
+
+    def shapes(self, op: Node) -> Shape:
+        if any(tensor.size != 1 for tensor in op.inputs):
+            return self._shape_of_many(op)
+        # Among single values, LiteRT lets the result keep the rank that it declares.
+        return op.output().shape if op.declared_type() and set(op.output().shape) <= {1} else broadcast(*op.inputs)
+
+    def _shape_of_many(self, op: Node) -> Shape:
+        shape = broadcast(*op.inputs)
+        if len(shape) > 8 and any(tensor.shape != shape for tensor in op.inputs):
+            op.warn("LiteRT refuses a broadcast in more than 8 dimensions")
+        return shape
+
+    def prepare(self, op: Node) -> Kernel:
+        shape = op.output().shape
+        return lambda condition, x, y: np.reshape(np.where(condition, x, y), shape)
+
+
+@register
+class Select(SelectV2):
+    """x where the condition is true and y elsewhere. The condition has their shape, or one value for all or a row."""
+
+    elementwise = False
+
+    def version(self, op: Node) -> int:
+        return 3 if any(tensor.rank == 5 for tensor in op.inputs) else 1
+
+    def _shape_of_many(self, op: Node) -> Shape:
+        condition, x, y = op.inputs
+        if x.shape != y.shape:
+            raise Invalid(f"{x} and {y} must have the same shape; SelectV2 broadcasts", operand="y")
+        if condition.shape not in (x.shape, x.shape[:1], ()):
+            raise Invalid(f"{condition} must be a scalar, or match {x} or its first dimension", operand="condition")
+        return x.shape
+
+    def prepare(self, op: Node) -> Kernel:
+        select, (condition, x, _) = super().prepare(op), op.inputs
+        aligned = condition.shape + (1,) * (x.rank - condition.rank)
+        return lambda condition, x, y: select(condition.reshape(aligned), x, y)

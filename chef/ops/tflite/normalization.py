@@ -1,0 +1,207 @@
+"""Ops that scale each element by a measure of its row, which is the last axis."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from chef.errors import Invalid, Unsupported
+from chef.model.tensor import Quantization
+from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
+from chef.numerics import softmax
+from chef.numerics.fixed_point import multiply_by_quantized
+from chef.numerics.transcendental import inverse_sqrt_multiplier
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common import fused_activation, overflow
+from chef.ops.common.checks import require_fixed, require_rank, require_scales, warn_if_not_fixed
+from chef.ops.registry import register
+
+
+def _below_maximum(x: Array) -> Array:
+    return x - np.fmax.reduce(x, -1, keepdims=True)
+
+
+class RowWise(OpChef):
+    accepts: tuple[TensorType, ...] = (FLOAT32, UINT8, INT8)
+    versions: Mapping[TensorType, int] = {INT8: 2}
+    fixed: Mapping[TensorType, tuple[float, int]] = {}  # by type, the scale and zero point of the result
+
+    def shapes(self, op: Node) -> Shape:
+        if not op.input().rank:
+            raise Invalid(f"{op.input()} must have at least one axis", operand=0)
+        return op.input().shape
+
+    def version(self, op: Node) -> int:
+        return self.versions.get(op.input().type, 1)
+
+    def quantization(self, op: Node, position: int) -> Quantization | None:
+        pair = self.fixed.get(op.input().type)
+        return Quantization.of(*pair) if pair else None
+
+    def prepare(self, op: Node) -> Kernel:
+        result = op.output()
+        if not result.size:
+            return lambda x: np.empty(result.shape, result.type.dtype)
+        return self.quantized_kernel(op) if op.input().type.is_integer else self.float_kernel(op)
+
+    def float_kernel(self, op: Node) -> Kernel:
+        raise NotImplementedError
+
+    def quantized_kernel(self, op: Node) -> Kernel:
+        raise NotImplementedError
+
+
+def _scaling8(op: Node, beta: float) -> softmax.Scaling:
+    step = beta * op.input().scale
+    if not step > softmax.SMALLEST_STEP:
+        raise Unsupported(f"beta {beta:g} times the scale of {op.input()} is {step:g}, and must be above 2**-26")
+    return softmax.scaling8(step)
+
+
+@register
+class Softmax(RowWise):
+    """exp(beta * x), divided by its sum along the last axis. An 8-bit input may have an int16 result."""
+
+    defaults = {"beta": 1.0}
+    accepts = (FLOAT32, FLOAT16, UINT8, INT8, INT16)
+    versions = {INT8: 2, INT16: 3, FLOAT16: 4}
+    fixed = {UINT8: (2**-8, 0), INT8: (2**-8, -128), INT16: (2**-15, 0)}
+
+    def widens(self, op: Node) -> bool:
+        return op.input().type in (UINT8, INT8) and op.declared_type() == INT16
+
+    def types(self, op: Node) -> TensorType:
+        return INT16 if self.widens(op) else op.input().type
+
+    def quantization(self, op: Node, position: int) -> Quantization | None:
+        return Quantization.of(2**-16, -32768) if self.widens(op) else super().quantization(op, position)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        x = op.input()
+        if x.type.is_integer:
+            require_scales(x)
+            scaling = self.scaling(op)
+            if x.type == INT16:
+                overflow.warn_if_reached(op, 65535 << max(scaling.input_left_shift, 0))
+            if x.type == UINT8 or self.widens(op):
+                warn_if_not_fixed(op)
+            else:
+                require_fixed(op, tolerance=0.001)
+        if op.options["beta"] == 0:
+            op.warn("its beta is 0, so the result does not depend on the input")
+
+    def scaling(self, op: Node) -> softmax.Scaling:
+        x, beta = op.input(), float(np.float32(op.options["beta"]))
+        if x.type != INT16:
+            return _scaling8(op, beta)
+        if x.zero_point:
+            raise Unsupported(f"{x} must have zero point 0, not {x.zero_point}", operand=0)
+        if not math.isfinite(beta):
+            raise Unsupported(f"its beta must be finite, not {beta}", option="beta")
+        return softmax.scaling16(beta * x.scale if op.arithmetic == "tflm" else float(np.float32(beta * x.scale)))
+
+    def kernel_parameters(self, op: Node) -> dict[str, int | float | Array]:
+        return self.scaling(op)._asdict() if op.input().type.is_integer else {}
+
+    def float_kernel(self, op: Node) -> Kernel:
+        beta = np.float32(op.options["beta"])
+
+        def kernel(x: Array) -> Array:
+            exps = np.exp(_below_maximum(x.astype(np.float32, copy=False)) * beta)
+            # float16 rounds each exponential before the division, and sums them unrounded.
+            shares = exps.astype(x.dtype, copy=False) / np.add.reduce(exps, -1, keepdims=True)
+            return shares.astype(x.dtype, copy=False)
+
+        return kernel
+
+    def quantized_kernel(self, op: Node) -> Kernel:
+        if op.input().type == INT16:
+            return softmax.softmax16(self.scaling(op), np.float32 if op.arithmetic == "tflm" else np.float64)
+        return softmax.softmax8(self.scaling(op), op.output().type)
+
+
+@register
+class LogSoftmax(RowWise):
+    """x - log(sum(exp(x))) along the last axis."""
+
+    fixed = {UINT8: (1 / 16, 255), INT8: (1 / 16, 127)}
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type.is_integer:
+            require_scales(op.input())
+            require_fixed(op)
+            _scaling8(op, 1)
+
+    def float_kernel(self, op: Node) -> Kernel:
+        def kernel(x: Array) -> Array:
+            differences = _below_maximum(x)
+            return differences - np.log(np.exp(differences).sum(-1, keepdims=True))
+
+        return kernel
+
+    def quantized_kernel(self, op: Node) -> Kernel:
+        return softmax.log_softmax8(_scaling8(op, 1), op.output().type)
+
+
+@register
+class L2Normalize(RowWise):
+    """x divided by its Euclidean length along the last axis, or by 1e-6 if that is more."""
+
+    code = "L2_NORMALIZATION"
+    table = "L2NormOptions"
+    images = ("input",)
+    fixed = {UINT8: (1 / 128, 128), INT8: (1 / 128, 0)}
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        (warn_if_not_fixed if op.arithmetic == "tflm" else require_fixed)(op)
+        if (activation := op.options[fused_activation.OPTION]) != "NONE":
+            raise Unsupported(f"there is no kernel with a fused {activation}", option=fused_activation.OPTION)
+
+    def float_kernel(self, op: Node) -> Kernel:
+        return lambda x: x / np.maximum(np.sqrt(np.square(x).sum(-1, keepdims=True)), np.float32(1e-6))
+
+    def quantized_kernel(self, op: Node) -> Kernel:
+        zero_point, result = op.input().zero_point, op.output()
+        _, result_zero_point = self.fixed[result.type]
+
+        def kernel(x: Array) -> Array:
+            steps = x.astype(np.int64) - zero_point
+            q, shift = inverse_sqrt_multiplier(np.square(steps).sum(-1, keepdims=True))
+            # Both multiply by 128, at different points of the rounding.
+            if result.type == UINT8:
+                scaled = multiply_by_quantized(steps << 7, q, shift)
+            else:
+                scaled = multiply_by_quantized(steps, q, shift + 7)
+            return np.clip(scaled + result_zero_point, *result.type.range).astype(x.dtype)
+
+        return kernel
+
+
+@register
+class LocalResponseNormalization(RowWise):
+    """x / (bias + alpha * s)**beta, where s sums the squares of the channels from c - radius to c + radius - 1."""
+
+    accepts = (FLOAT32,)
+    versions = {}
+    images = ("input",)
+
+    def shapes(self, op: Node) -> Shape:
+        return require_rank(op, 0, 4)
+
+    def float_kernel(self, op: Node) -> Kernel:
+        depth = op.input().shape[3]
+        radius = min(op.options["radius"], depth)
+        bias, alpha, beta = (np.float32(op.options[name]) for name in ("bias", "alpha", "beta"))
+
+        def kernel(x: Array) -> Array:
+            squares, sums = np.square(x), np.zeros_like(x)
+            # LiteRT's reference kernel stops one channel short of its optimized kernel and of TensorFlow.
+            for offset in range(-radius, radius):
+                start, stop = max(-offset, 0), min(depth - offset, depth)
+                sums[..., start:stop] += squares[..., start + offset : stop + offset]
+            return x * np.power(bias + alpha * sums, -beta)
+
+        return kernel

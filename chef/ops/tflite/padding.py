@@ -1,0 +1,156 @@
+"""Ops that add elements around or between those of a tensor."""
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.types import BFLOAT16, BOOL, COMPLEX128, INT8, INT16, Array, Shape
+from chef.ops.base import Kernel, Node
+from chef.ops.common.movement import (
+    COMMON,
+    FLOAT8,
+    INDEX,
+    WORDS,
+    Movement,
+    declared_shape,
+    differing_quantization,
+    exactly,
+    margins,
+    require_least_rank,
+    require_shape,
+    require_single,
+    sizes,
+    warn_above_rank,
+    warn_if_empty,
+    zero_of,
+)
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+
+class _Padding(Movement):
+    def widths(self, op: Node) -> list[tuple[int, int]]:
+        return margins(op, "paddings", op.input().rank)
+
+    def shapes(self, op: Node) -> Shape:
+        return tuple(before + size + after for size, (before, after) in zip(op.input().shape, self.widths(op)))
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if position != op.position("paddings"):
+            return None
+        shape = op.input().shape
+        growth = np.maximum(np.subtract(declared_shape(op, len(shape)) or shape, shape), 0)
+        return exactly(np.stack([growth // 2, growth - growth // 2], axis=1))
+
+
+@register
+class Pad(_Padding):
+    """Adds zeros before and after each axis. A quantized zero is the zero point."""
+
+    # LiteRT has one kernel for Pad and PadV2, so each takes the other's operands.
+    operands = ("input", setting("paddings"), "constant_values?")
+    accepts = (*COMMON, BOOL, BFLOAT16)
+    setting_types = {"paddings": (*INDEX, INT8, INT16)}
+    versions = {INT8: 2, INT16: 3, BOOL: 5, **dict.fromkeys(FLOAT8, 6)}
+    moves_data = False
+    shares_quantization = True
+
+    def check_quantization(self, op: Node) -> None:
+        if (value := op.optional("constant_values")) and (pair := differing_quantization([value], op.outputs)):
+            op.warn(f"{pair}, which LiteRT refuses")
+        else:
+            super().check_quantization(op)
+
+    def version(self, op: Node) -> int:
+        return max(super().version(op), 4 if op.input().rank > 4 else 1)
+
+    def shapes(self, op: Node) -> Shape:
+        require_single(op, "constant_values")
+        warn_above_rank(op, 5)
+        return super().shapes(op)
+
+    def prepare(self, op: Node) -> Kernel:
+        shape = op.output().shape
+        zero = None if op.optional("constant_values") else zero_of(op.output())
+        inside = tuple(slice(before, size - after) for size, (before, after) in zip(shape, self.widths(op)))
+
+        def pad(x: Array, paddings: Array, value: Array | None) -> Array:
+            result = np.full(shape, zero if value is None else value.reshape(()))
+            result[inside] = x
+            return result
+
+        return pad
+
+
+register(Pad("PadV2", __doc__="Adds a constant value before and after each axis."))
+
+
+@register
+class MirrorPad(_Padding):
+    """Extends each axis with its mirror image, which repeats the edge if `mode` is SYMMETRIC and not if REFLECT."""
+
+    operands = ("input", setting("paddings"))
+    accepts = WORDS
+    setting_types = {"paddings": INDEX}
+    versions = {INT8: 2, INT16: 3}
+    verifies_quantization = needs_symmetric_int16 = True
+
+    def widths(self, op: Node) -> list[tuple[int, int]]:
+        x, mode, widths = op.input(), op.options["mode"], super().widths(op)
+        if mode == "REFLECT":
+            warn_if_empty(op)
+        for axis, pair in enumerate(widths):
+            most = max(x.shape[axis] - (mode == "REFLECT"), 0)
+            if max(pair) > most:
+                raise Invalid(f"{mode} adds at most {most} to axis {axis} of {x}, not {max(pair)}", operand="paddings")
+        return widths
+
+    def prepare(self, op: Node) -> Kernel:
+        if not (result := op.output()).size:
+            return lambda x, paddings: x.reshape(result.shape)
+        reflects = op.options["mode"] == "REFLECT"
+        sources = {
+            axis: np.pad(np.arange(op.input().shape[axis]), pair, "reflect" if reflects else "symmetric")
+            for axis, pair in enumerate(self.widths(op))
+            if any(pair)
+        }
+
+        def mirror_pad(x: Array, paddings: Array) -> Array:
+            for axis, places in sources.items():
+                x = x.take(places, axis)
+            return x
+
+        return mirror_pad
+
+
+@register
+class Dilate(Movement):
+    """Puts dilations[i] - 1 copies of a value between neighbours along axis i."""
+
+    operands = ("input", setting("dilations"), "padding_value")
+    accepts = (*WORDS, COMPLEX128)
+
+    def shapes(self, op: Node) -> Shape:
+        shape = require_least_rank(op, "input", 1)
+        require_shape(op, "dilations", (len(shape),))
+        require_single(op, "padding_value")
+        if any(not size and step > 1 for size, step in zip(shape, op.integers("dilations"))):
+            warn_if_empty(op)
+        return tuple(max((size - 1) * step + 1, 0) for size, step in zip(shape, sizes(op, "dilations", least=1)))
+
+    def prepare(self, op: Node) -> Kernel:
+        shape = op.output().shape
+        spread = tuple(slice(None, None, step) for step in op.integers("dilations"))
+
+        def dilate(x: Array, dilations: Array, value: Array) -> Array:
+            result = np.full(shape, value.reshape(()))
+            result[spread] = x
+            return result
+
+        return dilate
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if position != op.position("dilations"):
+            return None
+        shape = op.input().shape
+        wanted = declared_shape(op, len(shape)) or shape
+        return exactly([max((after - 1) // max(before - 1, 1), 1) for before, after in zip(shape, wanted)])

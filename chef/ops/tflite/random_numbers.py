@@ -1,0 +1,173 @@
+"""Ops that draw random values."""
+
+from collections.abc import Callable
+from itertools import count
+
+import numpy as np
+
+from chef import limits
+from chef.errors import Invalid, Unsupported
+from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, UINT32, UINT64, Array, Shape, TensorType
+from chef.numerics import counter_random
+from chef.numerics.draws import Draws
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_rank, require_type
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+
+def _seeds(op: Node) -> list[int]:
+    """The op's own, cut to 32 bits as in LiteRT. Where both are 0 and LiteRT takes any, those of the runtime's seed."""
+    seeds = np.array([op.options["seed"], op.options["seed2"]], np.int64).astype(np.int32)
+    if seeds.any():
+        return seeds.tolist()
+    # By the name of the result, so that an op keeps its values when others are added or removed.
+    name = op.output().name
+    namesakes = op.machine.resources.setdefault(("namesakes", name), count())
+    return Draws(op.machine.seed, f"random {next(namesakes)} {name}").words(2).tolist()
+
+
+def _stream(op: Node, size: int, blocks: int) -> Callable[[], Array]:
+    """A function that gives `size` words and moves on by `blocks` of four, from run to run."""
+    machine, key = op.machine, ("generator", op.operator)
+
+    def next_words() -> Array:
+        seed, seed2, counter = machine.resources.get(key) or (*_seeds(op), 0)
+        machine.resources[key] = seed, seed2, counter + blocks
+        return counter_random.philox(seed, counter, seed2, size)
+
+    return next_words
+
+
+class RandomValues(OpChef):
+    table = "RandomOptions"
+    operands = (setting("shape"),)
+    accepts = ()
+    side_effects = True
+    from_words: Callable[[Array], Array]
+    real_types = (FLOAT32,)
+
+    def types(self, op: Node) -> TensorType:
+        return op.declared_type() or FLOAT32
+
+    def check(self, op: Node) -> None:
+        require_type(op, "shape", INT32)
+        if op.output().type not in (FLOAT32, FLOAT16):
+            raise Unsupported(f"there is no kernel for the result {op.output()}; {self.name} gives float32")
+
+    def shapes(self, op: Node) -> Shape:
+        require_rank(op, "shape", 1)
+        if min(shape := op.integers("shape"), default=0) < 0:
+            raise Invalid(f"the shape {shape} has a negative dimension", operand="shape")
+        return tuple(shape)
+
+    def domain(self, op: Node, position: int) -> Domain:
+        return Domain(1, 4, exactly=np.array(op.output().shape))
+
+    def prepare(self, op: Node) -> Kernel:
+        result = op.output()
+        blocks = -(-result.size // 4)
+        next_words = _stream(op, 4 * blocks, blocks)
+        return lambda _: self.from_words(next_words())[: result.size].reshape(result.shape).astype(result.type.dtype)
+
+
+register(RandomValues("RandomUniform", __doc__="Random values in [0, 1).", from_words=counter_random.uniform_float32))
+register(
+    RandomValues(
+        "RandomStandardNormal",
+        __doc__="Random values of mean 0 and deviation 1.",
+        from_words=counter_random.normal_float32,
+    )
+)
+
+
+@register
+class Multinomial(OpChef):
+    """Draws classes for each row of logits, each as often as its softmax says."""
+
+    table = "RandomOptions"
+    operands = ("logits", setting("num_samples"))
+    side_effects = True
+
+    def types(self, op: Node) -> TensorType:
+        return op.declared_type() or INT64
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "num_samples", INT32)
+        if op.output().type not in (INT32, INT64):
+            raise Invalid(f"its result {op.output()} must be int32 or int64")
+
+    def shapes(self, op: Node) -> Shape:
+        rows, classes = require_rank(op, "logits", 2)
+        require_rank(op, "num_samples", 0)
+        if not classes:
+            raise Invalid(f"{op.input('logits')} has no class", operand="logits")
+        if (samples := op.integers("num_samples")[0]) < 0:
+            raise Invalid(f"it cannot draw {samples} samples", operand="num_samples")
+        return rows, samples
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return Domain(1, 8, exactly=np.array(op.output().shape[1:])) if position == 1 else None
+
+    def prepare(self, op: Node) -> Kernel:
+        result = op.output()
+        rows, samples = result.shape
+        limits.check_tensor_bytes(8 * result.size, f"the random numbers for {result}")
+        # Far more of the stream is skipped than used, as in TensorFlow.
+        next_words = _stream(op, 2 * result.size, rows * -(-samples // 4) * 4 * 2 * 256)
+
+        def run(logits: Array, _: Array) -> Array:
+            finite = np.where(np.isfinite(logits), logits.astype(np.float64), -np.inf)
+            largest = finite.max(axis=1, keepdims=True, initial=float(np.finfo(np.float32).min))
+            totals = np.exp(finite - largest).cumsum(axis=1)
+            targets = counter_random.uniform_float64(next_words()).reshape(result.shape) * totals[:, -1:]
+            # Complex numbers sort by their real part first, so one search serves every row.
+            row = np.arange(rows)[:, None]
+            places = np.searchsorted((row + 1j * totals).ravel(), row + 1j * targets, "right")
+            return (places - row * totals.shape[1]).astype(result.type.dtype)
+
+        return run
+
+
+@register
+class StablehloRngBitGenerator(OpChef):
+    """Random bits, in the declared shape of `output`, and the state to draw the next ones from."""
+
+    operands = (setting("state", UINT64),)
+    results = ("next_state", "output")
+    accepts = ()
+    real_types = (FLOAT32,)
+
+    def types(self, op: Node) -> list[TensorType]:
+        return [UINT64, op.declared_type(1) or UINT32]
+
+    def check(self, op: Node) -> None:
+        require_type(op, "state", UINT64)
+        if op.output(1).type not in (INT32, INT64, UINT32, UINT64):
+            raise Unsupported(f"there is no kernel for the result {op.output(1)}; it gives integers of 32 or 64 bits")
+        if op.options["algorithm"] not in ("DEFAULT", "PHILOX", "THREEFRY"):
+            raise Invalid(f"there is no algorithm {op.options['algorithm']}", option="algorithm")
+
+    def shapes(self, op: Node) -> list[Shape]:
+        state, sizes = op.input("state"), [2] if op.options["algorithm"] == "THREEFRY" else [2, 3]
+        if state.rank != 1 or state.size not in sizes:
+            raise Invalid(f"{state} must be a vector of {' or '.join(map(str, sizes))}", operand="state")
+        if min(op.output(1).shape, default=0) < 0:
+            raise Invalid(f"its result {op.output(1)} must declare every size")
+        return [state.shape, op.output(1).shape]
+
+    def prepare(self, op: Node) -> Kernel:
+        result = op.output(1)
+        size = result.size * result.type.bits // 32
+
+        def run(state: Array) -> list[Array]:
+            key, counter, *rest = state.tolist()
+            if op.options["algorithm"] == "THREEFRY":
+                words, blocks = counter_random.threefry(key, counter, size), -(-size // 2)
+            else:
+                words, blocks = counter_random.philox(key, counter, rest[0] if rest else key, size), -(-size // 4)
+            next_state = np.array([key, (counter + blocks) % 2**64, *rest], np.uint64)
+            return [next_state, words.view(result.type.dtype).reshape(result.shape)]
+
+        return run

@@ -1,0 +1,130 @@
+"""Runs a cell over one step, a sequence, or a sequence in both directions."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from chef import limits
+from chef.errors import Invalid, count
+from chef.model.types import FLOAT32, Array, Shape
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common import fused_activation
+from chef.ops.common.checks import require_rank, require_type
+from chef.ops.tflite.recurrent.operands import require_shape, warn_of_empty, warn_of_fixed_state
+
+BOTH_DIRECTIONS = ("fw_", "bw_")
+
+
+class Cell(Protocol):
+    """The arithmetic of one direction."""
+
+    def drive(self, inputs: Array, aux_inputs: Array | None) -> Iterable[Any]:
+        """What the inputs, of shape [time, batch, depth], add at each step. No state enters, so it is done at once."""
+
+    def step(self, driven: Any, states: Sequence[Array]) -> Sequence[Array]:
+        """The next states, each with a row for each batch. The first is also the output."""
+
+
+class Layer(OpChef):
+    """An op whose subclass supplies the cell. The roles of a direction begin with its prefix."""
+
+    defaults = {fused_activation.OPTION: "TANH"}
+    side_effects = True
+    input_rank = 3  # 2 for a single step
+    directions: Sequence[str] = ("",)
+    states: Sequence[str]
+    aux_weights: str  # the role that shows whether a direction weighs `aux_input`
+
+    def cell(self, op: Node, prefix: str) -> Cell:
+        raise NotImplementedError
+
+    def width(self, op: Node, prefix: str, batch: int, depth: int) -> int:
+        """The last dimension of a direction's output, once the shapes of its operands are checked."""
+        raise NotImplementedError
+
+    def source(self, op: Node, prefix: str) -> str:
+        """An `aux_input` without weights is the backward output of an earlier layer, and feeds that direction alone."""
+        stacked = prefix == "bw_" and op.optional("aux_input") and not op.optional(prefix + self.aux_weights)
+        return "aux_input" if stacked else "input"
+
+    def passes(self, op: Node) -> int:
+        """How often one run goes through the sequence."""
+        return 1
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        warn_of_fixed_state(op)
+        if self.directions == BOTH_DIRECTIONS:
+            require_type(op, "aux_input", FLOAT32)
+            if op.optional("fw_" + self.aux_weights):
+                op.input("aux_input")
+
+    def shapes(self, op: Node) -> Shape | list[Shape]:
+        *outer, depth = require_rank(op, "input", self.input_rank)
+        batch = outer[-1] if op.options.get("time_major") else outer[0]
+        warn_of_empty(op, "weights")
+        if self.directions != BOTH_DIRECTIONS:
+            return (*outer, self.width(op, "", batch, depth))
+        if op.optional("aux_input"):
+            aux_depth = require_rank(op, "aux_input", 3)[2] if op.optional("fw_" + self.aux_weights) else depth
+            require_shape(op, "aux_input", (*outer, aux_depth), "the input's first two dimensions, depth")
+        widths = [self.width(op, prefix, batch, depth) for prefix in self.directions]
+        merged = op.options["merge_outputs"]
+        if len(op.results) != (1 if merged else 2):
+            setting = f"merge_outputs is {str(merged).lower()}"
+            raise Invalid(f"it has {count(len(op.results), 'output')}, and {setting}", option="merge_outputs")
+        return [(*outer, width) for width in ([sum(widths)] if merged else widths)]
+
+    def multiply_adds(self, op: Node) -> int:
+        matrices = [
+            tensor
+            for role, tensor in zip(self.roles, op.operands)
+            if tensor and role.kind == "weights" and role.name.endswith("weights")
+        ]
+        return int(np.prod(op.input().shape[:-1])) * sum(tensor.size for tensor in matrices)
+
+    def prepare(self, op: Node) -> Kernel:
+        return self.kernel(op, [self.cell(op, prefix) for prefix in self.directions])
+
+    def kernel(self, op: Node, cells: Sequence[Cell]) -> Kernel:
+        directions = [self._direction(op, prefix, cell) for prefix, cell in zip(self.directions, cells)]
+        if op.options.get("merge_outputs"):
+            return lambda *operands: np.concatenate([run(*operands) for run in directions], axis=-1)
+        return lambda *operands: [run(*operands) for run in directions]
+
+    def _direction(self, op: Node, prefix: str, cell: Cell) -> Kernel:
+        """A function from the op's operands to the output of one direction."""
+        source = op.position(self.source(op, prefix))
+        aux = op.position("aux_input") if prefix and op.optional(prefix + self.aux_weights) else None
+        state_positions = [op.position(prefix + role) for role in self.states]
+        *outer, depth = op.input().shape
+        batch_major = self.input_rank == 3 and not op.options["time_major"]
+        batch = outer[0] if batch_major else outer[-1]
+        shape = (*outer, self.width(op, prefix, batch, depth))
+        passes = self.passes(op)
+        # What `drive` gives: at most four gates of eight bytes for each step and each element of a state.
+        steps = op.input().shape[batch_major] if self.input_rank == 3 else 1
+        largest_state = max(op.input(position).size for position in state_positions)
+        limits.check_tensor_bytes(32 * passes * steps * largest_state, "the sums of its gates")
+
+        def in_order(values: Array) -> Array:
+            """A view of shape [time, batch, depth], with the steps as this direction meets them."""
+            values = values[None] if values.ndim == 2 else values.swapaxes(0, 1) if batch_major else values
+            return values[::-1] if prefix == "bw_" else values
+
+        def run(*operands: Array) -> Array:
+            output = np.empty(shape, operands[source].dtype)
+            if not output.size:
+                return output
+            states: Sequence[Array] = [operands[position].reshape(batch, -1) for position in state_positions]
+            inputs, aux_inputs = in_order(operands[source]), None if aux is None else in_order(operands[aux])
+            for _ in range(passes):
+                for driven, row in zip(cell.drive(inputs, aux_inputs), in_order(output)):
+                    states = cell.step(driven, states)
+                    row[...] = states[0]
+            for position, values in zip(state_positions, states):
+                operands[position][...] = values.reshape(operands[position].shape)
+            return output
+
+        return run

@@ -1,0 +1,251 @@
+"""The LSTM ops of the full kernel. Their cells are in `chef.ops.tflite.recurrent`."""
+
+from typing import Any
+
+from chef.errors import Invalid, Unsupported
+from chef.model.tensor import Quantization
+from chef.model.types import FLOAT32, INT8, INT16, Shape, TensorType
+from chef.numerics.multiplier import power_of_two
+from chef.ops.base import Node
+from chef.ops.common import fused_activation
+from chef.ops.encodings import Encodings, Groups
+from chef.ops.registry import register
+from chef.ops.tflite.recurrent import lstm_encodings
+from chef.ops.tflite.recurrent.integers import Parameters
+from chef.ops.tflite.recurrent.layer import BOTH_DIRECTIONS, Layer
+from chef.ops.tflite.recurrent.lstm_8x8_8 import Cell8x8To8, check_8x8_8
+from chef.ops.tflite.recurrent.lstm_8x8_16 import TANH_POWERS, Cell8x8To16
+from chef.ops.tflite.recurrent.lstm_cell import LstmCell
+from chef.ops.tflite.recurrent.lstm_float import FloatCell, SparseHybridCell
+from chef.ops.tflite.recurrent.lstm_integer import cell_scale_power, check_overflow
+from chef.ops.tflite.recurrent.lstm_operands import (
+    AUX,
+    GATES,
+    INPUT,
+    LAYER_NORM,
+    PEEPHOLE,
+    RECURRENT,
+    STATES,
+    LstmOperands,
+    learned_roles,
+    optional_gate_roles,
+    state_roles,
+)
+from chef.ops.tflite.recurrent.lstm_tflm import TflmCell
+from chef.ops.tflite.recurrent.operands import require_together, warn_of_operand_count
+
+
+class LstmLayer(Layer):
+    operands = ("input", *learned_roles(), *state_roles(), *optional_gate_roles(LAYER_NORM))
+    states = STATES
+    aux_weights = AUX.format("forget")
+    operand_counts: tuple[int, ...] = (20, 24)
+    intermediate_counts: tuple[int, ...] = (5,)  # of the int8 forms
+    hybrid = True
+    intermediates = (*(f"{gate}_gate_sums" for gate in GATES), "hidden")
+
+    def implied_operands(self, op: Node) -> dict[str, None]:
+        """All of them, as the converter lists them: TFLM refuses the older 20."""
+        return dict.fromkeys(role.name for role in self.roles if role.optional)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        warn_of_operand_count(op, *self.operand_counts)
+        for option in "cell_clip", "proj_clip":
+            if not op.options[option] >= 0:
+                raise Invalid(f"{option} is {op.options[option]:g}; it must be positive, or 0 for none", option=option)
+        for prefix in self.directions:
+            lstm = LstmOperands(op, prefix)
+            lstm.check_presence()
+            lstm.check_types()
+            if op.input().type == FLOAT32:
+                self._check_float(lstm)
+            else:
+                self._check_integer(lstm)
+
+    def _check_float(self, lstm: LstmOperands) -> None:
+        op = lstm.op
+        if op.options[fused_activation.OPTION] == "NONE":
+            # Each further term of a float sum moves it to another buffer, which only an activation would copy back.
+            diagonal = lstm.tensor(RECURRENT.format("cell")).rank == 1
+            if (diagonal or lstm.roles(AUX)) and lstm.tensor(INPUT.format("cell")).type == FLOAT32:
+                message = "with diagonal or aux_input weights, the float form needs an activation"
+                raise Unsupported(message, option=fused_activation.OPTION)
+            op.warn("without an activation, the output is made from the cell gate and not the cell state, as in LiteRT")
+        if self.form(lstm) is SparseHybridCell:
+            if op.options["asymmetric_quantize_inputs"]:
+                raise Unsupported("sparse weights take only symmetric inputs", option="asymmetric_quantize_inputs")
+            if not lstm.has("projection_weights"):
+                op.warn("LiteRT crashes on sparse weights without projection_weights")
+            if any(op.input(role).sparsity for role in lstm.roles(RECURRENT)):
+                op.warn("sparse recurrent weights give the state the scale of the input, as in LiteRT")
+        elif any(tensor.sparsity for tensor in op.inputs):
+            op.warn("LiteRT misreads its sparse weights as dense")
+
+    def _check_integer(self, lstm: LstmOperands) -> None:
+        op, form, power = lstm.op, self.form(lstm), cell_scale_power(lstm)
+        if (activation := op.options[fused_activation.OPTION]) != "TANH":
+            op.warn(f"the integer forms always apply TANH, and its activation is {activation}")
+        if power_of_two((cell_state := lstm.tensor("cell_state")).scale) is None:
+            problem = f"the scale {cell_state.scale:g} of {cell_state} is no power of two"
+            if form is not TflmCell:
+                raise Unsupported(problem, operand="cell_state")
+            op.warn(f"{problem}; as in TFLM, its tanh takes it for 2**{power}")
+        check_overflow(lstm, reads_intermediates=form is not TflmCell)
+        if form is TflmCell:
+            if not lstm.is_plain:
+                raise Unsupported("the int16 form needs an input gate, and no peephole, projection or layer norm")
+            if op.arithmetic == "litert":
+                op.warn("LiteRT has no kernel for an int16 input; chef computes it as TFLM does")
+            return
+        if (given := len(op.operator.intermediates)) not in self.intermediate_counts:
+            problem = f"needs {' or '.join(map(str, self.intermediate_counts))} intermediates, and it has {given}"
+            if given or lstm.roles(LAYER_NORM) or lstm.has("projection_weights"):
+                raise Unsupported(f"the int8 form {problem}")
+            op.warn(f"LiteRT {problem}; chef gives the hidden state the quantization of output_state")
+        if form is Cell8x8To8:
+            check_8x8_8(lstm)
+        elif power not in TANH_POWERS:
+            problem = f"LiteRT has no tanh for a cell_state scale of 2**{power}, only for 2**-15 to 2**-9"
+            if "input" not in lstm.gates or (self.input_rank == 2 and power > TANH_POWERS[-1]):
+                raise Unsupported(problem, operand="cell_state")
+            op.warn(f"{problem}; the output is made from the input gate and not the cell state, as there")
+
+    def width(self, op: Node, prefix: str, batch: int, depth: int) -> int:
+        lstm = LstmOperands(op, prefix)
+        lstm.check_shapes(batch, depth)
+        if self.form(lstm) is Cell8x8To16 and lstm.roles(PEEPHOLE):
+            if lstm.outputs < lstm.cells:
+                op.warn(f"the peepholes of a batch cover {lstm.outputs} of its {lstm.cells} cells, as in LiteRT")
+            if lstm.outputs > lstm.cells:
+                op.warn("with more outputs than cells, LiteRT reads past the end of the peepholes")
+        return lstm.outputs
+
+    def quantization(self, op: Node, position: int) -> Quantization | None:
+        """The output is a copy of the output state."""
+        return None if op.input().type.is_float else op.input("output_state").quant
+
+    def form(self, lstm: LstmOperands) -> type[LstmCell]:
+        return FloatCell if lstm.op.input().type == FLOAT32 else Cell8x8To16
+
+    def cell(self, op: Node, prefix: str) -> LstmCell:
+        lstm = LstmOperands(op, prefix)
+        return self.form(lstm)(lstm)
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        return {} if op.input().type.is_float else self.cell(op, "").parameters
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        if kind.is_integer:
+            return lstm_encodings.integer(LstmOperands(op), kind)
+        quantized = (role for prefix in self.directions for role in LstmOperands(op, prefix).hybrid_roles())
+        return {op.input(role): lstm_encodings.WEIGHTS for role in quantized}
+
+    def sharing(self, op: Node) -> Groups:
+        """The output is a copy of the output state, which without a projection is the hidden state."""
+        hidden = () if op.optional("projection_weights") else op.operator.intermediates[len(GATES) :]
+        return [(op.output(), op.input("output_state"), *hidden)]
+
+
+def _has_int8_weights(op: Node, activations: TensorType, weights: int = 2) -> bool:
+    return (op.input().type, op.input(weights).type, op.output().type) == (activations, INT8, activations)
+
+
+@register
+class LSTM(LstmLayer):
+    """One step of a long short-term memory layer, on an input of [batch, depth]."""
+
+    accepts = (FLOAT32, INT8)
+    input_rank = 2
+    intermediate_counts = (5, 12)
+
+    def version(self, op: Node) -> int:
+        if _has_int8_weights(op, INT16):
+            return 5
+        if _has_int8_weights(op, FLOAT32):
+            return 4 if op.options["asymmetric_quantize_inputs"] else 3
+        return 1
+
+    def form(self, lstm: LstmOperands) -> type[LstmCell]:
+        kind, last_weights = lstm.op.input().type, lstm.tensor(INPUT.format("output"))
+        if kind == INT8 and len(lstm.op.operator.intermediates) == 12:
+            return Cell8x8To8
+        if kind == FLOAT32 and last_weights.type != FLOAT32 and last_weights.sparsity:
+            return SparseHybridCell
+        return super().form(lstm)
+
+
+@register
+class UnidirectionalSequenceLSTM(LstmLayer):
+    """A long short-term memory layer over [batch, time, depth], or [time, batch, depth] if `time_major`."""
+
+    accepts = (FLOAT32, INT8, INT16)
+    derived = ("diagonal_recurrent_tensors",)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        form = op.input(INPUT.format("cell")).type, op.options[fused_activation.OPTION]
+        if op.arithmetic == "tflm" and op.input().type == FLOAT32 and form != (FLOAT32, "TANH"):
+            op.warn("TFLM gives wrong values unless the weights are float and the activation is TANH")
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        """The kernel goes by the ranks; the option only raises the version."""
+        roles = LstmOperands(op).roles(RECURRENT)
+        return {"diagonal_recurrent_tensors": any(op.input(role).rank == 1 for role in roles)}
+
+    def version(self, op: Node) -> int:
+        if _has_int8_weights(op, INT16):
+            return 5
+        if op.options["diagonal_recurrent_tensors"]:
+            return 4
+        if _has_int8_weights(op, FLOAT32):
+            return 3 if op.options["asymmetric_quantize_inputs"] else 2
+        return 1
+
+    def form(self, lstm: LstmOperands) -> type[LstmCell]:
+        kind = lstm.op.input().type
+        if kind == INT16 or (kind == INT8 and lstm.op.arithmetic == "tflm" and lstm.is_plain):
+            return TflmCell
+        return super().form(lstm)
+
+
+@register
+class BidirectionalSequenceLSTM(LstmLayer):
+    """Two long short-term memory layers over one sequence, forward and backward."""
+
+    operands = (
+        "input",
+        *learned_roles("fw_"),
+        *learned_roles("bw_"),
+        *state_roles("fw_"),
+        *state_roles("bw_"),
+        "aux_input?",
+        *optional_gate_roles(AUX, "fw_"),
+        *optional_gate_roles(AUX, "bw_"),
+    )
+    results = ("fw_output", "bw_output?")
+    derived = ("merge_outputs",)
+    directions = BOTH_DIRECTIONS
+    operand_counts = (48,)
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        return {"merge_outputs": len(op.results) == 1}
+
+    def check(self, op: Node) -> None:
+        require_together(op, [prefix + self.aux_weights for prefix in self.directions], "aux_input")
+        super().check(op)
+
+    def shapes(self, op: Node) -> Shape | list[Shape]:
+        shapes = super().shapes(op)
+        forward, backward = (LstmOperands(op, prefix) for prefix in self.directions)
+        if (forward.cells, forward.outputs) != (backward.cells, backward.outputs):
+            op.warn("LiteRT needs the same numbers of cells and of outputs in both directions")
+        if op.options["merge_outputs"] and not op.options["time_major"] and op.input().shape[0] > 1:
+            op.warn("with merge_outputs, several batches and no time_major, LiteRT writes past the end of the states")
+        return shapes
+
+    def version(self, op: Node) -> int:
+        """The converter looks at the forward input gate alone, so a hybrid op without that gate stays at 1."""
+        if op.optional(1) and _has_int8_weights(op, FLOAT32, weights=1):
+            return 3 if op.options["asymmetric_quantize_inputs"] else 2
+        return 1

@@ -1,0 +1,158 @@
+"""SVDF: a low-rank filter over time, whose state holds the latest outputs of its feature filters."""
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common import fused_activation, overflow
+from chef.ops.common.checks import require_rank, require_scales, require_type
+from chef.ops.encodings import Encoding, Encodings
+from chef.ops.registry import register
+from chef.ops.roles import bias, state, weights
+from chef.ops.tflite.recurrent import floats
+from chef.ops.tflite.recurrent.integers import (
+    Multiplier,
+    Parameters,
+    exact_product,
+    float32_ratio,
+    largest_raised_sum,
+    saturate,
+)
+from chef.ops.tflite.recurrent.operands import check_float_or_hybrid, require_shape, warn_of_empty, warn_of_fixed_state
+
+
+@register
+class SVDF(OpChef):
+    """Filters the input, remembers the results, weighs them over time, and sums each `rank` filters into a unit."""
+
+    operands = ("input", weights("weights_feature"), weights("weights_time"), bias(), state("state"))
+    defaults = {"rank": 1}
+    accepts = (FLOAT32, INT8)
+    side_effects = True
+    hybrid = True
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        warn_of_fixed_state(op)
+        if op.input().type == FLOAT32:
+            check_float_or_hybrid(op, ["weights_feature", "weights_time"])
+            require_type(op, "bias", FLOAT32)
+            require_type(op, "state", FLOAT32)
+            return
+        require_type(op, "weights_feature", INT8)
+        require_type(op, "weights_time", INT16, INT8)
+        require_type(op, "bias", INT32)
+        require_type(op, "state", op.input("weights_time").type)
+        x, feature, time, memory = map(op.input, ("input", "weights_feature", "weights_time", "state"))
+        require_scales(x, feature, time, memory, op.output())
+        overflow.warn_if_reached(op, largest_raised_sum(x, feature, memory.scale))
+        overflow.warn_if_reached(op, largest_raised_sum(memory, time, op.output().scale))
+        offsets, wanted = op.optional("bias"), memory.scale * time.scale
+        if op.arithmetic == "tflm" and offsets and not abs(offsets.scale - wanted) < 1e-5:
+            op.warn(f"TFLM refuses {offsets} unless its scale is {wanted:.6g}, not {offsets.scale:.6g}")
+        if op.arithmetic == "litert" and op.input("state").type == INT8:
+            op.warn("LiteRT misreads an int8 state and weights_time as int16; chef computes them as TFLM does")
+        elif op.arithmetic == "litert" and (activation := op.options[fused_activation.OPTION]) != "RELU":
+            op.warn(f"LiteRT refuses the int8 form with the activation {activation}: it needs RELU, and applies none")
+
+    def shapes(self, op: Node) -> Shape:
+        batch, depth = require_rank(op, "input", 2)
+        filters, memory = require_rank(op, "weights_feature", 2)[0], require_rank(op, "weights_time", 2)[1]
+        rank = op.options["rank"]
+        if rank < 1 or filters % rank:
+            message = f"rank {rank} must be positive and divide the {filters} filters of {op.input('weights_feature')}"
+            raise Invalid(message, option="rank")
+        if not memory:
+            raise Invalid(f"{op.input('weights_time')} leaves no memory for the input", operand="weights_time")
+        require_shape(op, "weights_feature", (filters, depth), "filters, input depth")
+        require_shape(op, "weights_time", (filters, memory), "filters, memory")
+        require_shape(op, "bias", (filters // rank,), "filters / rank")
+        require_shape(op, "state", (batch, filters * memory), "batch, filters * memory")
+        warn_of_empty(op, "state")
+        return batch, filters // rank
+
+    def version(self, op: Node) -> int:
+        if op.input().type == INT8:
+            return 3
+        if (op.input().type, op.input("weights_feature").type, op.output().type) == (FLOAT32, INT8, FLOAT32):
+            return 4 if op.options["asymmetric_quantize_inputs"] else 2
+        return 1
+
+    def multiply_adds(self, op: Node) -> int:
+        return op.input().shape[0] * (op.input("weights_feature").size + op.input("weights_time").size)
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        if op.input().type != INT8:
+            return {}
+        feature, time = _multipliers(op)
+        offsets = {"input_offset": -op.input().zero_point, "output_offset": op.output().zero_point}
+        return {**feature.named("feature"), **time.named("time"), **offsets, "state_offset": _state_zero_point(op)}
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        found = super().encodings(op, kind)
+        if kind.is_integer:
+            time, memory = op.input("weights_time"), op.input("state")
+            # Ten bits, as the converter has it, so that the sums over time fit 32.
+            found |= {time: Encoding(INT16, reach=512), memory: Encoding(INT16)}
+            if offsets := op.optional("bias"):
+                found[offsets] = Encoding(INT32, factors=(memory, time))
+        return found
+
+    def prepare(self, op: Node) -> Kernel:
+        return _integer_kernel(op) if op.input().type == INT8 else _float_kernel(op)
+
+
+def _remember(state: Array, features: Array, memory: int) -> Array:
+    """Each filter drops its oldest value. Returns the new state as [batch, filters, memory]."""
+    history = np.concatenate([state.reshape(*features.shape, memory)[..., 1:], features[..., None]], axis=-1)
+    state[...] = history.reshape(state.shape)
+    return history
+
+
+def _units(op: Node, history: Array, weights_time: Array) -> Array:
+    return np.einsum("bfm,fm->bf", history, weights_time).reshape(*op.output().shape, op.options["rank"]).sum(axis=-1)
+
+
+def _float_kernel(op: Node) -> Kernel:
+    filtered, weights_time = floats.product(op, ["weights_feature"]), floats.real_weights(op, "weights_time")
+    offsets = op.value("bias") if op.optional("bias") else np.float32(0)
+    activation = fused_activation.function(op)
+
+    def run(x: Array, _feature: Array, _time: Array, _bias: Array | None, state: Array) -> Array:
+        history = _remember(state, filtered(x), weights_time.shape[1])
+        return activation(_units(op, history, weights_time) + offsets)
+
+    return run
+
+
+def _multipliers(op: Node) -> tuple[Multiplier, Multiplier]:
+    """From the feature products to the state, and from the time products to the output."""
+    state_scale = op.input("state").scale
+    return (
+        Multiplier.of(float32_ratio(op.input().scale, op.input("weights_feature").scale, state_scale)),
+        Multiplier.of(float32_ratio(state_scale, op.input("weights_time").scale, op.output().scale)),
+    )
+
+
+def _state_zero_point(op: Node) -> int:
+    """LiteRT's kernel passes over it."""
+    return op.input("state").zero_point if op.arithmetic == "tflm" or op.input("state").type == INT8 else 0
+
+
+def _integer_kernel(op: Node) -> Kernel:
+    """Neither runtime applies the activation: a RELU is left to the range of the output."""
+    filtered = exact_product(op.value("weights_feature"), op.input().zero_point)
+    weights_time = op.value("weights_time").astype(np.int64)
+    offsets = op.value("bias") if op.optional("bias") else 0
+    to_state, to_output = _multipliers(op)
+    zero_point, bits = _state_zero_point(op), op.input("state").type.bits
+
+    def run(x: Array, _feature: Array, _time: Array, _bias: Array | None, state: Array) -> Array:
+        # TFLM adds the zero point after it saturates, so the sum may wrap.
+        features = (saturate(to_state(filtered(x)), bits) + zero_point).astype(state.dtype)
+        history = _remember(state, features, weights_time.shape[1]).astype(np.int64) - zero_point
+        steps = to_output(_units(op, history, weights_time) + offsets)
+        return saturate(steps + op.output().zero_point, 8).astype(np.int8)
+
+    return run

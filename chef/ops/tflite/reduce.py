@@ -1,0 +1,278 @@
+"""Reductions over a list of axes, and the running sum along one."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from chef.errors import Unsupported
+from chef.model.tensor import Tensor
+from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
+from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
+from chef.ops.base import Kernel, Node
+from chef.ops.common import overflow
+from chef.ops.common.along_axes import AlongAxes
+from chef.ops.common.checks import require_fixed, require_scales, require_type, resolve_axis
+from chef.ops.custom.base import TflchefCustom
+from chef.ops.encodings import FLOATS
+from chef.ops.registry import register
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import Operation
+
+_NARROW = (UINT8, INT8, INT16)
+_NUMBERS = (FLOAT32, INT32, INT64, *_NARROW)
+
+# From a matrix that has the terms of each result in a column, in the order of the input, to the results.
+Reducer = Callable[[Array], Array]
+
+
+def _fold(ufunc: np.ufunc, terms: Array) -> Array:
+    """Strictly from first to last, so that floats round as in LiteRT. NumPy would sum a lone column pairwise."""
+    if len(terms) and terms.shape[1] == 1:
+        return ufunc.accumulate(terms, 0, terms.dtype)[-1].copy()
+    return ufunc.reduce(np.ascontiguousarray(terms), 0, terms.dtype)
+
+
+def _stored(steps: Array, result: Tensor) -> Array:
+    low, high = result.type.range
+    return np.minimum(np.maximum((steps + result.zero_point).astype(np.int32), low), high).astype(result.type.dtype)
+
+
+def _scaled_sum(op: Node, count: int, divisor: int) -> Reducer:
+    """The quantized sum over `divisor`, which goes into the multiplier: there is no division at run time."""
+    x, result = op.input(), op.output()
+    q, shift = map(int, quantize_multiplier(x.scale / result.scale))
+    room = min(divisor.bit_length() - 1, 31 + shift)
+    q, shift = (q << room) // divisor, shift - room
+    offset, gain = np.int64(count * x.zero_point), 2.0**shift if shift > 0 else 0
+    scale = overflow.watched(op, lambda sums: multiply_by_quantized(sums, q, shift), gain, count * overflow.reach(x))
+    return lambda terms: _stored(scale(np.add.reduce(terms, 0, np.int32) - offset), result)
+
+
+class Reduction(AlongAxes):
+    table: str | None = "ReducerOptions"
+    accepts: Sequence[TensorType] = (*_NUMBERS, BOOL)
+    axis_types: Sequence[TensorType] = (INT32,)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "axis", *self.axis_types)
+        for tensor in op.input(), op.output():
+            if tensor.type == INT16 and tensor.zero_point:
+                op.warn(f"LiteRT refuses {tensor}, whose zero point is {tensor.zero_point} and not 0")
+
+    def axes(self, op: Node) -> list[int]:
+        """An axis may be named twice, and a scalar ignores them all."""
+        rank = op.input().rank
+        return sorted({resolve_axis(axis, rank) for axis in op.integers("axis")}) if rank else []
+
+    def shapes(self, op: Node) -> Shape:
+        axes, sizes = self.axes(op), enumerate(op.input().shape)
+        if op.options.get("keep_dims"):
+            return tuple(1 if axis in axes else size for axis, size in sizes)
+        return tuple(size for axis, size in sizes if axis not in axes)
+
+    def prepare(self, op: Node) -> Kernel:
+        axes, shape, result = self.axes(op), op.input().shape, op.output()
+        order = axes + [axis for axis in range(len(shape)) if axis not in axes]
+        if not result.size:
+            return lambda x, _: np.empty(result.shape, x.dtype)
+        count = math.prod(shape[axis] for axis in axes)
+        reduce, matrix = self.reducer(op, count), (count, result.size)
+        return lambda x, _: reduce(x.transpose(order).reshape(matrix)).reshape(result.shape)
+
+    def reducer(self, op: Node, count: int) -> Reducer:
+        """`count` is the number of terms in each result, and may be 0."""
+        raise NotImplementedError
+
+
+@register
+class Mean(Reduction):
+    """The mean over the axes. Plain integers round toward zero."""
+
+    accepts = _NUMBERS
+    versions = {INT8: 2, INT16: 3}
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type in _NARROW:
+            require_scales(op.input(), op.output())
+
+    def reducer(self, op: Node, count: int) -> Reducer:
+        kind = op.input().type
+        if kind == FLOAT32:
+            return lambda terms: _fold(np.add, terms) / np.float32(count)
+        if not count:
+            return lambda terms: np.zeros(terms.shape[1], terms.dtype)
+        if kind in _NARROW:
+            return _scaled_sum(op, count, count)
+
+        def truncated_mean(terms: Array) -> Array:
+            total = np.add.reduce(terms, 0, np.int64)
+            return ((total - np.fmod(total, count)) // count).astype(terms.dtype)
+
+        return truncated_mean
+
+
+@register
+class Sum(Reduction):
+    """The sum over the axes."""
+
+    versions = {INT8: 2}
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type in _NARROW:
+            require_scales(op.input(), op.output())
+
+    def reducer(self, op: Node, count: int) -> Reducer:
+        if op.input().type in _NARROW and count:
+            return _scaled_sum(op, count, 1)
+        return lambda terms: _fold(np.add, terms)
+
+
+@register
+class ReduceProd(Reduction):
+    """The product over the axes."""
+
+    versions = {INT8: 2, INT16: 2}
+    real_types = (*FLOATS, INT8, INT16)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if (x := op.input()).is_quantized:
+            if x.type not in (INT8, INT16):
+                raise Unsupported(f"{x} is quantized, and only int8 and int16 may be", operand=0)
+            require_scales(x, op.output())
+
+    def shapes(self, op: Node) -> Shape:
+        x, scale = op.input(), op.output().scale
+        if x.type in _NARROW and x.scale > 0 and scale > 0 and x.size:
+            # After one factor. What further ones do depends on the data, as in any product.
+            count = math.prod(x.shape[axis] for axis in self.axes(op))
+            overflow.warn_if_reached(op, overflow.reach(x) * x.scale / scale ** (1 / count))
+        return super().shapes(op)
+
+    def reducer(self, op: Node, count: int) -> Reducer:
+        x, result = op.input(), op.output()
+        if not x.is_quantized:
+            return lambda terms: _fold(np.multiply, terms)
+        if not count:
+            raise Unsupported(f"{x} has no elements, and the quantized product of none is undefined", operand=0)
+        # Each factor takes an equal share of the rescaling, which keeps the running product within 32 bits.
+        q, shift = quantize_multiplier(x.scale / result.scale ** (1 / count))
+
+        def product(terms: Array) -> Array:
+            factors = terms.astype(np.int64) - x.zero_point
+            running = factors[0]
+            for factor in factors[1:]:  # each step rounds what the one before it gave
+                running = multiply_wide_by_quantized(running * factor, q, shift)
+            return _stored(multiply_wide_by_quantized(running, q, shift), result)
+
+        return product
+
+
+class Extreme(Reduction):
+    versions = {INT8: 2, INT16: 3}
+    shares_quantization = True
+    largest: bool
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type in _NARROW:
+            require_fixed(op)
+            if op.output().scale and not op.input().is_quantized:
+                op.warn(f"LiteRT refuses {op.output()}, which has a scale where {op.input()} has none")
+
+    def reducer(self, op: Node, count: int) -> Reducer:
+        x, pick = op.input(), np.fmax if self.largest else np.fmin
+        if x.type == FLOAT32:
+            low, high = float(np.finfo(np.float32).min), float(np.finfo(np.float32).max)
+        else:
+            low, high = (False, True) if x.type == BOOL else x.type.range
+        if x.size and len(self.axes(op)) == x.rank and op.arithmetic == "litert":
+            # Over all axes LiteRT starts from the first element, so an infinity survives, and a NaN in that place.
+            return lambda terms: np.where(np.isnan(terms[0]), terms[0], pick.reduce(terms, 0))
+        return lambda terms: pick.reduce(terms, 0, initial=low if self.largest else high)
+
+
+register(Extreme("ReduceMax", largest=True, __doc__="The largest element over the axes."))
+register(Extreme("ReduceMin", largest=False, __doc__="The smallest element over the axes."))
+
+
+class Logical(Reduction):
+    accepts = (BOOL,)
+    ufunc: np.ufunc
+
+    def reducer(self, op: Node, count: int) -> Reducer:
+        return lambda terms: self.ufunc.reduce(terms, 0)
+
+
+register(Logical("ReduceAny", ufunc=np.logical_or, __doc__="Whether any element over the axes is true."))
+register(Logical("ReduceAll", ufunc=np.logical_and, __doc__="Whether every element over the axes is true."))
+
+
+@register
+class All(TflchefCustom, Logical):
+    """TensorFlow's All: whether every element over the axes is true."""
+
+    table = None
+    axis_types = (INT32, INT64)
+    ufunc = np.logical_and
+
+    def tflchef_payload(self, operation: "Operation") -> bytes:
+        from flatbuffers import flexbuffers
+
+        builder = flexbuffers.Builder()
+        with builder.Map():
+            builder.Int("Tidx", 2)
+            builder.Bool("keep_dims", operation.all_options.keep_dims)
+        return bytes(builder.Finish())
+
+
+@register
+class CumSum(AlongAxes):
+    """The running sum along an axis. `exclusive` leaves each element out of its own sum."""
+
+    accepts = (FLOAT32, INT32, INT64, INT8)
+    needs_symmetry = True
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "axis", INT32)
+        if op.input().type == INT8:
+            require_scales(op.input(), op.output())
+            overflow.warn_if_reached(op, overflow.reach(op.input()) * max(op.input().scale / op.output().scale, 2**19))
+            if op.arithmetic == "litert":
+                op.warn("LiteRT has no int8 kernel for it; the values are those of TensorFlow Lite Micro")
+
+    def shapes(self, op: Node) -> Shape:
+        if op.input("axis").is_constant:
+            self.only_axis(op)
+        elif op.input("axis").size != 1:
+            op.warn(f"LiteRT refuses {op.input('axis')}, which must hold one axis")
+        return op.input().shape
+
+    def prepare(self, op: Node) -> Kernel:
+        axis, x, result = self.only_axis(op), op.input(), op.output()
+        step = -1 if op.options["reverse"] else 1
+        lag = int(op.options["exclusive"])
+
+        def running_sum(values: Array) -> Array:
+            sums = np.zeros(values.shape, values.dtype)
+            terms, target = (np.moveaxis(array, axis, 0)[::step] for array in (values, sums))
+            np.cumsum(terms[: len(terms) - lag], 0, values.dtype, out=target[lag:])
+            return sums
+
+        if x.type != INT8:
+            return lambda values, _: running_sum(values)
+        q, shift = quantize_multiplier(x.scale / (2**19 * result.scale))
+
+        def quantized(values: Array, _: Array) -> Array:
+            # TFLM's sum starts from the value of a stored 0, not from zero.
+            steps = running_sum(values.astype(np.int64) - x.zero_point) - x.zero_point
+            return _stored(multiply_by_quantized(steps << 19, q, shift), result)
+
+        return quantized

@@ -1,0 +1,152 @@
+"""Ops that put the same elements in another order."""
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.tensor import Quantization
+from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT4, Array, Shape
+from chef.ops.base import Kernel, Node
+from chef.ops.common.checks import require_rank
+from chef.ops.common.movement import (
+    COMMON,
+    FLOAT8,
+    INDEX,
+    WORDS,
+    Movement,
+    axis_of,
+    declared_shape,
+    exactly,
+    require_shape,
+    warn_above_rank,
+    warn_if_empty,
+)
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+
+@register
+class Transpose(Movement):
+    """Axis i of the result is axis perm[i] of the input."""
+
+    operands = ("input", setting("perm"))
+    accepts = (*WORDS, INT4, UINT4)
+    versions = {INT8: 2, BOOL: 3, INT16: 5, INT4: 7, BFLOAT16: 8, FLOAT16: 9}
+
+    def version(self, op: Node) -> int:
+        rank = op.input().rank
+        return max(super().version(op), 8 if rank > 6 else {5: 4, 6: 6}.get(rank, 1))
+
+    def _permutation(self, op: Node) -> list[int]:
+        x = op.input()
+        require_shape(op, "perm", (x.rank,))
+        axes = [axis_of(x, axis, operand="perm") for axis in op.integers("perm")]
+        if len(set(axes)) != x.rank:
+            raise Invalid(f"the permutation {op.integers('perm')} repeats an axis of {x}", operand="perm")
+        return axes
+
+    def shapes(self, op: Node) -> Shape:
+        warn_above_rank(op, 8)
+        if op.input().rank == 0:
+            op.warn("LiteRT leaves the result of a scalar unwritten")
+        return tuple(op.input().shape[axis] for axis in self._permutation(op))
+
+    def prepare(self, op: Node) -> Kernel:
+        axes = self._permutation(op)
+        return lambda x, perm: x.transpose(axes).copy()
+
+    def quantization(self, op: Node, position: int) -> Quantization | None:
+        quant = op.input().quant
+        if quant is None or len(quant.scale) < 2 or not op.input("perm").is_constant:
+            return quant
+        channel_axis = axis_of(op.input(), quant.quantized_dimension)
+        return quant._replace(quantized_dimension=self._permutation(op).index(channel_axis))
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if position == 0:
+            return None
+        shape = op.input().shape
+        wanted = declared_shape(op, len(shape)) or shape
+        # Pair the axes of both shapes in the order of their sizes.
+        return exactly(np.argsort(shape, kind="stable")[np.argsort(wanted, kind="stable").argsort()])
+
+
+@register
+class ReverseV2(Movement):
+    """Reverses the order of the elements along each of the axes."""
+
+    operands = ("input", setting("axis"))
+    accepts = (*COMMON, BOOL, BFLOAT16)
+    versions = {BOOL: 2, INT8: 3, **dict.fromkeys(FLOAT8, 4)}
+
+    def _axes(self, op: Node) -> list[int]:
+        axes = sorted(axis_of(op.input(), axis, operand="axis") for axis in op.integers("axis"))
+        if len(set(axes)) != len(axes):
+            raise Invalid(f"{op.integers('axis')} repeats an axis of {op.input()}", operand="axis")
+        if axes and axes[-1] - axes[0] >= len(axes):
+            op.warn(f"LiteRT reverses only neighbouring axes, and refuses {axes}")
+        return axes
+
+    def shapes(self, op: Node) -> Shape:
+        require_rank(op, "axis", 1)
+        warn_above_rank(op, 8)
+        warn_if_empty(op)
+        if not op.input("axis").size:
+            op.warn(f"LiteRT crashes on {op.input('axis')}, which names no axis")
+        elif op.input("axis").is_constant:
+            self._axes(op)
+        return op.input().shape
+
+    def prepare(self, op: Node) -> Kernel:
+        axes = tuple(self._axes(op))
+        return lambda x, axis: np.flip(x, axes).copy()
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return exactly(np.arange(op.input("axis").size)) if position else None
+
+
+@register
+class ReverseSequence(Movement):
+    """Reverses the first seq_lengths[b] elements along `seq_dim`, for each b along `batch_dim`."""
+
+    operands = ("input", setting("seq_lengths"))
+    accepts = tuple(kind for kind in COMMON if kind != INT8)
+    setting_types = {"seq_lengths": INDEX}
+
+    def _axes(self, op: Node) -> tuple[int, int]:
+        """Of the batch and of the sequence."""
+        for option in ("batch_dim", "seq_dim"):
+            if not 0 <= op.options[option] < op.input().rank:
+                raise Invalid(f"{option} {op.options[option]} is out of range for {op.input()}", option=option)
+        if op.options["batch_dim"] == op.options["seq_dim"]:
+            raise Invalid(f"batch_dim and seq_dim are both {op.options['seq_dim']}", option="seq_dim")
+        return op.options["batch_dim"], op.options["seq_dim"]
+
+    def shapes(self, op: Node) -> Shape:
+        batch_axis, sequence_axis = self._axes(op)
+        require_shape(op, "seq_lengths", (op.input().shape[batch_axis],))
+        if op.input("seq_lengths").is_constant and op.input().size:
+            with op.warning_of_failure():
+                _check_lengths(op.value("seq_lengths"), op.input().shape[sequence_axis])
+        warn_if_empty(op)
+        return op.input().shape
+
+    def prepare(self, op: Node) -> Kernel:
+        if not op.input().size:
+            return lambda x, lengths: x
+        axes = self._axes(op)
+        batches, steps = np.ogrid[tuple(slice(op.input().shape[axis]) for axis in axes)]
+
+        def reverse_sequence(x: Array, lengths: Array) -> Array:
+            _check_lengths(lengths, steps.size)
+            sources = np.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)
+            return np.moveaxis(np.moveaxis(x, axes, (0, 1))[batches, sources], (0, 1), axes).copy()
+
+        return reverse_sequence
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return Domain(0, op.input().shape[self._axes(op)[1]]) if position else None
+
+
+def _check_lengths(lengths: Array, steps: int) -> None:
+    if lengths.max() > steps:
+        raise Invalid(f"a length of {lengths.max()} passes the end of a sequence of {steps}", operand="seq_lengths")

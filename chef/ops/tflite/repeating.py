@@ -1,0 +1,124 @@
+"""Ops that repeat a tensor."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.types import BOOL, COMPLEX128, FLOAT16, INT8, INT16, STRING, Shape
+from chef.ops.base import Kernel, Node
+from chef.ops.common.checks import require_rank
+from chef.ops.common.movement import FLOAT8, INDEX, WORDS, Movement, declared_shape, exactly, sizes
+from chef.ops.custom.base import TflchefCustom
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+if TYPE_CHECKING:
+    from chef.ops.context import Context
+    from chef.schemas.messages import Operation
+
+
+@register
+class BroadcastTo(Movement):
+    """Repeats the input along new leading axes and axes of size 1, to the given shape."""
+
+    operands = ("input", setting("shape"))
+    accepts = (*WORDS, COMPLEX128)
+    setting_types = {"shape": INDEX}
+    versions = {INT8: 3, INT16: 3, **dict.fromkeys(FLOAT8, 4)}
+
+    def version(self, op: Node) -> int:
+        return max(super().version(op), 2)  # LiteRT refuses version 1, which had another builtin code
+
+    def shapes(self, op: Node) -> Shape:
+        x, shape = op.input(), sizes(op, "shape")
+        if x.rank > len(shape) or any(size not in (1, wanted) for size, wanted in zip(x.shape[::-1], shape[::-1])):
+            raise Invalid(f"{x} does not broadcast to {list(shape)}", operand="shape")
+        return shape
+
+    def prepare(self, op: Node) -> Kernel:
+        result_shape = op.output().shape
+        return lambda x, shape: np.full(result_shape, x)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if position == 0:
+            return None
+        x, rank = op.input(), op.input("shape").size
+        return exactly(declared_shape(op, rank) or (2,) * (rank - x.rank) + x.shape)
+
+
+@register
+class CustomBroadcastTo(TflchefCustom, BroadcastTo):
+    """TensorFlow's BroadcastTo, as a custom op."""
+
+    name = "BroadcastTo"
+
+    def version(self, op: Node) -> int:
+        return 1
+
+    def tflchef_payload(self, operation: "Operation") -> bytes:
+        return b""
+
+    def build(self, ctx: "Context") -> None:
+        super().build(ctx)
+        # tflchef has two ops of this name, and writes the custom one with the empty table of the builtin.
+        if ctx.tflchef and not ctx.chefop.WhichOneof("payload"):
+            ctx.tflop.options_table, ctx.tflop.options = "BroadcastToOptions", {}
+
+
+@register
+class Tile(Movement):
+    """Repeats the whole input multiples[i] times along axis i."""
+
+    operands = ("input", setting("multiples"))
+    accepts = (*WORDS, STRING)
+    setting_types = {"multiples": INDEX}
+    versions = {STRING: 2, INT8: 3}
+
+    def shapes(self, op: Node) -> Shape:
+        shape = op.input().shape
+        return tuple(size * times for size, times in zip(shape, sizes(op, "multiples", len(shape))))
+
+    def prepare(self, op: Node) -> Kernel:
+        if not (result := op.output()).size:
+            return lambda x, multiples: np.empty(result.shape, x.dtype)
+        times = op.integers("multiples")
+        return lambda x, multiples: np.tile(x, times)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if position == 0:
+            return None
+        shape = op.input().shape
+        wanted = declared_shape(op, len(shape)) or shape
+        return exactly([max(after // max(before, 1), 1) for before, after in zip(shape, wanted)])
+
+
+@register
+class Fill(Movement):
+    """A tensor of the given shape with one value everywhere."""
+
+    operands = (setting("dims"), "value")
+    lead = 1
+    accepts = (*WORDS, STRING)
+    setting_types = {"dims": (*INDEX, INT8, INT16)}
+    versions = {BOOL: 2, STRING: 2, INT8: 3, INT16: 3, FLOAT16: 4, **dict.fromkeys(FLOAT8, 5)}
+    verifies_quantization = needs_symmetric_int16 = True
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input("dims").type not in INDEX and op.arithmetic == "litert":
+            op.warn(f"only TFLM takes {op.input('dims')}; LiteRT needs int32 or int64")
+
+    def shapes(self, op: Node) -> Shape:
+        require_rank(op, "value", 0)
+        return sizes(op, "dims")
+
+    def prepare(self, op: Node) -> Kernel:
+        shape = op.output().shape
+        return lambda dims, value: np.full(shape, value)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if position != 0:
+            return None
+        shape = declared_shape(op, op.input("dims").size)
+        return Domain(1, 4) if shape is None else exactly(shape)

@@ -1,0 +1,191 @@
+"""Ops that give the same elements another shape, and ops that tell shapes."""
+
+import math
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model import types
+from chef.model.types import INT32, STRING, Array, TensorType
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_rank, same_type
+from chef.ops.common.movement import INDEX, Movement, axis_of, exactly, inserted, single_integer, warn_above_rank
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+if TYPE_CHECKING:
+    from chef.ops.context import Context
+
+
+class _View(Movement):
+    accepts = ()
+
+    def prepare(self, op: Node) -> Kernel:
+        shape = op.output().shape
+        return lambda x, *settings: x.reshape(shape)
+
+
+@register
+class Reshape(_View):
+    """The same elements in the shape that the second operand, or else `new_shape`, gives. One size may be -1."""
+
+    operands = ("input", setting("shape?"))
+    setting_types = {"shape": tuple(TensorType)}
+    omits_empty_table = True  # OpenVINO refuses one
+
+    def shapes(self, op: Node) -> types.Shape:
+        x, operand = op.input(), op.optional("shape")
+        # Old converters left a placeholder operand, so LiteRT passes over any that is not an int32 vector.
+        if operand and operand.rank == 1 and operand.type == INT32:
+            return self._resolved(op, op.integers("shape"), operand="shape")
+        new_shape = list(op.options["new_shape"])
+        if len(new_shape) > 8:
+            op.warn(
+                f"LiteRT takes up to 8 sizes in new_shape, and refuses {len(new_shape)}; a shape operand may have more"
+            )
+        if new_shape or x.size == 1:
+            # Old converters could not write an empty list either, and spelled a scalar [0].
+            return self._resolved(op, [] if new_shape == [0] else new_shape, option="new_shape")
+        if op.output().size != x.size:
+            raise Invalid(f"it needs an int32 vector as its shape operand, or new_shape, to reshape {x}")
+        if op.arithmetic != "tflm":
+            op.warn("it has no int32 shape operand and no new_shape; LiteRT refuses it, and TFLM trusts the result")
+        return op.output().shape
+
+    def _resolved(self, op: Node, wanted: list[int], **blame: str) -> types.Shape:
+        x = op.input()
+        if wanted.count(-1) > 1 or min(wanted, default=0) < -1:
+            raise Invalid(f"the shape {wanted} may have one -1, and no other negative size", **blame)
+        # Where both shapes have a 0, the other sizes settle the -1.
+        available = math.prod(filter(None, x.shape)) if 0 in wanted else x.size
+        rest = available // math.prod(size for size in wanted if size > 0)
+        shape = tuple(rest if size == -1 else size for size in wanted)
+        if math.prod(shape) != x.size:
+            raise Invalid(f"the {x.size:,} elements of {x} do not fit the shape {wanted}", **blame)
+        return shape
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if position == 0:
+            return None
+        size, rank, result = op.input().size, op.input("shape").size, op.output()
+        return exactly(result.shape if (result.size, result.rank) == (size, rank) else [1] * (rank - 1) + [size])
+
+    def build(self, ctx: "Context") -> None:
+        super().build(ctx)
+        if ctx.chefop.HasField("reshape_options"):
+            return
+        if ctx.tflchef:
+            ctx.tflop.options = None  # tflchef names the table, and writes none
+        elif not ctx.chefop.options_table:
+            ctx.tflop.options = ctx.tflop.options_table = None
+
+    def recover(self, ctx: "Context") -> None:
+        super().recover(ctx)
+        if ctx.tflop.options_table is None:
+            ctx.chefop.ClearField("no_options")
+        elif ctx.tflop.options_table == self.table and ctx.tflop.options is not None:
+            ctx.chefop.reshape_options.SetInParent()
+
+
+@register
+class Squeeze(_View):
+    """Removes the axes of size 1 that `squeeze_dims` lists, or all of them if it is empty."""
+
+    versions = {STRING: 2}
+
+    def shapes(self, op: Node) -> types.Shape:
+        x = op.input()
+        warn_above_rank(op, 8)
+        axes = {axis_of(x, axis, option="squeeze_dims") for axis in op.options["squeeze_dims"]}
+        for axis in axes:
+            if x.shape[axis] != 1:
+                raise Invalid(f"axis {axis} of {x} has size {x.shape[axis]}, not 1", option="squeeze_dims")
+        return tuple(size for axis, size in enumerate(x.shape) if (axis not in axes if axes else size != 1))
+
+
+@register
+class ExpandDims(_View):
+    """Inserts an axis of size 1."""
+
+    operands = ("input", setting("axis"))
+    setting_types = {"axis": INDEX}
+    verifies_quantization = needs_symmetric_int16 = True
+
+    def shapes(self, op: Node) -> types.Shape:
+        x = op.input()
+        return inserted(x.shape, axis_of(x, single_integer(op, "axis"), new=True, operand="axis"), 1)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        x = op.input()
+        fitting = (axis for axis in range(x.rank + 1) if inserted(x.shape, axis, 1) == op.output().shape)
+        return exactly(next(fitting, 0)) if position else None
+
+
+@register
+class Shape(OpChef):
+    """The sizes of the input's axes."""
+
+    accepts = ()
+    reads_shapes_only = True
+    derived = ("out_type",)
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        return {"out_type": (op.declared_type() or INT32).name}
+
+    def types(self, op: Node) -> TensorType:
+        if (kind := op.options["out_type"]) not in INDEX:
+            raise Invalid(f"out_type is {kind}, and must be INT32 or INT64", option="out_type")
+        return TensorType(kind)
+
+    def shapes(self, op: Node) -> tuple[int]:
+        return (op.input().rank,)
+
+    def prepare(self, op: Node) -> Kernel:
+        dtype = op.output().type.dtype
+        return lambda x: np.array(x.shape, dtype)
+
+
+@register
+class Rank(OpChef):
+    """The number of the input's axes."""
+
+    accepts = ()
+    reads_shapes_only = True
+
+    def types(self, op: Node) -> TensorType:
+        return INT32
+
+    def shapes(self, op: Node) -> tuple[()]:
+        return ()
+
+    def prepare(self, op: Node) -> Kernel:
+        return lambda x: np.array(x.ndim, np.int32)
+
+
+@register
+class BroadcastArgs(OpChef):
+    """The shape to which two shapes broadcast."""
+
+    operands = (setting("shape1"), setting("shape2"))
+    accepts = INDEX
+
+    def types(self, op: Node) -> TensorType:
+        return same_type(*op.inputs)
+
+    def shapes(self, op: Node) -> tuple[int, ...]:
+        return max(require_rank(op, "shape1", 1), require_rank(op, "shape2", 1))
+
+    def prepare(self, op: Node) -> Kernel:
+        def broadcast_args(first: Array, second: Array) -> Array:
+            pairs = list(zip_longest(first[::-1].tolist(), second[::-1].tolist(), fillvalue=1))
+            if any(a != b and 1 not in (a, b) for a, b in pairs):
+                raise Invalid(f"the shapes {first.tolist()} and {second.tolist()} do not broadcast")
+            return np.array([b if a == 1 else a for a, b in reversed(pairs)], first.dtype)
+
+        return broadcast_args
+
+    def domain(self, op: Node, position: int) -> Domain:
+        # Any two shapes of ones and twos broadcast, and a shape of ones broadcasts with every other.
+        return Domain(1, 1 if op.input(1 - position).is_constant else 2)

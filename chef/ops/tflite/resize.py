@@ -1,0 +1,185 @@
+"""Resizing images to a height and width that an operand gives."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from chef import limits
+from chef.errors import Invalid
+from chef.model.types import (
+    BFLOAT16,
+    BOOL,
+    FLOAT16,
+    FLOAT32,
+    INT8,
+    INT16,
+    INT32,
+    UINT8,
+    UINT16,
+    UINT32,
+    Array,
+    Shape,
+    TensorType,
+)
+from chef.numerics.fixed_point import round_half_away
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_rank, require_type, warn_if_not_fixed
+from chef.ops.common.movement import FLOAT8
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+_ONE = 1 << 10  # a pixel, in the fixed point of int8 and int16
+
+
+class Axis(NamedTuple):
+    """The height or the width."""
+
+    size: int
+    new_size: int
+    align_corners: bool
+    half_pixel_centers: bool
+
+    @property
+    def spans(self) -> tuple[int, int]:
+        """A distance in the input, and the same in the result."""
+        if self.align_corners and self.new_size > 1:
+            return self.size - 1, self.new_size - 1
+        return self.size, self.new_size
+
+    def places(self) -> Array:
+        """Where each new pixel lies in the input, in float32; with half-pixel centers, counted from the edge."""
+        scale = np.float32(self.spans[0]) / np.float32(self.spans[1])
+        return (np.arange(self.new_size).astype(np.float32) + np.float32(self.half_pixel_centers / 2)) * scale
+
+
+class Neighbors(NamedTuple):
+    """For each new pixel along an axis, the input pixels before and after it, and the weight of each."""
+
+    indices: tuple[Array, Array]
+    weights: tuple[Array, Array]
+
+
+def _float_neighbors(axis: Axis) -> Neighbors:
+    places = axis.places() - np.float32(axis.half_pixel_centers / 2)
+    before, after = (np.clip(side(places), 0, axis.size - 1) for side in (np.floor, np.ceil))
+    return Neighbors((before.astype(np.intp), after.astype(np.intp)), (1 - (places - before), places - before))
+
+
+def _fixed_neighbors(axis: Axis) -> Neighbors:
+    """The step is rounded, so the last pixels of a great enlargement can pass the edge. They take its value here."""
+    span, new_span = axis.spans
+    step = (_ONE * span + new_span // 2) // new_span
+    places = np.arange(axis.new_size, dtype=np.int64) * step + axis.half_pixel_centers * (step // 2 - _ONE // 2)
+    places = np.clip(places, 0, (axis.size - 1) * _ONE)
+    fractions = (places % _ONE).astype(np.int32)
+    return Neighbors((places // _ONE, -(-places // _ONE)), (_ONE - fractions, fractions))
+
+
+class Resize(OpChef):
+    operands = ("input", setting("size"))
+    accepts: Sequence[TensorType] = (FLOAT32, UINT8, INT8, INT16)
+    shares_quantization = True
+    images = ("input",)
+    newer_options: Sequence[str]  # those that need version 3
+    smallest_size: int
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "size", INT32)
+        warn_if_not_fixed(op)
+
+    def shapes(self, op: Node) -> Shape:
+        batch, _, _, channels = require_rank(op, 0, 4)
+        if op.input("size").shape != (2,):
+            raise Invalid(f"{op.input('size')} must have shape [2]: a height and a width", operand="size")
+        height, width = op.integers("size")
+        if min(height, width) < self.smallest_size:
+            raise Invalid(f"its size must be at least {self.smallest_size}, not {[height, width]}", operand="size")
+        if batch * height * width * channels and not op.input().size:
+            raise Invalid(f"{op.input()} has no pixels to resize", operand=0)
+        return batch, height, width, channels
+
+    def version(self, op: Node) -> int:
+        if op.input().type == INT16:
+            return 4
+        if any(op.options[name] for name in self.newer_options):
+            return 3
+        return 2 if op.input().type == INT8 else 1
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if not position:
+            return None
+        declared = op.output().shape[1:3]
+        return Domain(1, 16, exactly=np.array(declared) if len(declared) == 2 and min(declared) > 0 else None)
+
+    def prepare(self, op: Node) -> Kernel:
+        x, result = op.input(), op.output()
+        if not result.size:
+            return lambda x, _: np.empty(result.shape, x.dtype)
+        flags = op.options["align_corners"], op.options["half_pixel_centers"]
+        # Rows are resized first, and held in words of up to eight bytes.
+        widest = max(x.shape[2], result.shape[2])
+        limits.check_tensor_bytes(8 * (result.size // result.shape[2]) * widest, "its resized rows")
+        return self.resizer(op, *(Axis(x.shape[axis], result.shape[axis], *flags) for axis in (1, 2)))
+
+    def resizer(self, op: Node, height: Axis, width: Axis) -> Kernel:
+        raise NotImplementedError
+
+
+@register
+class ResizeBilinear(Resize):
+    """Each new pixel is interpolated between the four around it."""
+
+    newer_options = ("half_pixel_centers",)
+    smallest_size = 1
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        # LiteRT looks only when the size is a constant.
+        if op.options["align_corners"] and op.options["half_pixel_centers"] and op.input("size").is_constant:
+            raise Invalid("it cannot have both align_corners and half_pixel_centers", option="half_pixel_centers")
+
+    def resizer(self, op: Node, height: Axis, width: Axis) -> Kernel:
+        kind = op.input().type
+        rows, columns = map(_fixed_neighbors if kind in (INT8, INT16) else _float_neighbors, (height, width))
+
+        def weighted_rows(x: Array) -> list[Array]:
+            return [x.take(indices, 1) * weights[:, None, None] for indices, weights in zip(*rows)]
+
+        def weighted_columns(parts: list[Array]) -> Array:
+            """The terms are added in LiteRT's order, which decides how uint8 rounds."""
+            terms = (part.take(indices, 2) * weights[:, None] for indices, weights in zip(*columns) for part in parts)
+            total = next(terms)
+            for term in terms:
+                total += term
+            return total
+
+        def in_fixed_point(x: Array, _: Array) -> Array:
+            upper, lower = weighted_rows(x)
+            total = weighted_columns([np.add(upper, lower, dtype=np.int32 if kind == INT8 else np.int64)])
+            return ((total + _ONE**2 // 2 - (total < 0)) >> 20).astype(x.dtype)  # ties away from zero
+
+        if kind == FLOAT32:
+            return lambda x, _: weighted_columns(weighted_rows(x))
+        if kind == UINT8:
+            return lambda x, _: (weighted_columns(weighted_rows(x)) + np.float32(0.5)).astype(np.uint8)
+        return in_fixed_point
+
+
+@register
+class ResizeNearestNeighbor(Resize):
+    """Each new pixel is a copy of one in the input."""
+
+    accepts = (FLOAT32, FLOAT16, BFLOAT16, UINT8, INT8, INT16, UINT16, INT32, UINT32, BOOL, *FLOAT8)
+    moves_data = True
+    newer_options = ("half_pixel_centers", "align_corners")
+    smallest_size = 0
+
+    def resizer(self, op: Node, height: Axis, width: Axis) -> Kernel:
+        def nearest(axis: Axis) -> Array:
+            places = round_half_away(axis.places()) if axis.align_corners else axis.places()
+            return np.minimum(places.astype(np.intp), axis.size - 1)
+
+        rows, columns = nearest(height), nearest(width)
+        return lambda x, _: x.take(rows, 1).take(columns, 2)

@@ -1,0 +1,146 @@
+"""Ops that find elements, and give their indices."""
+
+from typing import Any
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.tensor import Quantization
+from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.along_axes import AlongAxes
+from chef.ops.common.checks import require_rank, require_type
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+
+def _index_type(op: Node, option: str) -> TensorType:
+    if (name := op.options[option]) not in (INT32, INT64):
+        raise Invalid(f"its {option} must be int32 or int64, not {str(name).lower()}", option=option)
+    return TensorType(name)
+
+
+def _declared_index_type(op: Node, position: int, option: str) -> dict[str, Any]:
+    declared = op.declared_type(position)
+    return {option: declared.name} if declared and declared in (INT32, INT64) else {}
+
+
+class ArgExtreme(AlongAxes):
+    accepts = (FLOAT32, UINT8, INT8, INT32, BOOL)
+    versions = {INT8: 2, BOOL: 3}
+    derived = ("output_type",)
+    largest: bool
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        return _declared_index_type(op, 0, "output_type")
+
+    def types(self, op: Node) -> TensorType:
+        return _index_type(op, "output_type")
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "axis", INT32, INT64)
+
+    def shapes(self, op: Node) -> Shape:
+        axis, shape = self.only_axis(op), op.input().shape
+        if not shape[axis]:
+            raise Invalid(f"{op.input()} has no elements along axis {axis}", operand=0)
+        return shape[:axis] + shape[axis + 1 :]
+
+    def prepare(self, op: Node) -> Kernel:
+        axis, dtype = self.only_axis(op), op.output().type.dtype
+        find, extreme = (np.argmax, np.fmax) if self.largest else (np.argmin, np.fmin)
+
+        def kernel(x: Array, _: Array) -> Array:
+            if x.dtype.kind == "f" and np.isnan(x).any():  # NumPy would choose the NaN
+                found = np.argmax(x == extreme.reduce(x, axis, keepdims=True), axis)
+                if op.arithmetic == "tflm":  # where nothing beats a NaN in the first place
+                    found = np.where(np.isnan(x.take(0, axis)), 0, found)
+                return found.astype(dtype)
+            return find(x, axis).astype(dtype)
+
+        return kernel
+
+
+register(ArgExtreme("ArgMax", largest=True, __doc__="The first index of the largest element along an axis."))
+register(ArgExtreme("ArgMin", largest=False, __doc__="The first index of the smallest element along an axis."))
+
+
+class ValuesAndIndices(OpChef):
+    results = ("values", "indices")
+    accepts = (FLOAT32, UINT8, INT8, INT16, INT32, INT64)
+    shares_quantization = True
+
+    def quantization(self, op: Node, position: int) -> Quantization | None:
+        return None if position else op.input().quant
+
+
+@register
+class TopKV2(ValuesAndIndices):
+    """The k largest elements along the last axis, in descending order; equal ones keep theirs, and NaN comes last."""
+
+    operands = ("input", setting("k"))
+
+    def types(self, op: Node) -> list[TensorType]:
+        return [op.input().type, INT16 if op.declared_type(1) == INT16 else INT32]
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "k", INT32, INT16)
+
+    def shapes(self, op: Node) -> Shape:
+        x = op.input()
+        if not x.rank:
+            raise Invalid(f"{x} must have at least one axis", operand=0)
+        if op.input("k").size != 1:
+            raise Invalid(f"{op.input('k')} must hold one number", operand="k")
+        if (k := max(op.integers("k")[0], 0)) > x.shape[-1]:
+            raise Invalid(f"k is {k}, more than the last dimension of {x}", operand="k")
+        if k and x.size and op.output(1).type == INT16 and x.shape[-1] > INT16.range[1]:
+            raise Invalid(f"int16 indices cannot reach along the last axis of {x}")
+        return (*x.shape[:-1], k)
+
+    def version(self, op: Node) -> int:
+        if INT16 in (op.input().type, op.input("k").type, op.output(1).type):
+            return 3
+        return 2 if op.input().type == INT8 else 1
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return Domain(1, op.input().shape[-1]) if position else None
+
+    def prepare(self, op: Node) -> Kernel:
+        k, dtype = op.output().shape[-1], op.output(1).type.dtype
+        # Unlike negation, inversion reverses the order of all integers, the lowest and the unsigned too.
+        reverse = np.invert if op.input().type.is_integer else np.negative
+
+        def kernel(x: Array, _: Array) -> list[Array]:
+            indices = np.argsort(reverse(x), kind="stable")[..., :k]
+            return [np.take_along_axis(x, indices, -1), indices.astype(dtype)]
+
+        return kernel
+
+
+@register
+class Unique(ValuesAndIndices):
+    """The distinct elements of a vector in the order they first appear, and the index of each element among them."""
+
+    derived = ("idx_out_type",)
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        return _declared_index_type(op, 1, "idx_out_type")
+
+    def types(self, op: Node) -> list[TensorType]:
+        return [op.input().type, _index_type(op, "idx_out_type")]
+
+    def shapes(self, op: Node) -> list[Shape]:
+        return [(-1,), require_rank(op, 0, 1)]
+
+    def prepare(self, op: Node) -> Kernel:
+        dtype = op.output(1).type.dtype
+
+        def kernel(x: Array) -> list[Array]:
+            _, firsts, groups = np.unique(x, return_index=True, return_inverse=True)
+            order = np.argsort(firsts)
+            return [x[firsts[order]], np.argsort(order)[groups].astype(dtype)]
+
+        return kernel

@@ -1,0 +1,121 @@
+"""Reductions of the rows that have the same segment id."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.types import FLOAT32, INT32, Array, Shape, TensorType
+from chef.ops.base import Kernel, Node, NotKnown, OpChef
+from chef.ops.common.checks import require_rank, require_type
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+
+def _row_shape(op: Node) -> Shape:
+    x, ids = op.input("input"), op.input("segment_ids")
+    if x.shape[: ids.rank] != ids.shape:
+        raise Invalid(f"the shape of {x} must start with that of {ids}", operand="segment_ids")
+    return x.shape[ids.rank :]
+
+
+@register
+class SegmentSum(OpChef):
+    """Sums the rows that have the same id. The ids start at 0, and each is its predecessor or one more."""
+
+    operands = ("input", setting("segment_ids"))
+    accepts = (FLOAT32, INT32)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "segment_ids", INT32)
+
+    def shapes(self, op: Node) -> Shape:
+        require_rank(op, "segment_ids", 1)
+        row = _row_shape(op)
+        try:
+            return (_segment_count(op.value("segment_ids")), *row)
+        except NotKnown:
+            return (-1, *row)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return Domain(low=0, ascending=True, gapless=True) if position == 1 else None
+
+    def prepare(self, op: Node) -> Kernel:
+        def run(x: Array, ids: Array) -> Array:
+            sums = np.zeros((_segment_count(ids), *x.shape[1:]), x.dtype)
+            np.add.at(sums, ids, x)
+            return sums
+
+        return run
+
+
+def _segment_count(ids: Array) -> int:
+    steps = np.diff(ids.astype(np.int64), prepend=-1)
+    if (wrong := np.flatnonzero((ids < 0) | (steps < 0) | (steps > 1))).size:
+        found = f"id {wrong[0]} is {ids[wrong[0]]}"
+        raise Invalid(f"segment ids start at 0 and rise by 0 or 1, and {found}", operand="segment_ids")
+    return int(steps.sum())
+
+
+class UnsortedSegment(OpChef):
+    """Rows with a negative id are left out."""
+
+    operands = ("input", setting("segment_ids"), setting("num_segments"))
+    accepts = (FLOAT32, INT32)
+    combine: np.ufunc
+    empty: Callable[[TensorType], float]  # the value of a segment without rows
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        require_type(op, "segment_ids", INT32)
+        require_type(op, "num_segments", INT32)
+
+    def shapes(self, op: Node) -> Shape:
+        row = _row_shape(op)
+        if op.input("num_segments").shape not in ((), (1,)):
+            raise Invalid(f"{op.input('num_segments')} must be a single number", operand="num_segments")
+        if (segments := op.integers("num_segments")[0]) < 0:
+            raise Invalid(f"there cannot be {segments} segments", operand="num_segments")
+        if op.input("segment_ids").is_constant:
+            _require_below(op.value("segment_ids"), segments)
+        return (segments, *row)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if op.input("num_segments").is_constant:
+            segments = op.integers("num_segments")[0]
+        else:
+            highest = op.value("segment_ids").max(initial=0) if op.input("segment_ids").is_constant else 0
+            segments = max(int(highest) + 1, op.output().shape[0] if op.output().rank else 3)
+        return (None, Domain(0, segments - 1), Domain(segments, segments))[position]
+
+    def prepare(self, op: Node) -> Kernel:
+        result = op.output()
+
+        def run(x: Array, ids: Array, _: Array) -> Array:
+            _require_below(ids, result.shape[0])
+            output = np.full(result.shape, self.empty(result.type), x.dtype)
+            self.combine.at(output, ids[ids >= 0], x[ids >= 0])
+            return output
+
+        return run
+
+
+def _require_below(ids: Array, segments: int) -> None:
+    if (highest := ids.max(initial=-1)) >= segments:
+        raise Invalid(f"segment id {highest} is out of range for {segments} segments", operand="segment_ids")
+
+
+def _finite_range(kind: TensorType) -> tuple[float, float]:
+    return kind.range if kind.is_integer else (float(np.finfo(kind.dtype).min), float(np.finfo(kind.dtype).max))
+
+
+def _unsorted(name: str, noun: str, combine: np.ufunc, empty: Callable[[TensorType], float]) -> None:
+    doc = f"The {noun} of the rows that have the same id; negative ids are left out."
+    register(UnsortedSegment(name, __doc__=doc, combine=combine, empty=empty))
+
+
+_unsorted("UnsortedSegmentSum", "sum", np.add, lambda kind: 0)
+_unsorted("UnsortedSegmentProd", "product", np.multiply, lambda kind: 1)
+_unsorted("UnsortedSegmentMax", "maximum", np.fmax, lambda kind: _finite_range(kind)[0])
+_unsorted("UnsortedSegmentMin", "minimum", np.fmin, lambda kind: _finite_range(kind)[1])

@@ -1,0 +1,217 @@
+"""Ops that take a block out of a tensor, as a view, or put one in."""
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.types import BFLOAT16, BOOL, COMPLEX128, FLOAT16, INT4, INT8, INT16, INT64, STRING, UINT32, Array, Shape
+from chef.ops.base import Kernel, Node
+from chef.ops.common.checks import require_rank
+from chef.ops.common.movement import (
+    INDEX,
+    WORDS,
+    Movement,
+    declared_shape,
+    exactly,
+    require_shape,
+    sizes,
+    warn_above_rank,
+)
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+
+@register
+class Slice(Movement):
+    """The block of a given size that starts at `begin`. A size of -1 reaches to the end."""
+
+    operands = ("input", setting("begin"), setting("size"))
+    accepts = (*WORDS, STRING, INT4)
+    setting_types = {"begin": INDEX, "size": INDEX}
+    versions = {INT8: 2, STRING: 3, INT16: 4, UINT32: 6, INT4: 7, FLOAT16: 8}
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input("begin").type != op.input("size").type:
+            op.warn(f"LiteRT refuses {op.input('begin')} and {op.input('size')}, which differ in type")
+
+    def version(self, op: Node) -> int:
+        return max(super().version(op), 5 if op.input().rank > 4 else 1)
+
+    def _slices(self, op: Node) -> list[slice]:
+        x = op.input()
+        begin, size = sizes(op, "begin"), sizes(op, "size", least=-1)
+        end = [whole if length == -1 else start + length for whole, start, length in zip(x.shape, begin, size)]
+        if not all(start <= stop <= whole for whole, start, stop in zip(x.shape, begin, end)):
+            raise Invalid(f"a block of size {list(size)} at {list(begin)} does not fit in {x}", operand="size")
+        return [slice(start, stop) for start, stop in zip(begin, end)]
+
+    def shapes(self, op: Node) -> Shape:
+        rank = op.input().rank
+        for operand in ("begin", "size"):
+            if op.input(operand).size < rank:
+                require_shape(op, operand, (rank,))
+            if op.input(operand).size > rank:
+                op.warn(f"{op.input(operand)} is too long for {op.input()}, which LiteRT may refuse")
+        size = sizes(op, "size", least=-1)[:rank]
+        if -1 not in size and not op.input("begin").is_constant:
+            return size
+        return tuple(part.stop - part.start for part in self._slices(op))
+
+    def prepare(self, op: Node) -> Kernel:
+        key = (*self._slices(op), ...)
+        return lambda x, begin, size: x[key]
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if position == 0:
+            return None
+        x = op.input()
+        begin = op.integers("begin") if op.input("begin").is_constant else [0] * x.rank
+        size = np.array(declared_shape(op, x.rank) or np.subtract(x.shape, begin))
+        if position == op.position("size"):
+            return exactly(size)
+        stated = np.array(op.integers("size")) if op.input("size").is_constant else size
+        return exactly(np.where(stated == -1, x.shape - size, (x.shape - stated + 1) // 2))
+
+
+# What one step of a strided slice does: it keeps some places of an axis, takes one and drops the axis, or adds an axis.
+_Step = range | int | None
+
+
+@register
+class StridedSlice(Movement):
+    """input[begin:end:strides], as in NumPy. Bit i of each mask changes entry i; with `offset`, `end` is a length."""
+
+    operands = ("input", setting("begin"), setting("end"), setting("strides"))
+    accepts = (*WORDS, STRING)
+    versions = {INT8: 2, BOOL: 3, STRING: 5, UINT32: 7}
+
+    def version(self, op: Node) -> int:
+        if op.options["offset"]:
+            return 8
+        changes_rank = op.options["ellipsis_mask"] or op.options["new_axis_mask"]
+        return max(super().version(op), 6 if changes_rank else 4 if op.input().rank > 4 else 1)
+
+    def shapes(self, op: Node) -> Shape:
+        entries = require_rank(op, "begin", 1)[0]
+        if op.input("end").shape != (entries,) or require_rank(op, "strides", 1)[0] < entries:
+            lists = ", ".join(map(str, op.inputs[1:]))
+            raise Invalid(f"{lists} must have the same length", operand="end")
+        # With `offset`, the shape is known before the place is.
+        unplaced = op.options["offset"] and not op.input("begin").is_constant
+        steps = self._steps(op, None if unplaced else op.integers("begin"))
+        return tuple(1 if step is None else len(step) for step in steps if not isinstance(step, int))
+
+    def prepare(self, op: Node) -> Kernel:
+        steps = self._steps(op, op.integers("begin"))
+        key = (*(_as_slice(step) if isinstance(step, range) else step for step in steps), ...)
+        return lambda x, begin, end, strides: x[key]
+
+    def _steps(self, op: Node, begin: list[int] | None) -> list[_Step]:
+        x, entries = op.input(), range(op.input("begin").size)
+        ellipses = [entry for entry in entries if _flag(op, "ellipsis_mask", entry)]
+        new_axes = [entry for entry in entries if _flag(op, "new_axis_mask", entry) and entry not in ellipses]
+        # Unlike NumPy's, LiteRT's ellipsis stands for at least one axis.
+        span = max(1, x.rank + len(new_axes) - len(entries) + 1)
+        if len(ellipses) > 1 and span > 1:
+            raise Invalid(f"ellipsis_mask marks the entries {ellipses}, and may mark one", option="ellipsis_mask")
+        if op.options["new_axis_mask"] % (1 << x.rank + len(new_axes)) >> len(entries) and not ellipses:
+            op.warn("new_axis_mask marks more entries than there are, which makes LiteRT lose an axis")
+        if op.options["offset"] and (ellipses or new_axes or len(entries) < x.rank):
+            op.warn(f"with offset, LiteRT misreads the lengths unless each entry is for one axis of {x}")
+        steps: list[_Step] = []
+        axis = 0
+        for entry in entries:
+            if entry in ellipses:
+                steps += map(range, x.shape[axis : axis + span])
+                axis += span
+            elif entry in new_axes:
+                steps.append(None)
+            elif axis < x.rank:
+                steps.append(self._step(op, entry, x.shape[axis], begin))
+                axis += 1
+            else:
+                op.warn(f"entry {entry} of its slice is ignored, as in LiteRT: no axis of {x} is left for it")
+        return [*steps, *map(range, x.shape[axis:])]
+
+    def _step(self, op: Node, entry: int, size: int, begin: list[int] | None) -> range | int:
+        """Without `begin`, only the kind of the step and its length are right."""
+        end, stride = op.integers("end")[entry], op.integers("strides")[entry]
+        if stride == 0:
+            raise Invalid(f"entry {entry} of {op.input('strides')} is 0", operand="strides")
+        first = None if begin is None or _flag(op, "begin_mask", entry) else begin[entry]
+        # Python counts negative bounds from the end and clamps them, just as LiteRT does.
+        places = range(size)[first : None if _flag(op, "end_mask", entry) else end : stride]
+        if _flag(op, "shrink_axis_mask", entry):
+            if not 0 <= places.start < size:
+                raise Invalid(f"index {first or 0} is out of range for an axis of {size}", operand="begin")
+            if stride < 0:
+                op.warn(f"entry {entry} shrinks an axis with a negative stride, for which LiteRT writes no result")
+            return places.start
+        if op.options["offset"]:
+            places = range(places.start, places.start + end, stride)
+            if places and not (0 <= places[0] < size and 0 <= places[-1] < size):
+                raise Invalid(f"an offset of {end} from {places.start} leaves an axis of {size}", operand="end")
+            if places and places.stop < 0 and not _flag(op, "end_mask", entry):
+                op.warn(f"entry {entry} has an offset that ends before its axis, for which LiteRT writes no result")
+            elif (_flag(op, "end_mask", entry) or begin is not None) and places != _walk(op, entry, size, places):
+                op.warn(f"LiteRT sizes entry {entry} by its offset and copies another length, on which it may crash")
+        return places
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        role, x = self.role(position).name, op.input()
+        if role == "end":
+            lengths = declared_shape(op, x.rank) or x.shape
+            return exactly(np.resize(lengths, op.input("end").size))
+        return {"begin": Domain(0, 0), "strides": Domain(1, 1)}.get(role)
+
+
+def _flag(op: Node, mask: str, entry: int) -> bool:
+    return bool(op.options[mask] >> entry & 1)
+
+
+def _walk(op: Node, entry: int, size: int, places: range) -> range:
+    """What LiteRT copies for an offset: it goes by end_mask, and counts a negative end from the back."""
+    stop = None if _flag(op, "end_mask", entry) else places.stop
+    return range(places.start, range(size)[: stop : places.step].stop, places.step)
+
+
+def _as_slice(places: range) -> slice:
+    # A range may stop below 0, which a slice would count from the end.
+    return slice(places.start, places.stop if places.stop >= 0 else None, places.step) if places else slice(0)
+
+
+@register
+class DynamicUpdateSlice(Movement):
+    """The input with a block replaced by `update`. The start is clamped, so that the block always fits."""
+
+    operands = ("input", "update", setting("start_indices"))
+    accepts = (*WORDS, COMPLEX128, INT4)
+    setting_types = {"start_indices": INDEX}
+    versions = {FLOAT16: 3, INT16: 4, INT4: 5, BFLOAT16: 6}
+
+    def version(self, op: Node) -> int:
+        return max(super().version(op), 2 if op.input("start_indices").type == INT64 else 1)
+
+    def shapes(self, op: Node) -> Shape:
+        x, update = op.input(), op.input("update")
+        require_shape(op, "start_indices", (x.rank,))
+        warn_above_rank(op, 8)
+        if update.rank != x.rank or any(part > whole for part, whole in zip(update.shape, x.shape)):
+            raise Invalid(f"{update} does not fit in {x}", operand="update")
+        return x.shape
+
+    def prepare(self, op: Node) -> Kernel:
+        def update_slice(x: Array, update: Array, start_indices: Array) -> Array:
+            block = []
+            for start, part, whole in zip(start_indices.tolist(), update.shape, x.shape):
+                start = min(max(start, 0), whole - part)
+                block.append(slice(start, start + part))
+            result = x.copy()
+            result[tuple(block)] = update
+            return result
+
+        return update_slice
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        room = (whole - part for whole, part in zip(op.input().shape, op.input("update").shape))
+        return Domain(0, max(room, default=0)) if position == op.position("start_indices") else None

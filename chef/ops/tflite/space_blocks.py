@@ -1,0 +1,192 @@
+"""Ops that move blocks of pixels to the channels or to the batch, and back."""
+
+import math
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
+from chef.ops.base import Kernel, Node
+from chef.ops.common.checks import require_rank
+from chef.ops.common.movement import (
+    COMMON,
+    WORDS,
+    Movement,
+    declared_shape,
+    exactly,
+    margins,
+    require_shape,
+    sizes,
+    zero_of,
+)
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+
+class _DepthBlocks(Movement):
+    accepts: Sequence[TensorType] = tuple(kind for kind in COMMON if kind != INT16)
+    versions = {INT8: 2}
+    images = ("input",)
+
+    def block_size(self, op: Node) -> int:
+        if (block := op.options["block_size"]) < 1:
+            raise Invalid(f"block_size is {block}, and must be 1 or more", option="block_size")
+        return int(block)
+
+
+@register
+class SpaceToDepth(_DepthBlocks):
+    """Makes one pixel of each square of `block_size`, with the channels of its pixels row by row."""
+
+    accepts = COMMON
+    real_types = (FLOAT32, FLOAT16, INT8, UINT8)
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input().type == INT16:
+            op.warn(f"LiteRT refuses {op.input()}, and so does TFLM")
+
+    def shapes(self, op: Node) -> Shape:
+        (batch, height, width, depth), block = require_rank(op, "input", 4), self.block_size(op)
+        if height % block or width % block:
+            raise Invalid(f"the image {op.input()} does not split into squares of {block}", option="block_size")
+        return batch, height // block, width // block, depth * block * block
+
+    def prepare(self, op: Node) -> Kernel:
+        block, depth = self.block_size(op), op.input().shape[3]
+        batch, height, width, _ = shape = op.output().shape
+        return lambda x: x.reshape(batch, height, block, width, block, depth).swapaxes(2, 3).reshape(shape)
+
+
+@register
+class DepthToSpace(_DepthBlocks):
+    """Makes a square of `block_size` of each pixel, dealing out its channels row by row."""
+
+    def shapes(self, op: Node) -> Shape:
+        (batch, height, width, depth), block = require_rank(op, "input", 4), self.block_size(op)
+        if depth % (block * block):
+            raise Invalid(f"the channels of {op.input()} do not fill squares of {block}", option="block_size")
+        return batch, height * block, width * block, depth // (block * block)
+
+    def prepare(self, op: Node) -> Kernel:
+        block, shape = self.block_size(op), op.output().shape
+        batch, height, width, _ = op.input().shape
+        return lambda x: x.reshape(batch, height, width, block, block, shape[3]).swapaxes(2, 3).reshape(shape)
+
+
+class _BatchBlocks(Movement):
+    """The operands are an image with one or two spatial axes, the block's sizes, and margins."""
+
+    accepts = WORDS
+    versions = {INT8: 2, INT16: 4}
+    verifies_quantization = needs_symmetric_int16 = True
+    images = ("input",)
+
+    def version(self, op: Node) -> int:
+        return max(super().version(op), 1 if op.input().rank == 4 else 3)
+
+    def geometry(self, op: Node) -> tuple[Shape, list[tuple[int, int]]]:
+        """The block and the margins."""
+        axes = len(require_rank(op, "input", 3, 4)) - 2
+        require_shape(op, "block_shape", (axes,))
+        return sizes(op, "block_shape", least=1), margins(op, 2, axes)
+
+    def settings_between(self, op: Node, position: int, space: Shape, batches: Shape) -> Domain:
+        """The block, or the margins, with which an image of the shape `space` becomes one of the shape `batches`."""
+        if op.input("block_shape").is_constant:
+            block = np.array(op.integers("block_shape"))
+        elif declared_shape(op, len(space)) is None:
+            block = np.ones(len(space) - 2, int)
+        else:
+            stated = [sum(pair) for pair in margins(op, 2, len(space) - 2)] if op.input(2).is_constant else 0
+            block = _least_block(np.add(space[1:-1], stated), batches[1:-1], batches[0] // space[0])
+        excess = np.maximum(block * batches[1:-1] - space[1:-1], 0)
+        return exactly(block if position == 1 else np.stack([excess // 2, excess - excess // 2], axis=1))
+
+
+@register
+class SpaceToBatchND(_BatchBlocks):
+    """Pads an image with zeros, then makes a batch of the pixels at each place within a block."""
+
+    operands = ("input", setting("block_shape"), setting("paddings"))
+    moves_data = False
+    shares_quantization = True
+
+    def shapes(self, op: Node) -> Shape:
+        block, paddings = self.geometry(op)
+        batch, *space, depth = op.input().shape
+        padded = [size + sum(pair) for size, pair in zip(space, paddings)]
+        if any(size % step for size, step in zip(padded, block)):
+            message = f"{op.input()}, padded to {padded}, does not split into blocks of {list(block)}"
+            raise Invalid(message, operand="block_shape")
+        return batch * math.prod(block), *(size // step for size, step in zip(padded, block)), depth
+
+    def prepare(self, op: Node) -> Kernel:
+        block, paddings = self.geometry(op)
+        shape, zero = op.output().shape, zero_of(op.output())
+        if op.arithmetic == "tflm" and op.input().type == INT8 and zero and any(map(any, paddings)):
+            op.warn(f"TFLM never sets the padding value: in a zeroed arena it is a stored 0, not the zero point {zero}")
+            zero = np.zeros_like(zero)
+        tiles = _Tiles(op.input().shape[0], shape, block, paddings)
+
+        def space_to_batch(x: Array, *settings: Array) -> Array:
+            image = np.full(tiles.image_shape, zero)
+            image[tiles.inside] = x
+            return image.reshape(tiles.by_pixel).transpose(tiles.order).reshape(shape)
+
+        return space_to_batch
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        shape = op.input().shape
+        return self.settings_between(op, position, shape, declared_shape(op, len(shape)) or shape) if position else None
+
+
+@register
+class BatchToSpaceND(_BatchBlocks):
+    """Interleaves the images of a batch into blocks of pixels, then crops the result."""
+
+    operands = ("input", setting("block_shape"), setting("crops"))
+
+    def shapes(self, op: Node) -> Shape:
+        block, crops = self.geometry(op)
+        batch, *space, depth = op.input().shape
+        if batch % math.prod(block):
+            raise Invalid(f"the batch of {op.input()} does not fill blocks of {list(block)}", operand="block_shape")
+        whole = [size * step for size, step in zip(space, block)]
+        if any(sum(pair) > size for size, pair in zip(whole, crops)):
+            raise Invalid(f"the crops {[*map(list, crops)]} are more than an image of {whole}", operand="crops")
+        return batch // math.prod(block), *(size - sum(pair) for size, pair in zip(whole, crops)), depth
+
+    def prepare(self, op: Node) -> Kernel:
+        tiles = _Tiles(op.output().shape[0], op.input().shape, *self.geometry(op))
+        by_batch, order = [tiles.by_pixel[axis] for axis in tiles.order], np.argsort(tiles.order)
+        return lambda x, *settings: x.reshape(by_batch).transpose(order).reshape(tiles.image_shape)[tiles.inside]
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        shape = op.input().shape
+        return self.settings_between(op, position, declared_shape(op, len(shape)) or shape, shape) if position else None
+
+
+def _least_block(space: Array, counts: Shape, pixels: int) -> Array:
+    """A block of so many pixels, if there is one, of which `counts` cover the space."""
+    least = np.maximum(-(-space // np.maximum(counts, 1)), 1)
+    if len(least) == 1:
+        return np.maximum(least, pixels)
+    sides = [side for side in range(1, math.isqrt(pixels) + 1) if pixels % side == 0]
+    blocks = [block for side in sides for block in ((side, pixels // side), (pixels // side, side))]
+    return np.array(next((block for block in blocks if (least <= block).all()), least))
+
+
+class _Tiles:
+    """How an image with margins relates to its batched form."""
+
+    def __init__(self, batch: int, batched: Shape, block: Shape, edges: list[tuple[int, int]]) -> None:
+        _, *counts, depth = batched
+        space = [tiles * step for tiles, step in zip(counts, block)]
+        self.image_shape = (batch, *space, depth)
+        self.inside = (slice(None), *(slice(before, size - after) for size, (before, after) in zip(space, edges)))
+        # Each spatial axis splits in two: which block, and where in it. The batched form starts with the latter.
+        self.by_pixel = (batch, *chain.from_iterable(zip(counts, block)), depth)
+        self.order = (2, 0, 1, 3) if len(block) == 1 else (2, 4, 0, 1, 3, 5)

@@ -1,0 +1,144 @@
+"""Ops that make several tensors of one. The results are views."""
+
+from itertools import accumulate, pairwise
+from typing import Any
+
+from chef.errors import Invalid, count
+from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT8, INT16, INT32, INT64, UINT8, Shape
+from chef.ops.base import Kernel, Node, NotKnown
+from chef.ops.common.movement import (
+    COMMON,
+    FLOAT8,
+    INDEX,
+    Movement,
+    axis_of,
+    exactly,
+    replaced,
+    single_integer,
+    warn_if_empty,
+)
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+
+
+class _Parts(Movement):
+    """The one derived option is the number of results."""
+
+    results = ("outputs*",)
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        return {self.derived[0]: len(op.results)}
+
+    def part_count(self, op: Node) -> int:
+        option = self.derived[0]
+        if op.options[option] != len(op.results):
+            outputs = count(len(op.results), "output")
+            raise Invalid(f"{option} is {op.options[option]}, and it has {outputs}", option=option)
+        return len(op.results)
+
+
+@register
+class Unpack(_Parts):
+    """One result for each place along `axis`, without that axis."""
+
+    accepts = (*(kind for kind in COMMON if kind != INT64), BOOL, BFLOAT16)
+    versions = {INT8: 2, UINT8: 2, BOOL: 3, INT16: 4, FLOAT16: 5, BFLOAT16: 5, **dict.fromkeys(FLOAT8, 6)}
+    verifies_quantization = True
+    derived = ("num",)
+
+    def shapes(self, op: Node) -> Shape:
+        x = op.input()
+        axis = axis_of(x, op.options["axis"], option="axis")
+        if x.shape[axis] != self.part_count(op):
+            outputs = count(len(op.results), "output")
+            raise Invalid(f"axis {axis} of {x} has size {x.shape[axis]}, and it has {outputs}", option="axis")
+        warn_if_empty(op)
+        return replaced(x.shape, axis)
+
+    def prepare(self, op: Node) -> Kernel:
+        before = (slice(None),) * axis_of(op.input(), op.options["axis"])
+        keys = [(*before, place, ...) for place in range(len(op.results))]
+        return lambda x: [x[key] for key in keys]
+
+
+class _Split(_Parts):
+    derived = ("num_splits",)
+    setting_types = {"axis": INDEX, "size_splits": INDEX}
+
+    def lengths(self, op: Node, axis: int) -> list[int]:
+        """Of the parts, along the axis."""
+        raise NotImplementedError
+
+    def _axis(self, op: Node) -> int:
+        return axis_of(op.input("input"), single_integer(op, "axis"), operand="axis")
+
+    def shapes(self, op: Node) -> list[Shape]:
+        self.part_count(op)
+        axis = self._axis(op)
+        return [replaced(op.input("input").shape, axis, length) for length in self.lengths(op, axis)]
+
+    def prepare(self, op: Node) -> Kernel:
+        axis, lead = self._axis(op), self.lead
+        cuts = accumulate(self.lengths(op, axis), initial=0)
+        keys = [(slice(None),) * axis + (slice(start, stop),) for start, stop in pairwise(cuts)]
+        return lambda *operands: [operands[lead][key] for key in keys]
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        if position == self.lead:
+            return None
+        shape = op.input("input").shape
+        if all(result.rank == len(shape) for result in op.outputs):
+            by_axis = list(zip(*(result.shape for result in op.outputs)))
+            fitting = [axis for axis, size in enumerate(shape) if sum(by_axis[axis]) == size]
+        else:
+            fitting = []
+        longest_first = sorted(range(len(shape)), key=lambda axis: -shape[axis])
+        candidates = (axis for axis in [*fitting, *longest_first] if self._splits_along(op, axis))
+        axis = self._axis(op) if op.input("axis").is_constant else next(candidates, 0)
+        if position == op.position("axis"):
+            return exactly(axis)
+        shares = [shape[axis] // len(op.results)] * (len(op.results) - 1)
+        return exactly(by_axis[axis] if axis in fitting else [*shares, -1])
+
+    def _splits_along(self, op: Node, axis: int) -> bool:
+        try:
+            self.lengths(op, axis)
+        except Invalid:
+            return False
+        except NotKnown:
+            pass  # the sizes are drawn to suit the axis
+        return True
+
+
+@register
+class Split(_Split):
+    """Cuts the input into `num_splits` equal parts along an axis."""
+
+    operands = (setting("axis"), "input")
+    lead = 1
+    versions = {INT8: 2, INT32: 3, INT16: 4, **dict.fromkeys(FLOAT8, 5)}
+
+    def lengths(self, op: Node, axis: int) -> list[int]:
+        x, parts = op.input("input"), len(op.results)
+        if not parts or x.shape[axis] % parts:
+            raise Invalid(f"axis {axis} of {x} does not split into {parts} equal parts", option="num_splits")
+        return [x.shape[axis] // parts] * parts
+
+
+@register
+class SplitV(_Split):
+    """Cuts the input along an axis into parts of the given sizes, of which one may be -1 for the rest."""
+
+    operands = ("input", setting("size_splits"), setting("axis"))
+    versions = {INT8: 2, **dict.fromkeys(FLOAT8, 3)}
+
+    def lengths(self, op: Node, axis: int) -> list[int]:
+        x, stated = op.input(), op.integers("size_splits")
+        if op.input("size_splits").shape != (len(op.results),):
+            outputs = count(len(op.results), "output")
+            raise Invalid(f"{op.input('size_splits')} must list a size for each of {outputs}", operand="size_splits")
+        rest = x.shape[axis] - sum(length for length in stated if length != -1)
+        lengths = [rest if length == -1 else length for length in stated]
+        if stated.count(-1) > 1 or min(lengths, default=0) < 0 or sum(lengths) != x.shape[axis]:
+            raise Invalid(f"axis {axis} of {x} does not split into the sizes {stated}", operand="size_splits")
+        return lengths

@@ -1,0 +1,175 @@
+"""Resource variables. A handle holds the variable's name, which is its key in the machine's resources."""
+
+from typing import Any
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.graph import Operator
+from chef.model.tensor import Quantization, Tensor
+from chef.model.types import FLOAT32, INT32, RESOURCE, Array, Shape, TensorType
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_type
+from chef.ops.encodings import Groups
+from chef.ops.registry import register
+from chef.ops.roles import setting
+
+
+def _variable_name(options: dict[str, Any] | None) -> str:
+    container, name = ((options or {}).get(field) or "" for field in ("container", "shared_name"))
+    return f"variable {name!r}" + (f" of {container!r}" if container else "")
+
+
+def _key(handle: Array) -> str:
+    """Older models have a number for a handle."""
+    name = handle.item()
+    return name.decode() if isinstance(name, bytes) else f"variable {name}"
+
+
+@register
+class VarHandle(OpChef):
+    """The handle of a variable, which all graphs share by its name."""
+
+    operands = ()
+    results = ("handle",)
+    accepts = ()
+    derived = ("shared_name",)
+    side_effects = True
+    real_types = (FLOAT32,)
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        return {"shared_name": op.output().name}
+
+    def types(self, op: Node) -> TensorType:
+        return RESOURCE
+
+    def shapes(self, op: Node) -> Shape:
+        return op.output().shape if op.output().size == 1 else ()
+
+    def sharing(self, op: Node) -> Groups:
+        return [(op.output(), _variable_name(op.options))]
+
+    def prepare(self, op: Node) -> Kernel:
+        handle = np.full(op.output().shape, _variable_name(op.options).encode(), object)
+        return lambda: handle
+
+
+class VariableAccess(OpChef):
+    table = None  # the schema has one, which the converter does not write
+    accepts = ()
+    side_effects = True
+
+    def check(self, op: Node) -> None:
+        require_type(op, "handle", RESOURCE, INT32)
+
+    def require_one_handle(self, op: Node) -> None:
+        if op.input("handle").size != 1:
+            raise Invalid(f"{op.input('handle')} must be a single handle", operand="handle")
+
+    def sharing(self, op: Node) -> Groups:
+        """Through its handles, all that a variable is given and gives."""
+        return [(op.input("handle"), *self.real_data(op))]
+
+
+@register
+class AssignVariable(VariableAccess):
+    """Stores a value in a variable, where it stays for later runs."""
+
+    operands = (setting("handle"), "value")
+    results = ()
+    lead = 1
+
+    def shapes(self, op: Node) -> list[Shape]:
+        self.require_one_handle(op)
+        return []
+
+    def prepare(self, op: Node) -> Kernel:
+        machine = op.machine
+
+        def run(handle: Array, value: Array) -> None:
+            stored = machine.resources[_key(handle)] = value.copy()
+            stored.flags.writeable = False
+
+        return run
+
+
+@register
+class ReadVariable(VariableAccess):
+    """The value last stored in a variable."""
+
+    operands = (setting("handle"),)
+    shapes_may_change = True
+
+    def types(self, op: Node) -> TensorType:
+        return op.declared_type() or (value.type if (value := _value_assigned(op)) else FLOAT32)
+
+    def shapes(self, op: Node) -> Shape:
+        """As in LiteRT, a result that is declared a scalar takes the shape of the variable."""
+        self.require_one_handle(op)
+        result = op.output()
+        if op.has_machine:
+            return result.shape if result.rank and -1 not in result.shape_signature else (-1,)
+        return value.shape if not result.rank and (value := _value_assigned(op)) else result.shape
+
+    def quantization(self, op: Node, position: int) -> Quantization | None:
+        return value.quant if (value := _value_assigned(op)) else None
+
+    def prepare(self, op: Node) -> Kernel:
+        machine, result = op.machine, op.output()
+        is_dynamic = -1 in result.shape
+
+        def run(handle: Array) -> Array:
+            name = _key(handle)
+            value = machine.resources.get(name)
+            if value is None and op.arithmetic == "tflm":  # where a variable starts at the real number 0
+                return np.full(() if is_dynamic else result.shape, result.zero_point, result.type.dtype)
+            if not isinstance(value, np.ndarray):
+                raise Invalid(f"{name} is read before anything is assigned to it")
+            if value.dtype != result.type.dtype or not (is_dynamic or value.size == result.size):
+                raise Invalid(f"{name} holds {value.dtype}{list(value.shape)}, and is read as {op.operator.outputs[0]}")
+            return value if is_dynamic else value.reshape(result.shape)
+
+        return run
+
+
+def _value_assigned(op: Node) -> Tensor | None:
+    """The first value that the variable gets before `op` reads it, if that can be seen without a run."""
+    scan = op.memo.get(_Scan)
+    if scan is None or op.operator not in scan.members:
+        graphs = (graph.operators for graph in op.model.subgraphs)
+        scan = op.memo[_Scan] = _Scan(op, next((listed for listed in graphs if op.operator in listed), []))
+    return scan.value_read_by(op.operator)
+
+
+class _Scan:
+    """One walk along a graph and those that it calls once, which goes only as far as it is asked to.
+
+    In a build, the operators further on do not have their names yet.
+    """
+
+    def __init__(self, op: Node, operators: list[Operator]) -> None:
+        self.members = set(operators)
+        self._subgraph, self._pending = op.subgraph, iter(operators)
+        self._called: set[int] = set()
+        self._names: dict[Tensor | None, str] = {}
+        self._values: dict[str | None, Tensor | None] = {}
+        self._read: dict[Operator, Tensor | None] = {}
+
+    def value_read_by(self, reader: Operator) -> Tensor | None:
+        while reader not in self._read and (operator := next(self._pending, None)):
+            self._note(operator)
+            for number in operator.subgraph_numbers() if operator.code == "CALL_ONCE" else ():
+                if number not in self._called:
+                    self._called.add(number)
+                    for inner in self._subgraph(number).operators:
+                        self._note(inner)
+        return self._read.get(reader)
+
+    def _note(self, operator: Operator) -> None:
+        name = self._names.get(operator.inputs[0]) if operator.inputs else None
+        if operator.code == "VAR_HANDLE" and operator.outputs:
+            self._names[operator.outputs[0]] = _variable_name(operator.options)
+        elif operator.code == "ASSIGN_VARIABLE" and len(operator.inputs) == 2 and name:
+            self._values.setdefault(name, operator.inputs[1])
+        elif operator.code == "READ_VARIABLE":
+            self._read[operator] = self._values.get(name)

@@ -1,0 +1,1 @@
+"""Applies NodeTransforms to a graph, and keeps it whole."""

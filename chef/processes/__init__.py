@@ -1,0 +1,1 @@
+"""Other processes: chef's own workers, and other people's programs."""

@@ -1,0 +1,1 @@
+"""A Recipe to a Model."""

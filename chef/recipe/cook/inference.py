@@ -1,0 +1,249 @@
+"""Works out what a recipe leaves open about each operation and its results, and checks what it declares."""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from itertools import takewhile
+from typing import Any
+
+from chef.analysis import rules
+from chef.analysis.shapes import RULE_ERRORS, Extent, ShapeFlow, to_nhwc
+from chef.errors import ChefError, Invalid, OpError, Unsupported, WarningCode
+from chef.model.graph import Operator
+from chef.model.model import Model
+from chef.model.tensor import Tensor
+from chef.model.types import FLOAT16, FLOAT32, Array
+from chef.ops.base import Node, NotKnown
+from chef.ops.roles import Role
+from chef.recipe.cook import by_role
+from chef.recipe.cook.draft import Draft
+from chef.recipe.cook.operands import Operands
+from chef.recipe.cook.operations import culprit
+from chef.recipe.options import stated_options
+from chef.recipe.syntax.source import FieldPath, quoted
+
+
+def derived_options(operator: Operator, model: Model, untyped: set[Tensor]) -> dict[str, object]:
+    """From the tensors as they are stored, so that recover can tell what a build will work out."""
+    op = rules.bind(operator, model)
+    op.untyped = untyped
+    for position, tensor in enumerate(op.operands if operator.layout == "NCHW" else ()):
+        if tensor and op.chef.role(position).name in op.chef.images:
+            op.operands[position] = tensor.like(shape=to_nhwc(tensor.shape))
+    with suppress(NotKnown, *RULE_ERRORS):
+        rules.check_counts(op)
+        return op.chef.derive(op)
+    return {}
+
+
+def implied_operands(op: Node) -> dict[Role, Array | None]:
+    """Those that a build appends to the operands that the operation lists."""
+    if omitted := op.chef.roles[len(op.operands) :]:
+        with suppress(NotKnown, MemoryError, *RULE_ERRORS):
+            implied = op.chef.implied_operands(op)
+            return {role: implied[role.name] for role in takewhile(lambda role: role.name in implied, omitted)}
+    return {}
+
+
+def checked(operator: Operator, model: Model) -> dict[str, WarningCode]:
+    """The warnings of an operator's rules for types."""
+    op = rules.bind(operator, model)
+    if op.chef.has_rules:
+        rules.check_counts(op)
+        results, widened = op.outputs, rules.widen_float16(op)
+        for result, kind in zip(results, rules.result_types(op)):
+            if result.type != (kind := FLOAT16 if widened and kind == FLOAT32 else kind):
+                raise Unsupported(f"its result {result} would be {kind}")
+        with suppress(NotKnown):
+            op.chef.check(op)
+    return op.warnings
+
+
+def rule_warnings(operator: Operator, model: Model) -> dict[str, WarningCode] | None:
+    """None for an operator that breaks a rule."""
+    with suppress(*RULE_ERRORS):
+        return checked(operator, model)
+    return None
+
+
+def callees_first(model: Model) -> list[int]:
+    """The numbers of the graphs, each after those that it calls, as far as cycles allow."""
+    order: list[int] = []
+    seen: set[int] = set()
+    pending = [(number, False) for number in reversed(range(len(model.subgraphs)))]
+    while pending:
+        number, expanded = pending.pop()
+        if expanded:
+            order.append(number)
+        elif number not in seen and 0 <= number < len(model.subgraphs):
+            seen.add(number)
+            called = [
+                callee for operator in model.subgraphs[number].operators for callee in operator.subgraph_numbers()
+            ]
+            pending += [(number, True), *((callee, False) for callee in called)]
+    return order
+
+
+class Inference:
+    def __init__(self, draft: Draft, model: Model, operands: Operands) -> None:
+        self.draft, self.model, self.operands = draft, model, operands
+        self.findings, self.tflchef = draft.findings, operands.tflchef
+        self.flow = ShapeFlow()
+        self.memo: dict[Hashable, Any] = {}
+        if draft.path:  # a converter leaves the shape of a called graph's input empty where it does not know it
+            self.flow.unknown |= {tensor for tensor in draft.graph.inputs if tensor and _is_unranked(tensor)}
+
+    def settle(self, index: int) -> None:
+        """Call for each operation, in order."""
+        draft, operator = self.draft, self.draft.graph.operators[index]
+        path = (*draft.path, "operation", index)
+        op = rules.bind(operator, self.model)
+        op.memo = self.memo
+        self._settle_operands(op, path)
+        if not (self.tflchef or draft.message.operation[index].exact):
+            self._complete(op, index)
+        if not op.chef.has_rules:
+            self._guess(op, path)
+            return
+        # What follows from a guess proves nothing.
+        certain = self.flow.unknown.isdisjoint(op.operands)
+        attempt = _Attempt(self, op, path, certain)
+        extents: list[Extent] = []
+        if attempt(rules.check_counts) and attempt(self._settle_types):
+            attempt(self._check, postpone=Unsupported)
+            if certain and not attempt.found_wrong:
+                attempt(lambda op: extents.extend(self.flow.results(op)))
+        for position, result in enumerate(op.results):
+            if result:
+                self._settle_shape(op, result, extents[position] if extents else None, (*path, "output", position))
+        if attempt.postponed:  # its message may name a result, which had no shape yet
+            attempt(self._check)
+        for warning in op.warnings.items() if certain else ():
+            self.findings.warn(path, *warning)
+
+    def _settle_operands(self, op: Node, path: FieldPath) -> None:
+        draft = self.draft
+        kinds = {} if draft.awaiting_type.isdisjoint(op.operands) else by_role.by_kind(op)
+        for position, tensor in enumerate(op.operands):
+            if tensor in draft.awaiting_type and tensor:
+                by_role.type_constant(draft, op, position, kinds)
+                draft.awaiting_type.remove(tensor)
+                self.operands.fill(draft, tensor)
+            if tensor and tensor.quant and not self.tflchef:
+                by_role.place_channels(draft, op, position)
+
+    def _complete(self, op: Node, index: int) -> None:
+        """Add the operands and the options that the operation may leave out."""
+        chef, operator = op.chef, op.operator
+        for role, values in implied_operands(op).items():
+            if values is not None:
+                self.findings.reserve((*self.draft.path, "operation", index), values.nbytes, f"its {role.name}")
+            operator.inputs.append(None if values is None else by_role.implied_constant(self.draft, op, role, values))
+            op.operands.append(operator.inputs[-1])
+        if chef.derived and chef.table and operator.options_table == chef.table and operator.options is not None:
+            stated = stated_options(self.draft.message.operation[index], chef, chef.table)
+            derived = derived_options(operator, self.model, self.draft.untyped)
+            operator.options |= {name: value for name, value in derived.items() if name not in stated}
+            op.options |= operator.options
+
+    def _guess(self, op: Node, path: FieldPath) -> None:
+        for position, result in enumerate(op.results):
+            if result and result in self.draft.unshaped:
+                if result not in self.draft.declared and op.inputs:
+                    result.type = op.inputs[0].type
+                self._settle_shape(op, result, None, path)
+                text = f"chef does not know this op, and so not the shape of {quoted(result.name)}; declare it"
+                self.findings.warn((*path, "output", position), text, "unknown-op")
+
+    def _seen(self, op: Node) -> tuple[Node, bool]:
+        """The node as its rules want it, and whether that took widening float16."""
+        seen = Node(op.chef, op.operator, op.model, {}, options=op.options)
+        seen.warnings, seen.memo, seen.untyped = op.warnings, op.memo, self.draft.untyped
+        return seen, rules.widen_float16(seen)
+
+    def _settle_types(self, op: Node) -> None:
+        seen, widened = self._seen(op)
+        for position, (result, kind) in enumerate(zip(op.outputs, rules.result_types(seen))):
+            kind = FLOAT16 if widened and kind == FLOAT32 else kind
+            left_open = result in self.draft.untyped or result in self.draft.unshaped
+            if result in self.draft.untyped:
+                result.type = kind
+            elif result.type != kind:
+                raise _WrongResult(f"{result} is declared, and the result is {kind}", position)
+            if left_open and result.quant is None and kind.is_integer:
+                result.quant = op.chef.quantization(op, position)
+
+    def _check(self, op: Node) -> None:
+        op.chef.check(self._seen(op)[0])
+
+    def _settle_shape(self, op: Node, result: Tensor, extent: Extent | None, path: FieldPath) -> None:
+        flow, likely = self.flow, op.chef.shapes_may_change
+        flow.unknown.discard(result)
+        flow.extents.pop(result, None)
+        signature = extent.signature if extent else ()
+        if extent is None or (likely and signature == (-1,)):
+            if result in self.draft.unshaped or _is_unranked(result):
+                result.has_rank = False
+                flow.unknown.add(result)
+            return
+        if result in self.draft.unshaped:
+            result.shape = extent.shapes[0]
+            result.shape_signature = result.shape_signature or (signature if -1 in signature else ())
+        elif not _is_unranked(result):
+            if not _agrees(result, signature):
+                if not (likely and (not result.rank or not signature)):
+                    report = self.findings.warn if likely else self.findings.wrong
+                    report(path, f"{result} is declared, and the result has the shape {list(signature)}")
+                return
+            if extent.depends_on_data and min(result.shape, default=0) >= 0 and extent.values is None:
+                extent = extent._replace(shapes=(result.shape, *extent.shapes[1:]))
+        if extent.values or extent.shapes != (result.shape,) or result.shape_signature:
+            flow.extents[result] = extent
+
+
+class _WrongResult(Invalid):
+    def __init__(self, message: str, position: int) -> None:
+        super().__init__(message)
+        self.position = position
+
+
+class _Attempt:
+    """Runs the rules of one operation, and turns what they raise into findings."""
+
+    def __init__(self, inference: Inference, op: Node, path: FieldPath, certain: bool) -> None:
+        self.inference, self.op, self.path, self.certain = inference, op, path, certain
+        self.found_wrong = self.postponed = False
+
+    def __call__(self, rule: Callable[[Node], None], postpone: type[OpError] | tuple[()] = ()) -> bool:
+        try:
+            rule(self.op)
+            return True
+        except NotKnown:
+            return False
+        except postpone:
+            self.postponed = True
+            return False
+        except RULE_ERRORS as caught:
+            error = caught
+        findings, op, path = self.inference.findings, self.op, self.path
+        if isinstance(error, _WrongResult):
+            path = (*path, "output", error.position)
+        elif isinstance(error, OpError):
+            path = culprit(path, op.chef, op.operator, error)
+        text = str(error) if isinstance(error, ChefError) else f"its operands and options do not fit ({error})"
+        self.found_wrong = not isinstance(error, Unsupported)
+        if self.certain or rule is rules.check_counts:
+            # A size that only the data decides may be just the one that fits.
+            open_sizes = any(self.inference.flow.extent(tensor).depends_on_data for tensor in op.inputs)
+            (findings.wrong if self.found_wrong and not open_sizes else findings.warn)(path, text)
+        return False
+
+
+def _is_unranked(tensor: Tensor) -> bool:
+    return not (tensor.has_rank or tensor.shape)
+
+
+def _agrees(declared: Tensor, inferred: tuple[int, ...]) -> bool:
+    signature = declared.shape_signature if len(declared.shape_signature) == declared.rank else declared.shape
+    return declared.rank == len(inferred) and all(
+        -1 in (size, pattern) or size == own for size, own, pattern in zip(inferred, declared.shape, signature)
+    )

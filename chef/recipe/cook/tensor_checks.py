@@ -1,0 +1,49 @@
+"""The checks on a tensor by itself."""
+
+import math
+
+from chef import limits
+from chef.errors import ChefError, count
+from chef.model.tensor import Quantization, Tensor
+from chef.recipe.cook.draft import Draft
+from chef.recipe.syntax.source import FieldPath
+
+
+def check_shapes(draft: Draft) -> None:
+    findings = draft.findings
+    for tensor, (path, _) in draft.declared.items():
+        shape, signature = tensor.shape, tensor.shape_signature
+        if min(shape, default=0) < -1:
+            findings.wrong((*path, "shape"), f"the size {min(shape)} is negative; only -1 stands for one that may vary")
+        if tensor.rank > limits.RANK:
+            findings.wrong((*path, "shape"), str(limits.exceeded("rank", limits.RANK, "its shape")))
+        if signature and (len(signature) != len(shape) or any(a not in (-1, b) for a, b in zip(signature, shape))):
+            findings.warn((*path, "shape_signature"), f"its signature {list(signature)} does not fit {list(shape)}")
+
+
+def check_encodings(draft: Draft) -> None:
+    """Quantization and sparsity, once inference has settled the types and shapes that they must fit."""
+    for tensor, (path, operand) in draft.declared.items():
+        if tensor.quant and tensor.quant.scale:
+            _check_quantization(draft, (*path, "quant"), tensor, tensor.quant)
+        if tensor.sparsity and operand.HasField("sparsity") and not tensor.external_buffer:
+            try:
+                tensor.sparsity.positions(tensor.shape, len(tensor.buffer.data) if tensor.buffer else 0)
+            except (ChefError, ValueError, OverflowError) as error:
+                draft.findings.warn((*path, "sparsity"), str(error))
+
+
+def _check_quantization(draft: Draft, path: FieldPath, tensor: Tensor, quant: Quantization) -> None:
+    findings, scales, axis = draft.findings, len(quant.scale), quant.quantized_dimension
+    if len(quant.zero_point) not in (1, scales):
+        findings.wrong(path, f"it has {count(scales, 'scale')} and {count(len(quant.zero_point), 'zero point')}")
+    if not 0 <= axis < max(tensor.rank, 1):
+        findings.warn(path, f"LiteRT refuses quantized_dimension {axis} at rank {tensor.rank}", "refused")
+    elif scales > 1 and (slices := tensor.shape[axis] if tensor.rank else 1) != scales:
+        findings.wrong(path, f"it has {scales:,} scales, and dimension {axis} of {list(tensor.shape)} has {slices:,}")
+    if tensor.type.is_integer:
+        if not all(0 < scale < math.inf for scale in quant.scale):
+            findings.warn((*path, "scale"), "a scale must be positive and finite")
+        low, high = tensor.type.range
+        if quant.zero_point and not low <= min(quant.zero_point) <= max(quant.zero_point) <= high:
+            findings.warn((*path, "zero_point"), f"a zero point is outside the range of {tensor.type}, {low} to {high}")

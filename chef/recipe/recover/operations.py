@@ -1,0 +1,69 @@
+"""Operators to operations."""
+
+import json
+from typing import TYPE_CHECKING
+
+from chef.analysis.rules import bind
+from chef.errors import ChefError
+from chef.files import Bytes
+from chef.formats.flatbuffer import flex
+from chef.model.graph import Operator
+from chef.model.model import Model
+from chef.ops.registry import chef_of
+from chef.recipe.cook.inference import derived_options, implied_operands
+from chef.recipe.options import OptionsContext, same
+from chef.recipe.recover.operands import Handles, require_writable
+from chef.schemas import tflite
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import Opcode, Operation
+
+
+def name_op(operator: Operator, operation: "Operation | Opcode") -> None:
+    operation.type = "Custom" if operator.code == "CUSTOM" else chef_of(operator).name
+    if operator.custom_code or operator.code == "CUSTOM":
+        operation.custom_code = operator.custom_code
+    if operator.version is not None:
+        operation.version = operator.version
+
+
+def describe_operator(operator: Operator, operation: "Operation", model: Model, handles: Handles) -> None:
+    """All but a payload that is no readable mapping."""
+    if operator.epilogue:
+        raise ChefError(f'it has a {operator.epilogue.code} epilogue; optimize for the target "tflite" to get a recipe')
+    chef = chef_of(operator)
+    name_op(operator, operation)
+    operation.input.extend(handles[tensor] for tensor in operator.inputs)
+    operation.output.extend(handles[tensor] for tensor in operator.outputs)
+    operation.intermediates.extend(handles[tensor] for tensor in operator.intermediates)
+    operation.mutating_variable_inputs.extend(operator.mutating_variable_inputs)
+    if operator.debug_metadata_index != -1:
+        operation.debug_metadata_index = operator.debug_metadata_index
+    if operator.custom_options_outside:
+        operation.large_custom_options = True
+    if implied_operands(bind(operator, model)):
+        operation.exact = True
+    context = OptionsContext(chef, operation, operator)
+    if operator.options is not None and operator.options_table:
+        options = tflite.defaults(operator.options_table) | operator.options
+        for name, value in options.items():
+            require_writable(value if isinstance(value, tuple) else [value], f"its option {name}")
+        derived = derived_options(operator, model, set()) if chef.derived else {}
+        for name, value in (*chef.defaults.items(), *derived.items()):
+            if name in options and not same(value, options[name]):
+                context.always_stated.add(name)
+                if options[name] in (None, ()):  # which a recipe cannot state
+                    operation.exact = True
+    chef.recover(context)
+    if operator.code == "CUSTOM" and not operator.options_table and (text := _as_json(operator.custom_options)):
+        operation.json_options = text
+
+
+def _as_json(payload: Bytes) -> str | None:
+    if len(payload) > flex.LONGEST_ORDERED or (options := flex.decode(payload)) is None:
+        return None
+    try:
+        text = json.dumps(options, ensure_ascii=False)
+        return text if flex.encode(json.loads(text)) == payload else None
+    except (TypeError, ChefError):
+        return None

@@ -1,0 +1,1 @@
+"""tflchef's syntax: protobuf text, and its binary form."""

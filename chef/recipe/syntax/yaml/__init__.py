@@ -1,0 +1,1 @@
+"""The YAML syntax, which JSON and Python dicts share."""

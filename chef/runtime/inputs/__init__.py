@@ -1,0 +1,1 @@
+"""Values for a model's inputs: drawn from a seed, or read from files."""

@@ -1,0 +1,1 @@
+"""What `chef test` holds each case to."""

@@ -1,0 +1,74 @@
+"""What every case must pass without a backend: the round trip, and the values that its recipe implies."""
+
+import math
+import tempfile
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from chef.formats.tflite.reader import read_model
+from chef.inspection.diff.differences import differences as model_differences
+from chef.model.model import Model
+from chef.model.types import FLOAT16
+from chef.recipe.cases import read_case
+from chef.recipe.recover.recovery import recover_recipe
+from chef.runtime.interface import interface
+from chef.testing.cases import BuiltCase
+from chef.testing.checks.comparison import Mismatch, Tolerance, differences
+from chef.testing.fixtures.fixture import Fixture, first_mismatches, graph_of, remade, tensors_of, traces
+
+# How near a model must come to real numbers, as shares of the largest one.
+_FLOAT16_SHARE = 1e-2
+_COARSE_SHARE = 5e-2
+
+
+def require_round_trip(model: Model) -> None:
+    """Through a .tflite and through a recovered recipe, back to the same model."""
+    with tempfile.TemporaryDirectory(prefix="chef-") as folder, warnings.catch_warnings(action="ignore"):
+        recover_recipe(read_model(bytes(model))).save(path := Path(folder, "recovered.yaml"))
+        if changes := model_differences(model, read_case(path).build(), strict=True):
+            raise Mismatch("\n".join(["the round trip through a .tflite and a recipe changes the model", *changes]))
+
+
+def require_stated_outputs(case: BuiltCase, fixture: Fixture) -> None:
+    """Under a `precision` they are real numbers, which the float32 form must give and the model come near.
+
+    Those that are given as stored values were rounded, so every form need only come near, and may be a step further.
+    """
+    if not (test := case.built.test) or not (stated := test.outputs()):
+        return
+    if wide := case.built.in_float32:
+        exact = case._replace(built=wide)
+        require_stated_outputs(exact, exact.fixture())
+    values = traces(fixture)[0]
+    lines: list[str] = []
+    for tensor, expected in stated.items():
+        form = test.stored_as(tensor)
+        share = max(fixture.tolerance, _COARSE_SHARE if wide or form else 0)
+        is_coarse = (wide or form) and (tensor.is_quantized or (form and form.is_quantized))
+        reach = np.abs(expected.astype(float) - tensor.zero_point).max(initial=0) if is_coarse else 0
+        if form and reach:
+            share += form.scale / (reach * (tensor.scale or 1))
+        tolerance = Tolerance(share, math.ceil(share * reach))
+        lines += differences(graph_of(fixture), {tensor: values[tensor]}, stated, tolerance)
+    if lines:
+        raise Mismatch("\n".join(["the outputs are not those of the test block", *lines]))
+
+
+def require_float32_answers(case: BuiltCase, fixture: Fixture) -> None:
+    """For an all-float16 model, which LiteRT mostly refuses: on the same inputs, it follows its float32 form."""
+    inputs, outputs, _ = tensors_of(fixture)
+    if not (wide := case.built.in_float32) or all(t.type != FLOAT16 for t in (*inputs.values(), *outputs.values())):
+        return
+    kinds = [tensor.type.dtype for tensor in interface(wide.model).inputs.values()]
+    given = [[x.astype(kind) for x, kind in zip(sample.inputs.values(), kinds)] for sample in fixture.samples]
+    with np.errstate(over="ignore"):
+        narrowed = [
+            sample._replace(outputs={name: y.astype(outputs[name].type.dtype) for name, y in sample.outputs.items()})
+            for sample in remade(fixture, model=wide.model, given=given).samples
+        ]
+    tolerance = Tolerance(max(fixture.tolerance, _FLOAT16_SHARE))
+    if lines := first_mismatches(replace(fixture, samples=narrowed), [s.outputs for s in fixture.samples], tolerance):
+        raise Mismatch("\n".join(["the outputs are not those of the float32 form", *lines]))

@@ -1,0 +1,1 @@
+"""The results of `chef test`, for people and for programs."""

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import chef
+from chef.ops import registry
+from chef.ops.base import Node
+from tests.ops.tflite.recurrent.models import Maker, assert_runs_match, by_role, runs, variable
+from tests.oracle import assert_same, constant, tensor, tflm_runs
+
+pytestmark = pytest.mark.filterwarnings("error::chef.errors.ChefWarning")
+
+BATCH, DEPTH, FILTERS, MEMORY = 3, 5, 12, 2
+
+
+def float_svdf(weights="float32", changes=(), rank=2, **options):
+    make = Maker(weights=weights)
+    operands = {
+        "input": tensor("float32", (BATCH, DEPTH)),
+        "weights_feature": make.weights(FILTERS, DEPTH),
+        "weights_time": make.weights(FILTERS, MEMORY),
+        "bias": make.floats(FILTERS // 2),
+        "state": variable("float32", (BATCH, FILTERS * MEMORY)),
+    }
+    return by_role("SVDF", operands | dict(changes), tensor(), rank=rank, **options)
+
+
+def integer_svdf(state_type="int16", seed=0, ties=False, rank=2, gain=0, activation="RELU"):
+    """A `gain` of a few bits saturates the state."""
+    make, finer = Maker(seed, ties=ties), 8 * (state_type == "int16")
+    weights_time = make.integers(state_type, (FILTERS, MEMORY), -7 - finer, (128 << finer) - 1)
+    state = variable(state_type, (BATCH, FILTERS * MEMORY), make.scale(-4 - finer - gain), make.zero_point())
+    operands = {
+        "input": tensor("int8", (BATCH, DEPTH), make.scale(-6), make.zero_point()),
+        "weights_feature": make.integers("int8", (FILTERS, DEPTH), -7),
+        "weights_time": weights_time,
+        "bias": constant("int32", make.rng.integers(-999, 999, FILTERS // rank), state.scale * weights_time.scale),
+        "state": state,
+    }
+    output = tensor("int8", (), make.scale(-5), make.zero_point())
+    return by_role("SVDF", operands, output, rank=rank, fused_activation_function=activation)
+
+
+@pytest.mark.parametrize("arithmetic", ["litert", "tflm"])
+@pytest.mark.parametrize("activation", ["NONE", "RELU", "RELU6", "RELU_N1_TO_1", "TANH", "SIGN_BIT"])
+def test_float(activation, arithmetic):
+    assert_runs_match(float_svdf(fused_activation_function=activation), arithmetic)
+
+
+def test_without_a_bias():
+    assert_runs_match(float_svdf(changes={"bias": None}, rank=3))
+
+
+@pytest.mark.parametrize(
+    ("weights", "asymmetric", "version"), [("int8", False, 2), ("int8", True, 4), ("uint8", False, 1)]
+)
+def test_hybrid(weights, asymmetric, version):
+    model = float_svdf(weights, asymmetric_quantize_inputs=asymmetric)
+    assert_runs_match(model)
+    assert model.subgraphs[0].operators[0].version == version
+
+
+@pytest.mark.parametrize(("arithmetic", "state_type"), [("litert", "int16"), ("tflm", "int16"), ("tflm", "int8")])
+@given(st.integers(0, 1 << 30), st.booleans(), st.sampled_from([1, 2, 6]), st.integers(0, 4))
+def test_integer(arithmetic, state_type, seed, ties, rank, gain):
+    assert_runs_match(integer_svdf(state_type, seed, ties, rank, gain), arithmetic)
+
+
+def test_the_integer_form_does_not_apply_its_relu():
+    model = integer_svdf()
+    assert np.min(assert_runs_match(model)) < model.subgraphs[0].outputs[0].zero_point
+    assert model.subgraphs[0].operators[0].version == 3
+
+
+@pytest.mark.parametrize(
+    ("form", "warning"), [({"state_type": "int8"}, "as TFLM does"), ({"activation": "NONE"}, "needs RELU")]
+)
+def test_forms_that_only_tflm_runs(form, warning):
+    model = integer_svdf(**form)
+    state = model.subgraphs[0].operators[0].inputs[4]
+    state.quant = state.quant._replace(zero_point=(5 * (state.type == "INT8"),))
+    with pytest.warns(chef.ChefWarning, match=warning):
+        samples, got = runs(model)
+    assert_same(got[-1], tflm_runs(model, samples)[-1])
+
+
+def test_kernel_parameters_and_multiply_adds():
+    """By hand: 2**-6 * 2**-7 / 2**-12 is 2**30 * 2**(0 - 31), and 2**-12 * 2**-15 / 2**-5 is 2**30 * 2**(-21 - 31)."""
+    model = integer_svdf(ties=True)
+    op = Node(registry.find("SVDF"), model.subgraphs[0].operators[0], model, {})
+    expected = {"feature_multiplier": 1 << 30, "feature_shift": 0, "time_multiplier": 1 << 30, "time_shift": -21}
+    assert expected.items() <= op.chef.kernel_parameters(op).items()
+    assert op.chef.multiply_adds(op) == 3 * 12 * (5 + 2)
+
+
+@pytest.mark.parametrize(
+    ("form", "message"),
+    [
+        ({"rank": 0}, "rank 0 must be positive"),
+        ({"rank": 5}, "divide the 12 filters"),
+        ({"rank": 3}, r"shape \[4\], which is \[filters / rank\]"),
+        ({"changes": {"state": variable("float32", (3, 12))}}, r"shape \[3, 24\]"),
+        ({"changes": {"weights_time": tensor("float32", (12, 0))}}, "no memory"),
+    ],
+)
+def test_mistakes(form, message):
+    with pytest.raises(chef.ChefError, match=message):
+        chef.Runtime(float_svdf(**form))

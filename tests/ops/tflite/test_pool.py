@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import chef
+from chef.errors import ChefWarning, Invalid, Unsupported
+from chef.formats.flatbuffer import flex
+from chef.ops import registry
+from chef.ops.base import Node
+from chef.schemas import messages
+from tests.ops.quantized_cases import SEEDS, quantizations, values
+from tests.oracle import assert_matches, litert, one_op, tensor
+
+
+def pool(name, kind, shape, window, strides=(1, 1), padding="VALID", activation="NONE", quant=(), result_quant=None):
+    return one_op(
+        name,
+        [tensor(kind, shape, *quant)],
+        tensor(kind, (), *(result_quant or quant)),
+        filter_height=window[0],
+        filter_width=window[1],
+        stride_h=strides[0],
+        stride_w=strides[1],
+        padding=padding,
+        fused_activation_function=activation,
+    )
+
+
+def pairs(high):
+    return st.tuples(st.integers(1, high), st.integers(1, high))
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [(name, kind) for name in ("AveragePool2D", "MaxPool2D") for kind in ("float32", "uint8", "int8", "int16")]
+    + [("L2Pool2D", "float32")],
+)
+@given(data=st.data(), sizes=pairs(12), outer=pairs(3), strides=pairs(4), seed=SEEDS)
+def test_pools_match_both_oracles(name, kind, data, sizes, outer, strides, seed):
+    padding = data.draw(st.sampled_from(["SAME", "VALID"]))
+    window = [data.draw(st.integers(1, size if padding == "VALID" else 30)) for size in sizes]
+    activation = data.draw(st.sampled_from(["NONE", "RELU", "RELU6", "RELU_N1_TO_1"]))
+    shape = (outer[0], *sizes, outer[1])
+    model = pool(name, kind, shape, window, strides, padding, activation, data.draw(quantizations(kind)))
+    for arithmetic in ["litert"] if kind == "uint8" else ["litert", "tflm"]:
+        assert_matches(model, [values(kind, shape, seed)], arithmetic)
+
+
+@pytest.mark.parametrize("kind", ["uint8", "int8", "int16"])
+@pytest.mark.parametrize("window", [(1, 2), (2, 3), (7, 14)])
+def test_averages_on_ties(kind, window):
+    shape = (1, *window, 3000)
+    assert_matches(pool("AveragePool2D", kind, shape, window, quant=(0.5, 0)), [values(kind, shape)])
+
+
+@pytest.mark.parametrize("name", ["AveragePool2D", "MaxPool2D", "L2Pool2D"])
+def test_nan_and_infinity(name):
+    x = np.array([[np.nan, 1], [1, np.nan], [np.nan] * 2, [np.inf, 1], [-np.inf] * 2], np.float32)
+    assert_matches(pool(name, "float32", (1, 5, 2, 1), (1, 2)), [x.reshape(1, 5, 2, 1)])
+
+
+def test_a_vast_window_costs_no_more_than_the_image():
+    x = np.arange(4, dtype=np.float32).reshape(1, 2, 2, 1)
+    (got,) = chef.run(pool("AveragePool2D", "float32", x.shape, (2**30, 2**30), padding="SAME"), [x]).values()
+    assert got.ravel().tolist() == [1.5] * 4  # by hand: LiteRT refuses so much padding
+
+
+@pytest.mark.parametrize("window", [(4, 2), (5, 2), (2, 4), (2, 5), (0, 2), (2, 0)])
+def test_a_window_that_does_not_fit_gives_an_empty_result(window):
+    with pytest.warns(ChefWarning, match="its result is empty"):
+        assert_matches(pool("MaxPool2D", "float32", (1, 3, 3, 1), window))
+
+
+def test_what_litert_ignores_is_a_warning():
+    with pytest.warns(ChefWarning, match="must have scale 0.5 and zero point 3, not 0.25 and -7"):
+        assert_matches(pool("MaxPool2D", "int8", (1, 4, 4, 2), (2, 2), quant=(0.5, 3), result_quant=(0.25, -7)))
+    with pytest.warns(ChefWarning, match="TANH is ignored"):
+        assert_matches(pool("AveragePool2D", "float32", (1, 4, 4, 2), (2, 2), activation="TANH"))
+
+
+def test_refusals():
+    with pytest.raises(Invalid, match=r"strides must be at least 1, not \[0, 1\]"):
+        chef.Runtime(pool("MaxPool2D", "float32", (1, 4, 4, 2), (2, 2), (0, 1)))
+    with pytest.raises(Invalid, match="must have rank 4"):
+        chef.Runtime(pool("MaxPool2D", "float32", (4, 4, 2), (2, 2)))
+    with pytest.raises(Unsupported, match="L2Pool2D takes float32"):
+        chef.Runtime(pool("L2Pool2D", "uint8", (1, 4, 4, 2), (2, 2), quant=(1, 0)))
+
+
+@pytest.mark.parametrize(("kind", "version"), [("float32", 1), ("uint8", 1), ("int8", 2), ("int16", 3)])
+def test_versions(kind, version):
+    assert next(pool("AveragePool2D", kind, (1, 2, 2, 1), (1, 1)).operators()).version == version
+
+
+def test_kernel_parameters():
+    model = pool("AveragePool2D", "int8", (1, 7, 8, 1), (5, 3), (2, 2), "SAME", "RELU6", (0.25, -10))
+    op = Node(registry.find("AveragePool2D"), next(model.operators()), model, {})
+    expected = {"padding_height": 2, "padding_width": 0, "activation_min": -10, "activation_max": 14}
+    assert op.chef.kernel_parameters(op) == expected
+
+
+def with_argmax(shape, **options):
+    model = one_op("MaxPoolWithArgmax", [tensor("float32", shape)], [tensor(), tensor("int64")])
+    operator = next(model.operators())
+    operator.custom_code, operator.custom_options = "MaxPoolWithArgmax", flex.encode(options)
+    for result in operator.outputs:
+        result.shape = ()
+    return model
+
+
+@pytest.mark.parametrize("with_batch", [False, True])
+def test_argmax_points_at_the_values_of_max_pool(with_batch):
+    """LiteRT lacks the op, so MaxPool2D is the oracle."""
+    x = values("float32", (2, 5, 6, 3))
+    options = {"ksize": [1, 3, 2, 1], "strides": [1, 2, 1, 1], "padding": "SAME", "include_batch_in_index": with_batch}
+    maxima, indices = chef.run(with_argmax(x.shape, **options), [x]).values()
+    (expected,) = litert(pool("MaxPool2D", "float32", x.shape, (3, 2), (2, 1), "SAME"), [x])
+    np.testing.assert_array_equal(maxima, expected)
+    for batch in range(2):
+        np.testing.assert_array_equal((x if with_batch else x[batch]).ravel()[indices[batch]], expected[batch])
+
+
+def test_argmax_takes_the_first_of_equals_and_never_padding():
+    x = np.full((1, 2, 3, 1), -np.inf, np.float32)
+    _, indices = chef.run(with_argmax(x.shape, ksize=[1, 3, 3, 1], padding="SAME"), [x]).values()
+    assert indices.ravel().tolist() == [0, 0, 1, 0, 0, 1]  # by hand
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"ksize": "2x2"}, "four integers"), ({"strides": [2, 1, 1, 1]}, "1 along batch"), ({"Targmax": 9}, "Targmax")],
+)
+def test_argmax_refuses_bad_options(options, message):
+    with pytest.raises(chef.ChefError, match=message):
+        chef.Runtime(with_argmax((1, 4, 4, 1), **options))
+
+
+def test_argmax_payload_is_that_of_tflchef():
+    options = {"padding": "SAME", "filter_width": 4, "filter_height": 4, "stride_w": 2, "stride_h": 2}
+    operation = messages.Operation(max_pool_with_argmax_options={**options, "output_type": "INT32"})
+    assert registry.find("MaxPoolWithArgmax").tflchef_payload(operation) == (
+        b"ksize\0\4\1\4\4\1strides\0\4\1\2\2\1Targmax\0padding\0\4SAME\0include_batch_in_index\0T\0"
+        b"\x06\x031\x1cK,B\x06\x01\x06\x00\x02\x00M,B\x04\x04h,\x14,\x0c$\x01"
+    )

@@ -1,0 +1,124 @@
+"""What docs/backends.md says that the runtimes lack or get wrong. A new release may put a form right."""
+
+import os
+from contextlib import closing
+from importlib.util import find_spec
+
+import pytest
+
+import chef
+from chef.recipe.suites import suite_folder
+from chef.testing.backends import builtin, silent_gaps
+from chef.testing.backends.runners import Worker, runner_for
+from chef.testing.checks import diagnosis
+from chef.testing.checks.comparison import Mismatch, Tolerance
+
+pytestmark = pytest.mark.filterwarnings("ignore::chef.ChefWarning")
+needs_tflm = pytest.mark.skipif(not find_spec("tflite_micro"), reason="needs TFLM")
+needs_gpu = pytest.mark.skipif("VK_DRIVER_FILES" not in os.environ, reason="needs a GPU driver; see .ci/install-gpu")
+
+DETECTION = "TFLite_Detection_PostProcess"
+GAPS = {
+    # FakeQuant is last, since it writes past its result.
+    "litert": [f"{name}-float16" for name in (DETECTION, "MatrixDiag", "MatrixSetDiag", "FakeQuant")],
+    "tflm": [
+        *(f"MirrorPad-{kind}" for kind in ("float16", "uint8", "int16")),
+        *(f"{DETECTION}-{kind}" for kind in ("float16", "uint8")),
+        "Greater-int16",
+        "UnidirectionalSequenceLSTM-int8-weights",
+    ],
+}
+
+
+class UnguardedLiteRT(builtin.LiteRT):
+    gaps = {}
+
+
+class UnguardedTFLM(builtin.TFLM):
+    gaps = {}
+
+
+def fixture_of(name, **settings):
+    op, precision = name.split("-", 1)
+    return chef.fixture(suite_folder("ops") / f"{op}.yaml", params={"precision": precision}, **settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "unguarded", "gaps"),
+    [
+        ("litert", "UnguardedLiteRT", silent_gaps.LITERT),
+        pytest.param("tflm", "UnguardedTFLM", silent_gaps.TFLM, marks=needs_tflm),
+    ],
+)
+def test_each_form_that_is_skipped_without_a_run_would_go_wrong(name, unguarded, gaps):
+    assert {case.split("-")[0] for case in GAPS[name]} == {gap[0] for gap in gaps}
+    with closing(runner_for(name, 60)) as usual, closing(Worker(name, 60, f"{__name__}:{unguarded}")) as bare:
+        for case in GAPS[name]:
+            fixture = fixture_of(case, arithmetic=name)
+            with pytest.raises(chef.Unsupported, match="has no working kernel"):
+                usual.run(fixture)
+            with pytest.raises(chef.ChefError) as caught:
+                diagnosis.hold(bare, fixture, Tolerance())
+            assert caught.match("differ|failed to invoke|crashed")
+            assert not isinstance(caught.value, chef.Unsupported), case
+
+
+@needs_tflm
+def test_the_reason_for_a_skip_holds_no_address():
+    with closing(runner_for("tflm", 60)) as runner, pytest.raises(chef.Unsupported, match=r"for input 1\. Node FILL"):
+        runner.run(fixture_of("Fill-int16"))
+
+
+def one_op(name, *inputs, precision="float32", outputs=("y",), **options):
+    """A tuple is the shape of an input."""
+    names = [f"x{number}" if isinstance(each, tuple) else each for number, each in enumerate(inputs)]
+    operands = {name: {"shape": [*each]} for name, each in zip(names, inputs) if isinstance(each, tuple)}
+    operation = {"type": name, "inputs": names, "outputs": [*outputs], "options": options}
+    return {"precision": precision, "operands": operands, "operations": [operation]}
+
+
+def pointwise(precision, stride):
+    weights = {"shape": [8, 1, 1, 8], "gaussian": [0, 0.3]}
+    return one_op("Conv2D", (1, 8, 8, 8), weights, precision=precision, stride_h=stride, stride_w=stride)
+
+
+def upsampling(size):
+    weights, shape = {"shape": [2, 3, 3, 3], "gaussian": [0, 0.3]}, [1, 2 * size, 2 * size, 2]
+    return one_op("TransposeConv", shape, weights, (1, size, size, 3), stride_h=2, stride_w=2, padding="SAME")
+
+
+def integer_sum(constant):
+    return one_op("Add", (8, 4), constant) | {"operands": {"x0": {"type": "int32", "shape": [8, 4]}}}
+
+
+def top_three(length):
+    return one_op("TopKV2", (2, length), 3, outputs=("values", "indices"))
+
+
+@pytest.fixture(scope="module")
+def gpu():
+    with closing(runner_for("gpu", 60)) as runner:
+        yield runner
+
+
+@needs_gpu
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        (pointwise("int8", 2), pointwise("int8", 1)),
+        (pointwise("int8-weights", 2), pointwise("float32", 2)),
+        (one_op("Add", (2, 4, 8), (8,), precision="int8"), one_op("Add", (2, 4, 8), (1, 1, 8), precision="int8")),
+        (one_op("Add", (4, 8), (4, 8), precision="int16"), one_op("Add", (4, 8), (4, 8), precision="int8")),
+        (integer_sum([0, 1, 3, 31]), integer_sum([[0, 1, 3, 31]])),
+        (upsampling(3), upsampling(4)),
+        (one_op("CumSum", (2, 3, 4), 1, exclusive=True), one_op("CumSum", (2, 3, 4), 1)),
+        (one_op("CumSum", (2, 3, 4), 1, reverse=True), one_op("CumSum", (2, 3, 4), 1)),
+        (one_op("CumSum", (2, 3, 4), -1), one_op("CumSum", (2, 3, 4), 2)),
+        (top_three(10), top_three(12)),
+    ],
+)
+def test_the_gpu_is_wrong_on_one_form_and_right_on_its_neighbour(gpu, wrong, right):
+    tolerance = Tolerance(builtin.GPU.hybrid_tolerance, builtin.GPU.steps)
+    diagnosis.hold(gpu, chef.fixture(right), tolerance)
+    with pytest.raises(Mismatch):
+        diagnosis.hold(gpu, chef.fixture(wrong), tolerance)
