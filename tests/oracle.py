@@ -106,9 +106,8 @@ def one_op(name, inputs, outputs, **options):
     fed = [t for t in dict.fromkeys(inputs) if t and not t.buffer and not t.is_variable]
     operator = Operator(op.code, inputs, outputs, options if op.table else None, op.table)
     model = Model([Subgraph(tensors, [operator], fed, outputs)])
-    node = rules.Node(op, operator, model, {})
     try:
-        for result, shape in zip(outputs, rules.result_shapes(node)):
+        for result, shape in zip(outputs, rules.Rules(rules.bind(operator, model)).shapes()):
             result.shape = tuple(map(abs, shape))
     except (rules.NotKnown, chef.ChefError):
         pass

@@ -1,137 +1,145 @@
-"""Follows shapes, and the small values that decide them, through a graph.
+"""The shapes of a model's tensors, whatever its results declare."""
 
-A shape rule sees sizes, never -1. To learn which sizes of a result may vary, the rule is asked in three worlds:
-with the sizes as they are stored, and twice with another number in place of every size that may vary.
-"""
-
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
-import numpy as np
-
-from chef.analysis import rules
-from chef.errors import ChefError
+from chef import limits
+from chef.analysis.extents import Extent, result_extents
+from chef.analysis.rules import Rules, bind
+from chef.errors import ChefError, Invalid
+from chef.model.graph import Operator, Subgraph
+from chef.model.model import Model
 from chef.model.tensor import Tensor
-from chef.model.types import Array, Shape
+from chef.model.types import STRING, Shape
 from chef.ops.base import Node, NotKnown
-
-# Large enough for any window, and divisible by the usual strides and blocks.
-_PROBES = (240, 480)
-_MOST_FOLDED = 64  # elements
-# What a rule may raise on sizes or options that it did not foresee.
-RULE_ERRORS = (ChefError, ArithmeticError, LookupError, ValueError, TypeError)
+from chef.ops.registry import chef_of
 
 
-class Extent(NamedTuple):
-    """What is known of a tensor: in one world, if all three agree."""
-
-    shapes: tuple[Shape, ...]
-    values: tuple[Array, ...] | None = None
-    depends_on_data: bool = False
-
-    @property
-    def signature(self) -> Shape:
-        return tuple(sizes[0] if len(set(sizes)) == 1 else -1 for sizes in zip(*self.shapes))
-
-
-def varying(shape: Shape, signature: Shape) -> tuple[Shape, ...]:
-    stored = tuple(1 if size == -1 else size for size in shape)
-    return stored, *(tuple(probe if size == -1 else own for size, own in zip(signature, stored)) for probe in _PROBES)
-
-
-def to_nhwc(shape: Shape) -> Shape:
-    return (shape[0], *shape[2:], shape[1]) if len(shape) == 4 else shape
+def infer_shapes(model: Model) -> "Shapes":
+    """A called graph's declarations count only if every call of the model keeps to them."""
+    called = {number for operator in model.operators() for number in operator.subgraph_numbers()}
+    unsettled = {tensor for graph in model.subgraphs for tensor in unsettled_tensors(graph)}
+    for steady_calls in True, False:
+        shapes = Shapes(model, unsettled, steady_calls)
+        for number, graph in enumerate(model.subgraphs):
+            for tensor in filter(None, graph.inputs):
+                shapes.extents[tensor] = Extent.declared(tensor, steady_calls or number not in called)
+            for operator in graph.operators:
+                shapes.follow(operator)
+        if not called or all(map(shapes.keeps_to_declarations, model.operators())):
+            break
+    return shapes
 
 
-def to_nchw(shape: Shape) -> Shape:
-    return (shape[0], shape[3], *shape[1:3]) if len(shape) == 4 else shape
+def unsettled_tensors(graph: Subgraph) -> set[Tensor]:
+    """Those that may hold different values at different times of a run."""
+    unsettled, seen = {tensor for tensor in graph.tensors if tensor.is_variable}, set(graph.inputs)
+    for operator in graph.operators:
+        seen.update(operator.inputs)
+        unsettled.update(result for result in operator.outputs if result and (result in seen or result.buffer))
+        seen.update(operator.outputs)
+    return unsettled
 
 
-class ShapeFlow:
-    def __init__(self) -> None:
-        self.extents: dict[Tensor, Extent] = {}  # where a tensor's own shape does not say it all
-        self.unknown: set[Tensor] = set()
+class Shapes:
+    """What is known so far. With `steady_calls`, every call is taken to return the shapes that it declares."""
+
+    def __init__(self, model: Model, unsettled: Collection[Tensor] = (), steady_calls: bool = False) -> None:
+        self.model, self._unsettled, self._steady_calls = model, unsettled, steady_calls
+        self._inputs = {tensor for graph in model.subgraphs for tensor in graph.inputs}
+        self.extents: dict[Tensor, Extent] = {}
+        self.warnings: dict[Operator, str] = {}  # of the operators that a stock runtime may not run as chef does
+        self.problems: dict[Operator, str] = {}  # of the invalid ones
 
     def extent(self, tensor: Tensor) -> Extent:
-        if tensor in self.extents:
-            return self.extents[tensor]
-        signature = tensor.shape_signature if len(tensor.shape_signature) == tensor.rank else ()
-        pattern = signature if -1 in signature else tensor.shape
-        return Extent(varying(tensor.shape, pattern) if -1 in pattern else (tensor.shape,))
+        if extent := self.extents.get(tensor):
+            return extent
+        if tensor.is_constant or tensor.external_buffer:
+            return Extent.declared(tensor)._replace(sizes=tensor.shape)
+        return Extent.declared(tensor, tensor.is_variable)
+
+    def static_shape(self, tensor: Tensor | None) -> Shape | None:
+        sizes = self.extent(tensor).sizes if tensor else None
+        return None if sizes is None or -1 in sizes else sizes
 
     def results(self, op: Node) -> list[Extent]:
-        """Raises NotKnown if the shapes depend on a run, and the rule's own error if it fails in every world."""
-        operands = [self.extent(tensor) if tensor else None for tensor in op.operands]
-        worlds = max((len(extent.shapes) for extent in operands if extent), default=1)
-        answers: dict[int, tuple[list[Shape], list[Array] | None]] = {}
-        errors = []
-        for world in range(worlds):
+        return result_extents(op, [self.extent(tensor) if tensor else None for tensor in op.operator.inputs])
+
+    def node(self, operator: Operator) -> Node:
+        """The operator for its rules: with inferred shapes, and without values that a run may replace."""
+        op = bind(operator, self.model)
+        op.operands = [tensor and self._as_inferred(tensor) for tensor in op.operands]
+        return op
+
+    def _as_inferred(self, tensor: Tensor) -> Tensor:
+        if tensor.is_constant and tensor not in self._inputs and tensor not in self._unsettled:
+            return tensor
+        shape = self.extent(tensor).shapes[0]
+        return tensor.like(shape=shape, buffer=None) if tensor.buffer or shape != tensor.shape else tensor
+
+    def follow(self, operator: Operator) -> list[Tensor]:
+        """Learn an operator's results, after its operands. Gives those that were known before, and less well."""
+        chef, calls, found = chef_of(operator), bool(operator.subgraph_numbers()), None
+        self.warnings.pop(operator, None)
+        self.problems.pop(operator, None)
+        if chef.has_kernel and not (calls and operator.options_table == chef.table):
             try:
-                answers[world] = _ask(op, operands, world)
-            except RULE_ERRORS as error:
-                errors.append(error)
-        if not answers:
-            raise errors[0]
-        if 0 in answers and errors:  # it works at the stored sizes only
-            answers = {0: answers[0]}
-        from_data = any(extent.depends_on_data for extent in operands if extent)
-        extents = []
-        for position in range(len(op.results)):
-            shapes = [shapes[position] for shapes, _ in answers.values()]
-            if len(set(map(len, shapes))) > 1:  # as when Squeeze drops a size that is stored as 1
-                shapes = shapes[:1]
-            values = tuple(values[position] for _, values in answers.values() if values)
-            extent = Extent(tuple(shapes), values if len(values) == len(shapes) and 0 in answers else None, from_data)
-            if 0 not in answers or any(-1 in shape for shape in shapes):
-                signature = extent.signature
-                extent = Extent(varying(signature, signature), None, from_data or -1 in shapes[0])
-            elif len(set(shapes)) == 1 and extent.values is None:
-                extent = Extent((shapes[0],))
-            extents.append(extent)
+                found = self.checked_results(operator)
+            except ChefError as error:
+                self.problems[operator] = str(error)
+        improved = []
+        for position, result in enumerate(operator.outputs):
+            if result is None:
+                continue
+            if result in self._unsettled:
+                extent = Extent.declared(result)
+            elif not found or chef.shapes_may_change or (extent := found[position]).sizes is None:
+                extent = Extent.declared(result, self._steady_calls and calls)
+            # A rewrite changes no tensor's shape, so what was known of it stays true.
+            if _vagueness(extent) < _vagueness(self.extents.setdefault(result, extent)):
+                self.extents[result] = extent
+                improved.append(result)
+        return improved
+
+    def checked_results(self, operator: Operator) -> list[Extent] | None:
+        """None if they are not known. Raises a ChefError for an operator that breaks a rule."""
+        op, extents = self.node(operator), None
+        if operator.code != "CUSTOM" and operator.options and operator.options_table != op.chef.table:
+            raise Invalid(f"its options are {operator.options_table}")
+        for tensor in op.inputs:
+            if tensor.rank > limits.RANK or min(tensor.shape, default=0) < 0:
+                raise Invalid(f"{tensor} has no possible shape")
+            is_dense = tensor.type != STRING and not tensor.sparsity
+            if tensor.buffer and is_dense and len(tensor.buffer.data) < tensor.type.byte_size(tensor.size):
+                raise Invalid(f"{tensor} has too few values")
+        rules = Rules(op)
+        rules.require_declared_types()
+        rules.check()
+        # Shapes that are only declared prove nothing, not even that the operator is invalid.
+        if all(self.extent(tensor).sizes is not None for tensor in operator.inputs if tensor):
+            with suppress(NotKnown):
+                extents = self.results(op)
+        if op.warnings:
+            self.warnings[operator] = next(iter(op.warnings))
         return extents
 
+    def keeps_to_declarations(self, operator: Operator) -> bool:
+        """Whether the graphs that an operator calls get and give the static shapes that they and it declare."""
 
-def _ask(op: Node, operands: list[Extent | None], world: int) -> tuple[list[Shape], list[Array] | None]:
-    """The shapes of the results in one world, and their values if those are few and need no run."""
-    known: dict[Tensor, Array] = {}
-    view = Node(op.chef, op.operator, op.model, known, options=op.options)
-    view.warnings, view.memo = op.warnings, op.memo
-    images = op.chef.images if op.operator.layout == "NCHW" else ()
-    for position, (tensor, extent) in enumerate(zip(op.operands, operands)):
-        if tensor and extent:
-            shape = extent.shapes[world % len(extent.shapes)]
-            shape = to_nhwc(shape) if op.chef.role(position).name in images else shape
-            view.operands[position] = seen = tensor if shape == tensor.shape else tensor.like(shape=shape)
-            if extent.values:
-                known[seen] = extent.values[world % len(extent.values)]
-    widened = rules.widen_float16(view)
-    shapes = rules.result_shapes(view)
-    if images and shapes:
-        return [to_nchw(shapes[0]), *shapes[1:]], None
-    return shapes, None if widened else _folded(view, shapes)
+        def static(tensors: Sequence[Tensor | None]) -> list[Shape | None]:
+            return [*map(self.static_shape, tensors)]
+
+        first, graphs = chef_of(operator).first_argument, self.model.subgraphs
+        arguments, results = static([] if first is None else operator.inputs[first:]), static(operator.outputs)
+        for number in operator.subgraph_numbers():
+            if not 0 <= number < len(graphs) or None in (*arguments, *results):
+                return False
+            is_condition = (operator.options or {}).get("cond_subgraph_index") == number
+            returned = arguments if is_condition else static(graphs[number].outputs)
+            if (static(graphs[number].inputs), returned) != (arguments, results):
+                return False
+        return True
 
 
-def _folded(op: Node, shapes: list[Shape]) -> list[Array] | None:
-    chef = op.chef
-    if not chef.reads_shapes_only and not all(
-        (tensor in op.known or tensor.is_constant) and tensor.size <= _MOST_FOLDED for tensor in op.inputs
-    ):
-        return None
-    results = op.results = [tensor.like(shape=shape) for tensor, shape in zip(op.outputs, shapes)]
-    if chef.side_effects or not chef.has_kernel or any(t and (-1 in t.shape or t.size > _MOST_FOLDED) for t in results):
-        return None
-    with suppress(NotKnown, *RULE_ERRORS), np.errstate(all="ignore"):
-        chef.check(op)
-        operands = [
-            tensor
-            and (
-                np.broadcast_to(np.zeros((), tensor.type.dtype), tensor.shape)
-                if chef.reads_shapes_only
-                else op.value(n)
-            )
-            for n, tensor in enumerate(op.operands)
-        ]
-        absent = [None for role in chef.roles[len(operands) :] if not role.variadic]
-        values = chef.prepare(op)(*operands, *absent)
-        return [np.asarray(value) for value in (values if isinstance(values, list | tuple) else [values])]
-    return None
+def _vagueness(extent: Extent) -> int:
+    return limits.RANK + 1 if extent.sizes is None else extent.sizes.count(-1)

@@ -92,6 +92,11 @@ class Tensor:
         return len(self.shape)
 
     @property
+    def is_ranked(self) -> bool:
+        """A converter leaves the shape empty where it does not know it."""
+        return self.has_rank or bool(self.shape)
+
+    @property
     def size(self) -> int:
         return math.prod(self.shape)
 

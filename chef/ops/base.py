@@ -60,15 +60,7 @@ class Node:
     Results are as declared while `types` and `shapes` run, and as inferred afterwards.
     """
 
-    def __init__(
-        self,
-        chef: "OpChef",
-        operator: Operator,
-        model: Model,
-        known: Mapping[Tensor, Array],
-        machine: Machine | None = None,
-        options: dict[str, Any] | None = None,
-    ) -> None:
+    def __init__(self, chef: "OpChef", operator: Operator, model: Model, machine: Machine | None) -> None:
         self.chef = chef
         self.operator = operator
         self.model = model
@@ -79,9 +71,15 @@ class Node:
         self.warnings: dict[str, WarningCode] = {}
         # What a rule found out about the graph. A caller that asks of each operator in turn may pass it along.
         self.memo: dict[Hashable, Any] = {}
-        self.known = known
+        self.known: Mapping[Tensor, Array] = {}  # the values of operands that are no stored constants
         self._machine = machine
-        self.options = _options(chef, operator) if options is None else options
+        self.options = _options(chef, operator)
+
+    def seeing(self, operands: Sequence[Tensor | None], known: Mapping[Tensor, Array]) -> "Node":
+        """The same operator on other operands. Its warnings join this node's."""
+        view = object.__new__(Node)
+        view.__dict__ = vars(self) | {"operands": list(operands), "known": known, "consulted": {}}
+        return view
 
     def position(self, operand: Operand) -> int:
         return operand if isinstance(operand, int) else self.chef.positions[operand]

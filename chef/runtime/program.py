@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
-import numpy as np
-
+from chef.analysis.rules import shapes_as_values
 from chef.errors import ChefError, warn
 from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array, Shape
 from chef.ops.base import Kernel, Machine
-from chef.runtime.workload import KERNEL_ERRORS, Workload, has_static_shape, require_kernel
+from chef.runtime.workload import Workload, has_static_shape, require_kernel
 
 Observer = Callable[[Tensor, Array], None]
 
@@ -130,13 +129,13 @@ class Program:
             return None
         values = [self._slots[slot] for slot in operands]
         if chef.reads_shapes_only:
-            values = [t and np.broadcast_to(np.zeros((), t.type.dtype), t.shape) for t in workload.inputs]
+            values = shapes_as_values(workload.inputs)
         elif any(slot and value is None for slot, value in zip(operands, values)) or _expands(workload):
             return None
         try:
             results = [result.view() for result in workload.run(*values)]
-        except KERNEL_ERRORS as error:
-            raise workload.located(error) from error
+        except Exception as error:
+            workload.fail(error)
         for result in results:
             result.flags.writeable = False
         return results
@@ -162,8 +161,8 @@ class Program:
         for run, fetch, results, frees, workload in self._steps:
             try:
                 slots[results] = run(*fetch(slots))
-            except KERNEL_ERRORS as error:
-                raise workload.located(error) from error
+            except Exception as error:
+                workload.fail(error)
             if observe:
                 for result, value in zip(workload.operator.outputs, slots[results]):
                     if result:

@@ -39,7 +39,7 @@ def runtime_calls(function):
         function()
     finally:
         sys.setprofile(None)
-    return sum(name.startswith("chef.runtime") for name in modules)
+    return sum(name.startswith(("chef.runtime", "chef.analysis")) for name in modules)
 
 
 @pytest.fixture

@@ -40,10 +40,8 @@ def _lower(graph: GraphEditor, operator: Operator) -> None:
     if transform := _TRANSFORMS.get(operator.code):
         # Again, since a recipe may turn checks off.
         op = _node(graph, operator)
-        rules.result_types(op)
-        op.chef.check(op)
         with suppress(NotKnown):
-            rules.result_shapes(op)
+            rules.infer(op)
         transform(graph, op)
     operator.layout = "NHWC"
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from chef.analysis import rules
+from chef.analysis.shapes import infer_shapes
 from chef.errors import ChefError
 from chef.model.collector import paused_collector
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor, Journal
-from chef.passes.engine.graph_study import Facts, Kind, calls_are_steady
+from chef.passes.engine.graph_study import Facts, Kind
 from chef.passes.engine.rounding import RoundedTensors, rounds
 from chef.passes.engine.supervision import Supervisor
 from chef.passes.engine.transform import Declined, NodeTransform, label
@@ -48,10 +49,8 @@ class Report:
 def rewrite(model: Model, transforms: Sequence[NodeTransform], target: str, supervisor: Supervisor) -> Report:
     """In place."""
     called = {number for operator in model.operators() for number in operator.subgraph_numbers()}
-    graphs = [GraphEditor(model, number) for number in range(len(model.subgraphs))]
-    every = [Facts(graph, number in called, steady_calls=True) for number, graph in enumerate(graphs)]
-    if called and not calls_are_steady(every):
-        every = [Facts(graph, number in called, steady_calls=False) for number, graph in enumerate(graphs)]
+    shapes = infer_shapes(model)
+    every = [Facts(GraphEditor(model, number), shapes) for number in range(len(model.subgraphs))]
     live = [live_operators(facts) for facts in every]
     rounding = next((operator for operators in live for operator in operators if rounds(operator)), None)
     report = Report()

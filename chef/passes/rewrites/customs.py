@@ -33,7 +33,7 @@ class CustomToBuiltin(NodeTransform):
         if table := chef_of(trial).table:
             trial.options_table, trial.options = table, tflite.defaults(table) | options
         try:
-            self.facts.apply_rules(trial)
+            self.facts.shapes.checked_results(trial)
         except KERNEL_ERRORS as error:
             return self.decline(str(error))
         if trial in self.facts.warnings:

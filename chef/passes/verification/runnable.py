@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from chef.analysis.effects import called_graphs
+from chef.analysis.shapes import infer_shapes
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.ops.registry import chef_of
-from chef.passes.engine.editor import GraphEditor
-from chef.passes.engine.graph_study import Facts
 from chef.passes.engine.transform import label
 
 
@@ -21,8 +20,7 @@ class RunnablePart:
     def __init__(self, whole: Model, wary: bool) -> None:
         self.whole = whole
         causes = {op: "chef has no kernel for it" for op in whole.operators() if not chef_of(op).has_kernel}
-        for number in range(len(whole.subgraphs)) if wary else ():
-            causes |= Facts(GraphEditor(whole, number), is_called=False, steady_calls=False).problems
+        causes |= infer_shapes(whole).problems if wary else {}
         self.obstacle = next((f"{label(operator)}: {cause}" for operator, cause in causes.items()), "")
         self.left_out = set(causes)
         self._unknown: set[Tensor | None] = set()

@@ -5,13 +5,14 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
-from chef.analysis import rules
-from chef.analysis.shapes import RULE_ERRORS, Extent, ShapeFlow, to_nhwc
+from chef.analysis.extents import Extent, shown
+from chef.analysis.rules import Rules, bind, check_counts
+from chef.analysis.shapes import Shapes
 from chef.errors import ChefError, Invalid, OpError, Unsupported, WarningCode
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
-from chef.model.types import FLOAT16, FLOAT32, Array
+from chef.model.types import Array
 from chef.ops.base import Node, NotKnown
 from chef.ops.roles import Role
 from chef.recipe.cook import by_role
@@ -24,21 +25,18 @@ from chef.recipe.syntax.source import FieldPath, quoted
 
 def derived_options(operator: Operator, model: Model, untyped: set[Tensor]) -> dict[str, object]:
     """From the tensors as they are stored, so that recover can tell what a build will work out."""
-    op = rules.bind(operator, model)
+    op = bind(operator, model)
     op.untyped = untyped
-    for position, tensor in enumerate(op.operands if operator.layout == "NCHW" else ()):
-        if tensor and op.chef.role(position).name in op.chef.images:
-            op.operands[position] = tensor.like(shape=to_nhwc(tensor.shape))
-    with suppress(NotKnown, *RULE_ERRORS):
-        rules.check_counts(op)
-        return op.chef.derive(op)
+    with suppress(NotKnown, ChefError):
+        check_counts(op)
+        return op.chef.derive(shown(op, [tensor.shape if tensor else () for tensor in op.operands]))
     return {}
 
 
 def implied_operands(op: Node) -> dict[Role, Array | None]:
     """Those that a build appends to the operands that the operation lists."""
     if omitted := op.chef.roles[len(op.operands) :]:
-        with suppress(NotKnown, MemoryError, *RULE_ERRORS):
+        with suppress(NotKnown, MemoryError, ChefError):
             implied = op.chef.implied_operands(op)
             return {role: implied[role.name] for role in takewhile(lambda role: role.name in implied, omitted)}
     return {}
@@ -46,21 +44,17 @@ def implied_operands(op: Node) -> dict[Role, Array | None]:
 
 def checked(operator: Operator, model: Model) -> dict[str, WarningCode]:
     """The warnings of an operator's rules for types."""
-    op = rules.bind(operator, model)
+    op = bind(operator, model)
     if op.chef.has_rules:
-        rules.check_counts(op)
-        results, widened = op.outputs, rules.widen_float16(op)
-        for result, kind in zip(results, rules.result_types(op)):
-            if result.type != (kind := FLOAT16 if widened and kind == FLOAT32 else kind):
-                raise Unsupported(f"its result {result} would be {kind}")
-        with suppress(NotKnown):
-            op.chef.check(op)
+        rules = Rules(op)
+        rules.require_declared_types()
+        rules.check()
     return op.warnings
 
 
 def rule_warnings(operator: Operator, model: Model) -> dict[str, WarningCode] | None:
     """None for an operator that breaks a rule."""
-    with suppress(*RULE_ERRORS):
+    with suppress(ChefError):
         return checked(operator, model)
     return None
 
@@ -87,17 +81,17 @@ class Inference:
     def __init__(self, draft: Draft, model: Model, operands: Operands) -> None:
         self.draft, self.model, self.operands = draft, model, operands
         self.findings, self.tflchef = draft.findings, operands.tflchef
-        self.flow = ShapeFlow()
+        self.shapes = Shapes(model)
         self.memo: dict[Hashable, Any] = {}
-        if draft.path:  # a converter leaves the shape of a called graph's input empty where it does not know it
-            self.flow.unknown |= {tensor for tensor in draft.graph.inputs if tensor and _is_unranked(tensor)}
+        # The tensors whose shapes are guesses. The first graph's inputs have those that a run gives them.
+        self.unknown = {tensor for tensor in draft.graph.inputs if tensor and draft.path and not tensor.is_ranked}
 
     def settle(self, index: int) -> None:
         """Call for each operation, in order."""
         draft, operator = self.draft, self.draft.graph.operators[index]
         path = (*draft.path, "operation", index)
-        op = rules.bind(operator, self.model)
-        op.memo = self.memo
+        op = bind(operator, self.model)
+        op.memo, op.untyped = self.memo, draft.untyped
         self._settle_operands(op, path)
         if not (self.tflchef or draft.message.operation[index].exact):
             self._complete(op, index)
@@ -105,13 +99,13 @@ class Inference:
             self._guess(op, path)
             return
         # What follows from a guess proves nothing.
-        certain = self.flow.unknown.isdisjoint(op.operands)
+        certain = self.unknown.isdisjoint(op.operands)
         attempt = _Attempt(self, op, path, certain)
         extents: list[Extent] = []
-        if attempt(rules.check_counts) and attempt(self._settle_types):
+        if attempt(check_counts) and attempt(self._settle_types):
             attempt(self._check, postpone=Unsupported)
             if certain and not attempt.found_wrong:
-                attempt(lambda op: extents.extend(self.flow.results(op)))
+                attempt(lambda op: extents.extend(self.shapes.results(op)))
         for position, result in enumerate(op.results):
             if result:
                 self._settle_shape(op, result, extents[position] if extents else None, (*path, "output", position))
@@ -154,16 +148,8 @@ class Inference:
                 text = f"chef does not know this op, and so not the shape of {quoted(result.name)}; declare it"
                 self.findings.warn((*path, "output", position), text, "unknown-op")
 
-    def _seen(self, op: Node) -> tuple[Node, bool]:
-        """The node as its rules want it, and whether that took widening float16."""
-        seen = Node(op.chef, op.operator, op.model, {}, options=op.options)
-        seen.warnings, seen.memo, seen.untyped = op.warnings, op.memo, self.draft.untyped
-        return seen, rules.widen_float16(seen)
-
     def _settle_types(self, op: Node) -> None:
-        seen, widened = self._seen(op)
-        for position, (result, kind) in enumerate(zip(op.outputs, rules.result_types(seen))):
-            kind = FLOAT16 if widened and kind == FLOAT32 else kind
+        for position, (result, kind) in enumerate(zip(op.outputs, Rules(op).types())):
             left_open = result in self.draft.untyped or result in self.draft.unshaped
             if result in self.draft.untyped:
                 result.type = kind
@@ -173,22 +159,22 @@ class Inference:
                 result.quant = op.chef.quantization(op, position)
 
     def _check(self, op: Node) -> None:
-        op.chef.check(self._seen(op)[0])
+        Rules(op).check()
 
     def _settle_shape(self, op: Node, result: Tensor, extent: Extent | None, path: FieldPath) -> None:
-        flow, likely = self.flow, op.chef.shapes_may_change
-        flow.unknown.discard(result)
-        flow.extents.pop(result, None)
+        extents, likely = self.shapes.extents, op.chef.shapes_may_change
+        self.unknown.discard(result)
+        extents.pop(result, None)
         signature = extent.signature if extent else ()
         if extent is None or (likely and signature == (-1,)):
-            if result in self.draft.unshaped or _is_unranked(result):
+            if result in self.draft.unshaped or not result.is_ranked:
                 result.has_rank = False
-                flow.unknown.add(result)
+                self.unknown.add(result)
             return
         if result in self.draft.unshaped:
             result.shape = extent.shapes[0]
             result.shape_signature = result.shape_signature or (signature if -1 in signature else ())
-        elif not _is_unranked(result):
+        elif result.is_ranked:
             if not _agrees(result, signature):
                 if not (likely and (not result.rank or not signature)):
                     report = self.findings.warn if likely else self.findings.wrong
@@ -197,7 +183,7 @@ class Inference:
             if extent.depends_on_data and min(result.shape, default=0) >= 0 and extent.values is None:
                 extent = extent._replace(shapes=(result.shape, *extent.shapes[1:]))
         if extent.values or extent.shapes != (result.shape,) or result.shape_signature:
-            flow.extents[result] = extent
+            extents[result] = extent
 
 
 class _WrongResult(Invalid):
@@ -222,24 +208,19 @@ class _Attempt:
         except postpone:
             self.postponed = True
             return False
-        except RULE_ERRORS as caught:
+        except ChefError as caught:
             error = caught
         findings, op, path = self.inference.findings, self.op, self.path
         if isinstance(error, _WrongResult):
             path = (*path, "output", error.position)
         elif isinstance(error, OpError):
             path = culprit(path, op.chef, op.operator, error)
-        text = str(error) if isinstance(error, ChefError) else f"its operands and options do not fit ({error})"
         self.found_wrong = not isinstance(error, Unsupported)
-        if self.certain or rule is rules.check_counts:
+        if self.certain or rule is check_counts:
             # A size that only the data decides may be just the one that fits.
-            open_sizes = any(self.inference.flow.extent(tensor).depends_on_data for tensor in op.inputs)
-            (findings.wrong if self.found_wrong and not open_sizes else findings.warn)(path, text)
+            open_sizes = any(self.inference.shapes.extent(tensor).depends_on_data for tensor in op.inputs)
+            (findings.wrong if self.found_wrong and not open_sizes else findings.warn)(path, str(error))
         return False
-
-
-def _is_unranked(tensor: Tensor) -> bool:
-    return not (tensor.has_rank or tensor.shape)
 
 
 def _agrees(declared: Tensor, inferred: tuple[int, ...]) -> bool:

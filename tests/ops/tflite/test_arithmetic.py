@@ -228,7 +228,7 @@ def test_versions(name, kind, scale, rank, options, version):
 def parameters_of(name, quants, **options):
     model = model_for(name, [every("int8")] * 2, quants, **options)
     op = registry.find(name)
-    return op.kernel_parameters(rules.Node(op, model.subgraphs[0].operators[0], model, {}))
+    return op.kernel_parameters(rules.bind(model.subgraphs[0].operators[0], model))
 
 
 def test_kernel_parameters_by_hand():

@@ -4,11 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chef
+from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
 from chef.limits import LimitError
 from chef.numerics import products, requantize
-from chef.ops import registry
-from chef.ops.base import Node
 from tests.ops.weighted import ACTIVATIONS, SEEDS, operands
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor, tflm
 
@@ -62,7 +61,7 @@ def operator(model):
 
 
 def node(model):
-    return Node(registry.chef_of(operator(model)), operator(model), model, {})
+    return bind(operator(model), model)
 
 
 @pytest.mark.parametrize(

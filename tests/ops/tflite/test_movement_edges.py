@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chef
+from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
 from chef.limits import LimitError
 from chef.model.tensor import Quantization
 from chef.ops import registry
-from chef.ops.base import Node
 from tests.ops.movement_cases import feed_settings, ints, litert_can_run, model_of, undeclared
 from tests.ops.quantized_cases import quantizations, values
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
@@ -115,7 +115,7 @@ def test_stored_zeros_ignore_the_zero_point(name):
 
 def test_transpose_moves_the_axis_of_the_scales():
     model = build("Transpose", tensor("int8", (2, 3, 4), [1, 2, 3], axis=1), [2, 0, 1])
-    op = Node(registry.find("Transpose"), next(model.operators()), model, {})
+    op = bind(next(model.operators()), model)
     assert op.chef.quantization(op, 0) == Quantization.of([1, 2, 3], axis=2)
 
 

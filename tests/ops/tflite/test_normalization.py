@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chef
+from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
-from chef.ops import registry
-from chef.ops.base import Node
 from tests.ops.quantized_cases import SEEDS, quantizations, values
 from tests.oracle import assert_matches, one_op, tensor
 
@@ -106,7 +105,7 @@ def test_local_response_normalization(radius):
 
 def test_kernel_parameters():
     model = softmax("int8", (1, 4), (0.1, 0))
-    op = Node(registry.find("Softmax"), next(model.operators()), model, {})
+    op = bind(next(model.operators()), model)
     # By hand: 0.1 * 2**26 = 0.8 * 2**23, and 31 * 2**26 / 2**23 = 248.
     assert op.chef.kernel_parameters(op) == {"input_multiplier": 1717986944, "input_left_shift": 23, "diff_min": -248}
 

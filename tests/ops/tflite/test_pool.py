@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chef
+from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
 from chef.formats.flatbuffer import flex
 from chef.ops import registry
-from chef.ops.base import Node
 from chef.schemas import messages
 from tests.ops.quantized_cases import SEEDS, quantizations, values
 from tests.oracle import assert_matches, litert, one_op, tensor
@@ -95,7 +95,7 @@ def test_versions(kind, version):
 
 def test_kernel_parameters():
     model = pool("AveragePool2D", "int8", (1, 7, 8, 1), (5, 3), (2, 2), "SAME", "RELU6", (0.25, -10))
-    op = Node(registry.find("AveragePool2D"), next(model.operators()), model, {})
+    op = bind(next(model.operators()), model)
     expected = {"padding_height": 2, "padding_width": 0, "activation_min": -10, "activation_max": 14}
     assert op.chef.kernel_parameters(op) == expected
 

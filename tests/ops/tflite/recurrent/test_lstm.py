@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chef
+from chef.analysis.rules import bind
 from chef.model.types import FLOAT16
-from chef.ops import registry
-from chef.ops.base import Node
 from chef.runtime.machine import ModelMachine
 from tests.ops.tflite.recurrent.models import (
     GATES,
@@ -31,7 +30,7 @@ SEEDS = st.integers(0, 1 << 30)
 
 def node(model):
     operator = model.subgraphs[0].operators[0]
-    return Node(registry.chef_of(operator), operator, model, {})
+    return bind(operator, model)
 
 
 @pytest.mark.parametrize(("weights", "asymmetric"), WEIGHTS)

@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chef
-from chef.ops import registry
-from chef.ops.base import Node
+from chef.analysis.rules import bind
 from tests.ops.tflite.recurrent.models import Maker, assert_runs_match, by_role, runs, variable
 from tests.oracle import assert_same, constant, tensor, tflm_runs
 
@@ -88,7 +87,7 @@ def test_forms_that_only_tflm_runs(form, warning):
 def test_kernel_parameters_and_multiply_adds():
     """By hand: 2**-6 * 2**-7 / 2**-12 is 2**30 * 2**(0 - 31), and 2**-12 * 2**-15 / 2**-5 is 2**30 * 2**(-21 - 31)."""
     model = integer_svdf(ties=True)
-    op = Node(registry.find("SVDF"), model.subgraphs[0].operators[0], model, {})
+    op = bind(model.subgraphs[0].operators[0], model)
     expected = {"feature_multiplier": 1 << 30, "feature_shift": 0, "time_multiplier": 1 << 30, "time_shift": -21}
     assert expected.items() <= op.chef.kernel_parameters(op).items()
     assert op.chef.multiply_adds(op) == 3 * 12 * (5 + 2)
