@@ -91,7 +91,7 @@ class Inference:
         draft, operator = self.draft, self.draft.graph.operators[index]
         path = (*draft.path, "operation", index)
         op = bind(operator, self.model)
-        op.memo, op.untyped = self.memo, draft.untyped
+        op.memo = self.memo
         self._settle_operands(op, path)
         if not (self.tflchef or draft.message.operation[index].exact):
             self._complete(op, index)
@@ -148,8 +148,14 @@ class Inference:
                 text = f"chef does not know this op, and so not the shape of {quoted(result.name)}; declare it"
                 self.findings.warn((*path, "output", position), text, "unknown-op")
 
+    def _type_rules(self, op: Node) -> Rules:
+        """Only these see which types were left open. For the shape rules, all are settled."""
+        view = op.seeing(op.operands, {})
+        view.untyped = self.draft.untyped
+        return Rules(view)
+
     def _settle_types(self, op: Node) -> None:
-        for position, (result, kind) in enumerate(zip(op.outputs, Rules(op).types())):
+        for position, (result, kind) in enumerate(zip(op.outputs, self._type_rules(op).types())):
             left_open = result in self.draft.untyped or result in self.draft.unshaped
             if result in self.draft.untyped:
                 result.type = kind
@@ -159,7 +165,7 @@ class Inference:
                 result.quant = op.chef.quantization(op, position)
 
     def _check(self, op: Node) -> None:
-        Rules(op).check()
+        self._type_rules(op).check()
 
     def _settle_shape(self, op: Node, result: Tensor, extent: Extent | None, path: FieldPath) -> None:
         extents, likely = self.shapes.extents, op.chef.shapes_may_change
