@@ -56,7 +56,9 @@ def damaged_form(good, op, random):
 
 
 def _fill(tensor, random):
-    if not 0 <= tensor.size <= 10_000 or max(tensor.shape, default=0) > 10_000 or tensor.type.is_opaque:
+    if tensor.size > 10_000 or tensor.rank > 16 or not all(0 <= n <= 10_000 for n in tensor.shape):
+        return
+    if tensor.type.is_opaque:
         return
     choices = [b"", b"a", b"a b c"] if tensor.type == STRING else _INTEGERS if tensor.type.is_integer else _FLOATS
     choices = random.choice([choices, choices[:8], choices[:3], [random.choice(choices)]])
