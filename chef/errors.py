@@ -1,4 +1,4 @@
-"""Errors and warnings. Rules say what is wrong; their callers add where."""
+"""Errors, warnings and the wording that they share. Rules say what is wrong; their callers add where."""
 
 import warnings
 from collections.abc import Iterable, Iterator
@@ -82,6 +82,16 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
+def shortened(text: str, length: int = 80) -> str:
+    """Converters join the names of all that they fuse, so the middle tells least."""
+    return text if len(text) <= length else f"{text[: length // 2 - 1]}...{text[2 - length // 2 :]}"
+
+
+def quoted(text: str, length: int = 80) -> str:
+    """A name or a user's word, for a message."""
+    return f'"{printable(shortened(text, length))}"'
 
 
 def count(number: int, noun: str) -> str:

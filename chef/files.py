@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from chef import limits
-from chef.errors import ChefError
+from chef.errors import ChefError, quoted
 
 Bytes = bytes | bytearray | memoryview
 PathLike = str | os.PathLike[str]
@@ -129,7 +129,7 @@ def _rename(staged: Mapping[Path, Path]) -> None:
 def inside(folder: Path, name: str, root: Path | None = None) -> Path:
     """The regular file that `name` means in `folder`, unless it leads out of `root` (default: the folder)."""
     if len(name) > limits.PATH_LENGTH:  # resolving one takes quadratic time
-        raise limits.exceeded("path length", limits.PATH_LENGTH, f'"{name[:40]}..."')
+        raise limits.exceeded("path length", limits.PATH_LENGTH, quoted(name, 40))
     with reporting("read", name):
         limit = Path(os.path.realpath(root or folder))
         path = Path(os.path.realpath(folder / name))

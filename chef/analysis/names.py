@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from chef.errors import ChefError, count, suggest
+from chef.errors import ChefError, count, shortened, suggest
 from chef.model.graph import Subgraph
 from chef.model.model import Model
+from chef.model.naming import UniqueNames
 from chef.model.tensor import Tensor
 
 _LONGEST = 48
@@ -14,15 +15,11 @@ _LONGEST = 48
 def labels(graph: Subgraph) -> dict[Tensor, str]:
     """Each tensor's name; one that is empty or repeated gets the tensor's number after a "#"."""
     uses = Counter(tensor.name for tensor in graph.tensors)
-    labelled = {}
-    for number, tensor in enumerate(graph.tensors):
-        label = tensor.name
-        if not label or uses[label] > 1:
-            label = f"{label}#{number}"
-            while label in uses:
-                label += "#"
-        labelled[tensor] = label
-    return labelled
+    names = UniqueNames(uses, "#")
+    return {
+        tensor: tensor.name if tensor.name and uses[tensor.name] == 1 else names.claim(f"{tensor.name}#{number}")
+        for number, tensor in enumerate(graph.tensors)
+    }
 
 
 def mentions(graph: Subgraph) -> dict[Tensor, str]:
@@ -31,11 +28,6 @@ def mentions(graph: Subgraph) -> dict[Tensor, str]:
         tensor: f'"{label}"' if len(label) <= _LONGEST else f'#{number} "{shortened(label, _LONGEST)}"'
         for number, (tensor, label) in enumerate(labels(graph).items())
     }
-
-
-def shortened(text: str, length: int) -> str:
-    """Converters join the names of all that they fuse, so the middle tells least."""
-    return text if len(text) <= length else f"{text[: length // 2 - 1]}...{text[2 - length // 2 :]}"
 
 
 def find_tensors(graph: Subgraph, names: Iterable[str]) -> list[Tensor]:

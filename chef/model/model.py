@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from chef import file_kinds
-from chef.errors import count, printable
+from chef.errors import count, printable, quoted
 from chef.files import PathLike
 from chef.model.graph import ModelData, Operator
 from chef.model.tensor import Tensor
 
 _LINES_PRINTED = 20
+_NAME_WIDTH = 24
 
 
 class Model(ModelData):
@@ -81,7 +82,9 @@ class Model(ModelData):
         for number, graph in enumerate(self.subgraphs[:_LINES_PRINTED]):
             lines.append(f'  graph {number} "{graph.name}": {_brief(graph.inputs)} -> {_brief(graph.outputs)}')
             for place, operator in enumerate(graph.operators[:_LINES_PRINTED]):
-                operands = ", ".join(_short(tensor.name) if tensor else "null" for tensor in operator.inputs)
+                operands = ", ".join(
+                    quoted(tensor.name, _NAME_WIDTH) if tensor else "null" for tensor in operator.inputs
+                )
                 call = f"{operator.custom_code or operator.code}({operands})"
                 lines.append(f"    {place}: {call} -> {_brief(operator.outputs)}")
             if len(graph.operators) > _LINES_PRINTED:
@@ -94,10 +97,6 @@ class Model(ModelData):
         return "\n".join(map(printable, lines))
 
 
-def _short(name: str) -> str:
-    """Converters join the names of fused layers into long ones, whose ends tell most."""
-    return f'"{name}"' if len(name) <= 24 else f'"...{name[-21:]}"'
-
-
 def _brief(tensors: list[Tensor | None]) -> str:
-    return ", ".join(f"{_short(t.name)} {t.type}{list(t.shape)}" if t else "null" for t in tensors) or "nothing"
+    typed = (f"{quoted(t.name, _NAME_WIDTH)} {t.type}{list(t.shape)}" if t else "null" for t in tensors)
+    return ", ".join(typed) or "nothing"

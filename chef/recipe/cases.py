@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from chef import file_kinds, files
-from chef.errors import ChefError
+from chef.errors import ChefError, quoted
 from chef.files import PathLike
 from chef.model.collector import paused_collector
 from chef.model.model import Model
 from chef.recipe.cook.builder import cook
 from chef.recipe.migration import migrated
 from chef.recipe.recipe import Recipe
-from chef.recipe.syntax.source import Source, Span, quoted, read_recipe_bytes
+from chef.recipe.syntax.source import Source, Span, read_recipe_bytes
 from chef.recipe.syntax.suffixes import is_recipe, syntax_of
 
 if TYPE_CHECKING:

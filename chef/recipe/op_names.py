@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from chef.errors import ChefError, closest
+from chef.errors import ChefError, closest, quoted
 from chef.ops import registry
 from chef.ops.base import OpChef
-from chef.recipe.syntax.source import quoted
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Opcode, Operation

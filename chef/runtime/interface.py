@@ -9,6 +9,7 @@ from chef.errors import ChefError, count, suggest
 from chef.model import small_floats
 from chef.model.graph import Signature
 from chef.model.model import Model
+from chef.model.naming import UniqueNames
 from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array, TensorType
 
@@ -56,15 +57,10 @@ def _of_signature(model: Model, signature: Signature) -> Interface:
 def unique_names(named: Iterable[tuple[str, Tensor]]) -> dict[str, Tensor]:
     """A name that is empty or taken gets its position after a "#"."""
     pairs = list(named)
-    taken = {name for name, _ in pairs}
+    names = UniqueNames(dict(pairs), "#")
     unique: dict[str, Tensor] = {}
     for position, (name, tensor) in enumerate(pairs):
-        if not name or name in unique:
-            name = f"{name}#{position}"
-            while name in taken:
-                name += "#"
-            taken.add(name)
-        unique[name] = tensor
+        unique[name if name and name not in unique else names.claim(f"{name}#{position}")] = tensor
     return unique
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from chef import limits
-from chef.errors import ChefError, suggest
+from chef.errors import ChefError, shortened, suggest
 from chef.files import Bytes
 from chef.formats.flatbuffer.reader import VectorFormats
 from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
@@ -88,7 +88,7 @@ class FlatWriter:
                 else:
                     _put_uint(out, offset, child - offset)
         except (struct.error, OverflowError, UnicodeError) as error:
-            raise ChefError(f"a {name} cannot hold {str(table)[:300]}: {error}") from None
+            raise ChefError(f"a {name} cannot hold {shortened(str(table), 300)}: {error}") from None
         return position
 
     def _string(self, text: str) -> int:

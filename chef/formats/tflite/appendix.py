@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 
 from chef import limits
-from chef.errors import ChefError, printable
+from chef.errors import ChefError, quoted
 from chef.files import Bytes
 from chef.formats.flatbuffer import flex
 from chef.formats.flatbuffer.writer import ALIGNMENT
@@ -95,7 +95,7 @@ def _write_zip(members: Sequence[tuple[str, Bytes]], start: int) -> bytes:
         warnings.filterwarnings("ignore", "Duplicate name")
         for name, content in members:
             if not is_member_name(name):
-                raise ChefError(f'"{printable(name[:40])}" cannot be the name of an associated file')
+                raise ChefError(f"{quoted(name, 40)} cannot be the name of an associated file")
             member = zipfile.ZipInfo(name)
             member.create_system = 3  # or the bytes would depend on the platform
             archive.writestr(member, bytes(content))

@@ -5,8 +5,7 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from chef.analysis.names import shortened
-from chef.errors import ChefError, printable
+from chef.errors import ChefError, printable, shortened
 from chef.inspection.show import captions
 from chef.inspection.show.summary import Record
 

@@ -10,6 +10,7 @@ from chef.analysis.rules import bind
 from chef.errors import ChefError, suggest
 from chef.model.graph import Operator
 from chef.model.model import Model
+from chef.model.naming import UniqueNames
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import TensorType
 from chef.ops.registry import chef_of, find
@@ -61,7 +62,7 @@ class GraphEditor:
         self._producers: dict[Tensor | None, Operator] = {}
         self._uses: dict[Tensor | None, dict[Use, None]] = defaultdict(dict)
         self._links: dict[Operator, tuple[list[Tensor | None], list[Tensor | None]]] = {}
-        self._names = {tensor.name: 1 for tensor in graph.tensors}  # with the last number that was put after each
+        self._names = UniqueNames({tensor.name for tensor in graph.tensors})
         self._were_used = set(self._referenced(graph.operators))
         self._undefined = self._link_all()
 
@@ -104,12 +105,7 @@ class GraphEditor:
         self.place = self._places[operator]
 
     def fresh_name(self, wanted: str) -> str:
-        name = wanted
-        while name in self._names:
-            self._names[wanted] += 1
-            name = f"{wanted}_{self._names[wanted]}"
-        self._names[name] = 1
-        return name
+        return self._names.claim(wanted)
 
     def tensor(self, like: Tensor, suffix: str, **changes: Any) -> Tensor:
         """A new tensor without values, named after another."""

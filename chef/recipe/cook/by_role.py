@@ -1,5 +1,6 @@
 """What an operand leaves unsaid and its role in an operation settles."""
 
+from chef.model.naming import UniqueNames
 from chef.model.packing import pack
 from chef.model.tensor import Buffer, Quantization, Tensor
 from chef.model.types import FLOAT32, INT16, INT32, INT64, Array, TensorType
@@ -36,9 +37,8 @@ def type_constant(draft: Draft, op: Node, position: int, kinds: dict[str, list[T
 
 def implied_constant(draft: Draft, op: Node, role: Role, values: Array) -> Tensor:
     """A tensor for an operand that the operation omits."""
-    handle = f"{next((tensor.name for tensor in op.results if tensor), op.chef.name)}.{role.name}"
-    while handle in draft.tensors:
-        handle += f"_{len(draft.tensors)}"
+    wanted = f"{next((tensor.name for tensor in op.results if tensor), op.chef.name)}.{role.name}"
+    handle = UniqueNames(draft.tensors, f"_{len(draft.tensors)}").claim(wanted)
     kind = role.type or TensorType.of(values.dtype) or FLOAT32
     tensor = draft.add(Tensor(handle, kind, values.shape, Buffer(pack(values, kind)) if values.size else None))
     if role.kind == "bias" and (data := _first(draft, by_kind(op), "data")) and data.is_quantized:

@@ -1,8 +1,9 @@
 """A graph's inputs and outputs, and the checks that every value exists before it is used."""
 
+from chef.errors import quoted
 from chef.model.tensor import Tensor
 from chef.recipe.cook.draft import Draft
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.recipe.syntax.source import FieldPath
 
 
 def connect(draft: Draft, tflchef: bool) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chef import limits
-from chef.errors import suggest
+from chef.errors import quoted, suggest
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics import affine
@@ -17,7 +17,7 @@ from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.fillers import Fillers, is_transposed
 from chef.recipe.cook.findings import Findings
 from chef.recipe.cook.operands import TYPES, Operands
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operand

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chef import file_kinds, limits
-from chef.errors import ChefError, count, suggest
+from chef.errors import ChefError, count, quoted, suggest
 from chef.files import Bytes
 from chef.model.tensor import Tensor
 from chef.model.types import BOOL, FLOAT32, FLOAT64, STRING, Array, TensorType
@@ -15,7 +15,7 @@ from chef.numerics.draws import Draws
 from chef.recipe.cook.findings import Findings
 from chef.recipe.storage import Storage, is_array, is_whole
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import TensorFiller

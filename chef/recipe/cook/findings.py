@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from chef import limits
-from chef.errors import ChefError, WarningCode, warn
+from chef.errors import ChefError, WarningCode, quoted, shortened, warn
 from chef.recipe.recipe import Recipe, graph_names
-from chef.recipe.syntax.source import FieldPath, RecipeError, Span, quoted
+from chef.recipe.syntax.source import FieldPath, RecipeError, Span
 
 CHECKS = ("error", "warn", "off")
 _MOST_WARNINGS = 20
@@ -73,6 +73,6 @@ class Findings:
             words.append(f"operand {quoted(graph.operand[path[1]].name)}")
         elif len(path) > 1 and path[0] == "operation":
             operation = graph.operation[path[1]]
-            kind = (operation.custom_code or operation.type)[:80] or "no type"
+            kind = shortened(operation.custom_code or operation.type) or "no type"
             words.append(f"operation {quoted(operation.name) if operation.name else path[1]} ({kind})")
         return ", ".join(words)

@@ -7,7 +7,7 @@ from typing import Any
 
 from chef.analysis import rules
 from chef.analysis.shapes import RULE_ERRORS, Extent, ShapeFlow, to_nhwc
-from chef.errors import ChefError, Invalid, OpError, Unsupported, WarningCode
+from chef.errors import ChefError, Invalid, OpError, Unsupported, WarningCode, quoted
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
@@ -19,7 +19,7 @@ from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.operands import Operands
 from chef.recipe.cook.operations import culprit
 from chef.recipe.options import stated_options
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.recipe.syntax.source import FieldPath
 
 
 def derived_options(operator: Operator, model: Model, untyped: set[Tensor]) -> dict[str, object]:

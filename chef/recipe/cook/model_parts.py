@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from chef import limits
-from chef.errors import count
+from chef.errors import count, quoted
 from chef.formats.tflite import external
 from chef.formats.tflite.appendix import is_member_name
 from chef.formats.tflite.writer import mark_offset_layout, serialize
@@ -16,7 +16,7 @@ from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.findings import Findings
 from chef.recipe.op_names import chef_named, custom_code
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import ModelRecipe, SignatureDef, TensorMap

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chef import limits
-from chef.errors import ChefError, count
+from chef.errors import ChefError, count, quoted
 from chef.files import Bytes
 from chef.model.packing import pack
 from chef.model.sparsity import Dimension, IndexVector, Sparsity, compress_rows
@@ -14,7 +14,7 @@ from chef.model.types import FLOAT16, STRING, Array, TensorType
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.fillers import Fillers, array_type
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.recipe.syntax.source import FieldPath
 from chef.schemas import tflite
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from chef.errors import OpError
+from chef.errors import OpError, quoted
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.ops.base import OpChef
@@ -10,7 +10,7 @@ from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.op_names import chef_named, custom_code
 from chef.recipe.options import OptionsContext, is_chef_only, is_options_field, option_fields, options_field
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import OperandDefaults, Operation

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from chef.model.graph import Subgraph
+from chef.model.naming import UniqueNames
 from chef.model.tensor import Tensor
 from chef.ops.registry import chef_of
 
@@ -15,14 +16,11 @@ def choose_handles(graph: Subgraph) -> dict[Tensor | None, str]:
     uses = Counter(tensor.name for tensor in graph.tensors)
     handles: dict[Tensor | None, str] = {None: ""}
     handles |= {t: t.name for t in graph.tensors if uses[t.name] == 1 and _READABLE.fullmatch(t.name)}
-    taken = set(handles.values())
+    names = UniqueNames(set(handles.values()), "_")
 
     def offer(tensor: Tensor | None, handle: str) -> None:
         if tensor not in handles:
-            while handle in taken:
-                handle += "_"
-            handles[tensor] = handle
-            taken.add(handle)
+            handles[tensor] = names.claim(handle)
 
     for position, tensor in enumerate(graph.inputs):
         offer(tensor, f"input_{position}" if len(graph.inputs) > 1 else "input")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from chef.errors import ChefError, suggest
+from chef.errors import ChefError, quoted, suggest
 from chef.files import Bytes
 from chef.formats.tflite.writer import BUFFER_LOCATION
 from chef.model.collector import paused_collector
@@ -16,7 +16,6 @@ from chef.recipe.recipe import FORMAT_VERSION, Recipe
 from chef.recipe.recover.handles import choose_handles
 from chef.recipe.recover.operands import Handles, describe, listed_values
 from chef.recipe.recover.operations import describe_operator, name_op
-from chef.recipe.syntax.source import quoted
 from chef.schemas import messages
 
 if TYPE_CHECKING:

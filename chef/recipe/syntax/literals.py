@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from chef.errors import ChefError
+from chef.errors import ChefError, quoted
 from chef.model import small_floats
 from chef.model.types import FLOAT16, Array, TensorType
-from chef.recipe.syntax.source import quoted
 
 _WHOLE = re.compile(r"\s*([+-]?[0-9]{1,40})(?:\.0*)?\s*")
 _HEXADECIMAL = re.compile(r"\s*[+-]?0[xX][0-9a-fA-F]{1,40}\s*")

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import BinaryIO, NamedTuple
 
 from chef import file_kinds, limits
-from chef.errors import ChefError
+from chef.errors import ChefError, printable
 
 _SNIPPET_WIDTH = 110
 
@@ -59,19 +59,20 @@ class Source:
             lines = [": ".join(filter(None, (self.name, place if isinstance(place, str) else "", first)))]
         else:
             lines = [f"{self.name}:{place.line + 1}:{place.column + 1}: {first}", *self._snippet(place)]
-        return "\n".join(_printable(line) for line in lines + advice)
+        return "\n".join(map(printable, lines + advice))
 
     def error(self, place: Place, text: str) -> RecipeError:
         return RecipeError(self.message(place, text))
 
     def _snippet(self, span: Span) -> list[str]:
-        line = self._lines[span.line].rstrip() if span.line < len(self._lines) else ""
+        line = self._lines[span.line].rstrip().replace("\t", " ") if span.line < len(self._lines) else ""
         if not line:
             return []
         start = max(0, span.column - _SNIPPET_WIDTH * 2 // 3) if len(line) > _SNIPPET_WIDTH else 0
         shown, column = line[start : start + _SNIPPET_WIDTH], span.column - start
-        carets = "^" * max(1, min(span.width, len(shown) - column))
-        return [f"{span.line + 1:5} | {shown}", f"{'':5} | {' ' * column}{carets}"]
+        # An escape is wider than its character.
+        before, marked = printable(shown[:column].ljust(column)), printable(shown[column : column + span.width])
+        return [f"{span.line + 1:5} | {shown}", f"{'':5} | {' ' * len(before)}{'^' * max(len(marked), 1)}"]
 
 
 def read_recipe_bytes(name: str, file: BinaryIO) -> bytes:
@@ -83,12 +84,3 @@ def read_recipe_bytes(name: str, file: BinaryIO) -> bytes:
         if len(data) > limits.RECIPE_BYTES:
             raise RecipeError(f"{name}:1:1: {limits.exceeded('recipe bytes', limits.RECIPE_BYTES, 'the file')}")
     return bytes(data)
-
-
-def quoted(text: str) -> str:
-    """A user's word, for a message."""
-    return f'"{_printable(text[:80])}{"..." * (len(text) > 80)}"'
-
-
-def _printable(line: str) -> str:
-    return line if line.isprintable() else "".join(letter if letter.isprintable() else " " for letter in line)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from chef.analysis import rules
-from chef.errors import OpError, suggest
+from chef.errors import OpError, quoted, suggest
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
@@ -26,7 +26,7 @@ from chef.recipe.cook.precision.stored_operands import AsWritten, StoredModel, i
 from chef.recipe.cook.precision.stored_tests import stored_entries
 from chef.recipe.options import stated_options
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operand

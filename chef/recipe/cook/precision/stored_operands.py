@@ -11,7 +11,7 @@ from contextlib import suppress
 import numpy as np
 
 from chef.analysis.rules import bind
-from chef.errors import ChefError
+from chef.errors import ChefError, quoted
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Quantization, Tensor
@@ -25,7 +25,7 @@ from chef.recipe.cook.fillers import is_raw
 from chef.recipe.cook.inference import rule_warnings
 from chef.recipe.cook.operands import Operands
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, RecipeError, quoted
+from chef.recipe.syntax.source import FieldPath, RecipeError
 
 _REQUANTIZERS = ("QUANTIZE", "DEQUANTIZE")
 _SAME_SCALE = 1e-5  # relative

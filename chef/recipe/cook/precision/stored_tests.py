@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from chef.errors import quoted
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.passes.precision.stored import held, is_beyond
@@ -13,7 +14,7 @@ from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.fillers import Fillers, is_raw
 from chef.recipe.cook.operands import TYPES
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operand

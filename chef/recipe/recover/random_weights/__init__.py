@@ -10,6 +10,7 @@ import numpy as np
 
 from chef.errors import ChefWarning
 from chef.model.model import Model
+from chef.model.naming import UniqueNames
 from chef.model.tensor import Tensor
 from chef.passes.extraction import Cut
 from chef.recipe.recover.random_weights.first_guess import Guesses
@@ -34,10 +35,8 @@ def with_stand_ins(model: Model) -> tuple[Model, dict[Tensor, Filler]]:
 def rename_inner_ends(part: Model, cut: Cut, whole: Model) -> None:
     """The inputs and outputs of a cut keep their names only if they are the whole model's too."""
     graph, public = part.subgraphs[0], public_ends(whole)
-    taken = {tensor.name for tensor in (*cut.inputs, *cut.outputs) if tensor in public}
+    names = UniqueNames({tensor.name for tensor in (*cut.inputs, *cut.outputs) if tensor in public}, "_")
     for stem, originals, tensors in (("input", cut.inputs, graph.inputs), ("output", cut.outputs, graph.outputs)):
         for position, (original, tensor) in enumerate(zip(originals, tensors)):
             if tensor and original not in public:
-                tensor.name = f"{stem}_{position}" if len(tensors) > 1 else stem
-                while tensor.name in taken:
-                    tensor.name += "_"
+                tensor.name = names.claim(f"{stem}_{position}" if len(tensors) > 1 else stem)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from chef.errors import ChefError
+from chef.errors import ChefError, shortened
 from chef.files import Bytes
 from chef.formats.flatbuffer import flex
 from chef.model.graph import Operator
@@ -100,7 +100,7 @@ class Payloads:
                 value = b"".join(_field(_TEXT, self._alias(text.decode()).encode()) for _, text in _fields(value))
             if _WORD.fullmatch(key) and _is_attribute_setting(value, in_list=False):
                 return _field(_ATTRIBUTE, _field(1, name) + _field(2, value))
-        raise refusal(f"its attribute {key[:40]!r}")
+        raise refusal(f"its attribute {shortened(key, 40)!r}")
 
 
 def _is_struct_of_sizes(data: Bytes) -> bool:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from chef import files
-from chef.errors import ChefError, located, warn
+from chef.errors import ChefError, located, quoted, warn
 from chef.formats.tflite.writer import BUFFER_LOCATION, mark_offset_layout
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
@@ -16,7 +16,6 @@ from chef.recipe.recover.handles import choose_handles
 from chef.recipe.recover.random_weights.payloads import Payloads, refusal
 from chef.recipe.recover.random_weights.settings import Settings, is_plain, public_ends
 from chef.recipe.recover.random_weights.sparse_patterns import other_pattern
-from chef.recipe.syntax.source import quoted
 from chef.runtime.machine import ModelMachine
 from chef.schemas import messages
 

@@ -12,11 +12,11 @@ from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from chef import limits
-from chef.errors import suggest
+from chef.errors import quoted, shortened, suggest
 from chef.model.types import usual_type_name
 from chef.recipe.cook.fillers import TAGS
 from chef.recipe.options import is_repeated
-from chef.recipe.syntax.source import FieldPath, Place, Source, Span, quoted
+from chef.recipe.syntax.source import FieldPath, Place, Source, Span
 from chef.schemas import messages
 
 # Without its closing quote too, or each escaped quote in it would start another scan to the end of the line.
@@ -42,9 +42,9 @@ def parse_text(source: Source) -> "messages.ModelRecipe":
     except text_format.ParseError as error:
         span = Span((error.GetLine() or 1) - 1, (error.GetColumn() or 1) - 1)
         # The parser's message starts with the place, and may then quote the whole line.
-        text = re.sub(r"(?s)^\d+:\d+ : ('.*': )?", "", str(error))[:300]
+        text = re.sub(r"(?s)^\d+:\d+ : ('.*': )?", "", str(error))
         if not (unknown := _UNKNOWN.search(text)):
-            raise source.error(span, f"not valid protobuf text: {text}") from None
+            raise source.error(span, f"not valid protobuf text: {shortened(text, 300)}") from None
         _, owner, noun, word = unknown.groups()
         pool = messages.DESCRIPTOR.pool
         known = pool.FindMessageTypeByName(owner).fields if noun == "field" else pool.FindEnumTypeByName(owner).values

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 
-from chef.errors import suggest
+from chef.errors import quoted, suggest
 from chef.model.types import FLOAT32, TensorType, usual_type_name
 from chef.recipe.options import is_repeated
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, Place, RecipeError, Source, quoted
+from chef.recipe.syntax.source import FieldPath, Place, RecipeError, Source
 from chef.recipe.syntax.yaml import spelling
 from chef.recipe.syntax.yaml.tree import (
     Embedded,

@@ -10,8 +10,8 @@ from functools import reduce
 from typing import Any
 
 from chef import limits
-from chef.errors import suggest
-from chef.recipe.syntax.source import RecipeError, Source, quoted
+from chef.errors import quoted, suggest
+from chef.recipe.syntax.source import RecipeError, Source
 from chef.recipe.syntax.yaml.tree import (
     Embedded,
     Entries,

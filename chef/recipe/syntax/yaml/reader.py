@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from chef.errors import ChefError
+from chef.errors import ChefError, quoted
 from chef.files import Bytes
 from chef.model.packing import pack
 from chef.model.types import STRING, Array
@@ -19,7 +19,7 @@ from chef.recipe.op_names import chef_named
 from chef.recipe.options import is_chef_only, option_fields, options_field, table_of
 from chef.recipe.recipe import FORMAT_VERSION, newer_format
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, Source, quoted
+from chef.recipe.syntax.source import FieldPath, Source
 from chef.recipe.syntax.yaml import spelling
 from chef.recipe.syntax.yaml.fields import FieldReader, Keys, keys_of
 from chef.recipe.syntax.yaml.tree import Embedded, Entries, Items, Scalar, Tree, described, is_null, placed, scalar

@@ -15,8 +15,9 @@ import numpy as np
 import yaml
 
 from chef import limits
+from chef.errors import quoted, shortened
 from chef.model.types import Array
-from chef.recipe.syntax.source import Place, RecipeError, Source, Span, quoted
+from chef.recipe.syntax.source import Place, RecipeError, Source, Span
 from chef.recipe.syntax.yaml.json_text import json_as_yaml
 
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -106,7 +107,7 @@ def _count_items(value: Any, at: str) -> None:
 
 def _converted(value: Any, at: str, depth: int) -> Tree:
     if depth > limits.RECIPE_DEPTH:
-        raise Source().error(at[:80], str(limits.exceeded("nesting", limits.RECIPE_DEPTH, "this value")))
+        raise Source().error(shortened(at), str(limits.exceeded("nesting", limits.RECIPE_DEPTH, "this value")))
     if isinstance(value, Tree):
         return value
     if isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
