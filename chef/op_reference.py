@@ -8,7 +8,7 @@ import numpy as np
 from chef.ops import registry
 from chef.ops.base import OpChef
 from chef.ops.roles import Role
-from chef.recipe.options import is_chef_only, option_fields, recipe_defaults
+from chef.recipe.contents.operations import is_chef_only, option_fields, recipe_defaults
 from chef.recipe.suites import example_of
 from chef.recipe.syntax.literals import write_values
 from chef.recipe.syntax.yaml.spelling import option_keys

@@ -1,7 +1,7 @@
 """How messages show names."""
 
 from chef.errors import quoted, shortened
-from chef.recipe.syntax.source import Source, Span
+from chef.recipe.contents.source import Source, Span
 
 
 def test_a_long_name_loses_its_middle():

@@ -8,7 +8,7 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from chef.ops.registry import all_chefs, find
-from chef.recipe.options import is_repeated, option_fields
+from chef.recipe.contents.operations import is_repeated, option_fields
 from chef.recipe.syntax.yaml import spelling
 from chef.schemas import messages, tflite
 

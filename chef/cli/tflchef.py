@@ -6,8 +6,8 @@ from pathlib import Path
 from chef import api, file_kinds, files
 from chef.cli.reporting import plain_messages
 from chef.recipe import writing
-from chef.recipe.cases import read_protobuf_text
-from chef.recipe.syntax.source import Source
+from chef.recipe.contents.source import Source
+from chef.recipe.syntax.reading import read_protobuf_text
 from chef.recipe.syntax.suffixes import RECIPE
 
 _FAILURE = 255

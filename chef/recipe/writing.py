@@ -18,9 +18,10 @@ from chef.files import Bytes
 from chef.formats.tflite import external
 from chef.model.collector import paused_collector
 from chef.recipe.build_outputs import default_output
-from chef.recipe.recipe import Recipe
-from chef.recipe.storage import is_array
-from chef.recipe.syntax.source import RecipeError, Source
+from chef.recipe.contents.data import RecipeData
+from chef.recipe.contents.source import RecipeError, Source
+from chef.recipe.contents.storage import is_array
+from chef.recipe.syntax.reading import cases_in_file
 from chef.recipe.syntax.suffixes import RECIPE, is_recipe, syntax_of
 
 _ALIGNMENT = 16
@@ -36,7 +37,7 @@ def require_writable(path: Path, replace_existing: bool) -> None:
         _require_new(path)
 
 
-def save(recipe: Recipe, path: Path, replace_existing: bool = True) -> None:
+def save(recipe: RecipeData, path: Path, replace_existing: bool = True) -> None:
     require_writable(path, replace_existing)
     _keep_off_source(recipe, path)
     saved, storage = replace(recipe, message=copy.deepcopy(recipe.message)), recipe.storage()
@@ -84,14 +85,15 @@ def _weight_files(path: Path) -> set[Path]:
     return {file for file in (weights, *numbered) if os.path.isfile(file)}  # noqa: PTH113
 
 
+@paused_collector()
 def _used_by_it_alone(path: Path, candidates: set[Path]) -> set[Path]:
     """The files that the recipe now at `path` reads, and that no other in its folder names."""
     if not (candidates and path.is_file()) or path.is_symlink():
         return set()
-    from chef.recipe.cases import read_case
-
     try:
-        names = {holder.file.path for holder in _file_holders(read_case(path).recipe)}
+        if len(cases := cases_in_file(path)) > 1:
+            return set()
+        names = {holder.file.path for holder in _file_holders(cases[0].read())}
         own = {file for file in candidates if file.name in names}
         for other in path.parent.iterdir():
             if other.name != path.name and is_recipe(other) and other.is_file():
@@ -107,7 +109,7 @@ def _mentions(recipe: Bytes, name: str, syntax: str) -> bool:
     return bool(re.search(rb"(?<!\w)" * (syntax != "binary") + re.escape(name.encode()), recipe))
 
 
-def _keep_off_source(recipe: Recipe, path: Path) -> None:
+def _keep_off_source(recipe: RecipeData, path: Path) -> None:
     source, built = recipe.lossy_copy_of, default_output(path.parent, path.stem)
     if source and source.exists() and built.exists() and built.samefile(source):
         raise ChefError(f"{path}: its build would replace {built}, and it holds less than that; choose another name")
@@ -118,14 +120,14 @@ def weights_path(path: Path) -> Path:
     return path.with_name(path.name.replace("\\", "_").encode(errors="replace").decode().replace("?", "_") + ".bin")
 
 
-def whole_text(recipe: Recipe, syntax: str = "yaml") -> bytes:
+def whole_text(recipe: RecipeData, syntax: str = "yaml") -> bytes:
     """The recipe with its weights in it."""
     whole = replace(recipe, message=copy.deepcopy(recipe.message))
     inline_files(whole)
     return _printed(whole, syntax)
 
 
-def inline_files(recipe: Recipe) -> None:
+def inline_files(recipe: RecipeData) -> None:
     """Put raw bytes in place of each reference to them."""
     storage, size = recipe.storage(), 0
     for holder in _file_holders(recipe):
@@ -141,7 +143,7 @@ def inline_files(recipe: Recipe) -> None:
 
 
 @paused_collector()
-def _printed(recipe: Recipe, syntax: str) -> bytes:
+def _printed(recipe: RecipeData, syntax: str) -> bytes:
     if syntax == "yaml":
         from chef.recipe.syntax.yaml.printer import print_yaml
 
@@ -176,7 +178,7 @@ def _require_readable(size: int) -> None:
         raise ChefError(f"{error}; `chef recover` can put them in a file beside it")
 
 
-def _file_holders(recipe: Recipe) -> Iterator[Any]:
+def _file_holders(recipe: RecipeData) -> Iterator[Any]:
     """The fillers and blobs that name a file."""
     message = recipe.message
     holders: list[Any] = [operand.filler for operand in (*message.test.inputs, *message.test.outputs)]

@@ -11,6 +11,6 @@ def command(op: str | None) -> None:
       chef ops Conv2D
     """
     from chef import op_reference
-    from chef.recipe.op_names import op_called
+    from chef.recipe.contents.operations import op_called
 
     click.echo("\n".join(op_reference.overview() if op is None else op_reference.page(op_called(op))))

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from chef.errors import quoted, suggest
 from chef.files import Bytes
 from chef.model.tensor import Buffer
+from chef.recipe.contents.source import FieldPath
+from chef.recipe.contents.storage import Storage
 from chef.recipe.cook.findings import Findings
-from chef.recipe.storage import Storage
-from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Blob

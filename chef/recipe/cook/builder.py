@@ -12,18 +12,19 @@ from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.passes.canonical import canonicalize
+from chef.recipe.contents.data import FORMAT_VERSION, RecipeData, graph_names, newer_format
+from chef.recipe.contents.operands import is_raw
 from chef.recipe.cook import dataflow
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.expectations import Expectations
-from chef.recipe.cook.fillers import Fillers, is_raw
+from chef.recipe.cook.fillers import Fillers
 from chef.recipe.cook.findings import CHECKS, Findings
 from chef.recipe.cook.inference import Inference, callees_first
 from chef.recipe.cook.model_parts import add_parts, require_writable
 from chef.recipe.cook.operands import Operands
 from chef.recipe.cook.operations import add_results, build_operator
 from chef.recipe.cook.tensor_checks import check_encodings, check_shapes
-from chef.recipe.recipe import FORMAT_VERSION, Recipe, graph_names, newer_format
 from chef.runtime.interface import interface
 
 _Adapter = Callable[[Operands, Sequence[Draft]], Operands]
@@ -48,7 +49,7 @@ class BuiltModel(NamedTuple):
         return {name: wanted[t] for name, t in interface(self.model).outputs.items() if t in wanted}
 
 
-def cook(recipe: Recipe, *, seed: int | None = None, check: str | None = None) -> BuiltModel:
+def cook(recipe: RecipeData, *, seed: int | None = None, check: str | None = None) -> BuiltModel:
     """`seed` and `check` override the recipe's own."""
     if check not in (None, *CHECKS):
         raise ChefError(f'check cannot be "{check}"{suggest(str(check), CHECKS)}')
@@ -66,7 +67,9 @@ class Builder:
     With `as_written`, it passes over the `precision`, and fills the operands by what that function gives.
     """
 
-    def __init__(self, recipe: Recipe, seed: int | None, check: str | None, as_written: _Adapter | None = None) -> None:
+    def __init__(
+        self, recipe: RecipeData, seed: int | None, check: str | None, as_written: _Adapter | None = None
+    ) -> None:
         self.recipe, message = recipe, recipe.message
         self.findings = Findings(recipe, check or message.Check.Name(message.check).lower())
         if message.version > FORMAT_VERSION:

@@ -2,8 +2,8 @@
 
 from chef.errors import quoted
 from chef.model.tensor import Tensor
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
-from chef.recipe.syntax.source import FieldPath
 
 
 def connect(draft: Draft, tflchef: bool) -> None:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from chef.errors import closest, quoted
 from chef.model.graph import Subgraph
 from chef.model.tensor import Tensor
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.findings import Findings
-from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Graph, ModelRecipe, Operand

@@ -12,12 +12,13 @@ from chef.errors import quoted, suggest
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics import affine
+from chef.recipe.contents.operands import TYPES, is_transposed
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
-from chef.recipe.cook.fillers import Fillers, is_transposed
+from chef.recipe.cook.fillers import Fillers
 from chef.recipe.cook.findings import Findings
-from chef.recipe.cook.operands import TYPES, Operands
-from chef.recipe.syntax.source import FieldPath
+from chef.recipe.cook.operands import Operands
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operand

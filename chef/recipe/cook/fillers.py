@@ -1,7 +1,7 @@
 """The values that a filler gives."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,15 +12,15 @@ from chef.files import Bytes
 from chef.model.tensor import Tensor
 from chef.model.types import BOOL, FLOAT32, FLOAT64, STRING, Array, TensorType
 from chef.numerics.draws import Draws
+from chef.recipe.contents.operands import TAGS, long_axes
+from chef.recipe.contents.source import FieldPath
+from chef.recipe.contents.storage import Storage, is_array, is_whole
 from chef.recipe.cook.findings import Findings
-from chef.recipe.storage import Storage, is_array, is_whole
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import TensorFiller
 
-TAGS = ("explicit", "constant", "gaussian", "uniform", "file", "bytes")
 _ARGUMENTS = {"constant": ("value",), "gaussian": ("mean", "deviation"), "uniform": ("low", "high")}
 _CHUNK = 1 << 20  # values drawn in float64 at a time
 
@@ -30,23 +30,6 @@ def array_type(array: Array) -> TensorType:
     if (kind := TensorType.of(array.dtype)) is None:
         raise ChefError(f"an array of {array.dtype} fits no tensor type")
     return FLOAT32 if kind == FLOAT64 else kind
-
-
-def is_raw(filler: "TensorFiller") -> bool:
-    """It gives the bytes as they are stored."""
-    return filler.tag == "bytes" or (filler.tag == "file" and not is_array(filler.file))
-
-
-def is_transposed(given: Sequence[int], wanted: Sequence[int]) -> bool:
-    """The same axes in another order."""
-    first, second = _long_axes(given), _long_axes(wanted)
-    return first != second and sorted(first) == sorted(second)
-
-
-def regrouped(array: Array, shape: Sequence[int]) -> Array:
-    """In that shape, if it has as many values and is no transposition; else as it is."""
-    fits = 0 < array.size == math.prod(shape) and len(shape) <= limits.RANK and min(shape, default=1) > 0
-    return array.reshape(shape) if fits and not is_transposed(array.shape, shape) else array
 
 
 class Fillers:
@@ -160,13 +143,8 @@ class Fillers:
         return values
 
 
-def _long_axes(shape: Sequence[int]) -> list[int]:
-    """An axis of size 1 cannot put a value in a wrong place."""
-    return [size for size in shape if size != 1]
-
-
 def _require_shape(array: Array, tensor: Tensor) -> None:
-    if _long_axes(array.shape) != _long_axes(tensor.shape):
+    if long_axes(array.shape) != long_axes(tensor.shape):
         raise ChefError(f"its shape is {list(tensor.shape)}, and its array has the shape {list(array.shape)}")
 
 

@@ -6,15 +6,15 @@ from typing import Any
 
 from chef import limits
 from chef.errors import ChefError, WarningCode, quoted, shortened, warn
-from chef.recipe.recipe import Recipe, graph_names
-from chef.recipe.syntax.source import FieldPath, RecipeError, Span
+from chef.recipe.contents.data import RecipeData, graph_names
+from chef.recipe.contents.source import FieldPath, RecipeError, Span
 
 CHECKS = ("error", "warn", "off")
 _MOST_WARNINGS = 20
 
 
 class Findings:
-    def __init__(self, recipe: Recipe, check: str) -> None:
+    def __init__(self, recipe: RecipeData, check: str) -> None:
         self.recipe, self.check = recipe, check
         self._warnings = self._reserved = 0
 

@@ -14,12 +14,12 @@ from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16, FLOAT32, Array
 from chef.ops.base import Node, NotKnown
 from chef.ops.roles import Role
+from chef.recipe.contents.operations import stated_options
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook import by_role
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.operands import Operands
 from chef.recipe.cook.operations import culprit
-from chef.recipe.options import stated_options
-from chef.recipe.syntax.source import FieldPath
 
 
 def derived_options(operator: Operator, model: Model, untyped: set[Tensor]) -> dict[str, object]:

@@ -12,11 +12,11 @@ from chef.formats.tflite.writer import mark_offset_layout, serialize
 from chef.model.graph import ExternalBuffer, Metadata, Opcode, Signature
 from chef.model.model import Model
 from chef.model.tensor import Tensor
+from chef.recipe.contents.operations import chef_named, custom_code
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.findings import Findings
-from chef.recipe.op_names import chef_named, custom_code
-from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import ModelRecipe, SignatureDef, TensorMap

@@ -10,27 +10,16 @@ from chef.files import Bytes
 from chef.model.packing import pack
 from chef.model.sparsity import Dimension, IndexVector, Sparsity, compress_rows
 from chef.model.tensor import Blocks, Quantization, Tensor
-from chef.model.types import FLOAT16, STRING, Array, TensorType
+from chef.model.types import FLOAT16, STRING, Array
+from chef.recipe.contents.operands import INDEX_VECTORS, TYPES, is_constant
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.fillers import Fillers, array_type
-from chef.recipe.syntax.source import FieldPath
 from chef.schemas import tflite
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operand, OperandDefaults, TensorFiller, TensorQuantization, TensorSparsity
-
-TYPES = {number: TensorType(name) for name, number in tflite.ENUMS["TensorType"].items()}
-# By the number of a SparseIndexVecType: its table, and the values that it holds.
-INDEX_VECTORS = {
-    1: ("Int32Vector", range(-(1 << 31), 1 << 31)),
-    2: ("Uint16Vector", range(1 << 16)),
-    3: ("Uint8Vector", range(256)),
-}
-
-
-def is_constant(operand: "Operand") -> bool:
-    return bool(operand.HasField("filler") or operand.buffer or operand.external_buffer)
 
 
 class Operands:

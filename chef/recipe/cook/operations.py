@@ -6,11 +6,18 @@ from chef.errors import OpError, quoted
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.ops.base import OpChef
+from chef.recipe.contents.operations import (
+    OptionsContext,
+    chef_named,
+    custom_code,
+    is_chef_only,
+    is_options_field,
+    option_fields,
+    options_field,
+)
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
-from chef.recipe.op_names import chef_named, custom_code
-from chef.recipe.options import OptionsContext, is_chef_only, is_options_field, option_fields, options_field
-from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import OperandDefaults, Operation

@@ -5,8 +5,8 @@ import math
 from chef import limits
 from chef.errors import ChefError, count
 from chef.model.tensor import Quantization, Tensor
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
-from chef.recipe.syntax.source import FieldPath
 
 
 def check_shapes(draft: Draft) -> None:

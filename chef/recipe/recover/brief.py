@@ -11,11 +11,11 @@ from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.ops.registry import chef_of
+from chef.recipe.contents.data import RecipeData
+from chef.recipe.contents.operations import option_fields, options_field
 from chef.recipe.cook.builder import Builder, cook
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.inference import callees_first
-from chef.recipe.options import option_fields, options_field
-from chef.recipe.recipe import Recipe
 from chef.schemas import tflite
 
 # The fields of an operand that are put back together, with the attributes of the tensor that they decide.
@@ -28,8 +28,8 @@ _ASPECTS = {
 _FEW_RESULTS = 16
 
 
-def abridge(recipe: Recipe, model: Model) -> None:
-    full = Recipe(copy.deepcopy(recipe.message))
+def abridge(recipe: RecipeData, model: Model) -> None:
+    full = RecipeData(copy.deepcopy(recipe.message))
     for (_, graph), wanted in zip(recipe.graphs(), model.subgraphs):
         _take_out(graph, wanted.operators)
     builder = Builder(recipe, None, "off")

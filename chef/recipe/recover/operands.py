@@ -10,7 +10,7 @@ from chef.model.packing import pack
 from chef.model.sparsity import Sparsity
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import STRING
-from chef.recipe.cook.operands import INDEX_VECTORS
+from chef.recipe.contents.operands import INDEX_VECTORS
 from chef.recipe.syntax import literals
 from chef.schemas import tflite
 

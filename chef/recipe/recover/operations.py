@@ -10,8 +10,8 @@ from chef.formats.flatbuffer import flex
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.ops.registry import chef_of
+from chef.recipe.contents.operations import OptionsContext, same
 from chef.recipe.cook.inference import derived_options, implied_operands
-from chef.recipe.options import OptionsContext, same
 from chef.recipe.recover.operands import Handles, require_writable
 from chef.schemas import tflite
 

@@ -12,7 +12,8 @@ from chef.model.collector import paused_collector
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
 from chef.model.tensor import Buffer, Tensor
-from chef.recipe.recipe import FORMAT_VERSION, Recipe
+from chef.recipe.contents.data import FORMAT_VERSION
+from chef.recipe.recipe import Recipe
 from chef.recipe.recover.handles import choose_handles
 from chef.recipe.recover.operands import Handles, describe, listed_values
 from chef.recipe.recover.operations import describe_operator, name_op

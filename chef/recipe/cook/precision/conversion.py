@@ -15,18 +15,18 @@ from chef.passes.precision import convert
 from chef.passes.precision.conversion import Refusal
 from chef.passes.precision.groups import Groups
 from chef.passes.precision.parameters import Stated
+from chef.recipe.contents.operands import is_raw
+from chef.recipe.contents.operations import stated_options
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.expectations import Expectations
-from chef.recipe.cook.fillers import is_raw
 from chef.recipe.cook.inference import checked, derived_options, rule_warnings
 from chef.recipe.cook.operands import Operands
 from chef.recipe.cook.operations import culprit
 from chef.recipe.cook.precision.lifting import Lifting
 from chef.recipe.cook.precision.stored_operands import AsWritten, StoredModel, is_narrow
 from chef.recipe.cook.precision.stored_tests import stored_entries
-from chef.recipe.options import stated_options
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operand

@@ -17,12 +17,12 @@ from chef.passes.precision import probes
 from chef.passes.precision.clamps import Clamp, add_clamps, drop_needless_clamps
 from chef.passes.precision.converters import drop_converters, to_identity
 from chef.passes.precision.stored import Stored, real_values
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.findings import Findings
 from chef.recipe.cook.inference import checked, derived_options, rule_warnings
 from chef.recipe.cook.operands import Operands
 from chef.recipe.cook.precision.stored_operands import StoredModel
-from chef.recipe.syntax.source import FieldPath
 from chef.schemas import tflite
 
 _COMPRESSION = "COMPRESSION_METADATA"

@@ -20,12 +20,12 @@ from chef.ops.base import Node
 from chef.ops.encodings import PRECISIONS
 from chef.ops.registry import chef_of
 from chef.passes.precision.stored import Stored, is_beyond
+from chef.recipe.contents.operands import is_raw
+from chef.recipe.contents.source import FieldPath, RecipeError
 from chef.recipe.cook.draft import Draft
-from chef.recipe.cook.fillers import is_raw
 from chef.recipe.cook.inference import rule_warnings
 from chef.recipe.cook.operands import Operands
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, RecipeError
 
 _REQUANTIZERS = ("QUANTIZE", "DEQUANTIZE")
 _SAME_SCALE = 1e-5  # relative

@@ -10,11 +10,11 @@ from chef.errors import quoted
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.passes.precision.stored import held, is_beyond
+from chef.recipe.contents.operands import TYPES, is_raw
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
-from chef.recipe.cook.fillers import Fillers, is_raw
-from chef.recipe.cook.operands import TYPES
+from chef.recipe.cook.fillers import Fillers
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operand

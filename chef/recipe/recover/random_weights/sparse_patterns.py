@@ -9,7 +9,7 @@ from chef.model.sparsity import Dimension, IndexVector, Sparsity
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics.draws import Draws
-from chef.recipe.cook.operands import INDEX_VECTORS
+from chef.recipe.contents.operands import INDEX_VECTORS
 
 
 def other_pattern(tensor: Tensor, sparsity: Sparsity, draws: Draws) -> Sparsity | None:

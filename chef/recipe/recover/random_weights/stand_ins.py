@@ -16,9 +16,9 @@ from chef.model.types import BOOL, STRING, Array
 from chef.numerics.draws import Draws
 from chef.ops.base import NotKnown
 from chef.ops.registry import chef_of
+from chef.recipe.contents.data import RecipeData
 from chef.recipe.cook.fillers import Fillers
 from chef.recipe.cook.findings import Findings
-from chef.recipe.recipe import Recipe
 from chef.recipe.recover.handles import choose_handles
 from chef.recipe.syntax import literals
 from chef.runtime.workload import KERNEL_ERRORS
@@ -63,7 +63,7 @@ class StandIns:
         self._listed: dict[Tensor, Array] = {}
         self._bias_scales: dict[Tensor, tuple[float, Tensor]] = {}
         self._handles = {t: handle for graph in model.subgraphs for t, handle in choose_handles(graph).items()}
-        recipe = Recipe(messages.ModelRecipe())
+        recipe = RecipeData(messages.ModelRecipe())
         self._drawing = Fillers(Findings(recipe, "off"), recipe.storage(), recipe.message.seed, tflchef=False)
 
     def tie(self, bias: Tensor, input_scale: float, weights: Tensor) -> None:

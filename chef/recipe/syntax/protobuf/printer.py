@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
 
-from chef.recipe.options import is_repeated
+from chef.recipe.contents.operations import is_repeated
 from chef.recipe.syntax.literals import write_values
 from chef.recipe.syntax.print_order import WIDTH, stated_fields, wrapped
 

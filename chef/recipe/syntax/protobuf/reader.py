@@ -14,9 +14,9 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 from chef import limits
 from chef.errors import quoted, shortened, suggest
 from chef.model.types import usual_type_name
-from chef.recipe.cook.fillers import TAGS
-from chef.recipe.options import is_repeated
-from chef.recipe.syntax.source import FieldPath, Place, Source, Span
+from chef.recipe.contents.operands import TAGS
+from chef.recipe.contents.operations import is_repeated
+from chef.recipe.contents.source import FieldPath, Place, Source, Span
 from chef.schemas import messages
 
 # Without its closing quote too, or each escaped quote in it would start another scan to the end of the line.

@@ -9,9 +9,9 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescript
 
 from chef.errors import quoted, suggest
 from chef.model.types import FLOAT32, TensorType, usual_type_name
-from chef.recipe.options import is_repeated
+from chef.recipe.contents.operations import is_repeated
+from chef.recipe.contents.source import FieldPath, Place, RecipeError, Source
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, Place, RecipeError, Source
 from chef.recipe.syntax.yaml import spelling
 from chef.recipe.syntax.yaml.tree import (
     Embedded,

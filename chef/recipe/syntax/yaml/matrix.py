@@ -11,7 +11,7 @@ from typing import Any
 
 from chef import limits
 from chef.errors import quoted, suggest
-from chef.recipe.syntax.source import RecipeError, Source
+from chef.recipe.contents.source import RecipeError, Source
 from chef.recipe.syntax.yaml.tree import (
     Embedded,
     Entries,

@@ -8,9 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
 
-from chef.recipe.op_names import chef_named
-from chef.recipe.options import is_options_field, is_repeated, options_field, read_json, table_of
-from chef.recipe.recipe import graph_names
+from chef.recipe.contents.data import graph_names
+from chef.recipe.contents.operations import (
+    chef_named,
+    is_options_field,
+    is_repeated,
+    options_field,
+    read_json,
+    table_of,
+)
 from chef.recipe.syntax.literals import is_number, write_values
 from chef.recipe.syntax.print_order import stated_fields
 from chef.recipe.syntax.yaml import spelling

@@ -14,12 +14,11 @@ from chef.model.packing import pack
 from chef.model.types import STRING, Array
 from chef.ops.base import OpChef
 from chef.ops.roles import Role
-from chef.recipe.cook.fillers import is_transposed, regrouped
-from chef.recipe.op_names import chef_named
-from chef.recipe.options import is_chef_only, option_fields, options_field, table_of
-from chef.recipe.recipe import FORMAT_VERSION, newer_format
+from chef.recipe.contents.data import FORMAT_VERSION, newer_format
+from chef.recipe.contents.operands import is_transposed, regrouped
+from chef.recipe.contents.operations import chef_named, is_chef_only, option_fields, options_field, table_of
+from chef.recipe.contents.source import FieldPath, Source
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, Source
 from chef.recipe.syntax.yaml import spelling
 from chef.recipe.syntax.yaml.fields import FieldReader, Keys, keys_of
 from chef.recipe.syntax.yaml.tree import Embedded, Entries, Items, Scalar, Tree, described, is_null, placed, scalar

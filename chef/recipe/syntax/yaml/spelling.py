@@ -5,7 +5,7 @@ from functools import cache
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-from chef.recipe.options import is_options_field, is_repeated, option_fields
+from chef.recipe.contents.operations import is_options_field, is_repeated, option_fields
 
 _GRAPH = {"operand": "operands", "operation": "operations", "input": "inputs", "output": "outputs"}
 _RENAMED = {

@@ -17,7 +17,7 @@ import yaml
 from chef import limits
 from chef.errors import quoted, shortened
 from chef.model.types import Array
-from chef.recipe.syntax.source import Place, RecipeError, Source, Span
+from chef.recipe.contents.source import Place, RecipeError, Source, Span
 from chef.recipe.syntax.yaml.json_text import json_as_yaml
 
 _CORE_TAG = "tag:yaml.org,2002:"

@@ -11,11 +11,10 @@ from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.types import FLOAT32, INT8, INT16
 from chef.ops import registry
+from chef.recipe.contents.data import RecipeData
+from chef.recipe.contents.operands import is_constant, regrouped
+from chef.recipe.contents.storage import is_array
 from chef.recipe.cook.builder import cook
-from chef.recipe.cook.fillers import regrouped
-from chef.recipe.cook.operands import is_constant
-from chef.recipe.recipe import Recipe
-from chef.recipe.storage import is_array
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operand, Operation
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 _WITH_WEIGHTS = ("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED")
 
 
-def migrated(recipe: Recipe) -> Recipe:
+def migrated(recipe: RecipeData) -> RecipeData:
     """In place. A recipe without a version is of the newest format, and tflchef's defaults never change."""
     message = recipe.message
     if message.HasField("version") and message.version == 1 and message.defaults == message.INFERRED:
@@ -31,7 +30,7 @@ def migrated(recipe: Recipe) -> Recipe:
     return recipe
 
 
-def _from_1_to_2(recipe: Recipe) -> None:
+def _from_1_to_2(recipe: RecipeData) -> None:
     recipe.message.version = 2
     if recipe.message.ext_offset:
         recipe.message.no_buffer_location = True
@@ -45,7 +44,7 @@ def _from_1_to_2(recipe: Recipe) -> None:
     _state_16x8_versions(recipe)
 
 
-def _operations(recipe: Recipe, *codes: str) -> list["Operation"]:
+def _operations(recipe: RecipeData, *codes: str) -> list["Operation"]:
     operations = (operation for _, graph in recipe.graphs() for operation in graph.operation)
     return [operation for operation in operations if (chef := registry.find(operation.type)) and chef.code in codes]
 
@@ -56,7 +55,7 @@ def _state_shape_signature(constant: "Operand") -> None:
         constant.shape.dim[:] = [1 if size == -1 else size for size in constant.shape.dim]
 
 
-def _reshape_array(recipe: Recipe, constant: "Operand") -> None:
+def _reshape_array(recipe: RecipeData, constant: "Operand") -> None:
     """Format 1 gave a .npy the stated shape. A transposed one stays an error, since its values would be wrong."""
     file = constant.filler.file
     if constant.filler.tag == "file" and is_array(file) and constant.HasField("shape"):
@@ -67,7 +66,7 @@ def _reshape_array(recipe: Recipe, constant: "Operand") -> None:
                 recipe.held[file.path] = reshaped
 
 
-def _state_16x8_versions(recipe: Recipe) -> None:
+def _state_16x8_versions(recipe: RecipeData) -> None:
     """Only a build shows which operations are 16x8, since types may be left to inference."""
     operations = _operations(recipe, *_WITH_WEIGHTS)
     if all(operation.HasField("version") for operation in operations):

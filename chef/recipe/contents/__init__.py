@@ -1,0 +1,1 @@
+"""What a recipe holds, in whichever syntax, and what its fields mean."""
