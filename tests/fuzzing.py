@@ -10,7 +10,7 @@ import yaml
 from google.protobuf import text_format
 
 import chef
-from chef.inspection.show.formats import render
+from chef.inspection.show.rendering import render
 from chef.recipe.contents.operations import is_options_field, is_repeated
 from chef.recipe.suites import suite_folder
 from chef.recipe.syntax.yaml import spelling

@@ -38,7 +38,7 @@ def command(
     if as_json and form not in (None, "json"):
         raise click.UsageError(f"--json contradicts --format {form}")
     from chef import file_kinds, files
-    from chef.inspection.show.formats import RENDERED, render
+    from chef.inspection.show.rendering import RENDERED, render
     from chef.recipe.cases import typed_params
     from chef.recipe.opening import open_model
     from chef.recipe.syntax.suffixes import is_recipe

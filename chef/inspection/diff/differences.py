@@ -7,7 +7,7 @@ from typing import TypeVar
 from chef.analysis.effects import called_graphs
 from chef.errors import count, printable
 from chef.files import Bytes
-from chef.inspection.diff.flow import Flow, Looks
+from chef.inspection.diff.flow import Flow, Numbering
 from chef.inspection.diff.graph_changes import GraphChanges
 from chef.inspection.diff.pairing import Pairing, Pairs
 from chef.inspection.fingerprints import digest
@@ -29,8 +29,8 @@ def differences(a: Model, b: Model, strict: bool = False) -> list[str]:
 class _ModelChanges:
     def __init__(self, a: Model, b: Model, strict: bool) -> None:
         self.models, self.strict = (a, b), strict
-        self.looks = Looks()
-        self.flows = [[Flow(model, graph, self.looks) for graph in model.subgraphs] for model in (a, b)]
+        self.numbering = Numbering()
+        self.flows = [[Flow(model, graph, self.numbering) for graph in model.subgraphs] for model in (a, b)]
         self.graphs = Pairs()
         self.compared: dict[int, GraphChanges] = {}
         self.waiting: deque[int] = deque()
@@ -86,7 +86,7 @@ class _ModelChanges:
             number = self.waiting.popleft()
             a, b = self.flows[0][number], self.flows[1][self.graphs.forth[number]]
             changes = GraphChanges(
-                self.models, Pairing(a, b, named_ends=number == 0), self.looks, self._same_graph, self.strict
+                self.models, Pairing(a, b, named_ends=number == 0), self.numbering, self._same_graph, self.strict
             )
             self.compared[number] = changes
             place = f'graph {number} "{a.graph.name}": ' if number else ""
@@ -150,8 +150,8 @@ class _ModelChanges:
         for model, other in ((a, b), (b, a)):
             buffers = model.numbered_buffers
             if buffers and not self.strict:
-                known = {self.looks.digest(buffer) for buffer in _buffers(other)}
-                buffers = [buffer for buffer in buffers if self.looks.digest(buffer) not in known]
+                known = {self.numbering.digest(buffer) for buffer in _buffers(other)}
+                buffers = [buffer for buffer in buffers if self.numbering.digest(buffer) not in known]
             sides.append([(str(buffer.number), buffer.data) for buffer in buffers])
         yield from self._named("unused buffer", *sides, change=_bytes)
 

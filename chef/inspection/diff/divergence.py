@@ -8,7 +8,7 @@ import numpy as np
 
 from chef.analysis.names import mentions
 from chef.errors import ChefError, count, located, printable
-from chef.inspection.diff.flow import INPUT, Flow, Looks, Source
+from chef.inspection.diff.flow import INPUT, Flow, Numbering, Source
 from chef.inspection.diff.pairing import Pairing
 from chef.inspection.value_text import array_change
 from chef.model.model import Model
@@ -33,8 +33,8 @@ def divergence(
     for noun, sides in (("input", [end.inputs for end in ends]), ("output", [end.outputs for end in ends])):
         if len(sides[0]) != len(sides[1]):
             raise ChefError(f"the first model has {count(len(sides[0]), noun)}, and the second {len(sides[1])}")
-    looks = Looks()
-    flows = [Flow(model, model.subgraphs[end.graph], looks) for model, end in zip((a, b), ends)]
+    numbering = Numbering()
+    flows = [Flow(model, model.subgraphs[end.graph], numbering) for model, end in zip((a, b), ends)]
     fed, outputs = _partners(ends[0].inputs, ends[1].inputs), _partners(ends[0].outputs, ends[1].outputs)
     with located("the second model"):
         second = Runtime(b, arithmetic=arithmetic, seed=seed)

@@ -9,7 +9,7 @@ from chef.model.model import Model
 from chef.model.tensor import Buffer, Tensor
 
 INPUT = -1  # in place of an operator's number: the graph's list of inputs
-_LATER = -2  # in place of a look: that of an operator that comes too late in the graph
+_LATER = -2  # in place of a description's number, for an operator that comes too late in the graph
 
 
 class Source(NamedTuple):
@@ -19,7 +19,7 @@ class Source(NamedTuple):
     position: int
 
 
-class Looks:
+class Numbering:
     """Gives equal descriptions the same small number. Both models of a comparison share one."""
 
     def __init__(self) -> None:
@@ -35,20 +35,20 @@ class Looks:
             self._digests[buffer] = digest(buffer.data)
         return self._digests[buffer]
 
-    def facts(self, tensor: Tensor) -> TensorFingerprint:
+    def fingerprint(self, tensor: Tensor) -> TensorFingerprint:
         return tensor_fingerprint(tensor, self.digest(tensor.buffer))
 
     def tensor(self, tensor: Tensor | None) -> int:
         if tensor and tensor not in self._tensors:
-            self._tensors[tensor] = self.number(self.facts(tensor))
+            self._tensors[tensor] = self.number(self.fingerprint(tensor))
         return self._tensors[tensor]
 
 
 class Flow:
     """The graph's outputs count as the operands of one more operator, after the last."""
 
-    def __init__(self, model: Model, graph: Subgraph, looks: Looks) -> None:
-        self.graph, self.operators, self._looks = graph, graph.operators, looks
+    def __init__(self, model: Model, graph: Subgraph, numbering: Numbering) -> None:
+        self.graph, self.operators, self._numbering = graph, graph.operators, numbering
         self.operands = [*(operator.inputs for operator in graph.operators), graph.outputs]
         results = [
             [(tensor, Source(number, position)) for position, tensor in enumerate(operator.outputs) if tensor]
@@ -65,18 +65,18 @@ class Flow:
             for position, source in enumerate(self.sources[number]):
                 if source and source.operator != INPUT:
                     self.users[source.operator].append((source.position, number, position))
-        self.kinds = [looks.number((operator.code, operator.custom_code)) for operator in self.operators]
-        self.settings = [looks.number(operator_fingerprint(operator, model)) for operator in self.operators]
+        self.kinds = [numbering.number((operator.code, operator.custom_code)) for operator in self.operators]
+        self.settings = [numbering.number(operator_fingerprint(operator, model)) for operator in self.operators]
         self.contents = [self._content(number) for number in range(len(self.operators))]
 
     def _content(self, number: int) -> int:
         """All that an operator is by itself: its settings, constants and results."""
-        operator, look = self.operators[number], self._looks.tensor
-        constants = tuple(-1 if source else look(t) for t, source in zip(operator.inputs, self.sources[number]))
-        return self._looks.number((self.settings[number], constants, tuple(map(look, operator.outputs))))
+        operator, describe = self.operators[number], self._numbering.tensor
+        constants = tuple(-1 if source else describe(t) for t, source in zip(operator.inputs, self.sources[number]))
+        return self._numbering.number((self.settings[number], constants, tuple(map(describe, operator.outputs))))
 
     def pasts(self, own: Sequence[int], inputs: Mapping[int, int]) -> list[int]:
-        """Each operator's look together with those of all before it. `inputs` gives the graph's inputs theirs."""
+        """Each operator's `own` number together with those of all before it. `inputs` gives the graph's inputs theirs."""
         pasts: list[int] = []
 
         def past(source: Source | None) -> Hashable:
@@ -86,17 +86,17 @@ class Flow:
                 return inputs.get(source.position, -1)
             return pasts[source.operator] if source.operator < len(pasts) else _LATER, source.position
 
-        for look, sources in zip(own, self.sources):
-            pasts.append(self._looks.number((look, *map(past, sources))))
+        for description, sources in zip(own, self.sources):
+            pasts.append(self._numbering.number((description, *map(past, sources))))
         return pasts
 
     def futures(self, own: Sequence[int], outputs: Mapping[int, int]) -> list[int]:
-        """Each operator's look together with those of all after it. `outputs` gives the graph's outputs theirs."""
+        """Each operator's `own` number together with those of all after it. `outputs` gives the graph's outputs theirs."""
         futures = [_LATER] * len(own)
         for number in reversed(range(len(own))):
             uses = sorted(
                 (result, futures[user], operand) if user < len(own) else (result, -1, outputs.get(operand, -1))
                 for result, user, operand in self.users[number]
             )
-            futures[number] = self._looks.number((own[number], *uses))
+            futures[number] = self._numbering.number((own[number], *uses))
         return futures

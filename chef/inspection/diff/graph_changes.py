@@ -9,7 +9,7 @@ from chef.analysis.names import mentions
 from chef.errors import ChefError
 from chef.formats.flatbuffer import flex
 from chef.inspection.diff.alignment import in_order
-from chef.inspection.diff.flow import Flow, Looks, Source
+from chef.inspection.diff.flow import Flow, Numbering, Source
 from chef.inspection.diff.pairing import Pairing, Pairs
 from chef.inspection.fingerprints import operator_fingerprint, stated_options
 from chef.inspection.value_text import array_change, bytes_change, field_changes, listed, shown
@@ -30,12 +30,12 @@ class GraphChanges:
         self,
         models: tuple[Model, Model],
         pairing: Pairing,
-        looks: Looks,
+        numbering: Numbering,
         same_graph: Callable[[int, int], bool],
         strict: bool,
     ) -> None:
         self.models, self.pairing, self.a, self.b = models, pairing, pairing.a, pairing.b
-        self._looks, self._same_graph, self._strict = looks, same_graph, strict
+        self._numbering, self._same_graph, self._strict = numbering, same_graph, strict
         self._mentions = mentions(self.a.graph), mentions(self.b.graph)
         self._compared: set[tuple[Tensor, Tensor]] = set()
         self._variables: tuple[dict[Tensor, Tensor], dict[Tensor, Tensor]] = {}, {}
@@ -65,7 +65,7 @@ class GraphChanges:
         """For the tensors that a signature names."""
         sources = self.a.source_of.get(a), self.b.source_of.get(b)
         if sources == (None, None):
-            return self._looks.tensor(a) == self._looks.tensor(b)
+            return self._numbering.tensor(a) == self._numbering.tensor(b)
         return self.pairing.is_same(*sources) or self.pairing.is_detour(*sources)
 
     def name(self, side: int, tensor: Tensor | None) -> str:
@@ -143,7 +143,7 @@ class GraphChanges:
 
     def _settings(self, a: Operator, b: Operator) -> str:
         x, y = operator_fingerprint(a, self.models[0]), operator_fingerprint(b, self.models[1])
-        changes = field_changes(*(facts._replace(options=(), digest=b"")._asdict() for facts in (x, y)))
+        changes = field_changes(*(side._replace(options=(), digest=b"")._asdict() for side in (x, y)))
         changes += field_changes(dict(x.options), dict(y.options))
         if x.digest != y.digest:
             maps = flex.decode(a.custom_options), flex.decode(b.custom_options)
@@ -213,8 +213,8 @@ class GraphChanges:
 
     def _tensor_changes(self, a: Tensor, b: Tensor) -> list[str]:
         changes = []
-        if self._looks.tensor(a) != self._looks.tensor(b):
-            x, y = self._looks.facts(a), self._looks.facts(b)
+        if self._numbering.tensor(a) != self._numbering.tensor(b):
+            x, y = self._numbering.fingerprint(a), self._numbering.fingerprint(b)
             changes = field_changes(x._replace(digest=b"")._asdict(), y._replace(digest=b"")._asdict())
             if x.digest != y.digest:
                 changes.append(_data_change(a, b))
@@ -229,16 +229,16 @@ class GraphChanges:
         a, b = unused
         if not a and not b:
             return
-        used = [{*map(self._looks.tensor, {*f.graph.tensors} - {*own})} for f, own in zip((self.a, self.b), unused)]
+        used = [{*map(self._numbering.tensor, {*f.graph.tensors} - {*own})} for f, own in zip((self.a, self.b), unused)]
         pairs = Pairs()
-        pairs.match(*([(t.name, self._looks.tensor(t)) for t in side] for side in unused), unique=False)
-        pairs.match(map(self._looks.tensor, a), map(self._looks.tensor, b), unique=False)
+        pairs.match(*([(t.name, self._numbering.tensor(t)) for t in side] for side in unused), unique=False)
+        pairs.match(map(self._numbering.tensor, a), map(self._numbering.tensor, b), unique=False)
         pairs.match(*([tensor.name for tensor in side] for side in unused), unique=False)
         for x, y in sorted(pairs.forth.items()):
             yield from self._tensor("unused tensor", a[x], b[y])
         for side, (paired, verb) in enumerate(((pairs.forth, "removed"), (pairs.back, "added"))):
             for place, tensor in enumerate(unused[side]):
-                if place not in paired and (self._strict or self._looks.tensor(tensor) not in used[1 - side]):
+                if place not in paired and (self._strict or self._numbering.tensor(tensor) not in used[1 - side]):
                     yield f"unused tensor {self._typed(side, tensor)} {verb}"
 
 

@@ -66,11 +66,11 @@ class Pairing:
         pairs.match(*([0] * len(side) for side in sides), unique=False)
         return pairs
 
-    def _surroundings(self, a_looks: list[int], b_looks: list[int]) -> tuple[list[list[int]], list[list[int]]]:
+    def _surroundings(self, a_own: list[int], b_own: list[int]) -> tuple[list[list[int]], list[list[int]]]:
         """The pasts of both graphs' operators, and their futures."""
         inputs, outputs = ({place: place for place in ends.forth} for ends in (self.inputs, self.outputs))
-        pasts = [self.a.pasts(a_looks, inputs), self.b.pasts(b_looks, self.inputs.back)]
-        return pasts, [self.a.futures(a_looks, outputs), self.b.futures(b_looks, self.outputs.back)]
+        pasts = [self.a.pasts(a_own, inputs), self.b.pasts(b_own, self.inputs.back)]
+        return pasts, [self.a.futures(a_own, outputs), self.b.futures(b_own, self.outputs.back)]
 
     def _pair_changed(self) -> None:
         a, b, match = self.a, self.b, self.operators.match

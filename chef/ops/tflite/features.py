@@ -8,7 +8,7 @@ from chef import limits
 from chef.errors import Invalid
 from chef.model.packing import pack
 from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape, TensorType
-from chef.numerics.fingerprint import fingerprint64
+from chef.numerics.farmhash import fingerprint64
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank, require_type
 from chef.ops.registry import register

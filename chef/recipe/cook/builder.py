@@ -14,7 +14,7 @@ from chef.model.types import Array
 from chef.passes.canonical import canonicalize
 from chef.recipe.contents.data import FORMAT_VERSION, RecipeData, graph_names, newer_format
 from chef.recipe.contents.operands import is_raw
-from chef.recipe.cook import dataflow
+from chef.recipe.cook import checks
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.expectations import Expectations
@@ -23,8 +23,7 @@ from chef.recipe.cook.findings import CHECKS, Findings
 from chef.recipe.cook.inference import Inference, callees_first
 from chef.recipe.cook.model_parts import add_parts, require_writable
 from chef.recipe.cook.operands import Operands
-from chef.recipe.cook.operations import add_results, build_operator
-from chef.recipe.cook.tensor_checks import check_encodings, check_shapes
+from chef.recipe.cook.operations import add_ends, add_results, build_operator
 from chef.runtime.interface import interface
 
 _Adapter = Callable[[Operands, Sequence[Draft]], Operands]
@@ -89,12 +88,12 @@ class Builder:
         ]
         self.model = Model([draft.graph for draft in self.drafts], folder=recipe.folder)
         for draft in self.drafts:
-            self._draw_up(draft)
+            self._declare(draft)
         self.precision = None
         if as_written:
             self.operands = as_written(self.operands, self.drafts)
         elif message.HasField("precision"):
-            from chef.recipe.cook.precision.conversion import Precision
+            from chef.recipe.cook.precision.stages import Precision
 
             self.precision = Precision(self.operands, self.drafts, self.model, self._build_as_written)
         self._fill()
@@ -105,7 +104,7 @@ class Builder:
         other.settle_all()
         return other.drafts, other.model
 
-    def _draw_up(self, draft: Draft) -> None:
+    def _declare(self, draft: Draft) -> None:
         self.operands.declare_all(draft)
         if not self.tflchef:
             add_results(draft, self.recipe.message.every_operand)
@@ -113,12 +112,12 @@ class Builder:
             build_operator(draft, (*draft.path, "operation", index), operation, self.buffers, self.tflchef)
             for index, operation in enumerate(draft.message.operation)
         ]
-        dataflow.connect(draft, self.tflchef)
+        add_ends(draft, self.tflchef)
         if self.findings.check != "off":
-            check_shapes(draft)
-            dataflow.check_dataflow(draft, self.tflchef)
+            checks.check_shapes(draft)
+            checks.check_dataflow(draft, self.tflchef)
         if self.findings.check == "error":
-            dataflow.warn_of_unused(draft)
+            checks.warn_of_unused(draft)
 
     def _fill(self) -> None:
         # Before any is made, so that the refusal is quick.
@@ -149,7 +148,7 @@ class Builder:
                 if tensor in draft.awaiting_type:
                     self.operands.fill(draft, tensor)
             if self.findings.check != "off":
-                check_encodings(draft)
+                checks.check_encodings(draft)
         self.buffers.require_filled()
         with self.findings.at(()):
             repeated = self.fillers.storage.repeated_bytes()
@@ -160,25 +159,25 @@ class Builder:
         with self.findings.at(()):
             canonicalize(self.model)
         if not self.precision:
-            return self._served(self.model, test, {})
+            return self._built(self.model, test, {})
         self.precision.finish_float32()
         in_float32 = None
         if self.precision.name != "float32":
             wide = self.model.copy()
-            in_float32 = self._served(wide, test, dict(zip(_tensors(self.model), _tensors(wide))))
+            in_float32 = self._built(wide, test, dict(zip(_tensors(self.model), _tensors(wide))))
             self.precision.apply(test, self.fillers.seed)
-        return self._served(self.model, test, {})._replace(in_float32=in_float32)
+        return self._built(self.model, test, {})._replace(in_float32=in_float32)
 
-    def _served(self, model: Model, test: Expectations | None, twins: dict[Tensor, Tensor]) -> BuiltModel:
-        """With versions and stored names. `twins` leads from the recipe's tensors to those of a copy."""
+    def _built(self, model: Model, test: Expectations | None, copies: dict[Tensor, Tensor]) -> BuiltModel:
+        """With versions and stored names. `copies` leads from the recipe's tensors to those of a copy."""
         if self.tflchef:
             _share_versions(model)
         assign_versions(model)
         for draft in self.drafts:
             for tensor, (_, operand) in draft.declared.items():
                 if operand.HasField("stored_name"):
-                    twins.get(tensor, tensor).name = operand.stored_name.decode("utf-8", "surrogateescape")
-        return BuiltModel(model, self.fillers.seed, test and test.for_twins(twins))
+                    copies.get(tensor, tensor).name = operand.stored_name.decode("utf-8", "surrogateescape")
+        return BuiltModel(model, self.fillers.seed, test and test.for_copies(copies))
 
 
 def _tensors(model: Model) -> list[Tensor]:

@@ -50,11 +50,11 @@ class Expectations:
         """The type and scale that its expected values were rounded to, if `precision` has replaced those."""
         return self._forms.get(self._outputs[output][0])
 
-    def for_twins(self, twins: dict[Tensor, Tensor]) -> "Expectations":
+    def for_copies(self, copies: dict[Tensor, Tensor]) -> "Expectations":
         """For a copy of the model."""
         other = copy.copy(self)
         other._inputs, other._outputs = (
-            {twins.get(tensor, tensor): entry for tensor, entry in side.items()}
+            {copies.get(tensor, tensor): entry for tensor, entry in side.items()}
             for side in (self._inputs, self._outputs)
         )
         return other

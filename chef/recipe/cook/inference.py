@@ -16,7 +16,7 @@ from chef.ops.base import Node, NotKnown
 from chef.ops.roles import Role
 from chef.recipe.contents.operations import stated_options
 from chef.recipe.contents.source import FieldPath
-from chef.recipe.cook import by_role
+from chef.recipe.cook import role_defaults
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.operands import Operands
 from chef.recipe.cook.operations import culprit
@@ -122,14 +122,14 @@ class Inference:
 
     def _settle_operands(self, op: Node, path: FieldPath) -> None:
         draft = self.draft
-        kinds = {} if draft.awaiting_type.isdisjoint(op.operands) else by_role.by_kind(op)
+        kinds = {} if draft.awaiting_type.isdisjoint(op.operands) else role_defaults.by_kind(op)
         for position, tensor in enumerate(op.operands):
             if tensor in draft.awaiting_type and tensor:
-                by_role.type_constant(draft, op, position, kinds)
+                role_defaults.type_constant(draft, op, position, kinds)
                 draft.awaiting_type.remove(tensor)
                 self.operands.fill(draft, tensor)
             if tensor and tensor.quant and not self.tflchef:
-                by_role.place_channels(draft, op, position)
+                role_defaults.place_channels(draft, op, position)
 
     def _complete(self, op: Node, index: int) -> None:
         """Add the operands and the options that the operation may leave out."""
@@ -137,7 +137,9 @@ class Inference:
         for role, values in implied_operands(op).items():
             if values is not None:
                 self.findings.reserve((*self.draft.path, "operation", index), values.nbytes, f"its {role.name}")
-            operator.inputs.append(None if values is None else by_role.implied_constant(self.draft, op, role, values))
+            operator.inputs.append(
+                None if values is None else role_defaults.implied_constant(self.draft, op, role, values)
+            )
             op.operands.append(operator.inputs[-1])
         if chef.derived and chef.table and operator.options_table == chef.table and operator.options is not None:
             stated = stated_options(self.draft.message.operation[index], chef, chef.table)

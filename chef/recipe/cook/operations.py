@@ -1,4 +1,4 @@
-"""Operations to operators."""
+"""Operations to operators, and the ends of the graph that they form."""
 
 from typing import TYPE_CHECKING
 
@@ -66,6 +66,25 @@ def build_operator(draft: Draft, path: FieldPath, operation: "Operation", buffer
             raise findings.error(culprit(path, chef, operator, error), str(error)) from None
     _check_foreign_options(draft, path, operation, chef, operator, tflchef)
     return operator
+
+
+def add_ends(draft: Draft, tflchef: bool) -> None:
+    """The graph's inputs and outputs: those stated, or else what no operation gives, and what none reads."""
+    graph, message = draft.graph, draft.message
+    graph.inputs = [draft.find(name, (*draft.path, "input", n), "input") for n, name in enumerate(message.input)]
+    graph.outputs = [draft.find(name, (*draft.path, "output", n), "output") for n, name in enumerate(message.output)]
+    if tflchef:
+        return
+    consumed = {tensor for operator in graph.operators for tensor in operator.inputs}
+    produced = dict.fromkeys(tensor for operator in graph.operators for tensor in operator.outputs if tensor)
+    if not (message.output or message.no_outputs):
+        graph.outputs = [tensor for tensor in produced if tensor not in consumed]
+    if not (message.input or message.no_inputs):
+        used = consumed.union(graph.outputs)
+        if draft.path:  # a caller passes all its arguments, also those that this graph passes over
+            used |= set(graph.tensors) - {tensor for operator in graph.operators for tensor in operator.intermediates}
+        fed = (tensor for tensor in graph.tensors if tensor in used and tensor not in produced)
+        graph.inputs = [tensor for tensor in fed if not (draft.has_data(tensor) or tensor.is_variable)]
 
 
 def culprit(path: FieldPath, chef: OpChef, operator: Operator, error: OpError) -> FieldPath:

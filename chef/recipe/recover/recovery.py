@@ -38,13 +38,13 @@ def recover_recipe(model: Model, weights: str = "keep", brief: bool = False) -> 
             model, stand_ins = with_stand_ins(model)
         with _naming("the model"):
             recipe = _Recovery(model, stand_ins).recipe
-        _say_once(recipe, "has_rank", unless=True)
+        _move_to_every_operand(recipe, "has_rank", unless=True)
         if brief:
             from chef.recipe.recover.brief import abridge
 
             abridge(recipe, model)
         else:
-            _say_once(recipe, "type")
+            _move_to_every_operand(recipe, "type")
         if weights == "random":
             from chef.recipe.writing import inline_files
 
@@ -64,8 +64,8 @@ def _naming(what: str) -> Iterator[None]:
         raise ChefError(str(error) if what == "the model" else f"{what}: {error}") from None
 
 
-def _say_once(recipe: Recipe, field: str, unless: object = None) -> None:
-    """Move the commonest value of a field to `every_operand`; `unless` is one that goes without saying."""
+def _move_to_every_operand(recipe: Recipe, field: str, unless: object = None) -> None:
+    """The commonest value of a field; `unless` is one that goes without saying."""
     operands = [operand for _, graph in recipe.graphs() for operand in graph.operand]
     for commonest, _ in Counter(getattr(operand, field) for operand in operands).most_common(1):
         if commonest is not unless:

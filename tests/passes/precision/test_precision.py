@@ -193,7 +193,7 @@ def test_a_softmax_result_that_states_int16_gets_the_fixed_scale_of_that_form():
     assert (t["x"].type, pair(t["y"])) == ("INT8", (2**-16, -32768))
 
 
-def test_test_values_are_real_numbers_and_the_dish_gives_stored_ones():
+def test_test_values_are_real_numbers_and_the_build_gives_stored_ones():
     fields = recipe(DENSE, "int8", y={"quant": {"scale": 0.1, "zero_point": 10}})
     fields["test"]["outputs"] = {"y": {"values": [[-2.32, -1.6414], [0.5, -0.754]]}}
     built = open_model(fields)

@@ -8,7 +8,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from chef.recipe.contents.operations import is_repeated
 from chef.recipe.syntax.literals import write_values
-from chef.recipe.syntax.print_order import WIDTH, stated_fields, wrapped
+from chef.recipe.syntax.printing import WIDTH, stated_fields, wrapped
 
 if TYPE_CHECKING:
     from chef.schemas.messages import ModelRecipe

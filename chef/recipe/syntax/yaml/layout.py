@@ -4,7 +4,7 @@ import base64
 import re
 from collections.abc import Iterator
 
-from chef.recipe.syntax.print_order import WIDTH, wrapped
+from chef.recipe.syntax.printing import WIDTH, wrapped
 
 # A str is a scalar as it is to be written.
 Shown = str | list["Shown"] | dict[str, "Shown"]

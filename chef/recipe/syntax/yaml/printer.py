@@ -18,7 +18,7 @@ from chef.recipe.contents.operations import (
     table_of,
 )
 from chef.recipe.syntax.literals import is_number, write_values
-from chef.recipe.syntax.print_order import stated_fields
+from chef.recipe.syntax.printing import stated_fields
 from chef.recipe.syntax.yaml import spelling
 from chef.recipe.syntax.yaml.layout import Block, BlockList, Shown, data, lines, text
 from chef.schemas.tflite import names_subgraph

@@ -1,27 +1,12 @@
-"""A graph's inputs and outputs, and the checks that every value exists before it is used."""
+"""The checks that need no op's rules: every value exists before it is used, and each tensor is sound by itself."""
 
-from chef.errors import quoted
-from chef.model.tensor import Tensor
+import math
+
+from chef import limits
+from chef.errors import ChefError, count, quoted
+from chef.model.tensor import Quantization, Tensor
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
-
-
-def connect(draft: Draft, tflchef: bool) -> None:
-    graph, message = draft.graph, draft.message
-    graph.inputs = [draft.find(name, (*draft.path, "input", n), "input") for n, name in enumerate(message.input)]
-    graph.outputs = [draft.find(name, (*draft.path, "output", n), "output") for n, name in enumerate(message.output)]
-    if tflchef:
-        return
-    consumed = {tensor for operator in graph.operators for tensor in operator.inputs}
-    produced = dict.fromkeys(tensor for operator in graph.operators for tensor in operator.outputs if tensor)
-    if not (message.output or message.no_outputs):
-        graph.outputs = [tensor for tensor in produced if tensor not in consumed]
-    if not (message.input or message.no_inputs):
-        used = consumed.union(graph.outputs)
-        if draft.path:  # a caller passes all its arguments, also those that this graph passes over
-            used |= set(graph.tensors) - {tensor for operator in graph.operators for tensor in operator.intermediates}
-        fed = (tensor for tensor in graph.tensors if tensor in used and tensor not in produced)
-        graph.inputs = [tensor for tensor in fed if not (draft.has_data(tensor) or tensor.is_variable)]
 
 
 def check_dataflow(draft: Draft, tflchef: bool) -> None:
@@ -75,3 +60,43 @@ def warn_of_unused(draft: Draft) -> None:
     for tensor, (path, _) in draft.declared.items():
         if tensor not in used:
             draft.findings.warn(path, "nothing uses it", "unused")
+
+
+def check_shapes(draft: Draft) -> None:
+    findings = draft.findings
+    for tensor, (path, _) in draft.declared.items():
+        shape, signature = tensor.shape, tensor.shape_signature
+        if min(shape, default=0) < -1:
+            findings.wrong((*path, "shape"), f"the size {min(shape)} is negative; only -1 stands for one that may vary")
+        if tensor.rank > limits.RANK:
+            findings.wrong((*path, "shape"), str(limits.exceeded("rank", limits.RANK, "its shape")))
+        if signature and (len(signature) != len(shape) or any(a not in (-1, b) for a, b in zip(signature, shape))):
+            findings.warn((*path, "shape_signature"), f"its signature {list(signature)} does not fit {list(shape)}")
+
+
+def check_encodings(draft: Draft) -> None:
+    """Quantization and sparsity, once inference has settled the types and shapes that they must fit."""
+    for tensor, (path, operand) in draft.declared.items():
+        if tensor.quant and tensor.quant.scale:
+            _check_quantization(draft, (*path, "quant"), tensor, tensor.quant)
+        if tensor.sparsity and operand.HasField("sparsity") and not tensor.external_buffer:
+            try:
+                tensor.sparsity.positions(tensor.shape, len(tensor.buffer.data) if tensor.buffer else 0)
+            except (ChefError, ValueError, OverflowError) as error:
+                draft.findings.warn((*path, "sparsity"), str(error))
+
+
+def _check_quantization(draft: Draft, path: FieldPath, tensor: Tensor, quant: Quantization) -> None:
+    findings, scales, axis = draft.findings, len(quant.scale), quant.quantized_dimension
+    if len(quant.zero_point) not in (1, scales):
+        findings.wrong(path, f"it has {count(scales, 'scale')} and {count(len(quant.zero_point), 'zero point')}")
+    if not 0 <= axis < max(tensor.rank, 1):
+        findings.warn(path, f"LiteRT refuses quantized_dimension {axis} at rank {tensor.rank}", "refused")
+    elif scales > 1 and (slices := tensor.shape[axis] if tensor.rank else 1) != scales:
+        findings.wrong(path, f"it has {scales:,} scales, and dimension {axis} of {list(tensor.shape)} has {slices:,}")
+    if tensor.type.is_integer:
+        if not all(0 < scale < math.inf for scale in quant.scale):
+            findings.warn((*path, "scale"), "a scale must be positive and finite")
+        low, high = tensor.type.range
+        if quant.zero_point and not low <= min(quant.zero_point) <= max(quant.zero_point) <= high:
+            findings.warn((*path, "zero_point"), f"a zero point is outside the range of {tensor.type}, {low} to {high}")

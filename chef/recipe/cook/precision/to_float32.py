@@ -28,7 +28,7 @@ from chef.schemas import tflite
 _COMPRESSION = "COMPRESSION_METADATA"
 
 
-class Lifting:
+class ToFloat32:
     """The methods are in the order of a build. Without a stored model, none does anything."""
 
     def __init__(
@@ -59,7 +59,7 @@ class Lifting:
         for draft in drafts:
             for tensor in draft.graph.tensors:
                 if form := self.stored.forms.get(tensor):
-                    self._lift(draft, tensor, form, operands, real)
+                    self._make_real(draft, tensor, form, operands, real)
         for operator, op in self._ops.items():
             if not op.chef.has_rules:
                 narrow = next(t for t in op.operator.tensors() if t.is_quantized or t.type.bits < 32)
@@ -69,7 +69,7 @@ class Lifting:
             if operator in self.stored.converters:
                 to_identity(operator)
 
-    def _lift(
+    def _make_real(
         self, draft: Draft, tensor: Tensor, form: Tensor, operands: Operands, real: dict[tuple[object, ...], Buffer]
     ) -> None:
         path = self._path_of(tensor)

@@ -1,4 +1,4 @@
-"""The order in which both printers write a message's fields."""
+"""What both printers share: the order of a message's fields, the words for numbers, and the wrapping of lists."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A recipe's `precision`: the recipe is built in float32 first, with what it states about integers put aside."""
+"""The stages of a build with a `precision`: what is stated about integers is put aside, until float32 is converted."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
@@ -23,9 +23,9 @@ from chef.recipe.cook.expectations import Expectations
 from chef.recipe.cook.inference import checked, derived_options, rule_warnings
 from chef.recipe.cook.operands import Operands
 from chef.recipe.cook.operations import culprit
-from chef.recipe.cook.precision.lifting import Lifting
 from chef.recipe.cook.precision.stored_operands import AsWritten, StoredModel, is_narrow
 from chef.recipe.cook.precision.stored_tests import stored_entries
+from chef.recipe.cook.precision.to_float32 import ToFloat32
 from chef.recipe.syntax import literals
 
 if TYPE_CHECKING:
@@ -62,9 +62,9 @@ class Precision:
         self._as_declared: dict[Tensor, Tensor] = {}
         for draft in drafts:
             self._note_places(draft)
-        self._lifting = Lifting(self._stored_model(build), self.name, model, findings, self._path)
-        self._lifting.put_aside(drafts, operands)
-        self.stored = self._lifting.stored
+        self._to_float32 = ToFloat32(self._stored_model(build), self.name, model, findings, self._path)
+        self._to_float32.put_aside(drafts, operands)
+        self.stored = self._to_float32.stored
         self.stored.is_finished = self._is_recovered or bool(self.stored.forms)
         for draft in drafts:
             self._put_aside(draft)
@@ -153,20 +153,20 @@ class Precision:
         for tensor, declared in self._as_declared.items():
             if tensor.type != FLOAT32:
                 tensor.type, tensor.quant = self._stated[tensor].type or tensor.type, declared.quant
-        for tensor in self._lifting.loose_results:
+        for tensor in self._to_float32.loose_results:
             if tensor in self._stated:
                 self._stated[tensor] = self._stated[tensor]._replace(type=None)
-        self._lifting.settle(self._stated_options)
+        self._to_float32.settle(self._stated_options)
 
     def stored_test_values(self) -> dict[FieldPath, Tensor]:
         """By its path, the stored form of each entry of the `test` block that gives no real numbers."""
         message = self.findings.recipe.message
-        has_stored_values = self._lifting.has_constants or message.check == message.WARN
+        has_stored_values = self._to_float32.has_constants or message.check == message.WARN
         return stored_entries(self.drafts[0], self._fillers, self.stored.forms, has_stored_values)
 
     def finish_float32(self) -> None:
         """On the canonical model."""
-        self._lifting.tidy()
+        self._to_float32.tidy()
         if self.stored.forms:
             self.model.metadata = [entry for entry in self.model.metadata if entry.name not in _OUTDATED]
 
@@ -184,12 +184,12 @@ class Precision:
             raise self.findings.error(_PATH, str(error)) from None
         for subject, text in dict.fromkeys(remarks):
             self.findings.warn(self._path(subject), text, "precision")
-        self._lifting.drop_clamps()
+        self._to_float32.drop_clamps()
         remaining = set(self.model.operators())
         for operator, (derived, warnings) in before.items():
             if operator in remaining:
                 self._derive_again(operator, derived)
-                self._lifting.restore(operator)
+                self._to_float32.restore(operator)
                 if warnings is not None:
                     self._check(operator, warnings)
 
@@ -214,7 +214,7 @@ class Precision:
         if operator.version and operator.version < (needed := rules.lowest_version(operator, self.model)):
             if not self.stored.is_finished:
                 warnings[f"it states version {operator.version}, and in {self.name} it needs {needed}"] = "wrong"
-            elif not self._lifting.is_in_form(operator):
+            elif not self._to_float32.is_in_form(operator):
                 operator.version = needed
         for warning, code in warnings.items():
             if warning not in given:
