@@ -83,8 +83,7 @@ def tensor_fingerprint(tensor: Tensor, data_digest: bytes) -> TensorFingerprint:
 def operator_fingerprint(operator: Operator, model: Model) -> OperatorFingerprint:
     chef = chef_of(operator)
     table = None if operator.options is None else operator.options_table
-    calls = tflite.subgraph_fields(table) if table else ()
-    options = stated_options(operator, model)
+    options, calls = stated_options(operator, model), operator.subgraphs_by_option()
     kinds = {name: kind for name, (_, kind, _) in tflite.TABLES.get(table or chef.table or "", {}).items()}
     return OperatorFingerprint(
         operator.code,
@@ -101,8 +100,8 @@ def operator_fingerprint(operator: Operator, model: Model) -> OperatorFingerprin
 
 def stated_options(operator: Operator, model: Model) -> dict[str, Any]:
     """Every field of the options table; for an operator that has none, what a runtime reads instead."""
-    if operator.options is not None and operator.options_table:
-        return tflite.defaults(operator.options_table) | operator.options
+    if (fields := operator.table_fields()) is not None:
+        return fields
     return {} if operator.code == "CUSTOM" else bind(operator, model).options
 
 
@@ -119,8 +118,8 @@ def _exact(value: Any, kind: str | None) -> Any:
     """The same for a value that was set in memory as for one that was read from a file."""
     if kind in ("float", "[float]"):
         return Floats.of([value] if kind == "float" else value)
-    if isinstance(value, list | tuple) and kind != "[ubyte]":
-        return tuple(value)
     if kind == "[ubyte]":
         return bytes(value or b"")
+    if isinstance(value, list | tuple):
+        return tuple(value)
     return None if value == "" else value

@@ -43,13 +43,21 @@ class Operator:
     def tensors(self) -> Iterator[Tensor]:
         return (tensor for tensor in (*self.inputs, *self.outputs, *self.intermediates) if tensor is not None)
 
+    def table_fields(self) -> dict[str, Any] | None:
+        """Every field of its options table, with the schema's defaults. None if it has no table."""
+        if not self.options_table or self.options is None:
+            return None
+        return tflite.defaults(self.options_table) | self.options
+
+    def subgraphs_by_option(self) -> dict[str, list[int]]:
+        names = tflite.subgraph_fields(self.options_table) if self.options_table else ()
+        if not (names and (fields := self.table_fields())):
+            return {}
+        return {name: [fields[name]] if isinstance(fields[name], int) else [*fields[name]] for name in names}
+
     def subgraph_numbers(self) -> list[int]:
         """The subgraphs that the options name."""
-        if not self.options_table or self.options is None:
-            return []
-        defaults = tflite.defaults(self.options_table)
-        named = (self.options.get(name, defaults[name]) for name in tflite.subgraph_fields(self.options_table))
-        return [number for value in named for number in ([value] if isinstance(value, int) else value)]
+        return [number for numbers in self.subgraphs_by_option().values() for number in numbers]
 
     def __repr__(self) -> str:
         inputs, outputs = (", ".join(t.name if t else "null" for t in side) for side in (self.inputs, self.outputs))
@@ -124,7 +132,13 @@ class ModelData:
     def operators(self) -> Iterator[Operator]:
         return (operator for graph in self.subgraphs for operator in graph.operators)
 
+    def tensors(self) -> Iterator[Tensor]:
+        return (tensor for graph in self.subgraphs for tensor in graph.tensors)
+
+    def buffers(self) -> list[Buffer | None]:
+        """One for each use, by a tensor or by metadata."""
+        return [*(t.buffer for t in self.tensors()), *(entry.buffer for entry in self.metadata), *self.metadata_buffers]
+
     def weight_bytes(self) -> int:
         """A buffer that tensors share counts once."""
-        buffers = {tensor.buffer for graph in self.subgraphs for tensor in graph.tensors}
-        return sum(len(buffer.data) for buffer in buffers if buffer)
+        return sum(len(buffer.data) for buffer in {tensor.buffer for tensor in self.tensors()} if buffer)

@@ -32,7 +32,7 @@ class Sparsity(NamedTuple):
     def positions(self, shape: Shape, stored_bytes: int) -> Array:
         """For each stored value, its row-major index in the dense tensor."""
         limits.check_tensor_bytes(8 * math.prod(filter(None, shape)), "the index of a sparse tensor")
-        extents, strides = self._axes(shape)
+        extents, strides = self.axes(shape)
         positions = np.zeros(1, np.int64)
         # Each position takes at least two bits of the buffer, or a segment of a later dimension.
         room = max([4 * stored_bytes, *(len(level.segments.values) for level in self.dimensions if level.segments)])
@@ -58,7 +58,7 @@ class Sparsity(NamedTuple):
             positions = np.repeat(positions, lengths) + indices * strides[axis]
         return positions
 
-    def _axes(self, shape: Shape) -> tuple[list[int], list[int]]:
+    def axes(self, shape: Shape) -> tuple[list[int], list[int]]:
         """Extent and dense stride of each axis: the tensor's own, counted in blocks, then those inside a block."""
         rank, order = len(shape), self.traversal_order
         if (

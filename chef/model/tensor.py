@@ -122,6 +122,11 @@ class Tensor:
     def zero_points(self) -> Array:
         return np.array(self.quant.zero_point if self.quant else (), np.int64)
 
+    def block_parameters(self) -> list["Tensor"]:
+        """The tensors that hold its scales and zero points, if it is quantized in blocks."""
+        blocks = self.quant and self.quant.blocks
+        return [tensor for tensor in (blocks.scales, blocks.zero_points) if tensor] if blocks else []
+
     def check_span(self) -> None:
         """Refuse a shape that NumPy has no array of, even an empty one."""
         if self.rank > limits.RANK:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from chef.analysis import effects
 from chef.analysis.names import find_graph, find_tensors, mentions
+from chef.analysis.uses import readers, used_tensors
 from chef.errors import ChefError, count, warn
 from chef.formats.tflite.writer import BUFFER_LOCATION
 from chef.model.graph import Operator, Subgraph
@@ -37,18 +38,17 @@ class Cutter:
         self._fed = dict.fromkeys(tensor for tensor in self.graph.inputs if tensor)
         self._accesses = list(effects.accesses(model, self.graph))
         self._producer: dict[Tensor, int] = {}
-        self._users: dict[Tensor | None, list[int]] = defaultdict(list)
+        self._operands = [[*filter(None, operator.inputs)] for operator in self.graph.operators]
+        self._readers = readers(self.graph.operators)
         self._writers: dict[Hashable, list[int]] = defaultdict(list)
         self.unpacked: set[Tensor] = set()  # weights in another form, such as float16 ones after their Dequantize
         for number, operator in enumerate(self.graph.operators):
             results = [tensor for tensor in operator.outputs if tensor]
             self._producer.update(dict.fromkeys(results, number))
-            for tensor in operator.inputs:
-                self._users[tensor].append(number)
             for piece in self._accesses[number].writes:
                 self._writers[piece].append(number)
             unpacks = chef_of(operator).converts or operator.code == "DENSIFY"
-            if unpacks and all(t in self.unpacked or self._is_stored(t) for t in _operands(operator)):
+            if unpacks and all(t in self.unpacked or self._is_stored(t) for t in self._operands[number]):
                 self.unpacked.update(results)
 
     def choose(self, inputs: Sequence[str] | None, outputs: Sequence[str] | None, op: int | range | None) -> Cut:
@@ -76,13 +76,13 @@ class Cutter:
         if not chosen:
             raise ChefError("the cut has no operator")
         kept = self._with_sources(chosen, lambda tensor: tensor.type.is_opaque or tensor in self.unpacked)
-        ends = set(self.graph.outputs)
+        ends, inside = set(self.graph.outputs), {self.graph.operators[number] for number in chosen}
         outputs = [
             result
             for number in sorted(chosen)
             for result in self.graph.operators[number].outputs
             if result and not result.type.is_opaque
-            if result in ends or not self._users[result] or not chosen.issuperset(self._users[result])
+            if result in ends or not self._readers[result] or any(op not in inside for op, _ in self._readers[result])
         ]
         return Cut(sorted(kept), self._loose_operands(kept), list(dict.fromkeys(outputs)))
 
@@ -101,7 +101,7 @@ class Cutter:
         if lacking := [tensor for tensor in self._loose_operands(kept, outputs) if tensor not in given]:
             raise ChefError(f"the cut lacks {self._nearest(lacking, kept, reached)}")
         kept = self._with_later_writes(kept, given)
-        used = {*outputs, *(tensor for number in kept for tensor in _operands(self.graph.operators[number]))}
+        used = {*outputs, *(tensor for number in kept for tensor in self._operands[number])}
         if inputs is None:
             return Cut(sorted(kept), [tensor for tensor in given if tensor in used], list(outputs))
         for tensor in given:
@@ -130,7 +130,7 @@ class Cutter:
         part.cut_from = model.cut_from or model.file
         part.metadata = [entry for entry in model.metadata if entry.name in _METADATA_KEPT]
         part.numbered_buffers = [buffer for buffer in model.numbered_buffers if buffer.number == 0]
-        if external := {tensor.external_buffer for graph in part.subgraphs for tensor in graph.tensors} - {0}:
+        if external := {tensor.external_buffer for tensor in part.tensors()} - {0}:
             part.external_buffers = [entry for entry in model.external_buffers if entry.id in external]
             part.external_buffer_groups, part.folder = list(model.external_buffer_groups), model.folder
             part.external_files = model.external_files
@@ -141,15 +141,8 @@ class Cutter:
     def _main_graph(self, cut: Cut) -> Model:
         """The cut as the one graph of a model, with the signatures that are still true."""
         operators = [self.graph.operators[number] for number in cut.operators]
-        used = {*cut.inputs, *cut.outputs, *(tensor for operator in operators for tensor in operator.tensors())}
-        pending = list(used)
-        while pending:
-            if (quant := pending.pop().quant) and quant.blocks:
-                parameters = {tensor for tensor in quant.blocks[:2] if isinstance(tensor, Tensor)} - used
-                used |= parameters
-                pending += parameters
-        tensors = sorted(used, key=self._place.__getitem__)
-        graph = Subgraph(tensors, operators, [*cut.inputs], [*cut.outputs], self.graph.name)
+        graph = Subgraph([], operators, [*cut.inputs], [*cut.outputs], self.graph.name)
+        graph.tensors = sorted(used_tensors(graph), key=self._place.__getitem__)
         signatures = [
             signature._replace(subgraph=0)
             for signature in self.model.signatures
@@ -171,7 +164,7 @@ class Cutter:
         pending = list(kept)
         while pending:
             number = pending.pop()
-            operands = _operands(self.graph.operators[number])
+            operands = self._operands[number]
             sources = {self._producer[tensor] for tensor in operands if tensor in self._producer and follows(tensor)}
             for piece in self._accesses[number].reads:
                 sources.update(writer for writer in self._writers[piece] if writer < number)
@@ -201,7 +194,7 @@ class Cutter:
 
     def _loose_operands(self, numbers: Collection[int], outputs: Sequence[Tensor] = ()) -> list[Tensor]:
         """The tensors that these operators and outputs need, and that must come from outside."""
-        needed = [tensor for number in sorted(numbers) for tensor in _operands(self.graph.operators[number])]
+        needed = [tensor for number in sorted(numbers) for tensor in self._operands[number]]
         return [
             tensor
             for tensor in dict.fromkeys([*needed, *outputs])
@@ -224,13 +217,9 @@ class Cutter:
             operator = self.graph.operators[number]
             if not reached.isdisjoint(operator.inputs):
                 user = f", which operator {number} ({chef_of(operator).name}) reads"
-                joins |= {tensor: user for tensor in _operands(operator) if tensor in unfed and tensor not in joins}
+                joins |= {t: user for t in self._operands[number] if t in unfed and t not in joins}
         named = [names[tensor] + user for tensor, user in (joins or dict.fromkeys(lacking, "")).items()]
         return f"the input{'s' * (len(named) > 1)} {'; '.join(named)}"
-
-
-def _operands(operator: Operator) -> list[Tensor]:
-    return [tensor for tensor in operator.inputs if tensor]
 
 
 def _free_inputs(graph: Subgraph) -> None:

@@ -150,7 +150,7 @@ class _ModelChanges:
         for model, other in ((a, b), (b, a)):
             buffers = model.numbered_buffers
             if buffers and not self.strict:
-                known = {self.numbering.digest(buffer) for buffer in _buffers(other)}
+                known = {self.numbering.digest(buffer) for buffer in (*other.buffers(), *other.numbered_buffers)}
                 buffers = [buffer for buffer in buffers if self.numbering.digest(buffer) not in known]
             sides.append([(str(buffer.number), buffer.data) for buffer in buffers])
         yield from self._named("unused buffer", *sides, change=_bytes)
@@ -172,9 +172,3 @@ def _data(buffer: Buffer | None) -> Bytes:
 
 def _bytes(a: Bytes, b: Bytes) -> list[str]:
     return [] if digest(a) == digest(b) else [bytes_change(a, b)]
-
-
-def _buffers(model: Model) -> Iterator[Buffer | None]:
-    yield from (tensor.buffer for graph in model.subgraphs for tensor in graph.tensors)
-    yield from (entry.buffer for entry in model.metadata)
-    yield from (*model.metadata_buffers, *model.numbered_buffers)

@@ -76,7 +76,7 @@ class Flow:
         return self._numbering.number((self.settings[number], constants, tuple(map(describe, operator.outputs))))
 
     def pasts(self, own: Sequence[int], inputs: Mapping[int, int]) -> list[int]:
-        """Each operator's `own` number together with those of all before it. `inputs` gives the graph's inputs theirs."""
+        """Each operator's `own` number joined with those of all before it. `inputs` numbers the graph's inputs."""
         pasts: list[int] = []
 
         def past(source: Source | None) -> Hashable:
@@ -91,7 +91,7 @@ class Flow:
         return pasts
 
     def futures(self, own: Sequence[int], outputs: Mapping[int, int]) -> list[int]:
-        """Each operator's `own` number together with those of all after it. `outputs` gives the graph's outputs theirs."""
+        """Each operator's `own` number joined with those of all after it. `outputs` numbers the graph's outputs."""
         futures = [_LATER] * len(own)
         for number in reversed(range(len(own))):
             uses = sorted(

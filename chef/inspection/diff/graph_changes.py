@@ -6,18 +6,18 @@ from itertools import zip_longest
 from typing import Any
 
 from chef.analysis.names import mentions
+from chef.analysis.uses import used_tensors
 from chef.errors import ChefError
 from chef.formats.flatbuffer import flex
 from chef.inspection.diff.alignment import in_order
-from chef.inspection.diff.flow import Flow, Numbering, Source
+from chef.inspection.diff.flow import Numbering, Source
 from chef.inspection.diff.pairing import Pairing, Pairs
-from chef.inspection.fingerprints import operator_fingerprint, stated_options
+from chef.inspection.fingerprints import operator_fingerprint
 from chef.inspection.value_text import array_change, bytes_change, field_changes, listed, shown
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.ops.registry import chef_of
-from chef.schemas import tflite
 
 
 class GraphChanges:
@@ -152,9 +152,7 @@ class GraphChanges:
         return "; ".join(changes)
 
     def _calls(self, a: Operator, b: Operator) -> Iterator[str]:
-        if not a.subgraph_numbers() and not b.subgraph_numbers():
-            return
-        x, y = _called_by_field(a, self.models[0]), _called_by_field(b, self.models[1])
+        x, y = a.subgraphs_by_option(), b.subgraphs_by_option()
         changes = [
             f"{field}: {shown(x.get(field))} -> {shown(y.get(field))}"
             for field in {**x, **y}
@@ -225,11 +223,12 @@ class GraphChanges:
 
     def _unused_tensors(self) -> Iterator[str]:
         """One that an edit left behind is no news: the other graph still has its like."""
-        unused = [_unused(self.a), _unused(self.b)]
-        a, b = unused
+        graphs = self.a.graph, self.b.graph
+        needed = [*map(used_tensors, graphs)]
+        a, b = unused = [[t for t in graph.tensors if t not in own] for graph, own in zip(graphs, needed)]
         if not a and not b:
             return
-        used = [{*map(self._numbering.tensor, {*f.graph.tensors} - {*own})} for f, own in zip((self.a, self.b), unused)]
+        used = [{*map(self._numbering.tensor, own)} for own in needed]
         pairs = Pairs()
         pairs.match(*([(t.name, self._numbering.tensor(t)) for t in side] for side in unused), unique=False)
         pairs.match(map(self._numbering.tensor, a), map(self._numbering.tensor, b), unique=False)
@@ -253,28 +252,6 @@ def _operator_storage(operator: Operator) -> Mapping[str, Any]:
 
 def _has_effects(operator: Operator) -> bool:
     return chef_of(operator).side_effects or any(tensor.is_variable for tensor in operator.tensors())
-
-
-def _called_by_field(operator: Operator, model: Model) -> dict[str, list[int]]:
-    options = stated_options(operator, model)
-    fields = (
-        tflite.subgraph_fields(operator.options_table)
-        if operator.options_table and operator.options is not None
-        else ()
-    )
-    return {field: [options[field]] if isinstance(options[field], int) else [*options[field]] for field in fields}
-
-
-def _unused(flow: Flow) -> list[Tensor]:
-    graph = flow.graph
-    used = {*graph.inputs, *graph.outputs, *(tensor for operator in graph.operators for tensor in operator.tensors())}
-    used |= {
-        part
-        for t in used
-        if t and t.quant and t.quant.blocks
-        for part in (t.quant.blocks.scales, t.quant.blocks.zero_points)
-    }
-    return [tensor for tensor in graph.tensors if tensor not in used]
 
 
 def _data_change(a: Tensor, b: Tensor) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from chef.analysis.rules import bind
+from chef.analysis.uses import Use
 from chef.errors import ChefError, suggest
 from chef.model.graph import Operator
 from chef.model.model import Model
@@ -15,8 +16,6 @@ from chef.model.tensor import Quantization, Tensor
 from chef.model.types import TensorType
 from chef.ops.registry import chef_of, find
 from chef.schemas import tflite
-
-Use = tuple[Operator, int]  # an operator, and a position among its operands
 
 
 def builtin_code(op_type: str) -> str:
@@ -268,13 +267,9 @@ class GraphEditor:
             operator.origins = tuple(origins)
         used = dict.fromkeys(self._referenced(graph.operators))
         kept = [tensor for tensor in graph.tensors if tensor in used or tensor not in self._were_used]
-        graph.tensors = list(dict.fromkeys([*kept, *used, *_block_parameters(kept)]))
+        graph.tensors = list(dict.fromkeys([*kept, *used, *(part for t in kept for part in t.block_parameters())]))
 
     def _referenced(self, operators: Iterable[Operator]) -> list[Tensor]:
         tensors = [tensor for operator in operators for tensor in operator.tensors()]
-        return [*tensors, *(t for t in self.subgraph.tensors if t in self.exposed), *_block_parameters(tensors)]
-
-
-def _block_parameters(tensors: Iterable[Tensor]) -> list[Tensor]:
-    every = (tensor.quant.blocks for tensor in tensors if tensor.quant and tensor.quant.blocks)
-    return [tensor for blocks in every for tensor in (blocks.scales, blocks.zero_points) if tensor]
+        parameters = [part for tensor in tensors for part in tensor.block_parameters()]
+        return [*tensors, *(t for t in self.subgraph.tensors if t in self.exposed), *parameters]

@@ -42,11 +42,6 @@ class BuiltModel(NamedTuple):
         given = self.test.inputs(sample) if self.test else {}
         return {name: given[t] for name, t in interface(self.model, signature).inputs.items() if t in given}
 
-    def test_outputs(self) -> dict[str, Array]:
-        """The outputs that the `test` block expects, by the names that a run gives."""
-        wanted = self.test.outputs() if self.test else {}
-        return {name: wanted[t] for name, t in interface(self.model).outputs.items() if t in wanted}
-
 
 def cook(recipe: RecipeData, *, seed: int | None = None, check: str | None = None) -> BuiltModel:
     """`seed` and `check` override the recipe's own."""
@@ -164,7 +159,7 @@ class Builder:
         in_float32 = None
         if self.precision.name != "float32":
             wide = self.model.copy()
-            in_float32 = self._built(wide, test, dict(zip(_tensors(self.model), _tensors(wide))))
+            in_float32 = self._built(wide, test, dict(zip(self.model.tensors(), wide.tensors())))
             self.precision.apply(test, self.fillers.seed)
         return self._built(self.model, test, {})._replace(in_float32=in_float32)
 
@@ -178,10 +173,6 @@ class Builder:
                 if operand.HasField("stored_name"):
                     copies.get(tensor, tensor).name = operand.stored_name.decode("utf-8", "surrogateescape")
         return BuiltModel(model, self.fillers.seed, test and test.for_copies(copies))
-
-
-def _tensors(model: Model) -> list[Tensor]:
-    return [tensor for graph in model.subgraphs for tensor in graph.tensors]
 
 
 def _share_versions(model: Model) -> None:

@@ -3,6 +3,7 @@
 import math
 
 from chef import limits
+from chef.analysis import uses
 from chef.errors import ChefError, count, quoted
 from chef.model.tensor import Quantization, Tensor
 from chef.recipe.contents.source import FieldPath
@@ -11,10 +12,7 @@ from chef.recipe.cook.draft import Draft
 
 def check_dataflow(draft: Draft, tflchef: bool) -> None:
     graph, findings = draft.graph, draft.findings
-    producers: dict[Tensor | None, int] = {}
-    for index, operator in reversed(list(enumerate(graph.operators))):
-        producers |= dict.fromkeys(operator.outputs, index)
-    fed = set(graph.inputs)
+    producers, fed = uses.producers(graph), set(graph.inputs)
 
     def require_values(tensor: Tensor | None, path: FieldPath, step: int) -> None:
         if tensor is None or tensor in fed or tensor.is_variable or draft.has_data(tensor):
@@ -52,11 +50,7 @@ def check_dataflow(draft: Draft, tflchef: bool) -> None:
 
 
 def warn_of_unused(draft: Draft) -> None:
-    graph = draft.graph
-    used = {*graph.inputs, *graph.outputs, *(tensor for operator in graph.operators for tensor in operator.tensors())}
-    for tensor in graph.tensors:
-        if tensor.quant and (blocks := tensor.quant.blocks):
-            used |= {blocks.scales, blocks.zero_points}
+    used = uses.used_tensors(draft.graph).union(*(tensor.block_parameters() for tensor in draft.graph.tensors))
     for tensor, (path, _) in draft.declared.items():
         if tensor not in used:
             draft.findings.warn(path, "nothing uses it", "unused")

@@ -16,7 +16,6 @@ from chef.recipe.contents.operations import option_fields, options_field
 from chef.recipe.cook.builder import Builder, cook
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.inference import callees_first
-from chef.schemas import tflite
 
 # The fields of an operand that are put back together, with the attributes of the tensor that they decide.
 # The shape is last, since an op gives none while it refuses the type or the quantization of its result.
@@ -84,12 +83,12 @@ class _Restorer:
     def put_back_one(self, index: int, want: Operator) -> bool:
         """The first thing about an operation that came out wrong. False if nothing did."""
         got = self.draft.graph.operators[index]
-        if _options(got) != _options(want) and got not in self.restored:
+        if got.table_fields() != want.table_fields() and got not in self.restored:
             self.restored.add(got)
             operation = self.draft.message.operation[index]
             operation.CopyFrom(self.full.operation[index])
             operation.ClearField("version")
-            got.options = _options(want)
+            got.options = want.table_fields()
             return True
         mended = map(self._put_back_aspect, filter(None, got.outputs))
         # Starting over after each of very many results would take quadratic time.
@@ -146,20 +145,14 @@ def _drop_bare_results(graph: Any) -> None:
     del graph.operand[kept:]
 
 
-def _options(operator: Operator) -> dict[str, Any] | None:
-    if operator.options is None or not operator.options_table:
-        return None
-    return tflite.defaults(operator.options_table) | operator.options
-
-
 def _plain(value: object) -> str:
     """Tells -0.0 from 0.0, and takes a NaN for itself."""
     return repr(value)
 
 
 def _outline(model: Model) -> list[object]:
-    tensors = (tensor for graph in model.subgraphs for tensor in graph.tensors)
+    tensors = model.tensors()
     return [
         *((t.name, t.type, t.shape, t.shape_signature, t.has_rank, _plain(t.quant and t.quant[:5])) for t in tensors),
-        *((len(operator.inputs), _options(operator)) for operator in model.operators()),
+        *((len(operator.inputs), operator.table_fields()) for operator in model.operators()),
     ]

@@ -13,7 +13,6 @@ from chef.ops.registry import chef_of
 from chef.recipe.contents.operations import OptionsContext, same
 from chef.recipe.cook.inference import derived_options, implied_operands
 from chef.recipe.recover.operands import Handles, require_writable
-from chef.schemas import tflite
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Opcode, Operation
@@ -44,8 +43,7 @@ def describe_operator(operator: Operator, operation: "Operation", model: Model, 
     if implied_operands(bind(operator, model)):
         operation.exact = True
     context = OptionsContext(chef, operation, operator)
-    if operator.options is not None and operator.options_table:
-        options = tflite.defaults(operator.options_table) | operator.options
+    if (options := operator.table_fields()) is not None:
         for name, value in options.items():
             require_writable(value if isinstance(value, tuple) else [value], f"its option {name}")
         derived = derived_options(operator, model, set()) if chef.derived else {}

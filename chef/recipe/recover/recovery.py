@@ -82,10 +82,7 @@ class _Recovery:
         self.message = messages.ModelRecipe(version=FORMAT_VERSION, defaults="INFERRED", check="WARN")
         self.recipe = Recipe(self.message)
         self.recipe.folder, self.recipe.external_files = model.folder or self.recipe.folder, model.external_files
-        tensors = (tensor for graph in model.subgraphs for tensor in graph.tensors)
-        self.users = Counter(
-            [*(t.buffer for t in tensors), *(m.buffer for m in model.metadata), *model.metadata_buffers]
-        )
+        self.users = Counter(model.buffers())
         self.labels: dict[Buffer, str] = {}
         for buffer in model.numbered_buffers:
             self.labels[buffer] = f"buffer_{buffer.number}"

@@ -198,7 +198,7 @@ def test_test_values_are_real_numbers_and_the_build_gives_stored_ones():
     fields["test"]["outputs"] = {"y": {"values": [[-2.32, -1.6414], [0.5, -0.754]]}}
     built = open_model(fields)
     oracle.assert_same(built.test_inputs(), [np.int8([[-128, 127], [-78, -28]])])
-    oracle.assert_same(built.test_outputs(), [np.int8([[-13, -6], [15, 2]])])
+    oracle.assert_same({t.name: x for t, x in built.test.outputs().items()}, [np.int8([[-13, -6], [15, 2]])])
     oracle.assert_same(built.in_float32.test_inputs(), [np.float32([[-1, 4.1], [0, 1]])])
     oracle.assert_same(open_model(fields | {"precision": "float16"}).test_inputs(), [np.float16([[-1, 4.1], [0, 1]])])
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from chef.analysis import uses
 from chef.errors import OpError
 from chef.model.graph import Operator
 from chef.model.model import Model
@@ -49,7 +50,7 @@ class ToFloat32:
         self._ops = source.ops if source else {}
         self._in_form = source.in_form if source else set()
         self._clamps: list[Clamp] = []
-        self._block_parameters: set[Tensor | None] = set()
+        self._block_parameters: set[Tensor] = set()
 
     def put_aside(self, drafts: Sequence[Draft], operands: Operands) -> None:
         """Before inference."""
@@ -75,8 +76,7 @@ class ToFloat32:
         path = self._path_of(tensor)
         if tensor.external_buffer:
             raise self._findings.error(path, "precision cannot change an external buffer")
-        if tensor.quant and (blocks := tensor.quant.blocks):
-            self._block_parameters |= {blocks.scales, blocks.zero_points}
+        self._block_parameters.update(tensor.block_parameters())
         if draft.has_data(tensor):
             tensor.type = form.type if tensor in draft.awaiting_type else tensor.type
             operands.fill(draft, tensor)  # for its checks, and for whatever shares its buffer
@@ -141,7 +141,7 @@ class ToFloat32:
         if not self.stored.forms:
             return
         for graph in self._model.subgraphs:
-            used = {*graph.inputs, *graph.outputs, *(t for operator in graph.operators for t in operator.tensors())}
+            used = uses.used_tensors(graph)
             graph.tensors = [t for t in graph.tensors if t in used or t not in self._block_parameters]
         self._clamps = add_clamps(self._model, self.stored)
         drop_converters(self._model, self.stored, keep_inner=PRECISIONS[self._precision].is_integer)

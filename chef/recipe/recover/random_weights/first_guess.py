@@ -1,13 +1,13 @@
 """A stand-in for each constant, from what the ops that read it take: their roles, domains, fan-in and scales."""
 
 import math
-from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from chef.analysis.rules import bind
+from chef.analysis.uses import readers
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
@@ -63,12 +63,8 @@ class Guesses:
         finder = Domains(model)  # now, while the constants have no values and so get domains
         self.domains = {tensor: domain for graph in model.subgraphs for tensor, domain in finder.of(graph).items()}
         self._addressing = Settings(model).addressing
-        self.readers: dict[Tensor | None, list[tuple[Operator, int]]] = defaultdict(list)
-        self._passed: dict[Tensor, Tensor] = {}
-        for operator in model.operators():
-            for position, tensor in enumerate(operator.inputs):
-                self.readers[tensor].append((operator, position))
-            self._passed |= dict(passed_between_graphs(model, operator))
+        self.readers = readers(model.operators())
+        self._passed = dict(pair for operator in model.operators() for pair in passed_between_graphs(model, operator))
         self.uses = {tensor: use for tensor in stand_ins.fillers if (use := self._use(tensor))}
         # Weights come after the scales of their blocks, which they set, and before biases, whose scales follow theirs.
         order = {"weights": 2, "bias": 3}

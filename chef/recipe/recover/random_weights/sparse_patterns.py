@@ -18,12 +18,7 @@ def other_pattern(tensor: Tensor, sparsity: Sparsity, draws: Draws) -> Sparsity 
         sparsity.positions(tensor.shape, tensor.size)
     except (ChefError, ValueError, OverflowError):
         return None
-    blocks = [
-        sparsity.dimensions[sparsity.traversal_order.index(tensor.rank + n)] for n in range(len(sparsity.block_map))
-    ]
-    extents = [*tensor.shape, *(block.dense_size for block in blocks)]
-    for axis, block in zip(sparsity.block_map, blocks):
-        extents[axis] //= block.dense_size
+    extents, _ = sparsity.axes(tensor.shape)
     levels, rows = [], 1
     for axis, level in zip(sparsity.traversal_order, sparsity.dimensions):
         extent = extents[axis]

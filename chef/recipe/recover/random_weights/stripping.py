@@ -34,8 +34,7 @@ def stripped(source: Model) -> tuple[Model, list[Tensor]]:
     settings, reader = Settings(model), ModelMachine(source, "litert", 0)
     kept = {
         tensor: _public_values(tensor, settings, reader)
-        for graph in model.subgraphs
-        for tensor in graph.tensors
+        for tensor in model.tensors()
         if tensor.external_buffer or (tensor.buffer and len(tensor.buffer.data))
     }
     private = [

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from chef.analysis.effects import called_graphs
 from chef.analysis.rules import bind
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
@@ -90,9 +91,8 @@ class _Tuner:
         return self._values.setdefault(tensor, [draw(tensor, domain, draws) for _ in range(self._runs)])
 
     def _constant(self, tensor: Tensor) -> Array:
-        blocks = blockwise.blocks_of(tensor)
-        for part in (tensor, *((blocks.scales, blocks.zero_points) if blocks else ())):
-            if part and part.buffer is None and part in self._stand_ins.fillers:
+        for part in (tensor, *(tensor.block_parameters() if blockwise.blocks_of(tensor) else ())):
+            if part.buffer is None and part in self._stand_ins.fillers:
                 self._spend(_COST_OF_A_WEIGHT * part.size)
                 self._stand_ins.values(part)
         return tensor.values()
@@ -121,15 +121,10 @@ class _Tuner:
         return [list(samples) * (self._runs if is_fixed else 1) for samples in zip(*runs)]
 
     def _fill_called_graphs(self, operator: Operator) -> None:
-        pending, filled = operator.subgraph_numbers(), set()
-        while pending:
-            if (number := pending.pop()) not in filled:
-                filled.add(number)
-                graph = self._model.subgraphs[number]
-                pending += (callee for inner in graph.operators for callee in inner.subgraph_numbers())
-                for tensor in graph.tensors:
-                    if tensor in self._stand_ins.fillers:
-                        self._constant(tensor)
+        for number in called_graphs(self._model, [operator]):
+            for tensor in self._model.subgraphs[number].tensors:
+                if tensor in self._stand_ins.fillers:
+                    self._constant(tensor)
 
     def _change(self, tensor: Tensor, span: Span) -> None:
         self._guesses.draw_from(tensor, span)
