@@ -32,8 +32,8 @@ class Draws:
             state *= np.uint64(multiplier)
         return state ^ state >> np.uint64(31)
 
-    def uniform(self, low: float, high: float, size: int, dtype: DTypeLike = np.float64) -> Array:
-        return _in_blocks(size, dtype, lambda n: (self.words(n) >> np.uint64(11)) * 2.0**-53 * (high - low) + low)
+    def uniform(self, low: float, high: float, size: int) -> Array:
+        return _in_blocks(size, np.float64, lambda n: (self.words(n) >> np.uint64(11)) * 2.0**-53 * (high - low) + low)
 
     def integers(self, low: int, high: int, size: int, dtype: DTypeLike = np.int64) -> Array:
         """From `low` to `high`, both included."""
@@ -42,14 +42,14 @@ class Draws:
             return _in_blocks(size, dtype, self.words)
         return _in_blocks(size, dtype, lambda n: self.words(n) % np.uint64(span) + start)
 
-    def gaussian(self, mean: float, deviation: float, size: int, dtype: DTypeLike = np.float64) -> Array:
+    def gaussian(self, mean: float, deviation: float, size: int) -> Array:
         """Each value is the sum of twelve 16-bit uniform ones, so it lies within six deviations of the mean."""
 
         def block(n: int) -> Array:
             total = self.words(3 * n).view(np.uint16).reshape(n, 12).astype(np.float32) @ np.ones(12, np.float32)
             return (total.astype(np.float64) - 6 * 65535) * 2.0**-16 * deviation + mean
 
-        return _in_blocks(size, dtype, block)
+        return _in_blocks(size, np.float64, block)
 
 
 def _in_blocks(size: int, dtype: DTypeLike, make: Callable[[int], Array]) -> Array:

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from chef.files import Bytes
 from chef.model.types import Array
 from chef.recipe.contents.source import FieldPath, Place, Source
 from chef.recipe.contents.storage import Storage
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Graph, ModelRecipe
+from chef.schemas import messages
 
 FORMAT_VERSION = 2
 
@@ -20,7 +17,7 @@ FORMAT_VERSION = 2
 class RecipeData:
     """`message` is the ModelRecipe of recipe.proto."""
 
-    message: "ModelRecipe"
+    message: "messages.ModelRecipe"
     source: Source = field(default_factory=Source)
     locate: Callable[[FieldPath], Place] = lambda path: ""
     folder: Path = field(default_factory=Path.cwd)
@@ -32,12 +29,12 @@ class RecipeData:
     def storage(self) -> Storage:
         return Storage(self.folder, self.data_root, self.held)
 
-    def graphs(self) -> list[tuple[FieldPath, "ModelRecipe | Graph"]]:
+    def graphs(self) -> list[tuple[FieldPath, "messages.ModelRecipe | messages.Graph"]]:
         others = [(("graph", number), graph) for number, graph in enumerate(self.message.graph)]
         return [*others] if self.message.no_graph else [((), self.message), *others]
 
 
-def graph_names(message: "ModelRecipe") -> list[str]:
+def graph_names(message: "messages.ModelRecipe") -> list[str]:
     """In order of their numbers, with tflchef's defaults."""
     others = [graph.name if graph.HasField("name") else f"sub_{n}" for n, graph in enumerate(message.graph, 1)]
     return [message.name if message.HasField("name") else "main", *others]

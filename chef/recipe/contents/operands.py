@@ -2,15 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from chef import limits
 from chef.model.types import Array, TensorType
 from chef.recipe.contents.storage import is_array
-from chef.schemas import tflite
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operand, TensorFiller
+from chef.schemas import messages, tflite
 
 TAGS = ("explicit", "constant", "gaussian", "uniform", "file", "bytes")
 TYPES = {number: TensorType(name) for name, number in tflite.ENUMS["TensorType"].items()}
@@ -22,11 +18,11 @@ INDEX_VECTORS = {
 }
 
 
-def is_constant(operand: "Operand") -> bool:
+def is_constant(operand: "messages.Operand") -> bool:
     return bool(operand.HasField("filler") or operand.buffer or operand.external_buffer)
 
 
-def is_raw(filler: "TensorFiller") -> bool:
+def is_raw(filler: "messages.TensorFiller") -> bool:
     """It gives the bytes as they are stored."""
     return filler.tag == "bytes" or (filler.tag == "file" and not is_array(filler.file))
 

@@ -3,7 +3,7 @@
 import json
 import math
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 
@@ -14,9 +14,6 @@ from chef.model.graph import Operator
 from chef.ops import registry
 from chef.ops.base import OpChef
 from chef.schemas import messages, tflite
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Opcode, Operation
 
 # The schema's names that tflchef spells otherwise.
 _RENAMED = {"fused_activation_function": "activation", "squeeze_dims": "squeeze_dim"}
@@ -37,7 +34,7 @@ _ELSEWHERE = {
 }
 
 
-def chef_named(operation: "Operation | Opcode") -> OpChef:
+def chef_named(operation: "messages.Operation | messages.Opcode") -> OpChef:
     if operation.type.lower() == "custom":
         if not operation.HasField("custom_code"):
             raise ChefError("a Custom op needs a custom_code")
@@ -56,7 +53,7 @@ def op_called(name: str) -> OpChef:
     raise ChefError(f"there is no op {quoted(name)}\n{advice}")
 
 
-def custom_code(operation: "Operation | Opcode", chef: OpChef) -> str:
+def custom_code(operation: "messages.Operation | messages.Opcode", chef: OpChef) -> str:
     """A registered custom op may be named as a type of its own."""
     return chef.name if chef.code == "CUSTOM" and operation.type.lower() != "custom" else operation.custom_code
 
@@ -103,7 +100,7 @@ def recipe_defaults(table: str) -> dict[str, Any]:
     }
 
 
-def table_of(operation: "Operation", chef: OpChef) -> str | None:
+def table_of(operation: "messages.Operation", chef: OpChef) -> str | None:
     if not operation.options_table:
         return None if operation.no_options else chef.table
     if operation.options_table not in tflite.OPTION_TABLES:
@@ -117,7 +114,7 @@ def is_chef_only(chef: OpChef) -> bool:
     return chef.code not in tflite.BUILTINS and not chef.code.startswith("BUILTIN_")
 
 
-def stated_options(operation: "Operation", chef: OpChef, table: str) -> dict[str, Any]:
+def stated_options(operation: "messages.Operation", chef: OpChef, table: str) -> dict[str, Any]:
     if not (holder := options_field(chef.name, table)):
         return {}
     stated = dict(getattr(operation, holder.name).ListFields())
@@ -153,7 +150,7 @@ def _write(target: Any, field: FieldDescriptor, value: Any) -> None:
 class OptionsContext:
     """The `Context` of `OpChef.build` and `OpChef.recover`."""
 
-    def __init__(self, chef: OpChef, chefop: "Operation", tflop: Operator, tflchef: bool = False) -> None:
+    def __init__(self, chef: OpChef, chefop: "messages.Operation", tflop: Operator, tflchef: bool = False) -> None:
         self.chef, self.chefop, self.tflop, self.tflchef = chef, chefop, tflop, tflchef
         self.always_stated = {"padding"}  # its default is not what everyone expects
 

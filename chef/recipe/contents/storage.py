@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,16 +9,14 @@ from chef import file_kinds, files
 from chef.errors import ChefError, count
 from chef.files import Bytes
 from chef.model.types import Array
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import File
+from chef.schemas import messages
 
 
-def is_array(file: "File") -> bool:
+def is_array(file: "messages.File") -> bool:
     return file.path.lower().endswith(".npy") and is_whole(file)
 
 
-def is_whole(file: "File") -> bool:
+def is_whole(file: "messages.File") -> bool:
     return not (file.HasField("offset") or file.HasField("size"))
 
 
@@ -39,16 +36,16 @@ class Storage:
         held = (data for data in self._held.values() if not isinstance(data, np.ndarray))
         return self._given - sum(map(len, [*held, *self._files.values()]))
 
-    def is_on_disk(self, file: "File") -> bool:
+    def is_on_disk(self, file: "messages.File") -> bool:
         return file.path not in self._held
 
-    def _path(self, file: "File") -> Path:
+    def _path(self, file: "messages.File") -> Path:
         if file.path not in self._paths:
             # A recipe written on Windows means the same file elsewhere.
             self._paths[file.path] = files.inside(self._folder, file.path.replace("\\", "/"), self._root)
         return self._paths[file.path]
 
-    def raw(self, file: "File") -> memoryview:
+    def raw(self, file: "messages.File") -> memoryview:
         if (data := self._held.get(file.path)) is None or isinstance(data, np.ndarray):
             if (path := self._path(file)) not in self._files:
                 self._files[path] = files.read(path)
@@ -60,7 +57,7 @@ class Storage:
         self._given += end - file.offset
         return memoryview(data)[file.offset : end]
 
-    def array(self, file: "File") -> Array:
+    def array(self, file: "messages.File") -> Array:
         if isinstance(array := self._held.get(file.path), np.ndarray):
             return array
         if (path := self._path(file)) in self._arrays:

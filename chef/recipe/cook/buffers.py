@@ -1,16 +1,12 @@
 """Buffers that a recipe shares by label, and its blobs of bytes."""
 
-from typing import TYPE_CHECKING
-
 from chef.errors import quoted, suggest
 from chef.files import Bytes
 from chef.model.tensor import Buffer
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.contents.storage import Storage
 from chef.recipe.cook.findings import Findings
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Blob
+from chef.schemas import messages
 
 
 class Buffers:
@@ -33,7 +29,7 @@ class Buffers:
             buffer.data = data
         return buffer
 
-    def blob(self, path: FieldPath, blob: "Blob", label: str = "") -> Buffer | None:
+    def blob(self, path: FieldPath, blob: "messages.Blob", label: str = "") -> Buffer | None:
         data: Bytes | None = blob.data if blob.HasField("data") else None
         if blob.HasField("file"):
             if data is not None:
@@ -42,7 +38,7 @@ class Buffers:
                 data = self.storage.raw(blob.file)
         return self.buffer(path, label or blob.buffer, data)
 
-    def data(self, path: FieldPath, blob: "Blob") -> Bytes:
+    def data(self, path: FieldPath, blob: "messages.Blob") -> Bytes:
         """Of a blob that the model holds outside its list of buffers."""
         if blob.buffer:
             raise self.findings.error((*path, "buffer"), "only operands and metadata can share a buffer")

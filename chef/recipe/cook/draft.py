@@ -1,16 +1,14 @@
 """A graph while it is being built: its tensors by handle, and what the recipe left open about them."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from chef.errors import closest, quoted
 from chef.model.graph import Subgraph
 from chef.model.tensor import Tensor
+from chef.recipe.contents.operands import is_constant
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.findings import Findings
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Graph, ModelRecipe, Operand
+from chef.schemas import messages
 
 
 @dataclass(eq=False)
@@ -19,10 +17,10 @@ class Draft:
 
     findings: Findings
     path: FieldPath
-    message: "ModelRecipe | Graph"
+    message: "messages.ModelRecipe | messages.Graph"
     graph: Subgraph
     tensors: dict[str, Tensor] = field(default_factory=dict)
-    declared: dict[Tensor, tuple[FieldPath, "Operand"]] = field(default_factory=dict)
+    declared: dict[Tensor, tuple[FieldPath, "messages.Operand"]] = field(default_factory=dict)
     untyped: set[Tensor] = field(default_factory=set)
     unshaped: set[Tensor] = field(default_factory=set)
     awaiting_type: set[Tensor] = field(default_factory=set)  # constants in place, filled at their first use
@@ -48,7 +46,4 @@ class Draft:
         return (*self.declared[tensor][0], *fields) if tensor in self.declared else otherwise
 
     def has_data(self, tensor: Tensor) -> bool:
-        if tensor not in self.declared:
-            return tensor.buffer is not None
-        operand = self.declared[tensor][1]
-        return operand.HasField("filler") or bool(operand.buffer or operand.external_buffer)
+        return is_constant(self.declared[tensor][1]) if tensor in self.declared else tensor.buffer is not None

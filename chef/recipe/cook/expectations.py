@@ -3,7 +3,6 @@
 import copy
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,9 +18,9 @@ from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.fillers import Fillers
 from chef.recipe.cook.findings import Findings
 from chef.recipe.cook.operands import Operands
+from chef.schemas import messages
 
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operand
+_Entry = tuple[FieldPath, "messages.Operand", Tensor]  # with the tensor as the filler sees it
 
 
 class Expectations:
@@ -59,7 +58,7 @@ class Expectations:
         )
         return other
 
-    def _stored(self, tensor: Tensor, entry: tuple[FieldPath, "Operand", Tensor], purpose: str) -> Array:
+    def _stored(self, tensor: Tensor, entry: _Entry, purpose: str) -> Array:
         """Where `precision` has changed the tensor since, the filler gives real numbers."""
         values = self._values(*entry, purpose)
         if entry[2].is_quantized and (tensor.type, tensor.quant) != (entry[2].type, entry[2].quant):
@@ -73,9 +72,9 @@ class Expectations:
             raise self._findings.error(entry[0], f"test: {tensor} cannot hold a NaN")
         return affine.to_stored(values, tensor)
 
-    def _entries(self, draft: Draft, side: str) -> dict[Tensor, tuple[FieldPath, "Operand", Tensor]]:
+    def _entries(self, draft: Draft, side: str) -> dict[Tensor, _Entry]:
         ends = {tensor.name: tensor for tensor in getattr(draft.graph, side) if tensor}
-        entries: dict[Tensor, tuple[FieldPath, Operand, Tensor]] = {}
+        entries: dict[Tensor, _Entry] = {}
         for index, operand in enumerate(getattr(self._findings.recipe.message.test, side)):
             path, name = ("test", side, index), quoted(operand.name)
             if operand.name not in ends:
@@ -92,7 +91,7 @@ class Expectations:
             entries[tensor] = path, operand, self._shaped((*path, "filler"), operand, read)
         return entries
 
-    def _shaped(self, path: FieldPath, operand: "Operand", tensor: Tensor) -> Tensor:
+    def _shaped(self, path: FieldPath, operand: "messages.Operand", tensor: Tensor) -> Tensor:
         """The tensor with the shape of these values, where its own leaves room."""
         array = self._operands.fillers.array(path, operand.filler)
         if array is None and not operand.HasField("shape"):
@@ -108,7 +107,7 @@ class Expectations:
             raise self._findings.error(path, f"test: the values have the shape {list(shape)}, for {tensor}")
         return tensor.like()
 
-    def _values(self, path: FieldPath, operand: "Operand", tensor: Tensor, purpose: str) -> Array:
+    def _values(self, path: FieldPath, operand: "messages.Operand", tensor: Tensor, purpose: str) -> Array:
         with self._findings.at(path):
             tensor.check_span()
         values = self._operands.values((*path, "filler"), operand, tensor, f"{purpose} {operand.name}")

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,9 +16,7 @@ from chef.recipe.contents.source import FieldPath
 from chef.recipe.contents.storage import Storage, is_array, is_whole
 from chef.recipe.cook.findings import Findings
 from chef.recipe.syntax import literals
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import TensorFiller
+from chef.schemas import messages
 
 _ARGUMENTS = {"constant": ("value",), "gaussian": ("mean", "deviation"), "uniform": ("low", "high")}
 _CHUNK = 1 << 20  # values drawn in float64 at a time
@@ -38,14 +35,14 @@ class Fillers:
     def __init__(self, findings: Findings, storage: Storage, seed: int, tflchef: bool) -> None:
         self.findings, self.storage, self.seed, self.tflchef = findings, storage, seed, tflchef
 
-    def array(self, path: FieldPath, filler: "TensorFiller") -> Array | None:
+    def array(self, path: FieldPath, filler: "messages.TensorFiller") -> Array | None:
         """The content of a .npy, which has a shape and a type of its own."""
         if filler.tag != "file" or not is_array(filler.file):
             return None
         with self.findings.at((*path, "file")):
             return self.storage.array(filler.file)
 
-    def raw(self, path: FieldPath, filler: "TensorFiller") -> Bytes | None:
+    def raw(self, path: FieldPath, filler: "messages.TensorFiller") -> Bytes | None:
         """For a filler that gives the bytes as they are stored."""
         if filler.tag == "file" and not is_array(filler.file):
             with self.findings.at((*path, "file")):
@@ -56,7 +53,7 @@ class Fillers:
                 return data
         return filler.data if filler.tag == "bytes" else None
 
-    def values(self, path: FieldPath, filler: "TensorFiller", tensor: Tensor, label: str) -> Array:
+    def values(self, path: FieldPath, filler: "messages.TensorFiller", tensor: Tensor, label: str) -> Array:
         """Flat, for any other filler. Random ones depend on the seed and on `label` alone."""
         tag, kind = filler.tag, tensor.type
         if tag not in TAGS:
@@ -90,14 +87,14 @@ class Fillers:
             )
         return values
 
-    def _arguments(self, path: FieldPath, filler: "TensorFiller", kind: TensorType) -> Array:
+    def _arguments(self, path: FieldPath, filler: "messages.TensorFiller", kind: TensorType) -> Array:
         try:
             # tflchef reads 0x10 as 0.
             return literals.read_values(filler.arg, kind, hexadecimal=not self.tflchef)
         except literals.BadLiteral as error:
             raise self.findings.error((*path, "arg", error.index), f"{error}{_other_type(filler)}") from None
 
-    def _count_arguments(self, path: FieldPath, filler: "TensorFiller") -> None:
+    def _count_arguments(self, path: FieldPath, filler: "messages.TensorFiller") -> None:
         names = _ARGUMENTS[filler.tag]
         if len(filler.arg) != len(names):
             text = f"{filler.tag} takes [{', '.join(names)}], and has {count(len(filler.arg), 'value')}"
@@ -116,7 +113,9 @@ class Fillers:
         padded[: len(values)] = values[:size]
         return padded
 
-    def _random(self, path: FieldPath, filler: "TensorFiller", kind: TensorType, size: int, draws: Draws) -> Array:
+    def _random(
+        self, path: FieldPath, filler: "messages.TensorFiller", kind: TensorType, size: int, draws: Draws
+    ) -> Array:
         uniform, exact = filler.tag == "uniform", kind.dtype.kind in "iub"
         first, second = self._arguments(path, filler, kind if uniform and exact else FLOAT64).tolist()
         if not math.isfinite(second - first):
@@ -148,7 +147,7 @@ def _require_shape(array: Array, tensor: Tensor) -> None:
         raise ChefError(f"its shape is {list(tensor.shape)}, and its array has the shape {list(array.shape)}")
 
 
-def _other_type(filler: "TensorFiller") -> str:
+def _other_type(filler: "messages.TensorFiller") -> str:
     """Advice for values that are all words. They never decide a type, or a mistyped number would become text."""
     if filler.tag not in ("explicit", "constant") or not all(text[:1].isalpha() for text in filler.arg):
         return ""

@@ -3,7 +3,6 @@
 import copy
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from chef.analysis.rules import lowest_version
 from chef.errors import ChefError
@@ -15,9 +14,7 @@ from chef.recipe.contents.data import RecipeData
 from chef.recipe.contents.operands import is_constant, regrouped
 from chef.recipe.contents.storage import is_array
 from chef.recipe.cook.builder import cook
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operand, Operation
+from chef.schemas import messages
 
 _WITH_WEIGHTS = ("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED")
 
@@ -44,18 +41,18 @@ def _from_1_to_2(recipe: RecipeData) -> None:
     _state_16x8_versions(recipe)
 
 
-def _operations(recipe: RecipeData, *codes: str) -> list["Operation"]:
+def _operations(recipe: RecipeData, *codes: str) -> list["messages.Operation"]:
     operations = (operation for _, graph in recipe.graphs() for operation in graph.operation)
     return [operation for operation in operations if (chef := registry.find(operation.type)) and chef.code in codes]
 
 
-def _state_shape_signature(constant: "Operand") -> None:
+def _state_shape_signature(constant: "messages.Operand") -> None:
     if -1 in constant.shape.dim and not constant.HasField("shape_signature"):
         constant.shape_signature.dim.extend(constant.shape.dim)
         constant.shape.dim[:] = [1 if size == -1 else size for size in constant.shape.dim]
 
 
-def _reshape_array(recipe: RecipeData, constant: "Operand") -> None:
+def _reshape_array(recipe: RecipeData, constant: "messages.Operand") -> None:
     """Format 1 gave a .npy the stated shape. A transposed one stays an error, since its values would be wrong."""
     file = constant.filler.file
     if constant.filler.tag == "file" and is_array(file) and constant.HasField("shape"):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 from chef import limits
 from chef.errors import count, quoted
@@ -17,12 +16,10 @@ from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.findings import Findings
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import ModelRecipe, SignatureDef, TensorMap
+from chef.schemas import messages
 
 
-def add_parts(model: Model, recipe: "ModelRecipe", drafts: Sequence[Draft], buffers: Buffers) -> None:
+def add_parts(model: Model, recipe: "messages.ModelRecipe", drafts: Sequence[Draft], buffers: Buffers) -> None:
     findings = buffers.findings
     model.description, model.version, model.offset_layout = recipe.description, recipe.schema_version, recipe.ext_offset
     ends_of = cache(lambda draft, side: set(getattr(draft.graph, side)))
@@ -79,11 +76,11 @@ def require_writable(model: Model, findings: Findings) -> None:
 
 
 def _signature(
-    path: FieldPath, signature: "SignatureDef", draft: Draft, ends_of: Callable[[Draft, str], set[Tensor]]
+    path: FieldPath, signature: "messages.SignatureDef", draft: Draft, ends_of: Callable[[Draft, str], set[Tensor]]
 ) -> Signature:
     graph, findings, title = draft.graph, draft.findings, f"signature {quoted(signature.signature_key)}"
 
-    def ends(side: str, entries: "Iterable[TensorMap]") -> Iterable[tuple[str, Tensor]]:
+    def ends(side: str, entries: "Iterable[messages.TensorMap]") -> Iterable[tuple[str, Tensor]]:
         allowed = ends_of(draft, side)
         for index, entry in enumerate(entries):
             at = (*path, side, index, "tensor")

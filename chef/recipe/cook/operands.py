@@ -1,7 +1,5 @@
 """Operands to tensors."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from chef import limits
@@ -16,14 +14,11 @@ from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.fillers import Fillers, array_type
-from chef.schemas import tflite
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operand, OperandDefaults, TensorFiller, TensorQuantization, TensorSparsity
+from chef.schemas import messages, tflite
 
 
 class Operands:
-    def __init__(self, fillers: Fillers, buffers: Buffers, defaults: "OperandDefaults") -> None:
+    def __init__(self, fillers: Fillers, buffers: Buffers, defaults: "messages.OperandDefaults") -> None:
         self.fillers, self.buffers, self.defaults = fillers, buffers, defaults
         self.findings, self.tflchef = fillers.findings, fillers.tflchef
 
@@ -38,7 +33,7 @@ class Operands:
             if operand.HasField("quant"):
                 tensor.quant = self._quantization(draft, (*path, "quant"), operand.quant)
 
-    def _declare(self, draft: Draft, path: FieldPath, operand: "Operand") -> Tensor:
+    def _declare(self, draft: Draft, path: FieldPath, operand: "messages.Operand") -> Tensor:
         tensor = draft.add(
             Tensor(operand.name, TYPES[operand.type], tuple(operand.shape.dim), is_variable=operand.is_variable)
         )
@@ -84,7 +79,9 @@ class Operands:
             )
         return tensor
 
-    def _quantization(self, draft: Draft, path: FieldPath, stated: "TensorQuantization") -> Quantization | None:
+    def _quantization(
+        self, draft: Draft, path: FieldPath, stated: "messages.TensorQuantization"
+    ) -> Quantization | None:
         scales, zero_points = tuple(stated.scale), tuple(stated.zero_point)
         if len(zero_points) <= 1 and scales and not (self.tflchef or stated.exact):
             zero_points = (zero_points or (0,)) * len(scales)
@@ -122,7 +119,7 @@ class Operands:
                 self._check_size(at, operand.filler, tensor, len(data))
         tensor.buffer = self.buffers.buffer(path, operand.buffer, data)
 
-    def values(self, path: FieldPath, operand: "Operand", tensor: Tensor, label: str) -> Array:
+    def values(self, path: FieldPath, operand: "messages.Operand", tensor: Tensor, label: str) -> Array:
         """Flat, from a filler of any kind."""
         if (data := self.fillers.raw(path, operand.filler)) is None:
             return self.fillers.values(path, operand.filler, tensor, label)
@@ -130,7 +127,7 @@ class Operands:
         with self.findings.at(path):
             return tensor.like(buffer=self.buffers.buffer(path, "", data), sparsity=None).values().ravel()
 
-    def _check_size(self, path: FieldPath, filler: "TensorFiller", tensor: Tensor, size: int) -> None:
+    def _check_size(self, path: FieldPath, filler: "messages.TensorFiller", tensor: Tensor, size: int) -> None:
         if tensor.sparsity or tensor.type == STRING or tensor.type.is_opaque:
             return
         if size != (needed := tensor.type.byte_size(tensor.size)):
@@ -151,8 +148,8 @@ def _compressed(values: Array, tensor: Tensor) -> Array:
     return values[kept]
 
 
-def _sparsity(stated: "TensorSparsity") -> Sparsity:
-    def vector(indices: "TensorSparsity.IndexVec") -> IndexVector | None:
+def _sparsity(stated: "messages.TensorSparsity") -> Sparsity:
+    def vector(indices: "messages.TensorSparsity.IndexVec") -> IndexVector | None:
         if not indices.type:
             return None
         table, held = INDEX_VECTORS[indices.type]

@@ -1,7 +1,5 @@
 """Operations to operators, and the ends of the graph that they form."""
 
-from typing import TYPE_CHECKING
-
 from chef.errors import OpError, quoted
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
@@ -18,12 +16,10 @@ from chef.recipe.contents.operations import (
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import OperandDefaults, Operation
+from chef.schemas import messages
 
 
-def add_results(draft: Draft, defaults: "OperandDefaults") -> None:
+def add_results(draft: Draft, defaults: "messages.OperandDefaults") -> None:
     """A tensor for each result that the recipe does not declare."""
     for operation in draft.message.operation:
         for handle in operation.output:
@@ -33,7 +29,9 @@ def add_results(draft: Draft, defaults: "OperandDefaults") -> None:
                 draft.unshaped.add(tensor)
 
 
-def build_operator(draft: Draft, path: FieldPath, operation: "Operation", buffers: Buffers, tflchef: bool) -> Operator:
+def build_operator(
+    draft: Draft, path: FieldPath, operation: "messages.Operation", buffers: Buffers, tflchef: bool
+) -> Operator:
     findings = draft.findings
     with findings.at((*path, "type")):
         chef = chef_named(operation)
@@ -105,7 +103,7 @@ def culprit(path: FieldPath, chef: OpChef, operator: Operator, error: OpError) -
 
 
 def _check_foreign_options(
-    draft: Draft, path: FieldPath, operation: "Operation", chef: OpChef, operator: Operator, tflchef: bool
+    draft: Draft, path: FieldPath, operation: "messages.Operation", chef: OpChef, operator: Operator, tflchef: bool
 ) -> None:
     if tflchef and chef.code == "CUSTOM":
         return  # tflchef's custom ops each read a field of their choice

@@ -97,7 +97,8 @@ class _Restorer:
     def _put_back_aspect(self, result: Tensor) -> bool:
         wanted, _ = self.originals[result]
         for fields, attributes in _ASPECTS.items():
-            if any(_plain(getattr(result, name)) != _plain(getattr(wanted, name)) for name in attributes):
+            # As text, which tells -0.0 from 0.0, and takes a NaN for itself.
+            if any(repr(getattr(result, name)) != repr(getattr(wanted, name)) for name in attributes):
                 # A result that declares both type and shape inherits no quantization.
                 groups = list(_ASPECTS) if fields == ("quant",) and not wanted.quant else [fields]
                 if sum(self._put_back(result, group) for group in groups):
@@ -145,14 +146,9 @@ def _drop_bare_results(graph: Any) -> None:
     del graph.operand[kept:]
 
 
-def _plain(value: object) -> str:
-    """Tells -0.0 from 0.0, and takes a NaN for itself."""
-    return repr(value)
-
-
 def _outline(model: Model) -> list[object]:
     tensors = model.tensors()
     return [
-        *((t.name, t.type, t.shape, t.shape_signature, t.has_rank, _plain(t.quant and t.quant[:5])) for t in tensors),
+        *((t.name, t.type, t.shape, t.shape_signature, t.has_rank, repr(t.quant and t.quant[:5])) for t in tensors),
         *((len(operator.inputs), operator.table_fields()) for operator in model.operators()),
     ]

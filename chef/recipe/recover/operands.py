@@ -3,7 +3,7 @@
 import math
 import struct
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from chef.errors import ChefError
 from chef.model.packing import pack
@@ -12,10 +12,7 @@ from chef.model.tensor import Quantization, Tensor
 from chef.model.types import STRING
 from chef.recipe.contents.operands import INDEX_VECTORS
 from chef.recipe.syntax import literals
-from chef.schemas import tflite
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operand, TensorQuantization, TensorSparsity
+from chef.schemas import messages, tflite
 
 _MOST_LISTED = 32  # values
 _MOST_SCANNED = 1 << 16  # bytes, for a tensor of one repeated value
@@ -24,7 +21,7 @@ _VECTOR_NUMBERS = {table: number for number, (table, _) in INDEX_VECTORS.items()
 Handles = Mapping[Tensor | None, str]
 
 
-def describe(tensor: Tensor, operand: "Operand", handles: Handles) -> None:
+def describe(tensor: Tensor, operand: "messages.Operand", handles: Handles) -> None:
     operand.name, operand.has_rank = handles[tensor], tensor.has_rank
     operand.MergeFrom(type(operand)(type=tensor.type.name))
     if tensor.name != operand.name:
@@ -80,7 +77,7 @@ def _require_known(member: str | int, what: str) -> None:
         raise ChefError(f"{what} is {member}, which is newer than chef's schema, or corrupt")
 
 
-def _describe_quantization(quant: Quantization, stated: "TensorQuantization", handles: Handles) -> None:
+def _describe_quantization(quant: Quantization, stated: "messages.TensorQuantization", handles: Handles) -> None:
     require_writable((*quant.scale, *quant.min, *quant.max), "a scale, min or max")
     stated.scale.extend(quant.scale)
     stated.min.extend(quant.min)
@@ -102,7 +99,7 @@ def _describe_quantization(quant: Quantization, stated: "TensorQuantization", ha
         stated.blocks.CopyFrom(type(stated.blocks)(**{name: value for name, value in fields.items() if value}))
 
 
-def _describe_sparsity(sparsity: Sparsity, stated: "TensorSparsity") -> None:
+def _describe_sparsity(sparsity: Sparsity, stated: "messages.TensorSparsity") -> None:
     stated.SetInParent()
     stated.traversal_order.dim.extend(sparsity.traversal_order)
     if sparsity.block_map:

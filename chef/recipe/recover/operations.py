@@ -1,7 +1,6 @@
 """Operators to operations."""
 
 import json
-from typing import TYPE_CHECKING
 
 from chef.analysis.rules import bind
 from chef.errors import ChefError
@@ -13,12 +12,10 @@ from chef.ops.registry import chef_of
 from chef.recipe.contents.operations import OptionsContext, same
 from chef.recipe.cook.inference import derived_options, implied_operands
 from chef.recipe.recover.operands import Handles, require_writable
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Opcode, Operation
+from chef.schemas import messages
 
 
-def name_op(operator: Operator, operation: "Operation | Opcode") -> None:
+def name_op(operator: Operator, operation: "messages.Operation | messages.Opcode") -> None:
     operation.type = "Custom" if operator.code == "CUSTOM" else chef_of(operator).name
     if operator.custom_code or operator.code == "CUSTOM":
         operation.custom_code = operator.custom_code
@@ -26,7 +23,7 @@ def name_op(operator: Operator, operation: "Operation | Opcode") -> None:
         operation.version = operator.version
 
 
-def describe_operator(operator: Operator, operation: "Operation", model: Model, handles: Handles) -> None:
+def describe_operator(operator: Operator, operation: "messages.Operation", model: Model, handles: Handles) -> None:
     """All but a payload that is no readable mapping."""
     if operator.epilogue:
         raise ChefError(f'it has a {operator.epilogue.code} epilogue; optimize for the target "tflite" to get a recipe')

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
+
+from chef.recipe.syntax.literals import write_values
 
 WIDTH = 160  # of a line
 
@@ -24,6 +27,13 @@ def stated_fields(message: Any) -> list[tuple[FieldDescriptor, Any]]:
     if not (ranks := _RANKS.get(message.DESCRIPTOR.name)):
         return message.ListFields()
     return sorted(message.ListFields(), key=lambda entry: ranks.get(entry[0].name, ranks["..."]))
+
+
+def number_words(field: FieldDescriptor, values: list[Any]) -> list[str]:
+    """For a field of numbers or truth values."""
+    if field.type in (field.TYPE_FLOAT, field.TYPE_DOUBLE):
+        return write_values(np.array(values, np.float32 if field.type == field.TYPE_FLOAT else np.float64))
+    return [str(value).lower() for value in values]
 
 
 def wrapped(words: list[str], indent: str) -> list[str]:

@@ -1,7 +1,6 @@
 """The stages of a build with a `precision`: what is stated about integers is put aside, until float32 is converted."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING
 
 from chef.analysis import rules
 from chef.errors import OpError, quoted, suggest
@@ -27,9 +26,7 @@ from chef.recipe.cook.precision.stored_operands import AsWritten, StoredModel, i
 from chef.recipe.cook.precision.stored_tests import stored_entries
 from chef.recipe.cook.precision.to_float32 import ToFloat32
 from chef.recipe.syntax import literals
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operand
+from chef.schemas import messages
 
 _PATH = ("precision",)
 # Metadata about the tensors and operators as they were.
@@ -214,7 +211,7 @@ class Precision:
         if operator.version and operator.version < (needed := rules.lowest_version(operator, self.model)):
             if not self.stored.is_finished:
                 warnings[f"it states version {operator.version}, and in {self.name} it needs {needed}"] = "wrong"
-            elif not self._to_float32.is_in_form(operator):
+            elif operator not in self._to_float32.in_form:
                 operator.version = needed
         for warning, code in warnings.items():
             if warning not in given:
@@ -229,7 +226,7 @@ class Precision:
         return next((self._paths[candidate] for candidate in candidates if candidate in self._paths), _PATH)
 
 
-def _lacks_scale(operand: "Operand") -> bool:
+def _lacks_scale(operand: "messages.Operand") -> bool:
     """A constant that gives stored integers, and nothing that says what they mean."""
     filler = operand.filler
     is_listed = filler.tag in ("explicit", "constant") and all(map(literals.is_integer, filler.arg))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +14,7 @@ from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.fillers import Fillers
 from chef.recipe.syntax import literals
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operand
+from chef.schemas import messages
 
 _ADVICE = "For stored values, state the type {}; for real ones, float32."
 
@@ -60,7 +57,7 @@ def stored_entries(
     return found
 
 
-def _has_stored_type(fillers: Fillers, path: FieldPath, operand: "Operand", form: Tensor) -> bool | None:
+def _has_stored_type(fillers: Fillers, path: FieldPath, operand: "messages.Operand", form: Tensor) -> bool | None:
     """None for values that have no type of their own."""
     if operand.HasField("type"):
         return TYPES[operand.type] == form.type
@@ -71,7 +68,7 @@ def _has_stored_type(fillers: Fillers, path: FieldPath, operand: "Operand", form
     return True if array is not None and form.is_quantized and array.dtype == form.type.dtype else None
 
 
-def _whole_numbers(fillers: Fillers, path: FieldPath, operand: "Operand", form: Tensor) -> Array | None:
+def _whole_numbers(fillers: Fillers, path: FieldPath, operand: "messages.Operand", form: Tensor) -> Array | None:
     """The values or the arguments of a filler, if they are written as integers and the stored type holds them."""
     values, texts = fillers.array((*path, "filler"), operand.filler), operand.filler.arg
     if values is None and texts and all(map(literals.is_integer, texts)):

@@ -48,7 +48,7 @@ class ToFloat32:
         self.has_constants = bool(source and source.has_constants)
         self._is_recovered = bool(source and source.is_recovered)
         self._ops = source.ops if source else {}
-        self._in_form = source.in_form if source else set()
+        self.in_form = source.in_form if source else set()
         self._clamps: list[Clamp] = []
         self._block_parameters: set[Tensor] = set()
 
@@ -103,12 +103,12 @@ class ToFloat32:
                 real = derived_options(operator, self._model, set())
                 changed = {name: value for name, value in real.items() if value != stored.get(name)}
                 changed |= {BIAS_TYPE: "FLOAT32"} if BIAS_TYPE in options else {}  # which stands for unset
-                if operator not in self._in_form:
+                if operator not in self.in_form:
                     defaults = tflite.defaults(operator.options_table) if operator.options_table else {}
                     changed |= {name: defaults[name] for name in stored if name in defaults and name not in real}
                     stated_options.get(operator, set()).difference_update(changed)
                 options |= changed
-            if operator not in self._in_form:
+            if operator not in self.in_form:
                 self._require_same_meaning(operator, op)
 
     def _require_same_meaning(self, operator: Operator, op: Node) -> None:
@@ -150,12 +150,9 @@ class ToFloat32:
         """Once the model has its precision."""
         drop_needless_clamps(self._model, self._clamps)
 
-    def is_in_form(self, operator: Operator) -> bool:
-        return operator in self._in_form
-
     def restore(self, operator: Operator) -> None:
         """An op that had the precision already stays as it was written."""
-        if operator in self._in_form:
+        if operator in self.in_form:
             written = self._ops[operator].operator
             operator.version = written.version
             if operator.options and written.options and BIAS_TYPE in written.options:

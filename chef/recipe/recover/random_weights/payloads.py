@@ -2,11 +2,13 @@
 
 import re
 import struct
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from chef.errors import ChefError, shortened
 from chef.files import Bytes
@@ -22,6 +24,7 @@ _FUNCTION_NAMES = ("name", "call_target_name")  # they say which op it is
 # Field numbers of TensorFlow's NodeDef and AttrValue, and of the lists in the latter.
 _OP, _INPUT, _ATTRIBUTE = 2, 3, 5
 _LIST, _TEXT, _INTEGER, _FLOAT, _BOOL, _TYPE, _SHAPE = range(1, 8)
+_GROUP = 3  # a wire type
 
 
 def refusal(what: str) -> ChefError:
@@ -81,7 +84,7 @@ class Payloads:
 
         try:
             name, node = (bytes(flexbuffers.GetRoot(bytes(data)).AsVector[index].AsStringBytes) for index in (0, 1))
-            fields = list(_fields(node))
+            fields = _fields(node)
         except Exception:  # the library verifies nothing, and fails in any way on other payloads
             return None
         if not re.fullmatch(rb"[\w>]{1,64}", name):
@@ -92,7 +95,7 @@ class Payloads:
 
     def _attribute(self, entry: bytes) -> bytes:
         key = "?"
-        with suppress(ValueError, IndexError):
+        with suppress(ValueError, DecodeError):
             (_, name), (_, value) = _fields(entry)
             if (key := name.decode()).startswith("_"):  # TensorFlow's notes to itself, which name other nodes
                 return b""
@@ -125,33 +128,16 @@ def _is_attribute_setting(value: bytes, in_list: bool) -> bool:
             return not in_list and bool(_WORD.fullmatch(content.decode("latin-1")))
         return not in_list if number == _FLOAT else number in (_TYPE, _SHAPE) and len(content) <= 128
 
-    fields = list(_fields(value))
+    fields = _fields(value)
     return len(fields) <= _LONGEST_LIST and all(allowed(number, content) for number, content in fields)
 
 
-def _fields(message: bytes) -> Iterator[tuple[int, bytes]]:
-    """The number and content of each field of a protobuf message."""
-    at = 0
-
-    def varint() -> int:
-        nonlocal at
-        value = 0
-        for shift in range(0, 70, 7):
-            value, at = value | (message[at] & 127) << shift, at + 1
-            if message[at - 1] < 128:
-                return value
-        raise ValueError
-
-    while at < len(message):
-        number, wire = divmod(varint(), 8)
-        if wire not in (0, 1, 2, 5):
-            raise ValueError
-        size = varint() if wire == 2 else {0: 0, 1: 8, 5: 4}[wire]
-        start = at
-        if wire == 0:
-            varint()
-        at += size
-        yield number, message[start:at]
+def _fields(message: bytes) -> list[tuple[int, bytes]]:
+    """The number and content of each field of a protobuf message. A zero byte stands for any single number."""
+    fields: Any = UnknownFieldSet(Empty.FromString(message))
+    if any(field.wire_type == _GROUP for field in fields):
+        raise DecodeError("TensorFlow writes no groups")
+    return [(field.field_number, field.data if isinstance(field.data, bytes) else b"\0") for field in fields]
 
 
 def _field(number: int, content: bytes) -> bytes:

@@ -94,10 +94,8 @@ def _strip_operators(model: Model, private: set[Tensor], payloads: Payloads) -> 
             operator.debug_metadata_index = -1
     if doubtful:
         others = f" and {len(doubtful) - 1:,} more" * (len(doubtful) > 1)
-        warn(
-            f"{doubtful[0]}{others}: its constant integers are replaced too, and chef cannot tell which it accepts",
-            "unknown-op",
-        )
+        text = "its constant integers are replaced too, and chef cannot tell which ones it accepts"
+        warn(f"{doubtful[0]}{others}: {text}", "unknown-op")
 
 
 def _check_unknown_operands(operator: Operator, private: set[Tensor]) -> bool:

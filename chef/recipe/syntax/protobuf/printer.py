@@ -1,24 +1,20 @@
 """A ModelRecipe as protobuf text, with a line for each operand and operation where it fits."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
 
 from chef.recipe.contents.operations import is_repeated
-from chef.recipe.syntax.literals import write_values
-from chef.recipe.syntax.printing import WIDTH, stated_fields, wrapped
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import ModelRecipe
+from chef.recipe.syntax.printing import WIDTH, number_words, stated_fields, wrapped
+from chef.schemas import messages
 
 _BYTES_A_LINE = 256
 # A backslash is octal too: some releases of the parser misread one that stands before a "u".
 _ESCAPES = {code: f"\\{code:03o}" for code in (*range(32), 92, *range(127, 256))} | {34: '\\"', 10: "\\n"}
 
 
-def print_text(recipe: "ModelRecipe") -> str:
+def print_text(recipe: "messages.ModelRecipe") -> str:
     return "".join(line + "\n" for line in _lines(recipe, ""))
 
 
@@ -63,9 +59,7 @@ def _words(field: FieldDescriptor, value: Any) -> list[str]:
         return [field.enum_type.values_by_number[number].name for number in values]
     if field.type in (field.TYPE_STRING, field.TYPE_BYTES):
         return [*map(_quoted, values)]
-    if field.type in (field.TYPE_FLOAT, field.TYPE_DOUBLE):
-        return write_values(np.array(values, np.float32 if field.type == field.TYPE_FLOAT else np.float64))
-    return [str(item).lower() for item in values]
+    return number_words(field, values)
 
 
 def _quoted(value: str | bytes) -> str:

@@ -18,6 +18,7 @@ from chef.recipe.syntax.yaml.tree import (
     Items,
     Scalar,
     Tree,
+    all_nodes,
     described,
     from_python,
     is_null,
@@ -155,13 +156,8 @@ def _label(node: Tree, depth: int = 0) -> str:
 
 
 def _references(tree: Tree) -> Iterator[str]:
-    pending = [tree]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Scalar) and _REFERENCE.fullmatch(node):
-            yield node[1:].split(".")[0]
-        elif isinstance(node, Items | Entries):
-            pending += [*node, *node.values()] if isinstance(node, Entries) else node
+    scalars = (node for node in all_nodes(tree) if isinstance(node, Scalar))
+    return (node[1:].split(".")[0] for node in scalars if _REFERENCE.fullmatch(node))
 
 
 class _Expansion:

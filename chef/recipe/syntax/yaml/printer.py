@@ -3,9 +3,8 @@
 import math
 import re
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
 
 from chef.recipe.contents.data import graph_names
@@ -17,14 +16,12 @@ from chef.recipe.contents.operations import (
     read_json,
     table_of,
 )
-from chef.recipe.syntax.literals import is_number, write_values
-from chef.recipe.syntax.printing import stated_fields
+from chef.recipe.syntax.literals import is_number
+from chef.recipe.syntax.printing import number_words, stated_fields
 from chef.recipe.syntax.yaml import spelling
 from chef.recipe.syntax.yaml.layout import Block, BlockList, Shown, data, lines, text
+from chef.schemas import messages
 from chef.schemas.tflite import names_subgraph
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import ModelRecipe
 
 _FILLER_KEYS = {tag: key for key, tag in spelling.FILLERS.items()}
 _NUMBER = re.compile(r"[+-]?(?:[0-9.][\w.+-]*|nan[\w.+-]*|inf[\w.+-]*)|true|false", re.ASCII)
@@ -32,7 +29,7 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9.][\w.+-]*|nan[\w.+-]*|inf[\w.+-]*)|true|fals
 _OFTEN_SINGLE = ("scale", "zero_point", "min", "max")
 
 
-def print_yaml(recipe: "ModelRecipe") -> str:
+def print_yaml(recipe: "messages.ModelRecipe") -> str:
     shown = _Printer(recipe).entries(recipe)
     for key, value, own in (
         ("defaults", recipe.Defaults.Name(recipe.defaults), "INFERRED"),
@@ -46,7 +43,7 @@ def print_yaml(recipe: "ModelRecipe") -> str:
 
 
 class _Printer:
-    def __init__(self, recipe: "ModelRecipe") -> None:
+    def __init__(self, recipe: "messages.ModelRecipe") -> None:
         names = graph_names(recipe)
         uses = Counter(names)
         self.graphs = {
@@ -132,10 +129,8 @@ class _Printer:
             return [text(value) if value else absent for value in values]
         if field.type == field.TYPE_BYTES:
             return [*map(data, values)]
-        if field.type in (field.TYPE_FLOAT, field.TYPE_DOUBLE):
-            return [*write_values(np.array(values, np.float32 if field.type == field.TYPE_FLOAT else np.float64))]
         graphs = self.graphs if names_subgraph(field.name) else {}
-        return [graphs.get(value) or str(value).lower() for value in values]
+        return [graphs.get(value) or word for value, word in zip(values, number_words(field, values))]
 
 
 def _json(value: Any) -> Shown:

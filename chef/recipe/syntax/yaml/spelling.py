@@ -5,6 +5,7 @@ from functools import cache
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
+from chef.recipe.contents.operands import TAGS
 from chef.recipe.contents.operations import is_options_field, is_repeated, option_fields
 
 _GRAPH = {"operand": "operands", "operation": "operations", "input": "inputs", "output": "outputs"}
@@ -23,14 +24,7 @@ KEY_FIELDS = {"Operand": "name", "Graph": "name", "SignatureDef": "signature_key
 # A scalar in place of these messages is this field.
 SHORT_FIELDS = {"File": "path", "Blob": "data", "TensorMap": "tensor"}
 # The keys of an operand that are fillers, with their tags.
-FILLERS = {
-    "values": "explicit",
-    "constant": "constant",
-    "gaussian": "gaussian",
-    "uniform": "uniform",
-    "file": "file",
-    "bytes": "bytes",
-}
+FILLERS = {"values" if tag == "explicit" else tag: tag for tag in TAGS}
 
 
 @cache

@@ -8,7 +8,7 @@ import binascii
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -78,6 +78,15 @@ def described(node: Tree) -> str:
     if isinstance(node, Scalar):
         return "empty" if is_null(node) else quoted(node)
     return {Items: "a list", Entries: "a mapping", Embedded: "binary data"}[type(node)]
+
+
+def all_nodes(tree: Tree) -> Iterator[Tree]:
+    """Keys too."""
+    pending = [tree]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, Items | Entries):
+            pending += [*node, *node.values()] if isinstance(node, Entries) else node
 
 
 def weight(node: Tree) -> int:
@@ -192,10 +201,8 @@ def count_values(source: Source) -> None:
 def parse_argument(text: str, label: str) -> Tree:
     """A value from the command line. Messages point at `label`, since it has no place in the recipe's text."""
     tree = parse_yaml(Source(label, text))
-    pending = [tree]
-    while pending:
-        node = placed(pending.pop(), label)
-        pending += [*node, *node.values()] if isinstance(node, Entries) else node if isinstance(node, Items) else []
+    for node in all_nodes(tree):
+        node.at = label
     return tree
 
 
