@@ -6,18 +6,18 @@ from itertools import zip_longest
 from typing import Any
 
 from chef.analysis.names import mentions
+from chef.analysis.uses import used_tensors
 from chef.errors import ChefError
 from chef.formats.flatbuffer import flex
 from chef.inspection.diff.alignment import in_order
-from chef.inspection.diff.flow import Flow, Looks, Source
+from chef.inspection.diff.flow import Numbering, Source
 from chef.inspection.diff.pairing import Pairing, Pairs
-from chef.inspection.fingerprints import operator_fingerprint, stated_options
+from chef.inspection.fingerprints import operator_fingerprint
 from chef.inspection.value_text import array_change, bytes_change, field_changes, listed, shown
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.ops.registry import chef_of
-from chef.schemas import tflite
 
 
 class GraphChanges:
@@ -30,12 +30,12 @@ class GraphChanges:
         self,
         models: tuple[Model, Model],
         pairing: Pairing,
-        looks: Looks,
+        numbering: Numbering,
         same_graph: Callable[[int, int], bool],
         strict: bool,
     ) -> None:
         self.models, self.pairing, self.a, self.b = models, pairing, pairing.a, pairing.b
-        self._looks, self._same_graph, self._strict = looks, same_graph, strict
+        self._numbering, self._same_graph, self._strict = numbering, same_graph, strict
         self._mentions = mentions(self.a.graph), mentions(self.b.graph)
         self._compared: set[tuple[Tensor, Tensor]] = set()
         self._variables: tuple[dict[Tensor, Tensor], dict[Tensor, Tensor]] = {}, {}
@@ -65,7 +65,7 @@ class GraphChanges:
         """For the tensors that a signature names."""
         sources = self.a.source_of.get(a), self.b.source_of.get(b)
         if sources == (None, None):
-            return self._looks.tensor(a) == self._looks.tensor(b)
+            return self._numbering.tensor(a) == self._numbering.tensor(b)
         return self.pairing.is_same(*sources) or self.pairing.is_detour(*sources)
 
     def name(self, side: int, tensor: Tensor | None) -> str:
@@ -143,7 +143,7 @@ class GraphChanges:
 
     def _settings(self, a: Operator, b: Operator) -> str:
         x, y = operator_fingerprint(a, self.models[0]), operator_fingerprint(b, self.models[1])
-        changes = field_changes(*(facts._replace(options=(), digest=b"")._asdict() for facts in (x, y)))
+        changes = field_changes(*(side._replace(options=(), digest=b"")._asdict() for side in (x, y)))
         changes += field_changes(dict(x.options), dict(y.options))
         if x.digest != y.digest:
             maps = flex.decode(a.custom_options), flex.decode(b.custom_options)
@@ -152,9 +152,7 @@ class GraphChanges:
         return "; ".join(changes)
 
     def _calls(self, a: Operator, b: Operator) -> Iterator[str]:
-        if not a.subgraph_numbers() and not b.subgraph_numbers():
-            return
-        x, y = _called_by_field(a, self.models[0]), _called_by_field(b, self.models[1])
+        x, y = a.subgraphs_by_option(), b.subgraphs_by_option()
         changes = [
             f"{field}: {shown(x.get(field))} -> {shown(y.get(field))}"
             for field in {**x, **y}
@@ -213,8 +211,8 @@ class GraphChanges:
 
     def _tensor_changes(self, a: Tensor, b: Tensor) -> list[str]:
         changes = []
-        if self._looks.tensor(a) != self._looks.tensor(b):
-            x, y = self._looks.facts(a), self._looks.facts(b)
+        if self._numbering.tensor(a) != self._numbering.tensor(b):
+            x, y = self._numbering.fingerprint(a), self._numbering.fingerprint(b)
             changes = field_changes(x._replace(digest=b"")._asdict(), y._replace(digest=b"")._asdict())
             if x.digest != y.digest:
                 changes.append(_data_change(a, b))
@@ -225,20 +223,21 @@ class GraphChanges:
 
     def _unused_tensors(self) -> Iterator[str]:
         """One that an edit left behind is no news: the other graph still has its like."""
-        unused = [_unused(self.a), _unused(self.b)]
-        a, b = unused
+        graphs = self.a.graph, self.b.graph
+        needed = [*map(used_tensors, graphs)]
+        a, b = unused = [[t for t in graph.tensors if t not in own] for graph, own in zip(graphs, needed)]
         if not a and not b:
             return
-        used = [{*map(self._looks.tensor, {*f.graph.tensors} - {*own})} for f, own in zip((self.a, self.b), unused)]
+        used = [{*map(self._numbering.tensor, own)} for own in needed]
         pairs = Pairs()
-        pairs.match(*([(t.name, self._looks.tensor(t)) for t in side] for side in unused), unique=False)
-        pairs.match(map(self._looks.tensor, a), map(self._looks.tensor, b), unique=False)
+        pairs.match(*([(t.name, self._numbering.tensor(t)) for t in side] for side in unused), unique=False)
+        pairs.match(map(self._numbering.tensor, a), map(self._numbering.tensor, b), unique=False)
         pairs.match(*([tensor.name for tensor in side] for side in unused), unique=False)
         for x, y in sorted(pairs.forth.items()):
             yield from self._tensor("unused tensor", a[x], b[y])
         for side, (paired, verb) in enumerate(((pairs.forth, "removed"), (pairs.back, "added"))):
             for place, tensor in enumerate(unused[side]):
-                if place not in paired and (self._strict or self._looks.tensor(tensor) not in used[1 - side]):
+                if place not in paired and (self._strict or self._numbering.tensor(tensor) not in used[1 - side]):
                     yield f"unused tensor {self._typed(side, tensor)} {verb}"
 
 
@@ -253,28 +252,6 @@ def _operator_storage(operator: Operator) -> Mapping[str, Any]:
 
 def _has_effects(operator: Operator) -> bool:
     return chef_of(operator).side_effects or any(tensor.is_variable for tensor in operator.tensors())
-
-
-def _called_by_field(operator: Operator, model: Model) -> dict[str, list[int]]:
-    options = stated_options(operator, model)
-    fields = (
-        tflite.subgraph_fields(operator.options_table)
-        if operator.options_table and operator.options is not None
-        else ()
-    )
-    return {field: [options[field]] if isinstance(options[field], int) else [*options[field]] for field in fields}
-
-
-def _unused(flow: Flow) -> list[Tensor]:
-    graph = flow.graph
-    used = {*graph.inputs, *graph.outputs, *(tensor for operator in graph.operators for tensor in operator.tensors())}
-    used |= {
-        part
-        for t in used
-        if t and t.quant and t.quant.blocks
-        for part in (t.quant.blocks.scales, t.quant.blocks.zero_points)
-    }
-    return [tensor for tensor in graph.tensors if tensor not in used]
 
 
 def _data_change(a: Tensor, b: Tensor) -> str:

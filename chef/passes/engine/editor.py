@@ -7,15 +7,15 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from chef.analysis.rules import bind
+from chef.analysis.uses import Use
 from chef.errors import ChefError, suggest
 from chef.model.graph import Operator
 from chef.model.model import Model
+from chef.model.naming import UniqueNames
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import TensorType
 from chef.ops.registry import chef_of, find
 from chef.schemas import tflite
-
-Use = tuple[Operator, int]  # an operator, and a position among its operands
 
 
 def builtin_code(op_type: str) -> str:
@@ -61,7 +61,7 @@ class GraphEditor:
         self._producers: dict[Tensor | None, Operator] = {}
         self._uses: dict[Tensor | None, dict[Use, None]] = defaultdict(dict)
         self._links: dict[Operator, tuple[list[Tensor | None], list[Tensor | None]]] = {}
-        self._names = {tensor.name: 1 for tensor in graph.tensors}  # with the last number that was put after each
+        self._names = UniqueNames({tensor.name for tensor in graph.tensors})
         self._were_used = set(self._referenced(graph.operators))
         self._undefined = self._link_all()
 
@@ -104,12 +104,7 @@ class GraphEditor:
         self.place = self._places[operator]
 
     def fresh_name(self, wanted: str) -> str:
-        name = wanted
-        while name in self._names:
-            self._names[wanted] += 1
-            name = f"{wanted}_{self._names[wanted]}"
-        self._names[name] = 1
-        return name
+        return self._names.claim(wanted)
 
     def tensor(self, like: Tensor, suffix: str, **changes: Any) -> Tensor:
         """A new tensor without values, named after another."""
@@ -272,13 +267,9 @@ class GraphEditor:
             operator.origins = tuple(origins)
         used = dict.fromkeys(self._referenced(graph.operators))
         kept = [tensor for tensor in graph.tensors if tensor in used or tensor not in self._were_used]
-        graph.tensors = list(dict.fromkeys([*kept, *used, *_block_parameters(kept)]))
+        graph.tensors = list(dict.fromkeys([*kept, *used, *(part for t in kept for part in t.block_parameters())]))
 
     def _referenced(self, operators: Iterable[Operator]) -> list[Tensor]:
         tensors = [tensor for operator in operators for tensor in operator.tensors()]
-        return [*tensors, *(t for t in self.subgraph.tensors if t in self.exposed), *_block_parameters(tensors)]
-
-
-def _block_parameters(tensors: Iterable[Tensor]) -> list[Tensor]:
-    every = (tensor.quant.blocks for tensor in tensors if tensor.quant and tensor.quant.blocks)
-    return [tensor for blocks in every for tensor in (blocks.scales, blocks.zero_points) if tensor]
+        parameters = [part for tensor in tensors for part in tensor.block_parameters()]
+        return [*tensors, *(t for t in self.subgraph.tensors if t in self.exposed), *parameters]

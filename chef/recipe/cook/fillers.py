@@ -1,26 +1,23 @@
 """The values that a filler gives."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 
 from chef import file_kinds, limits
-from chef.errors import ChefError, count, suggest
+from chef.errors import ChefError, count, quoted, suggest
 from chef.files import Bytes
 from chef.model.tensor import Tensor
 from chef.model.types import BOOL, FLOAT32, FLOAT64, STRING, Array, TensorType
 from chef.numerics.draws import Draws
+from chef.recipe.contents.operands import TAGS, long_axes
+from chef.recipe.contents.source import FieldPath
+from chef.recipe.contents.storage import Storage, is_array, is_whole
 from chef.recipe.cook.findings import Findings
-from chef.recipe.storage import Storage, is_array, is_whole
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, quoted
+from chef.schemas import messages
 
-if TYPE_CHECKING:
-    from chef.schemas.messages import TensorFiller
-
-TAGS = ("explicit", "constant", "gaussian", "uniform", "file", "bytes")
 _ARGUMENTS = {"constant": ("value",), "gaussian": ("mean", "deviation"), "uniform": ("low", "high")}
 _CHUNK = 1 << 20  # values drawn in float64 at a time
 
@@ -32,37 +29,20 @@ def array_type(array: Array) -> TensorType:
     return FLOAT32 if kind == FLOAT64 else kind
 
 
-def is_raw(filler: "TensorFiller") -> bool:
-    """It gives the bytes as they are stored."""
-    return filler.tag == "bytes" or (filler.tag == "file" and not is_array(filler.file))
-
-
-def is_transposed(given: Sequence[int], wanted: Sequence[int]) -> bool:
-    """The same axes in another order."""
-    first, second = _long_axes(given), _long_axes(wanted)
-    return first != second and sorted(first) == sorted(second)
-
-
-def regrouped(array: Array, shape: Sequence[int]) -> Array:
-    """In that shape, if it has as many values and is no transposition; else as it is."""
-    fits = 0 < array.size == math.prod(shape) and len(shape) <= limits.RANK and min(shape, default=1) > 0
-    return array.reshape(shape) if fits and not is_transposed(array.shape, shape) else array
-
-
 class Fillers:
     """Each method takes the path of the filler, and a tensor that has its type and shape."""
 
     def __init__(self, findings: Findings, storage: Storage, seed: int, tflchef: bool) -> None:
         self.findings, self.storage, self.seed, self.tflchef = findings, storage, seed, tflchef
 
-    def array(self, path: FieldPath, filler: "TensorFiller") -> Array | None:
+    def array(self, path: FieldPath, filler: "messages.TensorFiller") -> Array | None:
         """The content of a .npy, which has a shape and a type of its own."""
         if filler.tag != "file" or not is_array(filler.file):
             return None
         with self.findings.at((*path, "file")):
             return self.storage.array(filler.file)
 
-    def raw(self, path: FieldPath, filler: "TensorFiller") -> Bytes | None:
+    def raw(self, path: FieldPath, filler: "messages.TensorFiller") -> Bytes | None:
         """For a filler that gives the bytes as they are stored."""
         if filler.tag == "file" and not is_array(filler.file):
             with self.findings.at((*path, "file")):
@@ -73,7 +53,7 @@ class Fillers:
                 return data
         return filler.data if filler.tag == "bytes" else None
 
-    def values(self, path: FieldPath, filler: "TensorFiller", tensor: Tensor, label: str) -> Array:
+    def values(self, path: FieldPath, filler: "messages.TensorFiller", tensor: Tensor, label: str) -> Array:
         """Flat, for any other filler. Random ones depend on the seed and on `label` alone."""
         tag, kind = filler.tag, tensor.type
         if tag not in TAGS:
@@ -107,14 +87,14 @@ class Fillers:
             )
         return values
 
-    def _arguments(self, path: FieldPath, filler: "TensorFiller", kind: TensorType) -> Array:
+    def _arguments(self, path: FieldPath, filler: "messages.TensorFiller", kind: TensorType) -> Array:
         try:
             # tflchef reads 0x10 as 0.
             return literals.read_values(filler.arg, kind, hexadecimal=not self.tflchef)
         except literals.BadLiteral as error:
             raise self.findings.error((*path, "arg", error.index), f"{error}{_other_type(filler)}") from None
 
-    def _count_arguments(self, path: FieldPath, filler: "TensorFiller") -> None:
+    def _count_arguments(self, path: FieldPath, filler: "messages.TensorFiller") -> None:
         names = _ARGUMENTS[filler.tag]
         if len(filler.arg) != len(names):
             text = f"{filler.tag} takes [{', '.join(names)}], and has {count(len(filler.arg), 'value')}"
@@ -133,7 +113,9 @@ class Fillers:
         padded[: len(values)] = values[:size]
         return padded
 
-    def _random(self, path: FieldPath, filler: "TensorFiller", kind: TensorType, size: int, draws: Draws) -> Array:
+    def _random(
+        self, path: FieldPath, filler: "messages.TensorFiller", kind: TensorType, size: int, draws: Draws
+    ) -> Array:
         uniform, exact = filler.tag == "uniform", kind.dtype.kind in "iub"
         first, second = self._arguments(path, filler, kind if uniform and exact else FLOAT64).tolist()
         if not math.isfinite(second - first):
@@ -160,17 +142,12 @@ class Fillers:
         return values
 
 
-def _long_axes(shape: Sequence[int]) -> list[int]:
-    """An axis of size 1 cannot put a value in a wrong place."""
-    return [size for size in shape if size != 1]
-
-
 def _require_shape(array: Array, tensor: Tensor) -> None:
-    if _long_axes(array.shape) != _long_axes(tensor.shape):
+    if long_axes(array.shape) != long_axes(tensor.shape):
         raise ChefError(f"its shape is {list(tensor.shape)}, and its array has the shape {list(array.shape)}")
 
 
-def _other_type(filler: "TensorFiller") -> str:
+def _other_type(filler: "messages.TensorFiller") -> str:
     """Advice for values that are all words. They never decide a type, or a mistyped number would become text."""
     if filler.tag not in ("explicit", "constant") or not all(text[:1].isalpha() for text in filler.arg):
         return ""

@@ -1,22 +1,25 @@
-"""Operations to operators."""
+"""Operations to operators, and the ends of the graph that they form."""
 
-from typing import TYPE_CHECKING
-
-from chef.errors import OpError
+from chef.errors import OpError, quoted
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.ops.base import OpChef
+from chef.recipe.contents.operations import (
+    OptionsContext,
+    chef_named,
+    custom_code,
+    is_chef_only,
+    is_options_field,
+    option_fields,
+    options_field,
+)
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
-from chef.recipe.op_names import chef_named, custom_code
-from chef.recipe.options import OptionsContext, is_chef_only, is_options_field, option_fields, options_field
-from chef.recipe.syntax.source import FieldPath, quoted
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import OperandDefaults, Operation
+from chef.schemas import messages
 
 
-def add_results(draft: Draft, defaults: "OperandDefaults") -> None:
+def add_results(draft: Draft, defaults: "messages.OperandDefaults") -> None:
     """A tensor for each result that the recipe does not declare."""
     for operation in draft.message.operation:
         for handle in operation.output:
@@ -26,7 +29,9 @@ def add_results(draft: Draft, defaults: "OperandDefaults") -> None:
                 draft.unshaped.add(tensor)
 
 
-def build_operator(draft: Draft, path: FieldPath, operation: "Operation", buffers: Buffers, tflchef: bool) -> Operator:
+def build_operator(
+    draft: Draft, path: FieldPath, operation: "messages.Operation", buffers: Buffers, tflchef: bool
+) -> Operator:
     findings = draft.findings
     with findings.at((*path, "type")):
         chef = chef_named(operation)
@@ -61,6 +66,25 @@ def build_operator(draft: Draft, path: FieldPath, operation: "Operation", buffer
     return operator
 
 
+def add_ends(draft: Draft, tflchef: bool) -> None:
+    """The graph's inputs and outputs: those stated, or else what no operation gives, and what none reads."""
+    graph, message = draft.graph, draft.message
+    graph.inputs = [draft.find(name, (*draft.path, "input", n), "input") for n, name in enumerate(message.input)]
+    graph.outputs = [draft.find(name, (*draft.path, "output", n), "output") for n, name in enumerate(message.output)]
+    if tflchef:
+        return
+    consumed = {tensor for operator in graph.operators for tensor in operator.inputs}
+    produced = dict.fromkeys(tensor for operator in graph.operators for tensor in operator.outputs if tensor)
+    if not (message.output or message.no_outputs):
+        graph.outputs = [tensor for tensor in produced if tensor not in consumed]
+    if not (message.input or message.no_inputs):
+        used = consumed.union(graph.outputs)
+        if draft.path:  # a caller passes all its arguments, also those that this graph passes over
+            used |= set(graph.tensors) - {tensor for operator in graph.operators for tensor in operator.intermediates}
+        fed = (tensor for tensor in graph.tensors if tensor in used and tensor not in produced)
+        graph.inputs = [tensor for tensor in fed if not (draft.has_data(tensor) or tensor.is_variable)]
+
+
 def culprit(path: FieldPath, chef: OpChef, operator: Operator, error: OpError) -> FieldPath:
     """The part of an operation that an error is about."""
     if error.operand is not None:
@@ -79,7 +103,7 @@ def culprit(path: FieldPath, chef: OpChef, operator: Operator, error: OpError) -
 
 
 def _check_foreign_options(
-    draft: Draft, path: FieldPath, operation: "Operation", chef: OpChef, operator: Operator, tflchef: bool
+    draft: Draft, path: FieldPath, operation: "messages.Operation", chef: OpChef, operator: Operator, tflchef: bool
 ) -> None:
     if tflchef and chef.code == "CUSTOM":
         return  # tflchef's custom ops each read a field of their choice

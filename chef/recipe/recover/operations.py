@@ -1,7 +1,6 @@
 """Operators to operations."""
 
 import json
-from typing import TYPE_CHECKING
 
 from chef.analysis.rules import bind
 from chef.errors import ChefError
@@ -10,16 +9,13 @@ from chef.formats.flatbuffer import flex
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.ops.registry import chef_of
+from chef.recipe.contents.operations import OptionsContext, same
 from chef.recipe.cook.inference import derived_options, implied_operands
-from chef.recipe.options import OptionsContext, same
 from chef.recipe.recover.operands import Handles, require_writable
-from chef.schemas import tflite
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Opcode, Operation
+from chef.schemas import messages
 
 
-def name_op(operator: Operator, operation: "Operation | Opcode") -> None:
+def name_op(operator: Operator, operation: "messages.Operation | messages.Opcode") -> None:
     operation.type = "Custom" if operator.code == "CUSTOM" else chef_of(operator).name
     if operator.custom_code or operator.code == "CUSTOM":
         operation.custom_code = operator.custom_code
@@ -27,7 +23,7 @@ def name_op(operator: Operator, operation: "Operation | Opcode") -> None:
         operation.version = operator.version
 
 
-def describe_operator(operator: Operator, operation: "Operation", model: Model, handles: Handles) -> None:
+def describe_operator(operator: Operator, operation: "messages.Operation", model: Model, handles: Handles) -> None:
     """All but a payload that is no readable mapping."""
     if operator.epilogue:
         raise ChefError(f'it has a {operator.epilogue.code} epilogue; optimize for the target "tflite" to get a recipe')
@@ -44,8 +40,7 @@ def describe_operator(operator: Operator, operation: "Operation", model: Model, 
     if implied_operands(bind(operator, model)):
         operation.exact = True
     context = OptionsContext(chef, operation, operator)
-    if operator.options is not None and operator.options_table:
-        options = tflite.defaults(operator.options_table) | operator.options
+    if (options := operator.table_fields()) is not None:
         for name, value in options.items():
             require_writable(value if isinstance(value, tuple) else [value], f"its option {name}")
         derived = derived_options(operator, model, set()) if chef.derived else {}

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from chef.errors import ChefError, suggest
+from chef.errors import ChefError, quoted, suggest
 from chef.files import Bytes
 from chef.formats.tflite.writer import BUFFER_LOCATION
 from chef.model.collector import paused_collector
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
 from chef.model.tensor import Buffer, Tensor
-from chef.recipe.recipe import FORMAT_VERSION, Recipe
+from chef.recipe.contents.data import FORMAT_VERSION
+from chef.recipe.recipe import Recipe
 from chef.recipe.recover.handles import choose_handles
 from chef.recipe.recover.operands import Handles, describe, listed_values
 from chef.recipe.recover.operations import describe_operator, name_op
-from chef.recipe.syntax.source import quoted
 from chef.schemas import messages
 
 if TYPE_CHECKING:
@@ -38,13 +38,13 @@ def recover_recipe(model: Model, weights: str = "keep", brief: bool = False) -> 
             model, stand_ins = with_stand_ins(model)
         with _naming("the model"):
             recipe = _Recovery(model, stand_ins).recipe
-        _say_once(recipe, "has_rank", unless=True)
+        _move_to_every_operand(recipe, "has_rank", unless=True)
         if brief:
             from chef.recipe.recover.brief import abridge
 
             abridge(recipe, model)
         else:
-            _say_once(recipe, "type")
+            _move_to_every_operand(recipe, "type")
         if weights == "random":
             from chef.recipe.writing import inline_files
 
@@ -64,8 +64,8 @@ def _naming(what: str) -> Iterator[None]:
         raise ChefError(str(error) if what == "the model" else f"{what}: {error}") from None
 
 
-def _say_once(recipe: Recipe, field: str, unless: object = None) -> None:
-    """Move the commonest value of a field to `every_operand`; `unless` is one that goes without saying."""
+def _move_to_every_operand(recipe: Recipe, field: str, unless: object = None) -> None:
+    """The commonest value of a field; `unless` is one that goes without saying."""
     operands = [operand for _, graph in recipe.graphs() for operand in graph.operand]
     for commonest, _ in Counter(getattr(operand, field) for operand in operands).most_common(1):
         if commonest is not unless:
@@ -82,10 +82,7 @@ class _Recovery:
         self.message = messages.ModelRecipe(version=FORMAT_VERSION, defaults="INFERRED", check="WARN")
         self.recipe = Recipe(self.message)
         self.recipe.folder, self.recipe.external_files = model.folder or self.recipe.folder, model.external_files
-        tensors = (tensor for graph in model.subgraphs for tensor in graph.tensors)
-        self.users = Counter(
-            [*(t.buffer for t in tensors), *(m.buffer for m in model.metadata), *model.metadata_buffers]
-        )
+        self.users = Counter(model.buffers())
         self.labels: dict[Buffer, str] = {}
         for buffer in model.numbered_buffers:
             self.labels[buffer] = f"buffer_{buffer.number}"

@@ -2,21 +2,19 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from chef.errors import quoted
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.passes.precision.stored import held, is_beyond
+from chef.recipe.contents.operands import TYPES, is_raw
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
-from chef.recipe.cook.fillers import Fillers, is_raw
-from chef.recipe.cook.operands import TYPES
+from chef.recipe.cook.fillers import Fillers
 from chef.recipe.syntax import literals
-from chef.recipe.syntax.source import FieldPath, quoted
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operand
+from chef.schemas import messages
 
 _ADVICE = "For stored values, state the type {}; for real ones, float32."
 
@@ -59,7 +57,7 @@ def stored_entries(
     return found
 
 
-def _has_stored_type(fillers: Fillers, path: FieldPath, operand: "Operand", form: Tensor) -> bool | None:
+def _has_stored_type(fillers: Fillers, path: FieldPath, operand: "messages.Operand", form: Tensor) -> bool | None:
     """None for values that have no type of their own."""
     if operand.HasField("type"):
         return TYPES[operand.type] == form.type
@@ -70,7 +68,7 @@ def _has_stored_type(fillers: Fillers, path: FieldPath, operand: "Operand", form
     return True if array is not None and form.is_quantized and array.dtype == form.type.dtype else None
 
 
-def _whole_numbers(fillers: Fillers, path: FieldPath, operand: "Operand", form: Tensor) -> Array | None:
+def _whole_numbers(fillers: Fillers, path: FieldPath, operand: "messages.Operand", form: Tensor) -> Array | None:
     """The values or the arguments of a filler, if they are written as integers and the stored type holds them."""
     values, texts = fillers.array((*path, "filler"), operand.filler), operand.filler.arg
     if values is None and texts and all(map(literals.is_integer, texts)):

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from chef import files
-from chef.errors import ChefError, located, warn
+from chef.errors import ChefError, located, quoted, warn
 from chef.formats.tflite.writer import BUFFER_LOCATION, mark_offset_layout
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
@@ -16,7 +16,6 @@ from chef.recipe.recover.handles import choose_handles
 from chef.recipe.recover.random_weights.payloads import Payloads, refusal
 from chef.recipe.recover.random_weights.settings import Settings, is_plain, public_ends
 from chef.recipe.recover.random_weights.sparse_patterns import other_pattern
-from chef.recipe.syntax.source import quoted
 from chef.runtime.machine import ModelMachine
 from chef.schemas import messages
 
@@ -35,8 +34,7 @@ def stripped(source: Model) -> tuple[Model, list[Tensor]]:
     settings, reader = Settings(model), ModelMachine(source, "litert", 0)
     kept = {
         tensor: _public_values(tensor, settings, reader)
-        for graph in model.subgraphs
-        for tensor in graph.tensors
+        for tensor in model.tensors()
         if tensor.external_buffer or (tensor.buffer and len(tensor.buffer.data))
     }
     private = [
@@ -96,10 +94,8 @@ def _strip_operators(model: Model, private: set[Tensor], payloads: Payloads) -> 
             operator.debug_metadata_index = -1
     if doubtful:
         others = f" and {len(doubtful) - 1:,} more" * (len(doubtful) > 1)
-        warn(
-            f"{doubtful[0]}{others}: its constant integers are replaced too, and chef cannot tell which it accepts",
-            "unknown-op",
-        )
+        text = "its constant integers are replaced too, and chef cannot tell which ones it accepts"
+        warn(f"{doubtful[0]}{others}: {text}", "unknown-op")
 
 
 def _check_unknown_operands(operator: Operator, private: set[Tensor]) -> bool:

@@ -8,15 +8,16 @@ import binascii
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 import yaml
 
 from chef import limits
+from chef.errors import quoted, shortened
 from chef.model.types import Array
-from chef.recipe.syntax.source import Place, RecipeError, Source, Span, quoted
+from chef.recipe.contents.source import Place, RecipeError, Source, Span
 from chef.recipe.syntax.yaml.json_text import json_as_yaml
 
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -79,6 +80,15 @@ def described(node: Tree) -> str:
     return {Items: "a list", Entries: "a mapping", Embedded: "binary data"}[type(node)]
 
 
+def all_nodes(tree: Tree) -> Iterator[Tree]:
+    """Keys too."""
+    pending = [tree]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, Items | Entries):
+            pending += [*node, *node.values()] if isinstance(node, Entries) else node
+
+
 def weight(node: Tree) -> int:
     """What a leaf counts toward the limits on expansion: a long one, as much as many short ones."""
     if isinstance(node, Embedded):
@@ -106,7 +116,7 @@ def _count_items(value: Any, at: str) -> None:
 
 def _converted(value: Any, at: str, depth: int) -> Tree:
     if depth > limits.RECIPE_DEPTH:
-        raise Source().error(at[:80], str(limits.exceeded("nesting", limits.RECIPE_DEPTH, "this value")))
+        raise Source().error(shortened(at), str(limits.exceeded("nesting", limits.RECIPE_DEPTH, "this value")))
     if isinstance(value, Tree):
         return value
     if isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
@@ -191,10 +201,8 @@ def count_values(source: Source) -> None:
 def parse_argument(text: str, label: str) -> Tree:
     """A value from the command line. Messages point at `label`, since it has no place in the recipe's text."""
     tree = parse_yaml(Source(label, text))
-    pending = [tree]
-    while pending:
-        node = placed(pending.pop(), label)
-        pending += [*node, *node.values()] if isinstance(node, Entries) else node if isinstance(node, Items) else []
+    for node in all_nodes(tree):
+        node.at = label
     return tree
 
 

@@ -1,25 +1,61 @@
-"""An operation's options to an operator's and back, by the schema."""
+"""What an operation says: the op that its `type` names, and its options, to an operator's and back by the schema."""
 
 import json
 import math
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 
 from chef import limits
-from chef.errors import ChefError, Invalid, suggest
+from chef.errors import ChefError, Invalid, closest, quoted, suggest
 from chef.formats.flatbuffer import flex
 from chef.model.graph import Operator
+from chef.ops import registry
 from chef.ops.base import OpChef
 from chef.schemas import messages, tflite
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
 
 # The schema's names that tflchef spells otherwise.
 _RENAMED = {"fused_activation_function": "activation", "squeeze_dims": "squeeze_dim"}
 _FIRST_OPTIONS_FIELD = 100
+# What other frameworks call an op, where its spelling alone would suggest the wrong one.
+_ELSEWHERE = {
+    "AvgPool": "AveragePool2D",
+    "Concat": "Concatenation",
+    "Dense": "FullyConnected",
+    "Divide": "Div",
+    "Flatten": "Reshape",
+    "Linear": "FullyConnected",
+    "Multiply": "Mul",
+    "Sigmoid": "Logistic",
+    "Stack": "Pack",
+    "Subtract": "Sub",
+    "Unstack": "Unpack",
+}
+
+
+def chef_named(operation: "messages.Operation | messages.Opcode") -> OpChef:
+    if operation.type.lower() == "custom":
+        if not operation.HasField("custom_code"):
+            raise ChefError("a Custom op needs a custom_code")
+        return registry.custom_chef(operation.custom_code)
+    if not operation.type:
+        raise ChefError("it has no type")
+    return op_called(operation.type)
+
+
+def op_called(name: str) -> OpChef:
+    if chef := registry.find(name):
+        return chef
+    meant = {chef.name: chef.name for chef in registry.all_chefs()} | _ELSEWHERE
+    match = meant.get(closest(name, meant) or "")
+    advice = f'Did you mean "{match}"?' if match else "`chef ops` lists them; one of your own has the type Custom."
+    raise ChefError(f"there is no op {quoted(name)}\n{advice}")
+
+
+def custom_code(operation: "messages.Operation | messages.Opcode", chef: OpChef) -> str:
+    """A registered custom op may be named as a type of its own."""
+    return chef.name if chef.code == "CUSTOM" and operation.type.lower() != "custom" else operation.custom_code
 
 
 def is_repeated(field: Any) -> bool:
@@ -64,7 +100,7 @@ def recipe_defaults(table: str) -> dict[str, Any]:
     }
 
 
-def table_of(operation: "Operation", chef: OpChef) -> str | None:
+def table_of(operation: "messages.Operation", chef: OpChef) -> str | None:
     if not operation.options_table:
         return None if operation.no_options else chef.table
     if operation.options_table not in tflite.OPTION_TABLES:
@@ -78,7 +114,7 @@ def is_chef_only(chef: OpChef) -> bool:
     return chef.code not in tflite.BUILTINS and not chef.code.startswith("BUILTIN_")
 
 
-def stated_options(operation: "Operation", chef: OpChef, table: str) -> dict[str, Any]:
+def stated_options(operation: "messages.Operation", chef: OpChef, table: str) -> dict[str, Any]:
     if not (holder := options_field(chef.name, table)):
         return {}
     stated = dict(getattr(operation, holder.name).ListFields())
@@ -114,7 +150,7 @@ def _write(target: Any, field: FieldDescriptor, value: Any) -> None:
 class OptionsContext:
     """The `Context` of `OpChef.build` and `OpChef.recover`."""
 
-    def __init__(self, chef: OpChef, chefop: "Operation", tflop: Operator, tflchef: bool = False) -> None:
+    def __init__(self, chef: OpChef, chefop: "messages.Operation", tflop: Operator, tflchef: bool = False) -> None:
         self.chef, self.chefop, self.tflop, self.tflchef = chef, chefop, tflop, tflchef
         self.always_stated = {"padding"}  # its default is not what everyone expects
 

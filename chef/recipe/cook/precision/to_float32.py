@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from chef.analysis import uses
 from chef.errors import OpError
 from chef.model.graph import Operator
 from chef.model.model import Model
@@ -17,18 +18,18 @@ from chef.passes.precision import probes
 from chef.passes.precision.clamps import Clamp, add_clamps, drop_needless_clamps
 from chef.passes.precision.converters import drop_converters, to_identity
 from chef.passes.precision.stored import Stored, real_values
+from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.findings import Findings
 from chef.recipe.cook.inference import checked, derived_options, rule_warnings
 from chef.recipe.cook.operands import Operands
 from chef.recipe.cook.precision.stored_operands import StoredModel
-from chef.recipe.syntax.source import FieldPath
 from chef.schemas import tflite
 
 _COMPRESSION = "COMPRESSION_METADATA"
 
 
-class Lifting:
+class ToFloat32:
     """The methods are in the order of a build. Without a stored model, none does anything."""
 
     def __init__(
@@ -47,9 +48,9 @@ class Lifting:
         self.has_constants = bool(source and source.has_constants)
         self._is_recovered = bool(source and source.is_recovered)
         self._ops = source.ops if source else {}
-        self._in_form = source.in_form if source else set()
+        self.in_form = source.in_form if source else set()
         self._clamps: list[Clamp] = []
-        self._block_parameters: set[Tensor | None] = set()
+        self._block_parameters: set[Tensor] = set()
 
     def put_aside(self, drafts: Sequence[Draft], operands: Operands) -> None:
         """Before inference."""
@@ -59,7 +60,7 @@ class Lifting:
         for draft in drafts:
             for tensor in draft.graph.tensors:
                 if form := self.stored.forms.get(tensor):
-                    self._lift(draft, tensor, form, operands, real)
+                    self._make_real(draft, tensor, form, operands, real)
         for operator, op in self._ops.items():
             if not op.chef.has_rules:
                 narrow = next(t for t in op.operator.tensors() if t.is_quantized or t.type.bits < 32)
@@ -69,14 +70,13 @@ class Lifting:
             if operator in self.stored.converters:
                 to_identity(operator)
 
-    def _lift(
+    def _make_real(
         self, draft: Draft, tensor: Tensor, form: Tensor, operands: Operands, real: dict[tuple[object, ...], Buffer]
     ) -> None:
         path = self._path_of(tensor)
         if tensor.external_buffer:
             raise self._findings.error(path, "precision cannot change an external buffer")
-        if tensor.quant and (blocks := tensor.quant.blocks):
-            self._block_parameters |= {blocks.scales, blocks.zero_points}
+        self._block_parameters.update(tensor.block_parameters())
         if draft.has_data(tensor):
             tensor.type = form.type if tensor in draft.awaiting_type else tensor.type
             operands.fill(draft, tensor)  # for its checks, and for whatever shares its buffer
@@ -103,12 +103,12 @@ class Lifting:
                 real = derived_options(operator, self._model, set())
                 changed = {name: value for name, value in real.items() if value != stored.get(name)}
                 changed |= {BIAS_TYPE: "FLOAT32"} if BIAS_TYPE in options else {}  # which stands for unset
-                if operator not in self._in_form:
+                if operator not in self.in_form:
                     defaults = tflite.defaults(operator.options_table) if operator.options_table else {}
                     changed |= {name: defaults[name] for name in stored if name in defaults and name not in real}
                     stated_options.get(operator, set()).difference_update(changed)
                 options |= changed
-            if operator not in self._in_form:
+            if operator not in self.in_form:
                 self._require_same_meaning(operator, op)
 
     def _require_same_meaning(self, operator: Operator, op: Node) -> None:
@@ -141,7 +141,7 @@ class Lifting:
         if not self.stored.forms:
             return
         for graph in self._model.subgraphs:
-            used = {*graph.inputs, *graph.outputs, *(t for operator in graph.operators for t in operator.tensors())}
+            used = uses.used_tensors(graph)
             graph.tensors = [t for t in graph.tensors if t in used or t not in self._block_parameters]
         self._clamps = add_clamps(self._model, self.stored)
         drop_converters(self._model, self.stored, keep_inner=PRECISIONS[self._precision].is_integer)
@@ -150,12 +150,9 @@ class Lifting:
         """Once the model has its precision."""
         drop_needless_clamps(self._model, self._clamps)
 
-    def is_in_form(self, operator: Operator) -> bool:
-        return operator in self._in_form
-
     def restore(self, operator: Operator) -> None:
         """An op that had the precision already stays as it was written."""
-        if operator in self._in_form:
+        if operator in self.in_form:
             written = self._ops[operator].operator
             operator.version = written.version
             if operator.options and written.options and BIAS_TYPE in written.options:
