@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from chef.api import build, cases, diff, extract, fixture, load, optimize, recover, run
     from chef.errors import ChefError, ChefWarning, Invalid, Unsupported
     from chef.model.model import Model
+    from chef.model.types import TensorType
     from chef.ops.base import OpChef
     from chef.ops.registry import register
     from chef.passes.engine.transform import NodeTransform
@@ -28,6 +29,7 @@ __all__ = [
     "OpChef",
     "Recipe",
     "Runtime",
+    "TensorType",
     "Unsupported",
     "build",
     "cases",
@@ -54,6 +56,7 @@ _HOMES = {
     "OpChef": "ops.base",
     "Recipe": "recipe.recipe",
     "Runtime": "runtime.runner",
+    "TensorType": "model.types",
     "Unsupported": "errors",
     "register": "ops.registry",
 }
