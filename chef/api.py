@@ -1,7 +1,7 @@
 """The public functions."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from chef.errors import ChefError
 from chef.files import Bytes, PathLike, mapping
@@ -9,11 +9,13 @@ from chef.formats.tflite.reader import read_model
 from chef.model.model import Model
 from chef.model.types import Array
 from chef.recipe.cases import Case, Params, RecipeLike, read_case, read_cases
-from chef.recipe.opening import ModelLike, open_model
+from chef.recipe.cook.builder import BuiltModel
+from chef.recipe.opening import ModelLike, given_inputs, open_model
 from chef.recipe.recipe import Recipe
 from chef.runtime.interface import Inputs
 
 if TYPE_CHECKING:
+    from chef.passes.engine.rewriter import Report
     from chef.passes.pipeline import Pass
     from chef.testing.fixtures.fixture import Fixture
 
@@ -69,14 +71,17 @@ def run(
     signature: str | None = None,
     arithmetic: str = "litert",
     seed: int | None = None,
+    trace: bool = False,
 ) -> dict[str, Array]:
-    """The outputs of one run by name, in order. Inputs that are not given come from a recipe's `test`, or the seed."""
+    """The outputs of one run by name, in order, or with `trace` every tensor.
+
+    Inputs that are not given come from a recipe's `test`, or the seed.
+    """
     from chef.runtime.runner import Runtime
 
     built = open_model(model, seed=seed)
-    if inputs is None or isinstance(inputs, Mapping):
-        inputs = {**built.test_inputs(signature), **(inputs or {})}
-    return Runtime(built.model, arithmetic=arithmetic, seed=built.seed).run(inputs, signature=signature)
+    runtime = Runtime(built.model, arithmetic=arithmetic, seed=built.seed)
+    return (runtime.trace if trace else runtime.run)(given_inputs(built, inputs, signature), signature=signature)
 
 
 def optimize(
@@ -89,10 +94,13 @@ def optimize(
 
     The target "numpy" also fuses what only chef's runtime can run, so its result may not be saved.
     """
+    return optimize_with_report(open_model(model, seed=seed), passes, target)[0]
+
+
+def optimize_with_report(built: BuiltModel, passes: "Iterable[Pass] | None", target: str) -> "tuple[Model, Report]":
     from chef.passes import pipeline
 
-    built = open_model(model, seed=seed)
-    return pipeline.optimize(built.model, passes, target, seed=built.seed, test_inputs=built.test_inputs)[0]
+    return pipeline.optimize(built.model, passes, target, seed=built.seed, test_inputs=built.test_inputs)
 
 
 def fixture(
@@ -115,9 +123,7 @@ def fixture(
     from chef.testing.fixtures.weak_outputs import warn_if_weak
 
     case = build_case(model, params, seed)
-    made = case.fixture(samples, inputs, signature, arithmetic=arithmetic, intermediates=intermediates)
-    warn_if_weak(made)
-    return made
+    return warn_if_weak(case.fixture(samples, inputs, intermediates, signature=signature, arithmetic=arithmetic))
 
 
 def diff(
@@ -135,7 +141,7 @@ def diff(
     """A line for each difference in meaning. `strict` adds what no run depends on, such as inner tensors' names.
 
     `run` compares values instead: it gives `b` the inputs of `a`, and names the first tensor that diverges. Real
-    numbers may then differ by `tolerance` of a tensor's largest magnitude.
+    numbers may then differ by `tolerance`, a share of a tensor's largest magnitude as in `chef test`.
     """
     from chef.inspection.diff.differences import differences
     from chef.inspection.diff.divergence import divergence
@@ -147,24 +153,49 @@ def diff(
     first, second = open_model(a, seed=seed), open_model(b, seed=seed)
     if not run:
         return differences(first.model, second.model, strict)
-    if inputs is None or isinstance(inputs, Mapping):
-        inputs = {**first.test_inputs(signature), **(inputs or {})}
-    return divergence(first.model, second.model, inputs, tolerance, signature, arithmetic, first.seed)
+    given = given_inputs(first, inputs, signature)
+    return divergence(first.model, second.model, given, tolerance, signature, arithmetic, first.seed)
 
 
-def extract(
+@overload
+def extract(*arguments: Any, recipe: Literal[False] = False, **keywords: Any) -> Model: ...
+@overload
+def extract(*arguments: Any, recipe: Literal[True], **keywords: Any) -> Recipe: ...
+def extract(  # type: ignore[misc]  # the overloads only tell the result's type
     model: ModelLike,
     inputs: Sequence[str] | None = None,
     outputs: Sequence[str] | None = None,
     *,
     op: int | range | None = None,
     graph: int | str = 0,
-) -> Model:
+    weights: str = "keep",
+    recipe: bool = False,
+    brief: bool = False,
+    run_on: Inputs | None = None,
+    seed: int | None = None,
+) -> Model | Recipe:
     """The part of a graph between named tensors, or else the operators with the numbers `op`, as a new model.
 
-    Without `inputs` the part starts at the graph's inputs, and without `outputs` it ends at its outputs.
+    Without `inputs` the part starts at the graph's inputs, and without `outputs` it ends at its outputs. `weights` and
+    `brief` are as for `recover`; random weights also rename the part's ends that are inner tensors. A `recipe` of the
+    first graph that keeps its weights gets the values that reach it when the whole model runs on `run_on`, or the seed.
     """
     from chef.passes.extraction import Cutter
+    from chef.recipe.recover.cut_inputs import add_real_inputs
 
-    cutter = Cutter(open_model(model).model, graph)
-    return cutter.model_of(cutter.choose(inputs, outputs, op))
+    whole = open_model(model, seed=seed)
+    cutter = Cutter(whole.model, graph)
+    has_real_inputs = recipe and weights == "keep" and cutter.number == 0
+    if run_on and not has_real_inputs:
+        raise ChefError("inputs of the whole model are for a recipe of the first graph that keeps its weights")
+    part = cutter.model_of(cut := cutter.choose(inputs, outputs, op))
+    if weights == "random":
+        from chef.recipe.recover.random_weights import rename_inner_ends
+
+        rename_inner_ends(part, cut, whole.model)
+    if not recipe:
+        return part if weights == "keep" else build(recover(part, weights=weights))
+    recovered = recover(part, weights=weights, brief=brief)
+    if has_real_inputs:
+        add_real_inputs(recovered, whole, cut, run_on)
+    return recovered

@@ -51,10 +51,10 @@ def _cases(
     """Nothing is built yet: under pytest-xdist every worker collects all cases, and runs few."""
     from chef.errors import ChefError, suggest
     from chef.recipe.suites import suite_folder
-    from chef.testing.cases import Entry, entries, files_in
+    from chef.testing.cases import Builder, builders, files_in
 
-    def make(entry: Entry) -> "Fixture":
-        return entry.build(seed).fixture(samples, arithmetic=arithmetic, intermediates=intermediates)
+    def make(build: Builder) -> "Fixture":
+        return build(seed).fixture(samples, arithmetic=arithmetic, intermediates=intermediates)
 
     for keyword in unknown:
         raise ChefError(f'the marker chef has no keyword "{keyword}"{suggest(keyword, _cases.__kwdefaults__ or ())}')
@@ -67,7 +67,7 @@ def _cases(
             raise ChefError(f"the marker chef takes paths, not a {type(given).__name__}; {hint}")
         places.append(folder / given)
     for path in files_in([*places, *([suite_folder(suite)] if suite else [])]):
-        yield from ((path, name, partial(make, entry)) for name, entry in entries(path, params).items())
+        yield from ((path, name, partial(make, build)) for name, build in builders(path, params).items())
 
 
 @pytest.fixture
@@ -79,8 +79,6 @@ def chef_fixture(request: pytest.FixtureRequest) -> "Fixture":
     if not hasattr(request, "param"):
         pytest.fail("chef_fixture needs @pytest.mark.chef(PATH) on the test", pytrace=False)
     try:
-        fixture: Fixture = request.param()
+        return warn_if_weak(request.param())
     except ChefError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
-    warn_if_weak(fixture)
-    return fixture

@@ -1,6 +1,7 @@
 """The `chef` command."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -47,3 +48,5 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # a tensor's name may be any bytes
         sys.stdout.reconfigure(errors="backslashreplace")
+    if click.get_current_context().invoked_subcommand in ("build", "fixture", "test"):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than most cases

@@ -2,16 +2,22 @@
 
 import os
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from chef import limits
 
+if TYPE_CHECKING:
+    from chef.recipe.cook.builder import BuiltModel
+
 PATH = click.Path(path_type=Path, readable=False)
 
 
-def pairs(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+def _pairs(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
     """The callback of a repeatable option whose values are NAME=VALUE."""
     found: dict[str, str] = {}
     for value in values:
@@ -31,12 +37,13 @@ def _raise_limit(ctx: click.Context, param: click.Parameter, value: str | None) 
     os.environ[limits.TENSOR_BYTES_VARIABLE] = str(int(size[1]) << 10 * ("", "K", "M", "G").index(size[2]))
 
 
+output = partial(click.option, "-o", "--output", type=PATH)
 assignments = click.option(
     "--set",
     "assignments",
     metavar="NAME=VALUE",
     multiple=True,
-    callback=pairs,
+    callback=_pairs,
     help="Choose a value of a recipe's matrix, or give it a new one. Repeatable.",
 )
 seed = click.option("--seed", type=int, help="Seed of random fillers and inputs, in place of the recipe's (default 0).")
@@ -54,10 +61,10 @@ arithmetic = click.option(
 )
 inputs = click.option(
     "--input",
-    "given",
+    "inputs",
     metavar="NAME=FILE",
     multiple=True,
-    callback=pairs,
+    callback=lambda *parsed: {name: Path(file) for name, file in _pairs(*parsed)} or None,
     help="An input, from a .npy, a .npz or raw bytes. Repeatable.",
 )
 signature = click.option("--signature", metavar="KEY", help="Call this signature, in place of the first graph.")
@@ -78,3 +85,15 @@ max_tensor_bytes = click.option(
     expose_value=False,
     help="Raise the limit on one tensor from 1G.",
 )
+
+
+def recipe_flags(command: Callable[..., None]) -> Callable[..., None]:
+    return assignments(seed(data_root(command)))
+
+
+def open_source(path: Path, flags: dict[str, Any]) -> "BuiltModel":
+    """A model, or a recipe's case. Takes the recipe flags out of `flags`."""
+    from chef.recipe.cases import typed_params
+    from chef.recipe.opening import open_model
+
+    return open_model(path, typed_params(flags.pop("assignments")), flags.pop("seed", None), flags.pop("data_root"))

@@ -9,10 +9,10 @@ from chef.errors import count
 from chef.files import Bytes
 from chef.inspection.fingerprints import Floats
 from chef.model.types import Array
+from chef.numerics.comparison import OtherValues, compare
 
 _ITEMS_SHOWN = 8
 _TEXT_SHOWN = 64
-_CHUNK = 1 << 20
 
 
 def shown(value: Any) -> str:
@@ -52,11 +52,11 @@ def field_changes(a: Mapping[str, Any], b: Mapping[str, Any]) -> list[str]:
 def change(a: Any, b: Any) -> str:
     if isinstance(a, Floats) and isinstance(b, Floats):
         if len(a) == len(b) > 4:
-            return array_change(np.frombuffer(a, np.float32), np.frombuffer(b, np.float32)) or ""
+            return array_change(np.frombuffer(a, np.float32), np.frombuffer(b, np.float32))
     elif isinstance(a, bytes) and isinstance(b, bytes):
         return bytes_change(a, b)
     elif _is_long_list(a) and _is_long_list(b) and len(a) == len(b):
-        return array_change(np.array(a), np.array(b)) or ""
+        return array_change(np.array(a), np.array(b))
     return "changed" if shown(a) == shown(b) else f"{shown(a)} -> {shown(b)}"
 
 
@@ -69,46 +69,20 @@ def bytes_change(a: Bytes, b: Bytes) -> str:
         return f"{x} -> {y}"
     if len(a) != len(b):
         return f"{count(len(a), 'byte')} -> {count(len(b), 'byte')}"
-    return array_change(np.frombuffer(a, np.uint8), np.frombuffer(b, np.uint8), noun="byte") or ""
+    return array_change(np.frombuffer(a, np.uint8), np.frombuffer(b, np.uint8), noun="byte")
 
 
-def array_change(a: Array, b: Array, allowed: float | None = None, noun: str = "value") -> str | None:
-    """How many elements differ and by how much, or None. Arrays have one shape, and one type or both are numbers.
+def array_change(a: Array, b: Array, noun: str = "value") -> str:
+    """For arrays of one type and shape. Empty if they have the same bits."""
+    found = compare(b, a, None)
+    return values_change(found, noun) if isinstance(found, OtherValues) else ""
 
-    Without `allowed`, bits are compared. With it, numbers may be that far apart, and NaN equals NaN.
-    """
-    total, first, largest = 0, -1, 0.0
-    a_flat, b_flat = a.reshape(-1), b.reshape(-1)
-    for start in range(0, a.size, _CHUNK):
-        x, y = a_flat[start : start + _CHUNK], b_flat[start : start + _CHUNK]
-        places = np.flatnonzero(_unequal(x, y, allowed))
-        if len(places):
-            total += len(places)
-            first = start + int(places[0]) if first < 0 else first
-            largest = max(largest, float(np.nanmax(_distance(x[places], y[places]), initial=0)))
-    if not total:
-        return None
-    index = [int(place) for place in np.unravel_index(first, a.shape)]
-    example = f"{shown(a_flat[first])} -> {shown(b_flat[first])}"
-    if a.size == 1:
+
+def values_change(found: OtherValues, noun: str = "value") -> str:
+    """How many elements differ and by how much, from the expected ones to the actual ones."""
+    example = f"{shown(found.first.expected)} -> {shown(found.first.actual)}"
+    if found.total == 1:
         return example
-    amount = f", by at most {largest:.6g}" if largest and noun == "value" else ""
-    return f"{total:,} of {count(a.size, noun)} differ{'s' * (total == 1)}{amount} (first at {index}: {example})"
-
-
-def _unequal(x: Array, y: Array, allowed: float | None) -> Array:
-    if x.dtype.kind not in "fc":
-        return x != y
-    if allowed is None:
-        x_bytes, y_bytes = (np.ascontiguousarray(side).view(np.uint8).reshape(len(side), -1) for side in (x, y))
-        return (x_bytes != y_bytes).any(axis=1)
-    return ~((x == y) | (np.isnan(x) & np.isnan(y)) | (_distance(x, y) <= allowed))
-
-
-def _distance(x: Array, y: Array) -> Array:
-    if x.dtype.kind in "Ob":
-        return np.zeros(len(x))
-    with np.errstate(all="ignore"):
-        if x.dtype.kind in "iu":  # exact, where float64 would round large neighbours to one number
-            return (np.maximum(x, y).astype(np.uint64) - np.minimum(x, y).astype(np.uint64)).astype(np.float64)
-        return np.abs(x.astype(np.promote_types(x.dtype, np.float64)) - y)
+    share = f"{found.wrong:,} of {count(found.total, noun)} differ{'s' * (found.wrong == 1)}"
+    amount = f", by at most {found.error:.6g}" if found.error and noun == "value" else ""
+    return f"{share}{amount} (first at {found.first.place}: {example})"

@@ -1,6 +1,6 @@
 """chef's passes by name, and running any passes over a model."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import cycle, groupby
 
 from chef.errors import ChefError, suggest, warn
@@ -13,12 +13,10 @@ from chef.passes.engine.transform import NodeTransform
 from chef.passes.rewrites import activations, cleanup, constants, customs, expanded_activations, linear, shapes
 from chef.passes.verification.baseline import GivenInputs
 from chef.passes.verification.selection import Selection
-from chef.passes.verification.verdict import TOLERANCE, Verdict, verify
-
-__all__ = ["PASSES", "TARGETS", "TOLERANCE", "Pass", "Report", "Verdict", "optimize", "verify"]
 
 Pass = str | NodeTransform | type[NodeTransform]
 
+TOLERANCE = 1e-4  # within which float results stay, as a share of their largest magnitude
 TARGETS = ("tflite", "numpy")
 # In the order in which they are offered an operator: a large pattern before the passes that would take it apart.
 PASSES: dict[str, type[NodeTransform]] = {
@@ -76,37 +74,9 @@ def optimize(
     if any(entry.name == _COMPRESSION for entry in model.metadata):
         warn(f"the model is left as it is: only its {_COMPRESSION} says what its constants mean", "left-out")
         return model.copy(), Report()
-    # Half is kept in reserve, for other inputs and other runtimes' rounding.
-    share = TOLERANCE / 2
-
-    def take_turn(before: Model, group: list[NodeTransform]) -> tuple[Model, Report]:
-        nonlocal share
-        if verified and any(map(_is_own, group)):
-            selection = Selection(before, group, target, share, seed, test_inputs)
-            after, report = selection.run()
-            if selection.has_rounded:
-                share /= 2  # so that all turns together stay within the tolerance
-            return after, report
-        report = rewriter.rewrite(after := before.copy(), group, target, Supervisor())
-        report.verification = "not verified"
-        return after, report
-
-    result, report = _in_turns(model, [list(group) for _, group in groupby(transforms, _is_own)] or [[]], take_turn)
-    if report.changes:
-        _drop_false_metadata(model, result)
-    return result, report
-
-
-def _is_own(transform: NodeTransform) -> bool:
-    return type(transform) in PASSES.values()
-
-
-def _in_turns(
-    model: Model,
-    groups: list[list[NodeTransform]],
-    take_turn: Callable[[Model, list[NodeTransform]], tuple[Model, Report]],
-) -> tuple[Model, Report]:
-    """Until no group changes anything. So chef's passes are held against the model as a user's have left it."""
+    # Until no group changes anything. So chef's passes are held against the model as a user's have left it.
+    groups = [list(group) for _, group in groupby(transforms, _is_own)] or [[]]
+    result, share = model, TOLERANCE / 2  # half is kept in reserve, for other inputs and other runtimes' rounding
     changes: list[Note] = []
     verifications: dict[str, None] = {}
     settled: list[Report] = []  # since the last change
@@ -116,15 +86,28 @@ def _in_turns(
         if turn == _MOST_ROUNDS * len(groups):
             names = " and ".join(sorted({note.name for note in changes[len(changes) // 2 :]}))
             raise ChefError(f"the passes do not end: after {_MOST_ROUNDS} rounds, {names} still change the graph")
-        model, report = take_turn(model, group)
+        if verified and any(map(_is_own, group)):
+            selection = Selection(result, group, target, share, seed, test_inputs)
+            result, report = selection.run()
+            if selection.has_rounded:
+                share /= 2  # so that all turns together stay within the tolerance
+        else:
+            report = rewriter.rewrite(result := result.copy(), group, target, Supervisor())
+            report.verification = "not verified"
         if report.changes:
             changes += report.changes
             settled.clear()
         if report.changes or len(groups) == 1:
             verifications[report.verification] = None
         settled.append(report)
+    if changes:
+        _drop_false_metadata(model, result)
     declined = dict.fromkeys(note for report in settled for note in report.declined)
-    return model, Report(changes, list(declined), "; ".join(verifications))
+    return result, Report(changes, list(declined), "; ".join(verifications))
+
+
+def _is_own(transform: NodeTransform) -> bool:
+    return type(transform) in PASSES.values()
 
 
 def _chosen(passes: list[Pass]) -> list[NodeTransform]:

@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from chef import files
 from chef.errors import ChefError, Unsupported
+from chef.processes.outcomes import Crash, Timeout
 
 SKIP_STATUS = 77  # as in Automake's and Meson's tests
 _LOG_BYTES = 16 << 10
@@ -82,13 +83,13 @@ def run_program(words: Sequence[str], timeout: float) -> None:
         try:
             status = process.wait(timeout)
         except subprocess.TimeoutExpired:
-            raise ChefError(with_log(overdue(timeout), read_log(log))) from None
+            raise Timeout(with_log(overdue(timeout), read_log(log))) from None
         finally:
             process.stop()
         if status == SKIP_STATUS:
             raise Unsupported(read_log(log).strip().rpartition("\n")[2] or f"it exited with status {status}")
         if status:
-            raise ChefError(with_log(ending(status), read_log(log)))
+            raise (Crash if status < 0 else ChefError)(with_log(ending(status), read_log(log)))
 
 
 def ending(status: int) -> str:

@@ -1,17 +1,20 @@
 """Builds many recipes into files, each case by itself, so that one failure leaves the others built."""
 
+# Path's own tests raise on a name that is too long, which the build reports better.
+# ruff: noqa: PTH113, PTH114
+
 import os
-import warnings
 from collections.abc import Generator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from chef import file_kinds
+from chef import file_kinds, files
 from chef.errors import ChefError
-from chef.formats.tflite.writer import write_model
+from chef.formats.tflite.reader import read_model
+from chef.formats.tflite.writer import serialize, write_model
+from chef.processes.outcomes import Outcome, outcome_of
 from chef.processes.pool import spread
-from chef.recipe.build_outputs import default_output, refuse_foreign, refuse_link_out
 from chef.recipe.cases import Case, read_cases, typed_params
 from chef.recipe.syntax.suffixes import is_recipe, recipes_in
 
@@ -29,12 +32,6 @@ class Job(NamedTuple):
     case: int
     output: Path
     is_named: bool  # by the user, and not after the recipe
-
-
-class Outcome(NamedTuple):
-    output: Path | None  # None if the case failed
-    warnings: Sequence[str] = ()
-    error: str = ""
 
 
 def plan(paths: Sequence[Path], output: str | None, settings: Settings) -> tuple[list[Job], list[str]]:
@@ -56,9 +53,9 @@ def plan(paths: Sequence[Path], output: str | None, settings: Settings) -> tuple
                 else:
                     below = recipe.parent.relative_to(path) if path.is_dir() else ""
                     folder = Path(output, below) if output else recipe.parent
-                    targets = [default_output(folder, case.id) for case in cases]
+                    targets = [folder / f"{case.id}.tflite" for case in cases]
                     for target in () if output else targets:
-                        refuse_link_out(target)
+                        _refuse_link_out(target)
             except ChefError as error:
                 errors.append(str(error))
                 continue
@@ -71,7 +68,7 @@ def plan(paths: Sequence[Path], output: str | None, settings: Settings) -> tuple
 
 def build_all(jobs: Sequence[Job], settings: Settings, processes: int = 1) -> Generator[Outcome, None, None]:
     """In the order of the jobs."""
-    return spread(partial(_build, settings=settings), jobs, processes)
+    return spread(partial(outcome_of, _build, settings), jobs, processes)
 
 
 def _names_file(output: str, by_default: bool) -> bool:
@@ -88,29 +85,32 @@ def _sole_file(output: Path, one_case: bool) -> Path:
     return output
 
 
+def _refuse_link_out(target: Path) -> None:
+    """A link that came with the recipes could have any file replaced."""
+    if os.path.islink(target) and not Path(os.path.realpath(target)).is_relative_to(os.path.realpath(target.parent)):
+        raise ChefError(f"{target}: it is a link to outside the folder; remove it, or name the output with -o")
+
+
+def _is_foreign(target: Path) -> bool:
+    """A model of the recipe's name that lacks chef's layout may well be the one that it was recovered from."""
+    if not (os.path.isfile(target) and target.stat().st_size):
+        return False
+    try:
+        return not files.holds(target, serialize(read_model(target)))
+    except ChefError:
+        return True
+
+
 @lru_cache(maxsize=1)  # the jobs of one recipe follow each other
 def _cases(recipe: Path, settings: Settings) -> list[Case]:
     return read_cases(recipe, typed_params(settings.assignments), settings.data_root)
 
 
-def _guard(job: Job, force: bool) -> None:
+def _build(settings: Settings, job: Job) -> list[Path]:
     if job.is_named:
         file_kinds.require_replaceable(job.output, file_kinds.MODEL)
-    elif not force:
-        refuse_foreign(job.output)
-
-
-def _build(job: Job, settings: Settings) -> Outcome:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        try:
-            _guard(job, settings.force)
-            case = _cases(job.recipe, settings)[job.case]
-            write_model(case.build(seed=settings.seed, check=settings.check), job.output)
-            outcome = Outcome(job.output)
-        except ChefError as error:
-            text = str(error)
-            outcome = Outcome(
-                None, error=text if text.startswith((str(job.recipe), str(job.output))) else f"{job.recipe}: {text}"
-            )
-    return outcome._replace(warnings=[str(warning.message) for warning in caught])
+    elif not settings.force and _is_foreign(job.output):
+        raise ChefError(f"{job.output}: chef did not write this file; name another output with -o, or add --force")
+    case = _cases(job.recipe, settings)[job.case]
+    write_model(case.build(seed=settings.seed, check=settings.check), job.output)
+    return [job.output]

@@ -17,7 +17,6 @@ from chef.errors import ChefError, warn
 from chef.files import Bytes
 from chef.formats.tflite import external
 from chef.model.collector import paused_collector
-from chef.recipe.build_outputs import default_output
 from chef.recipe.recipe import Recipe
 from chef.recipe.storage import is_array
 from chef.recipe.syntax.source import RecipeError, Source
@@ -108,7 +107,7 @@ def _mentions(recipe: Bytes, name: str, syntax: str) -> bool:
 
 
 def _keep_off_source(recipe: Recipe, path: Path) -> None:
-    source, built = recipe.lossy_copy_of, default_output(path.parent, path.stem)
+    source, built = recipe.lossy_copy_of, path.with_suffix(".tflite")
     if source and source.exists() and built.exists() and built.samefile(source):
         raise ChefError(f"{path}: its build would replace {built}, and it holds less than that; choose another name")
 

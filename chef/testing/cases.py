@@ -4,20 +4,20 @@ import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chef import file_kinds
 from chef.errors import ChefError
-from chef.files import Bytes, PathLike
+from chef.files import PathLike
 from chef.model.model import Model
-from chef.model.types import Array
-from chef.recipe.cases import Case, Params, RecipeLike, read_case, read_cases
+from chef.numerics.comparison import Tolerance
+from chef.recipe.cases import Case, Params, read_case, read_cases
 from chef.recipe.cook.builder import BuiltModel, cook
-from chef.recipe.opening import ModelLike, open_model
-from chef.recipe.syntax.suffixes import is_recipe, recipes_in
-from chef.runtime.interface import Inputs, by_name, interface
-from chef.testing.checks.comparison import Tolerance
-from chef.testing.fixtures.fixture import Fixture, make_fixture
+from chef.recipe.opening import ModelLike, given_inputs, names_recipe, open_model
+from chef.recipe.syntax.suffixes import recipes_in
+from chef.runtime.interface import Inputs
+from chef.testing.fixtures.data import answered
+from chef.testing.fixtures.fixture import Fixture
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Test
@@ -28,52 +28,43 @@ class BuiltCase(NamedTuple):
 
     name: str
     built: BuiltModel
-    test: "Test | None" = None  # None for a model that came as one
+    test_block: "Test | None" = None  # None for a model that came as one
+
+    @property
+    def model(self) -> Model:
+        return self.built.model
 
     @property
     def stated_tolerance(self) -> float | None:
-        return self.test.tolerance if self.test and self.test.HasField("tolerance") else None
+        return self.test_block.tolerance if self.test_block and self.test_block.HasField("tolerance") else None
 
     def fixture(
-        self, samples: int = 1, inputs: Inputs | None = None, signature: str | None = None, **settings: Any
+        self, samples: int = 1, inputs: Inputs | None = None, intermediates: bool = False, **fields: Any
     ) -> Fixture:
         """`inputs` are for the first sample. Then come the values of the `test` block, and then seeded ones."""
-        model = self.built.model
-        tensors = interface(model, signature).inputs
-
-        def given(sample: int) -> dict[str, Array]:
-            return self.built.test_inputs(signature, sample) | ({} if sample else by_name(tensors, inputs))
-
-        settings |= {"seed": self.built.seed, "tolerance": Tolerance().overridden(self.stated_tolerance, 0).share}
-        return make_fixture(self.name, model, map(given, range(samples)), signature=signature, **settings)
+        tolerance = Tolerance().overridden(self.stated_tolerance, 0).share
+        empty = Fixture(self.name, self.model, seed=self.built.seed, tolerance=tolerance, **fields)
+        given = (given_inputs(self.built, None if n else inputs, empty.signature, n) for n in range(samples))
+        return answered(empty, given, intermediates)
 
 
-class Entry(NamedTuple):
-    """A case, not built yet. `build` takes a seed, or None for the recipe's own."""
-
-    build: Callable[[int | None], BuiltCase]
-    is_model: bool = False
+Builder = Callable[[int | None], BuiltCase]  # takes a seed, or None for the recipe's own
 
 
-def entries(
-    source: ModelLike | Case, params: Params | None = None, data_root: PathLike | None = None
-) -> dict[str, Entry]:
-    """By id. A path is a model's unless its suffix is a recipe's."""
-    if isinstance(source, str | os.PathLike) and not is_recipe(Path(source)):
-        name = Path(source).stem
-    elif isinstance(source, Model | Bytes):
-        name = "model"
-    else:
-        return {case.id: Entry(partial(_cooked, case)) for case in read_cases(source, params, data_root)}
-    return {name: Entry(lambda seed: BuiltCase(name, open_model(source, params, seed)), is_model=True)}
+def builders(source: ModelLike, params: Params | None = None, data_root: PathLike | None = None) -> dict[str, Builder]:
+    """For each case, by its id. Nothing is built yet."""
+    if names_recipe(source):
+        return {case.id: partial(_cooked, case) for case in read_cases(source, params, data_root)}
+    name = Path(source).stem if isinstance(source, str | os.PathLike) else "model"
+    return {name: lambda seed: BuiltCase(name, open_model(source, params, seed))}
 
 
-def build_case(source: ModelLike | Case, params: Params | None, seed: int | None) -> BuiltCase:
+def build_case(source: ModelLike, params: Params | None, seed: int | None) -> BuiltCase:
     """The one case that `params` leaves."""
-    first, *others = entries(source, params).values()
-    if others:
-        read_case(cast(RecipeLike, source), params)  # says which parameters to set
-    return first.build(seed)
+    if names_recipe(source):
+        return _cooked(read_case(source, params), seed)
+    [build] = builders(source, params).values()
+    return build(seed)
 
 
 def _cooked(case: Case, seed: int | None) -> BuiltCase:

@@ -7,14 +7,15 @@ from itertools import chain, starmap
 from pathlib import Path
 
 from chef.errors import ChefError
+from chef.numerics.comparison import Tolerance
 from chef.processes.pool import spread
 from chef.recipe.cases import typed_params
+from chef.recipe.syntax.suffixes import is_recipe
 from chef.testing.backends.runners import runner_for
-from chef.testing.cases import Entry, entries
+from chef.testing.cases import builders
 from chef.testing.checks.checker import CaseChecker
-from chef.testing.checks.comparison import Tolerance
 from chef.testing.checks.optimizers import optimizer_command
-from chef.testing.reports.results import Result
+from chef.testing.results import Result
 from chef.testing.settings import Settings
 
 
@@ -43,23 +44,22 @@ class Session:
             optimizer_command(settings.optimizer)
         self.settings = settings
         self.runners = [runner_for(name, settings.timeout) for name in dict.fromkeys(settings.backends)]
-        self.entries = lru_cache(1)(self._entries)
-
-    def _entries(self, path: Path) -> dict[str, Entry]:
-        return entries(path, typed_params(self.settings.assignments), self.settings.data_root)
+        self.builders = lru_cache(1)(
+            lambda path: builders(path, typed_params(settings.assignments), settings.data_root)
+        )
 
     def selected(self, path: Path) -> list[str]:
         """The ids of a file's cases. A model is always among them, since one of its layers may be selected."""
         try:
-            found = self.entries(path)
+            found = self.builders(path)
         except ChefError:
             return [path.stem]  # which fails when it is tested
         if self.settings.select in found:
             return [self.settings.select]
-        return [name for name, entry in found.items() if entry.is_model or self.settings.selects(name)]
+        return [name for name in found if not is_recipe(path) or self.settings.selects(name)]
 
     def test(self, path: Path, name: str) -> Iterator[Result]:
-        checker = CaseChecker(path, name, lambda: self.entries(path)[name].build(self.settings.seed), self.settings)
+        checker = CaseChecker(path, name, lambda: self.builders(path)[name](self.settings.seed), self.settings)
         return checker.results(self.runners)
 
     def close(self) -> None:

@@ -29,7 +29,7 @@ def test_a_faulty_pass_gives_other_values(faulty, recipe, select, count):
     outcome = results(FUSION / f"{recipe}.yaml", "optimize", passes=(faulty,), select=select)
     assert len(outcome) == count
     for result in outcome.values():
-        assert result.status == "failed" and "gives other values" in result.message, result
+        assert result.status == "failed" and "gives other values" in result.failure.reason, result
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_faulty_pass_gives_other_values(faulty, recipe, select, count):
 )
 def test_it_passes_where_its_fault_does_not_show(faulty, recipe, case):
     [result] = results(FUSION / f"{recipe}.yaml", "optimize", passes=(faulty,), select=f"{recipe}-{case}").values()
-    assert result.status == "passed", result.message
+    assert result.status == "passed", result
 
 
 def test_a_faulty_program_fails():

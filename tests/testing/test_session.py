@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import chef
-from chef.testing.checks import own_checks
+from chef.testing.checks import consistency
 from chef.testing.session import run_tests
 from chef.testing.settings import Settings
 from tests.testing.common import chain, cli, script, write
@@ -77,7 +77,7 @@ def test_no_kernel_is_a_skip_unless_the_recipe_expects_values():
 
 
 def test_a_lossy_round_trip_fails(monkeypatch):
-    monkeypatch.setattr(own_checks, "read_model", lambda data: chef.build(chain("Neg")))
+    monkeypatch.setattr(consistency, "read_model", lambda data: chef.build(chain("Neg")))
     assert "the round trip" in cli("test", write("abs.yaml", chain("Abs"))).stdout
 
 

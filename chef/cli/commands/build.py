@@ -1,7 +1,7 @@
-import os
 import sys
 from contextlib import closing, nullcontext
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,29 +11,16 @@ from chef.cli.reporting import tell
 
 @click.command(short_help="Build models from recipes.")
 @click.argument("paths", metavar="RECIPE_OR_DIR...", nargs=-1, required=True, type=options.PATH)
-@click.option(
-    "-o", "--output", metavar="PATH", help="The model's file, or a folder for several. Default: beside the recipe."
-)
-@options.assignments
-@options.seed
+@options.output(type=str, metavar="PATH", help="The model's file, or a folder for several. Default: beside the recipe.")
 @click.option(
     "--check",
     type=click.Choice(["error", "warn", "off"]),
     help="What a wrong shape, type, value count or data flow is, in place of the recipe's own choice.",
 )
 @click.option("--force", is_flag=True, help="Replace a file of the model's name that chef did not write.")
-@options.data_root
+@options.recipe_flags
 @options.jobs
-def command(
-    paths: tuple[Path, ...],
-    output: str | None,
-    assignments: tuple[tuple[str, str], ...],
-    seed: int | None,
-    check: str | None,
-    force: bool,
-    data_root: Path | None,
-    jobs: int,
-) -> None:
+def command(paths: tuple[Path, ...], output: str | None, jobs: int, **flags: Any) -> None:
     """Build a .tflite from each recipe, one for each case of a matrix, and print its path.
 
     \b
@@ -41,23 +28,22 @@ def command(
       chef build conv.yaml
       chef build recipes/ -o models/ --set dtype=int8
     """
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than a build
     from chef import files
     from chef.recipe import batch
 
-    settings = batch.Settings(assignments, seed, check, data_root, force)
+    settings = batch.Settings(**flags)
     planned, errors = batch.plan(paths, output, settings)
     for error in errors:
         tell(error)
-    failed, built = len(errors), []
+    failed, built = len(errors), list[Path]()
     shown = len(planned) > 1 and sys.stderr.isatty()
     outcomes = click.get_current_context().with_resource(closing(batch.build_all(planned, settings, jobs)))
     with click.progressbar(outcomes, len(planned), file=sys.stderr) if shown else nullcontext(outcomes) as progress:
         for outcome in progress:
-            for message in filter(None, [*(f"warning: {text}" for text in outcome.warnings), outcome.error]):
+            for message in outcome.messages():
                 tell("\r\033[K" * shown + message)
-            failed += not outcome.output
-            built += [outcome.output] if outcome.output else []
+            failed += bool(outcome.error)
+            built += outcome.written
     for path in built:
         if files.is_regular(path):  # the model itself may have gone to stdout
             click.echo(path)

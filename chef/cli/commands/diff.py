@@ -1,5 +1,6 @@
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,22 +22,8 @@ from chef.cli import options
 @options.inputs
 @options.signature
 @options.arithmetic
-@options.assignments
-@options.seed
-@options.data_root
-def command(
-    a: Path,
-    b: Path,
-    strict: bool,
-    run: bool,
-    tolerance: float,
-    given: tuple[tuple[str, str], ...],
-    signature: str | None,
-    arithmetic: str,
-    assignments: tuple[tuple[str, str], ...],
-    seed: int | None,
-    data_root: Path | None,
-) -> None:
+@options.recipe_flags
+def command(a: Path, b: Path, assignments: tuple[tuple[str, str], ...], data_root: Path | None, **flags: Any) -> None:
     """Print a line for each difference in meaning between two models or recipes, and exit with 1 if there is any.
 
     \b
@@ -44,33 +31,18 @@ def command(
       chef diff old.tflite new.tflite
       chef diff --run --tolerance 1e-5 model.tflite optimized.tflite
     """
-    if strict and run:
+    if flags["strict"] and flags["run"]:
         raise click.UsageError("--strict is for comparing models, and --run compares their values")
-    if not run and (tolerance or given or signature is not None):
+    if not flags["run"] and (flags["tolerance"] or flags["inputs"] or flags["signature"] is not None):
         raise click.UsageError("--tolerance, --input and --signature need --run")
     from chef import api
     from chef.recipe.cases import read_case, typed_params
-    from chef.recipe.opening import open_model
     from chef.recipe.syntax.suffixes import is_recipe
-    from chef.runtime.inputs.array_files import read_inputs
-    from chef.runtime.interface import interface
 
     if assignments and not (is_recipe(a) or is_recipe(b)):
         raise click.UsageError("--set is for a recipe, and both files are models")
     params = typed_params(assignments)
     first, second = (read_case(path, params, data_root) if is_recipe(path) else path for path in (a, b))
-    inputs = read_inputs(given, interface(open_model(first, seed=seed).model, signature).inputs) if given else None
-    lines = api.diff(
-        first,
-        second,
-        strict=strict,
-        run=run,
-        inputs=inputs,
-        tolerance=tolerance,
-        signature=signature,
-        arithmetic=arithmetic,
-        seed=seed,
-    )
-    if lines:
+    if lines := api.diff(first, second, **flags):
         click.echo("\n".join(lines))
         sys.exit(1)

@@ -1,6 +1,7 @@
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,42 +22,23 @@ def _numbers(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]
 
 @click.command(short_help="Cut operators out of a model, as a model or a recipe.")
 @click.argument("source", metavar="MODEL_OR_RECIPE", type=options.PATH)
-@click.option(
-    "-o",
-    "--output",
+@options.output(
     metavar="FILE",
-    type=options.PATH,
     required=True,
     help="A recipe if its suffix says so, else a model; - prints YAML with the weights in it.",
 )
 @click.option(
     "--op", metavar="N[-M]", multiple=True, callback=_numbers, help="Operator N, or N to M, as chef show numbers them."
 )
-@click.option("--from", "inputs", metavar="TENSOR", multiple=True, help="An input of the cut. Repeatable.")
-@click.option("--to", "outputs", metavar="TENSOR", multiple=True, help="An output of the cut. Repeatable.")
+@click.option("--from", "starts", metavar="TENSOR", multiple=True, help="An input of the cut. Repeatable.")
+@click.option("--to", "ends", metavar="TENSOR", multiple=True, help="An output of the cut. Repeatable.")
 @click.option("--graph", metavar="GRAPH", help="The graph to cut, by name or number. Default: the first.")
 @options.weights
 @click.option("--brief", is_flag=True, help="Leave out of a recipe what a build works out.")
 @options.force
 @options.inputs
-@options.seed
-@options.assignments
-@options.data_root
-def command(
-    source: Path,
-    output: Path,
-    op: range | None,
-    inputs: tuple[str, ...],
-    outputs: tuple[str, ...],
-    graph: str | None,
-    weights: str,
-    brief: bool,
-    force: bool,
-    given: tuple[tuple[str, str], ...],
-    seed: int | None,
-    assignments: tuple[tuple[str, str], ...],
-    data_root: Path | None,
-) -> None:
+@options.recipe_flags
+def command(source: Path, output: Path, force: bool, **flags: Any) -> None:
     """Write some operators, or all between tensors, with the graphs that they call.
 
     A tensor goes by its name, or by the number that chef show gives it, such as '#22'. Without --from the cut starts
@@ -70,47 +52,32 @@ def command(
       chef extract model.tflite --op 4 -o layer.yaml --weights random --brief
       chef extract model.tflite --from conv1 --to pool2 -o part.tflite
     """
-    if op is not None and (inputs or outputs):
+    starts, ends, graph, run_on = map(flags.pop, ("starts", "ends", "graph", "inputs"))
+    if flags["op"] and (starts or ends):
         raise click.UsageError("give --op, or --from and --to, not both")
-    if op is None and not (inputs or outputs or graph):
+    if not (flags["op"] or starts or ends or graph):
         raise click.UsageError("say what to cut, with --op, --from, --to or --graph")
     if output.exists() and source.exists() and output.samefile(source) and not force:
         raise click.UsageError("the cut would replace what it is cut from; --force allows it")
     from chef import api, file_kinds, files
-    from chef.passes.extraction import Cutter
     from chef.recipe import writing
-    from chef.recipe.cases import typed_params
-    from chef.recipe.opening import open_model
-    from chef.recipe.recover.cut_inputs import add_real_inputs
     from chef.recipe.syntax.suffixes import is_recipe
-    from chef.runtime.inputs.array_files import read_inputs
-    from chef.runtime.interface import interface
 
     as_recipe = is_recipe(output) or output == Path("-")
+    if run_on and not (as_recipe and flags["weights"] == "keep"):
+        raise click.UsageError("--input is for a recipe of the first graph that keeps its weights")
     if not as_recipe:
         file_kinds.require_replaceable(output, file_kinds.MODEL)
     elif output != Path("-"):
         writing.require_writable(output, replace_existing=force)
-    whole = open_model(source, typed_params(assignments), seed, data_root)
-    cutter = Cutter(whole.model, graph or 0)
-    with_inputs = as_recipe and weights == "keep" and cutter.number == 0
-    if given and not with_inputs:
-        raise click.UsageError("--input is for a recipe of the first graph that keeps its weights")
-    cut = cutter.choose(inputs or None, outputs or None, op)
-    part = cutter.model_of(cut)
-    if weights == "random":
-        from chef.recipe.recover.random_weights import rename_inner_ends
-
-        rename_inner_ends(part, cut, whole.model)
-    if not as_recipe:
-        (part if weights == "keep" else api.build(api.recover(part, weights=weights))).save(output)
-    else:
-        recipe = api.recover(part, weights=weights, brief=brief)
-        if with_inputs:
-            add_real_inputs(recipe, whole, cut, read_inputs(given, interface(whole.model).inputs))
+    cut = options.open_source(source, flags), starts or None, ends or None
+    if as_recipe:
+        recipe = api.extract(*cut, graph=graph or 0, recipe=True, run_on=run_on, **flags)
         if output == Path("-"):
             sys.stdout.buffer.write(writing.whole_text(recipe))
             return
         writing.save(recipe, output, replace_existing=force)
+    else:
+        api.extract(*cut, graph=graph or 0, **flags).save(output)
     if files.is_regular(output):
         click.echo(output)

@@ -1,4 +1,3 @@
-import os
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +11,7 @@ from chef.cli.reporting import tell
 
 @click.command(short_help="Save models with inputs and expected outputs.")
 @click.argument("paths", metavar="MODEL_OR_RECIPE...", nargs=-1, required=True, type=options.PATH)
-@click.option("-o", "--output", metavar="DIR", required=True, type=options.PATH, help="Gets a folder for each case.")
+@options.output(metavar="DIR", required=True, help="Gets a folder for each case.")
 @click.option(
     "--format",
     "form",
@@ -28,9 +27,7 @@ from chef.cli.reporting import tell
 @options.inputs
 @options.signature
 @options.arithmetic
-@options.assignments
-@options.seed
-@options.data_root
+@options.recipe_flags
 @options.jobs
 def command(paths: tuple[Path, ...], jobs: int, **flags: Any) -> None:
     """Save each case's model, inputs, expected outputs and manifest.json, and print its folder.
@@ -40,16 +37,15 @@ def command(paths: tuple[Path, ...], jobs: int, **flags: Any) -> None:
       chef fixture conv.yaml -o fixtures
       chef fixture model.tflite --per-op --format c --arithmetic tflm -o layers
     """
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from chef.testing.cases import files_in
-    from chef.testing.fixtures.batch import Request, save_all
+    from chef.testing.fixtures.batch import save_all
 
     failed = False
-    outcomes = save_all(files_in(paths), Request(**flags), jobs)
+    outcomes = save_all(files_in(paths), jobs, **flags)
     for outcome in click.get_current_context().with_resource(closing(outcomes)):
-        for message in filter(None, [*(f"warning: {text}" for text in outcome.warnings), outcome.error]):
+        for message in outcome.messages():
             tell(message)
-        for folder in outcome.folders:
+        for folder in outcome.written:
             click.echo(folder)
         failed |= bool(outcome.error)
     sys.exit(1 if failed else 0)

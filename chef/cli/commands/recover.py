@@ -8,11 +8,8 @@ from chef.cli import options
 
 @click.command(short_help="Turn a model into a recipe, with nothing lost.")
 @click.argument("model", type=options.PATH)
-@click.option(
-    "-o",
-    "--output",
+@options.output(
     metavar="RECIPE",
-    type=options.PATH,
     help="Its suffix chooses the syntax; - prints YAML with the weights in it. Default: MODEL.recovered.yaml.",
 )
 @options.weights
@@ -33,12 +30,11 @@ def command(model: Path, output: Path | None, weights: str, brief: bool, force: 
     from chef import api
     from chef.recipe import writing
 
-    if output == Path("-"):
-        sys.stdout.buffer.write(writing.whole_text(api.recover(model, weights=weights, brief=brief)))
-        return
-    if output:
+    if output and output != Path("-"):
         writing.require_writable(output, replace_existing=force)
     recipe = api.recover(model, weights=weights, brief=brief)
-    output = output or model.with_suffix(".recovered.yaml")
-    writing.save(recipe, output, replace_existing=force)
-    click.echo(output)
+    if output == Path("-"):
+        sys.stdout.buffer.write(writing.whole_text(recipe))
+    else:
+        writing.save(recipe, output := output or model.with_suffix(".recovered.yaml"), replace_existing=force)
+        click.echo(output)

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,17 +18,10 @@ _NEVER_TEXT = (".tflite", ".png", ".jpg", ".jpeg", ".gif", ".pdf")
     help="Default: what the suffix of -o says, else table. svg needs Graphviz.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Short for --format json.")
-@click.option("-o", "--output", metavar="FILE", type=options.PATH, help="Write to a file, and not to stdout.")
+@options.output(metavar="FILE", help="Write to a file, and not to stdout.")
 @options.assignments
 @options.data_root
-def command(
-    source: Path,
-    form: str | None,
-    as_json: bool,
-    output: Path | None,
-    assignments: tuple[tuple[str, str], ...],
-    data_root: Path | None,
-) -> None:
+def command(source: Path, form: str | None, as_json: bool, output: Path | None, **flags: Any) -> None:
     """Print each operator with its shapes, types, quantization, options and costs, then totals and signatures.
 
     \b
@@ -39,8 +33,6 @@ def command(
         raise click.UsageError(f"--json contradicts --format {form}")
     from chef import file_kinds, files
     from chef.inspection.show.formats import RENDERED, render
-    from chef.recipe.cases import typed_params
-    from chef.recipe.opening import open_model
     from chef.recipe.syntax.suffixes import is_recipe
 
     suffix = output.suffix.lower() if output else ""
@@ -49,7 +41,7 @@ def command(
     if output and output != Path("-"):
         file_kinds.require_replaceable(output, RENDERED, [source])
     form = "json" if as_json else form or _SUFFIXES.get(suffix, "table")
-    text = render(open_model(source, typed_params(assignments), data_root=data_root).model, form)
+    text = render(options.open_source(source, flags).model, form)
     if output and output != Path("-"):
         files.write(output, [text.encode()])
     else:

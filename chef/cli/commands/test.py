@@ -1,4 +1,3 @@
-import os
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -44,14 +43,12 @@ from chef.cli import options
     metavar="SECONDS",
     help="For one run of a backend or an optimizer (default 60).",
 )
-@click.option("--junit", metavar="FILE", type=options.PATH, help="Write the results as JUnit XML.")
+@click.option("--junit", "report", metavar="FILE", type=options.PATH, help="Write the results as JUnit XML.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every result, with warnings and the reasons for skips.")
-@options.assignments
-@options.seed
-@options.data_root
+@options.recipe_flags
 @options.jobs
 def command(
-    paths: tuple[Path, ...], suites: tuple[str, ...], junit: Path | None, verbose: bool, jobs: int, **flags: Any
+    paths: tuple[Path, ...], suites: tuple[str, ...], report: Path | None, verbose: bool, jobs: int, **flags: Any
 ) -> None:
     """Build, round-trip and run each case, and hold it against its test block and each backend.
 
@@ -65,23 +62,22 @@ def command(
     """
     if not paths and not suites:
         raise click.UsageError("give a PATH or a --suite")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from chef import file_kinds, files
     from chef.recipe.suites import suite_folder
     from chef.testing.cases import files_in
-    from chef.testing.reports import results
+    from chef.testing.reports import junit, text
     from chef.testing.session import run_tests
     from chef.testing.settings import Settings
 
-    if junit:
-        file_kinds.require_replaceable(junit, results.JUNIT)
+    if report:
+        file_kinds.require_replaceable(report, junit.JUNIT)
     seen = []
     coming = run_tests(files_in([*paths, *map(suite_folder, suites)]), Settings(**flags), jobs)
     for result in click.get_current_context().with_resource(closing(coming)):
         seen.append(result)
         if verbose or result.status not in ("passed", "skipped"):
-            click.echo(results.described(result))
-    click.echo("\n".join(results.summary(seen)))
-    if junit:
-        files.write(junit, [results.junit(seen)])
+            click.echo(text.described(result))
+    click.echo("\n".join(text.summary(seen)))
+    if report:
+        files.write(report, [junit.junit(seen)])
     sys.exit(1 if any(result.status == "failed" for result in seen) else 0)

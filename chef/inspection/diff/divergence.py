@@ -10,25 +10,25 @@ from chef.analysis.names import mentions
 from chef.errors import ChefError, count, located, printable
 from chef.inspection.diff.flow import INPUT, Flow, Looks, Source
 from chef.inspection.diff.pairing import Pairing
-from chef.inspection.value_text import array_change
+from chef.inspection.value_text import values_change
 from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics import affine
+from chef.numerics.comparison import OtherForm, Tolerance, compare
 from chef.ops.registry import chef_of
 from chef.runtime.interface import Inputs, Interface, interface
 from chef.runtime.runner import Runtime
 
 
 def divergence(
-    a: Model, b: Model, inputs: Inputs | None, tolerance: float, signature: str | None, arithmetic: str, seed: int
+    a: Model, b: Model, inputs: dict[str, Array], share: float, signature: str | None, arithmetic: str, seed: int
 ) -> list[str]:
     """A line for the first tensor that differs, and one for each output that does. `inputs` are the first model's.
 
-    Real numbers may be `tolerance` of a tensor's largest magnitude apart. Integers of one quantization are equal.
+    `share` is that of a `Tolerance`. Integers of one quantization are equal.
     """
-    if not 0 <= tolerance < np.inf:
-        raise ChefError("a tolerance must be a finite number, 0 or more")
+    tolerance = Tolerance().overridden(share, 0)
     ends = interface(a, signature), interface(b, signature)
     for noun, sides in (("input", [end.inputs for end in ends]), ("output", [end.outputs for end in ends])):
         if len(sides[0]) != len(sides[1]):
@@ -38,8 +38,7 @@ def divergence(
     fed, outputs = _partners(ends[0].inputs, ends[1].inputs), _partners(ends[0].outputs, ends[1].outputs)
     with located("the second model"):
         second = Runtime(b, arithmetic=arithmetic, seed=seed)
-        if inputs is None or isinstance(inputs, Mapping):
-            inputs = {**_shared_inputs(second, signature, ends[0], fed), **(inputs or {})}
+        inputs = _shared_inputs(second, signature, ends[0], fed) | inputs
     with located("the first model"):
         a_values = _values(Runtime(a, arithmetic=arithmetic, seed=seed), inputs, signature)
     with located("the second model"):
@@ -165,10 +164,11 @@ def _as_input(values: Array, a: Tensor, b: Tensor) -> Array:
     return reals.astype(b.type.dtype) if b.type.is_float else affine.to_stored(reals, b)
 
 
-def _value_change(a: Tensor, x: Array, b: Tensor, y: Array, tolerance: float) -> str | None:
+def _value_change(a: Tensor, x: Array, b: Tensor, y: Array, tolerance: Tolerance) -> str | None:
     if not _same_encoding(a, b) and _holds_reals(a) and _holds_reals(b):
-        x, y = _reals(x, a), _reals(y, b)
-    if (x.dtype, x.shape) != (y.dtype, y.shape):
+        found = compare(_reals(y, b), _reals(x, a), tolerance)
+    else:
+        found = compare(y, x, tolerance, a)
+    if isinstance(found, OtherForm):
         return f"{a.type}{list(x.shape)} -> {b.type}{list(y.shape)}"
-    largest = float(np.abs(x[np.isfinite(x)]).max(initial=0)) if x.dtype.kind in "fc" else 0
-    return array_change(x, y, tolerance * largest)
+    return values_change(found) if found else None

@@ -8,13 +8,14 @@ from chef.errors import ChefError, count
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
+from chef.numerics.comparison import Tolerance
 from chef.passes.engine import rewriter
 from chef.passes.engine.editor import GraphEditor
 from chef.passes.engine.rewriter import Report
 from chef.passes.engine.supervision import Supervisor
 from chef.passes.engine.transform import NodeTransform
 from chef.passes.verification.baseline import Baseline, GivenInputs, tensor_bytes
-from chef.passes.verification.verdict import Bounds, run_difference
+from chef.passes.verification.verdict import Disagreement, replay
 from chef.runtime.interface import interface
 
 Rewrite = tuple[str, Hashable]  # a pass, and a site
@@ -41,7 +42,9 @@ class Selection:
         test_inputs: GivenInputs | None,
     ) -> None:
         self.model, self.transforms, self.target = model, transforms, target
-        self._bounds, self._seed, self._test_inputs = Bounds(share, floor=0), seed, test_inputs
+        self._seed, self._test_inputs = seed, test_inputs
+        # Only the share: a rewrite can be left out, so it gets none of the room that another runtime's rounding needs.
+        self._tolerance = Tolerance(share, floor=0, last_places=0)
         self.vetoes: dict[Rewrite, tuple[int, str]] = {}  # after how many rewrites each holds, and why
         self.exact_after: int | None = None  # once the budget is spent: after how many rewrites
         self.has_rounded = False  # the result may have an inexact rewrite
@@ -69,7 +72,7 @@ class Selection:
         whole.report.verification = self._summary(whole)
         return whole.model, whole.report
 
-    def _bisect(self, good: int, bad: int, problem: str) -> tuple[int, str]:
+    def _bisect(self, good: int, bad: int, problem: Disagreement) -> tuple[int, Disagreement]:
         """A number of rewrites that keep the results, and what goes wrong with the next one."""
         # Where a block is repeated, the next one to go wrong is about as far off as the last one was.
         stride = good // len(self.vetoes) + 1 if self.vetoes else bad
@@ -90,13 +93,13 @@ class Selection:
         cost = sum(1 for _ in self.model.operators()) + tensor_bytes(self.model) // _BYTES_LIKE_AN_OPERATOR
         return self._trials * cost > _BUDGET
 
-    def _problem(self, trial: "_Trial") -> str | None:
+    def _problem(self, trial: "_Trial") -> Disagreement | None:
         baseline = self.baseline
         twins = trial.twins_of(baseline.handed_on)
         # One that a rewrite did away with cannot be compared, which matters only after an inexact rewrite.
         if not trial.inexact.isdisjoint(baseline.sources(t for t in baseline.handed_on if t not in twins)):
-            return "a value that goes on to operators that are not run could not be compared"
-        return run_difference(baseline, trial.model, self._bounds, twins) if baseline.runs else None
+            return Disagreement("a value that goes on to operators that are not run could not be compared")
+        return replay(baseline, trial.model, self._tolerance, twins) if baseline.runs else None
 
     def _summary(self, trial: "_Trial") -> str:
         if not trial.rewrites:

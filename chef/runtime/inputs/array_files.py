@@ -1,35 +1,28 @@
 """Inputs from files, and results to them."""
 
 import io
-import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from chef import file_kinds, files
-from chef.errors import ChefError, count, suggest
+from chef.errors import ChefError, count
 from chef.model.tensor import Buffer, Tensor
 from chef.model.types import STRING, Array
 
 
-def read_inputs(paths: Iterable[tuple[str, str]], tensors: Mapping[str, Tensor]) -> dict[str, Array]:
-    """By name, from a .npy, from the entry of that name in a .npz, or from raw bytes as a model stores them."""
-    inputs = {}
-    for name, text in paths:
-        if name not in tensors:
-            raise ChefError(f'the model has no input "{name}"{suggest(name, tensors)}')
-        path = Path(text)
-        data = files.read(path)
-        array = (
-            _loaded(path, data, name) if path.suffix.lower() in (".npy", ".npz") else _raw(path, data, tensors[name])
-        )
-        inputs[name] = np.char.encode(array) if array.dtype.kind == "U" else array
-    return inputs
+def read_input(path: Path, name: str, tensor: Tensor) -> Array:
+    """From a .npy, from the entry of that name in a .npz, or from raw bytes as a model stores them."""
+    data = files.read(path)
+    array = _loaded(path, data, name) if path.suffix.lower() in (".npy", ".npz") else _raw(path, data, tensor)
+    return np.char.encode(array) if array.dtype.kind == "U" else array
 
 
 def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
     """As a .npz. `np.savez` would take a tensor called "file" for its own argument."""
+    import zipfile
+
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for name, array in arrays.items():
             # A member's name is a path to whoever unpacks the archive.

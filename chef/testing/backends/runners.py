@@ -18,9 +18,10 @@ from chef.model.packing import pack, unpack
 from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array
 from chef.processes import programs
+from chef.processes.outcomes import Crash, Timeout
 from chef.testing.backends.base import Backend
 from chef.testing.fixtures import export
-from chef.testing.fixtures.fixture import Fixture, tensors_of
+from chef.testing.fixtures.data import FixtureData, tensors_of
 
 ENTRY_POINTS = "chef.backends"
 # Name: the class, and the package and module that it needs.
@@ -54,7 +55,7 @@ class Runner(ABC):
         return Traits()
 
     @abstractmethod
-    def run(self, fixture: Fixture) -> list[list[Array]]:
+    def run(self, fixture: FixtureData) -> list[list[Array]]:
         """The outputs of each sample."""
 
     def close(self) -> None:  # noqa: B027
@@ -99,7 +100,7 @@ class Worker(Runner):
             raise self._start_error.with_traceback(None)
         return self._traits
 
-    def run(self, fixture: Fixture) -> list[list[Array]]:
+    def run(self, fixture: FixtureData) -> list[list[Array]]:
         self.traits()
         self._log.seek(0)
         self._log.truncate()
@@ -130,11 +131,11 @@ class Worker(Runner):
         try:
             process.stdin.write(request)
             process.stdin.flush()
-            answer = pickle.load(process.stdout)
+            answer: Any = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             status = process.wait()
-            what = programs.overdue(timeout) if overdue.is_set() else programs.ending(status)
-            answer = ChefError(programs.with_log(what, programs.read_log(self._log)))
+            kind, what = (Timeout, programs.overdue(timeout)) if overdue.is_set() else (Crash, programs.ending(status))
+            answer = kind(programs.with_log(what, programs.read_log(self._log)))
         except KeyboardInterrupt:  # which does not reach the worker's own session
             self.close()
             raise
@@ -161,7 +162,7 @@ class Program(Runner):
         super().__init__(name, timeout)
         self._words = programs.parse_command(name.removeprefix("exec:"))
 
-    def run(self, fixture: Fixture) -> list[list[Array]]:
+    def run(self, fixture: FixtureData) -> list[list[Array]]:
         with tempfile.TemporaryDirectory(prefix="chef-") as folder:
             model, inputs, outputs = (Path(folder, name) for name in (export.MODEL, "inputs", "outputs"))
             fixture.model.save(model)

@@ -12,19 +12,22 @@ from pathlib import Path
 from chef.errors import ChefError, Unsupported
 from chef.inspection.diff.differences import differences
 from chef.model.graph import Operator
+from chef.model.model import Model
+from chef.numerics.comparison import Tolerance
+from chef.ops.registry import chef_of
+from chef.processes.outcomes import Crash, Timeout, recorded_warnings
 from chef.schemas import messages
 from chef.testing.backends.runners import Runner
 from chef.testing.cases import BuiltCase
-from chef.testing.checks import diagnosis, optimizers, own_checks
-from chef.testing.checks.comparison import Tolerance
-from chef.testing.fixtures.fixture import Fixture, graph_of, remade
+from chef.testing.checks import consistency, diagnosis, optimizers
+from chef.testing.fixtures.data import FixtureData, graph_of, remade
 from chef.testing.fixtures.layers import Layers
-from chef.testing.reports.results import Result, Status
+from chef.testing.fixtures.mismatches import Mismatch
+from chef.testing.results import Failure, FailureKind, OperatorId, Result, Status
 from chef.testing.settings import Settings
 
-Remark = tuple[Status, str] | None  # None for a plain pass
-
 _RUNS_WITH_STATE = 3
+_KINDS: dict[type, FailureKind] = {Crash: "crash", Timeout: "timeout"}
 
 
 class CaseChecker:
@@ -32,9 +35,10 @@ class CaseChecker:
 
     def __init__(self, path: Path, name: str, build: Callable[[], BuiltCase], settings: Settings) -> None:
         self.path, self.name, self.build, self.settings = path, name, build, settings
-        self.goes_on = False
-        self.fixtures: dict[str, Fixture] = {}
-        self.optimized: optimizers.Optimized | None = None
+        self.goes_on = False  # to the optimizer and the backends
+        self.lone_operator: OperatorId | None = None
+        self.fixtures: dict[str, FixtureData] = {}
+        self.optimized: Model | None = None
 
     def results(self, runners: Sequence[Runner]) -> Iterator[Result]:
         is_selected = self.settings.selects(self.name)
@@ -43,7 +47,7 @@ class CaseChecker:
             yield own
         if not self.goes_on:
             return
-        test = self.case.test
+        test = self.case.test_block
         if is_selected and (self.settings.optimizer or (test and test.HasField("optimize"))):
             yield self.attempt("optimize", self.check_optimizer)
         for runner in runners:
@@ -53,32 +57,33 @@ class CaseChecker:
                 yield from self.layers_on(runner)
 
     def attempt(
-        self, check: str, work: Callable[[], Remark], runner: Runner | None = None, layer: str | None = None
+        self, check: str, work: Callable[[], Failure | None], runner: Runner | None = None, name: str = ""
     ) -> Result:
-        """Warnings become part of the message, so that they stay with their case."""
-        start, name = time.perf_counter(), layer or self.name
-        status: Status
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
+        """`work` raises what fails it, and returns what is undone or has drifted. `name` is that of a layer."""
+        start, name, skip_reason = time.perf_counter(), name or self.name, ""
+        status: Status = "failed"
+        with recorded_warnings() as caught:
             try:
-                status, *lines = work() or ("passed", "")
+                failure = work()
+                status = "passed" if not failure else "drifted" if runner else "undone"
             except Unsupported as error:
-                status, lines = "skipped", [str(error)]
+                status, failure, skip_reason = "skipped", None, str(error)
+            except Mismatch as error:
+                failure = error.failure
             except ChefError as error:
-                status, lines = "failed", [str(error)]
+                failure = Failure(_KINDS.get(type(error), "error"), str(error), self.lone_operator)
             except Exception:  # as from a user's own pass or op
-                status, lines = "failed", [traceback.format_exc().rstrip()]
-        if status != "skipped":
-            lines += dict.fromkeys(f"warning: {warning.message}" for warning in caught)
+                failure = Failure("error", traceback.format_exc().rstrip(), self.lone_operator)
+        commands = {}
         if status == "failed":
-            lines.append(f"repeat: {self.settings.command(self.path, name, runner.name if runner else None)}")
-        message = "\n".join(filter(None, lines))
-        return Result(name, check, status, message, time.perf_counter() - start, str(self.path))
+            commands["repeat"] = self.settings.command(self.path, name, runner.name if runner else None)
+        seconds = time.perf_counter() - start
+        return Result(name, check, status, failure, skip_reason, caught, commands, seconds, str(self.path))
 
-    def fixture(self, usual_arithmetic: str = "litert") -> Fixture:
+    def fixture(self, usual_arithmetic: str = "litert") -> FixtureData:
         arithmetic = self.settings.arithmetic or usual_arithmetic
         if arithmetic not in self.fixtures:
-            graphs = self.case.built.model.subgraphs
+            graphs = self.case.model.subgraphs
             has_state = any(t.is_variable or t.type.is_opaque for graph in graphs for t in graph.tensors)
             try:
                 fixture = self.case.fixture(_RUNS_WITH_STATE if has_state else 1, arithmetic=arithmetic)
@@ -92,41 +97,43 @@ class CaseChecker:
         may_skip = False
         try:
             self.case = self.build()
-            own_checks.require_round_trip(self.case.built.model)
-            test = self.case.test
+            if len(operators := list(self.case.model.operators())) == 1:
+                self.lone_operator = OperatorId(chef_of(operators[0]).name)
+            consistency.require_round_trip(self.case.model)
+            test = self.case.test_block
             may_skip = not (test and (test.outputs or test.HasField("optimize")))
             fixture = self.fixture()
         except Unsupported as error:
             self.goes_on = may_skip
             raise (error if may_skip else ChefError(str(error))) from None
         self.goes_on = True
-        own_checks.require_stated_outputs(self.case, fixture)
-        own_checks.require_float32_answers(self.case, fixture)
+        consistency.require_stated_outputs(self.case, fixture)
+        consistency.require_float32_answers(self.case, fixture)
 
-    def check_optimizer(self) -> Remark:
+    def check_optimizer(self) -> Failure | None:
         settings, fixture = self.settings, self.fixture()
-        wanted = self.case.test.optimize if self.case.test else messages.Optimization()
+        wanted = self.case.test_block.optimize if self.case.test_block else messages.Optimization()
         fixture = replace(fixture, tolerance=Tolerance(fixture.tolerance).overridden(settings.tolerance, 0).share)
-        if settings.optimizer:
-            self.optimized = optimizers.by_program(fixture, wanted, settings.optimizer, settings.timeout)
-        else:
+        if not settings.optimizer:
             self.optimized = optimizers.by_passes(fixture, wanted, settings.passes)
-        return ("undone", self.optimized.undone) if self.optimized.undone else None
+            return None
+        self.optimized = optimizers.by_program(fixture, wanted, settings.optimizer, settings.timeout)
+        return optimizers.undone(fixture.model, self.optimized, wanted)
 
     def on_backend(self, runner: Runner) -> Iterator[Result]:
         """The model as it was built, and then as it was optimized."""
-        plain = self.case.built.model
-        fused = self.optimized.model if self.optimized else plain
+        plain = self.case.model
+        fused = self.optimized or plain
         fits_no_file = any(operator.epilogue for operator in fused.operators())
 
-        def as_built() -> Remark:
+        def as_built() -> Failure | None:
             fixture = self.fixture(runner.traits().arithmetic)
             if fits_no_file:  # so our fused answer is held against the backend's unfused one
                 fixture = replace(fixture, samples=remade(fixture, model=fused).samples)
-            return self.hold(runner, fixture)
+            return self.check_backend(runner, fixture)
 
-        def as_optimized() -> Remark:
-            return self.hold(runner, replace(self.fixture(runner.traits().arithmetic), model=fused))
+        def as_optimized() -> Failure | None:
+            return self.check_backend(runner, replace(self.fixture(runner.traits().arithmetic), model=fused))
 
         yield self.attempt(runner.name, as_built, runner)
         if fused is not plain and not fits_no_file and differences(plain, fused):
@@ -140,25 +147,26 @@ class CaseChecker:
         except ChefError:
             return  # the whole model's result says why
 
-        def hold_layer(number: int) -> Remark:
-            return self.hold(runner, layers.fixture(number))
+        def check_layer(number: int) -> Failure | None:
+            return self.check_backend(runner, layers.fixture(number))
 
-        for number in layers.cuts if len(graph_of(whole).operators) > 1 else ():
+        graph = graph_of(whole)
+        for number in layers.cuts if len(graph.operators) > 1 else ():
             if self.settings.selects(name := layers.name(number)):
-                result = self.attempt(runner.name, partial(hold_layer, number), runner, name)
-                if result.status == "failed":
+                result = self.attempt(runner.name, partial(check_layer, number), runner, name)
+                if result.status == "failed" and result.failure:
                     extract = shlex.join(["chef", "extract", str(self.path), "--op", str(number), "-o", "layer.yaml"])
-                    result = result._replace(message=f"{result.message}\ncut it out: {extract}")
+                    failure = result.failure._replace(operator=result.failure.operator or OperatorId.of(graph, number))
+                    result = result._replace(failure=failure, commands=result.commands | {"cut it out": extract})
                 yield result
 
-    def hold(self, runner: Runner, fixture: Fixture) -> Remark:
+    def check_backend(self, runner: Runner, fixture: FixtureData) -> Failure | None:
         traits = runner.traits()
         shares = [traits.tolerance, self.case.stated_tolerance or 0]
         if any(_is_hybrid(operator) for operator in fixture.model.operators()):
             shares.append(traits.hybrid_tolerance)
         tolerance = Tolerance(max(shares), traits.steps).overridden(self.settings.tolerance, self.settings.steps)
-        drift = diagnosis.hold(runner, fixture, tolerance)
-        return ("drifted", drift) if drift else None
+        return diagnosis.check_backend(runner, fixture, tolerance)
 
 
 def _is_hybrid(operator: Operator) -> bool:

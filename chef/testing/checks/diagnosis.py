@@ -1,34 +1,39 @@
-"""Holds a backend against a fixture, and finds the operator at which it goes wrong."""
+"""Checks a backend against a fixture, and finds the operator at which it goes wrong."""
 
 from collections.abc import Sequence
 
 from chef.errors import ChefError
 from chef.model.types import Array
+from chef.numerics.comparison import Tolerance, compare
 from chef.testing.backends.runners import Runner
-from chef.testing.checks.comparison import Mismatch, Tolerance, difference, differences, operator_name
-from chef.testing.fixtures.fixture import Fixture, first_mismatches, graph_of, tensors_of
+from chef.testing.fixtures.data import FixtureData, graph_of, tensors_of
 from chef.testing.fixtures.layers import Layers
+from chef.testing.fixtures.mismatches import Mismatch, check_runs, first_to_diverge
+from chef.testing.results import Failure, OperatorId
 
 Runs = Sequence[Sequence[Array]]
 
 
-def hold(runner: Runner, fixture: Fixture, tolerance: Tolerance) -> str:
-    """Raises Mismatch for wrong values. Returns nothing, or how far rounding has made the outputs drift."""
+def check_backend(runner: Runner, fixture: FixtureData, tolerance: Tolerance) -> Failure | None:
+    """Raises Mismatch for wrong values. Returns None, or how far rounding has made the outputs drift."""
     runs = runner.run(fixture)
-    if not (lines := first_mismatches(fixture, runs, tolerance)):
-        return ""
-    if len(graph_of(fixture).operators) > 1:
-        try:
-            cause = _cause(runner, fixture, runs, tolerance)
-        except ChefError as error:
-            cause = f"chef cannot tell where it starts; with every result as an output: {error}"
-        if cause is None:
-            return "\n".join(["each operator is within the tolerance, and their roundings add up", *lines])
-        lines = [cause, *(line for line in lines if line not in cause)]
-    raise Mismatch("\n".join(lines))
+    if not (failure := check_runs(fixture, runs, tolerance)):
+        return None
+    if len(graph_of(fixture).operators) <= 1:
+        raise Mismatch(failure)
+    try:
+        traced = _with_cause(failure, runner, fixture, runs, tolerance)
+    except ChefError as error:
+        heading = f"chef cannot tell where it starts; with every result as an output: {error}"
+        raise Mismatch(failure, heading) from None
+    if traced:
+        raise Mismatch(traced)
+    return failure
 
 
-def _cause(runner: Runner, fixture: Fixture, runs: Runs, tolerance: Tolerance) -> str | None:
+def _with_cause(
+    failure: Failure, runner: Runner, fixture: FixtureData, runs: Runs, tolerance: Tolerance
+) -> Failure | None:
     """None if rounding explains it: each operator is right for the inputs that the backend itself gave it."""
     graph, outputs, layers = graph_of(fixture), tensors_of(fixture)[1].values(), Layers(fixture)
     exposed, tensors = layers.exposed()
@@ -37,21 +42,21 @@ def _cause(runner: Runner, fixture: Fixture, runs: Runs, tolerance: Tolerance) -
         raise ChefError("it gave another number of outputs")
     ours = layers.runs
     theirs = [{**own, **dict(zip(tensors, run))} for own, run in zip(ours, shown)]
-    diverging = (line for pair in zip(theirs, ours) for line in differences(graph, *pair, tolerance))
-    if not (first := next(diverging, None)):
-        return "with every result as an output it is right, which points at fusion or at reused memory"
-    cause = f"first to diverge: {first}"
+    diverging = (first_to_diverge(graph, *pair, tolerance, n) for n, pair in enumerate(zip(theirs, ours)))
+    if not (first := next(filter(None, diverging), None)):
+        return failure._replace(only_together=True)
+    failure = failure._replace(first=first).blaming(first)
     results = {tensor for operator in graph.operators for tensor in operator.outputs}
     try:
         layers = Layers(fixture, theirs)
         for number, cut in layers.cuts.items():
-            if first_mismatches(layers.fixture(number), [[run[t] for t in cut.outputs] for run in theirs], tolerance):
-                name = operator_name(graph, number)
-                return cause if first.startswith(name) else f"{cause}\nfirst to be wrong in itself: {name}"
+            gave = [[run[tensor] for tensor in cut.outputs] for run in theirs]
+            if alone := check_runs(layers.fixture(number), gave, tolerance):
+                return failure.blaming(alone.outputs[0]._replace(operator=OperatorId.of(graph, number)))
     except ChefError:  # the backend's values are no valid inputs
-        return cause
+        return failure
     for plain, trace, own in zip(runs, theirs, ours):
         for tensor, value in zip(outputs, plain):
-            if difference(value, (trace if tensor in results else own)[tensor], tensor, tolerance):
-                return f"{cause}\nno operator is wrong in itself, which points at fusion or at reused memory"
+            if compare(value, (trace if tensor in results else own)[tensor], tolerance, tensor):
+                return failure._replace(only_together=True)
     return None

@@ -5,28 +5,23 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from chef.errors import ChefError, Unsupported, suggest
+from chef.errors import ChefError, Unsupported, located, suggest
 from chef.formats.tflite.reader import read_model
 from chef.inspection.diff.differences import differences
 from chef.model.model import Model
+from chef.numerics.comparison import Tolerance
 from chef.ops import registry
 from chef.passes import pipeline
+from chef.passes.verification.verdict import other_ends, verify
 from chef.processes import programs
-from chef.runtime.interface import interface
-from chef.testing.checks.comparison import Mismatch, Tolerance
-from chef.testing.fixtures.fixture import Fixture, first_mismatches, remade
+from chef.testing.fixtures.data import FixtureData, remade
+from chef.testing.fixtures.mismatches import Mismatch, check_runs, wrong_tensor
+from chef.testing.results import Failure, OperatorId
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Optimization
-
-
-class Optimized(NamedTuple):
-    """A model that gives the right values."""
-
-    model: Model
-    undone: str = ""  # what an outside optimizer could have done too
 
 
 def optimizer_command(command: str) -> list[str]:
@@ -37,23 +32,22 @@ def optimizer_command(command: str) -> list[str]:
     return words
 
 
-def by_passes(fixture: Fixture, wanted: "Optimization", passes: Sequence[pipeline.Pass] | None) -> Optimized:
+def by_passes(fixture: FixtureData, wanted: "Optimization", passes: Sequence[pipeline.Pass] | None) -> Model:
     """`passes` stand in for those that the recipe names. Each rewrite is made: one that moves the results fails."""
     if passes is None and wanted.HasField("passes"):
         passes = list(wanted.passes.name)
     model = pipeline.optimize(fixture.model, passes, wanted.target, verified=False)[0]
     if wanted.target == "tflite":
-        model = _through_a_file(model)
+        model = replace(read_model(bytes(model)), folder=model.folder)
     _require_same_values(fixture, model)
-    if list(wanted.leaves.name) == ["unchanged"]:
-        if changes := differences(fixture.model, model):
-            raise Mismatch("\n".join(["the graph should stay as it is", *changes]))
-    elif wanted.HasField("leaves") and _op_types(model) != _leaves(wanted):
-        raise Mismatch(_left(model, wanted))
-    return Optimized(model)
+    if list(wanted.leaves.name) == ["unchanged"] and (changes := differences(fixture.model, model)):
+        raise Mismatch(Failure("leftovers", "\n".join(changes)), "the graph should stay as it is")
+    if failure := _leftovers(model, wanted):
+        raise Mismatch(failure)
+    return model
 
 
-def by_program(fixture: Fixture, wanted: "Optimization", command: str, timeout: float) -> Optimized:
+def by_program(fixture: FixtureData, wanted: "Optimization", command: str, timeout: float) -> Model:
     """Only the values must be right. It may also do more than chef does, or do it in another way."""
     if wanted.target != "tflite":
         raise Unsupported(f"the case is for the target {wanted.target}, whose models no .tflite can hold")
@@ -66,51 +60,47 @@ def by_program(fixture: Fixture, wanted: "Optimization", command: str, timeout: 
             raise ChefError("it wrote no model to {out}")
         model = read_model(Path(after).read_bytes())
     _require_same_values(fixture, model)
-    if not wanted.HasField("leaves") or list(wanted.leaves.name) == ["unchanged"]:
-        return Optimized(model)
-    left, leaves = _op_types(model), _leaves(wanted)
-    is_undone = left != leaves and (left.total() > leaves.total() or left == _op_types(fixture.model))
-    return Optimized(model, _left(model, wanted) if is_undone else "")
+    return model
 
 
-def _through_a_file(model: Model) -> Model:
-    return replace(read_model(bytes(model)), folder=model.folder)
+def undone(before: Model, after: Model, wanted: "Optimization") -> Failure | None:
+    """What an outside optimizer could have done too."""
+    left = _op_types(after)
+    return _leftovers(after, wanted) if left.total() > len(wanted.leaves.name) or left == _op_types(before) else None
 
 
-def _require_same_values(fixture: Fixture, model: Model) -> None:
+def _require_same_values(fixture: FixtureData, model: Model) -> None:
     """On the recipe's inputs, which are chosen to provoke faults, and then on seeded ones."""
-    old, new = interface(fixture.model), interface(model)
-    for side, was, now in ("inputs", old.inputs, new.inputs), ("outputs", old.outputs, new.outputs):
-        if list(was) != list(now):
-            raise Mismatch(f"the optimized model's {side} are {list(now)}, and were {list(was)}")
-    try:
+    if found := other_ends(fixture.model, model, [None]):
+        raise Mismatch(Failure("shape", f"in the optimized model, {found}"))
+    tolerance = Tolerance(fixture.tolerance)
+    with located("chef cannot run the optimized model"):
         answers = remade(fixture, model=model).samples
-    except ChefError as error:
-        raise Mismatch(f"chef cannot run the optimized model: {error}") from None
-    if lines := first_mismatches(fixture, [answer.outputs for answer in answers], Tolerance(fixture.tolerance)):
-        raise Mismatch("\n".join([f"the optimized model ({_listed(_op_types(model))}) gives other values", *lines]))
-    verdict = pipeline.verify(fixture.model, model, seed=fixture.seed, tolerance=fixture.tolerance)
-    if verdict.status == "different":
-        raise Mismatch(f"the optimized model differs on seeded inputs: {verdict.detail}")
+    if failure := check_runs(fixture, [answer.outputs for answer in answers], tolerance):
+        raise Mismatch(failure, f"the optimized model ({_listed(_op_types(model))}) gives other values")
+    with located("the optimized model differs on seeded inputs"):
+        found = verify(fixture.model, model, tolerance, fixture.seed)
+    if found:
+        failure = Failure("error", f"the optimized model differs on seeded inputs: {found}")
+        if found.tensor and found.difference:
+            graph = next(graph for graph in fixture.model.subgraphs if found.tensor in graph.tensors)
+            failure = failure.blaming(wrong_tensor(graph, found.tensor, found.difference))
+        raise Mismatch(failure)
 
 
 def _op_types(model: Model) -> Counter[str]:
     return Counter(registry.chef_of(operator).name for operator in model.operators())
 
 
-def _leaves(wanted: "Optimization") -> Counter[str]:
-    names = []
-    for name in wanted.leaves.name:
-        chef = registry.find(name)
-        names.append(chef.name if chef else name)
-    return Counter(names)
-
-
-def _left(model: Model, wanted: "Optimization") -> str:
+def _leftovers(model: Model, wanted: "Optimization") -> Failure | None:
     left = _op_types(model)
-    unknown = [name for name in _leaves(wanted) if name not in left and not registry.find(name)]
+    leaves = Counter(chef.name if (chef := registry.find(name)) else name for name in wanted.leaves.name)
+    if not wanted.HasField("leaves") or list(wanted.leaves.name) == ["unchanged"] or left == leaves:
+        return None
+    unknown = [name for name in leaves if name not in left and not registry.find(name)]
     advice = suggest(unknown[0], [*left, "unchanged"]) if unknown else ""
-    return f"it leaves {_listed(left)}, where {_listed(_leaves(wanted))} is expected{advice}"
+    reason = f"it leaves {_listed(left)}, where {_listed(leaves)} is expected{advice}"
+    return Failure("leftovers", reason, next(map(OperatorId, left - leaves), None))
 
 
 def _listed(types: Counter[str]) -> str:

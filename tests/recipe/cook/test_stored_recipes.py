@@ -11,8 +11,8 @@ from chef.model.tensor import Quantization
 from chef.ops.encodings import PRECISIONS
 from chef.recipe.suites import suite_folder
 from chef.testing.cases import build_case
-from chef.testing.checks.comparison import Mismatch
-from chef.testing.checks.own_checks import require_stated_outputs
+from chef.testing.checks.consistency import require_stated_outputs
+from chef.testing.fixtures.mismatches import Mismatch
 from tests import oracle
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import chef
+from chef.testing.reports.text import message_of
 from chef.testing.session import run_tests
 from chef.testing.settings import Settings
 from tests.testing.common import ACCUMULATOR, chain, cli, conv, int8, script, write
@@ -40,7 +41,7 @@ def test_litert_and_xnnpack():
     assert statuses(results, "numpy") == dict.fromkeys(RECIPES, "passed")
     assert statuses(results, "litert") == dict.fromkeys(RECIPES, "passed") | {"custom": "skipped"}
     assert statuses(results, "xnnpack") == dict.fromkeys(RECIPES, "passed") | {"custom": "skipped", "partly": "skipped"}
-    assert results["partly", "xnnpack"].message == "XNNPACK leaves MATRIX_DIAG to LiteRT's own kernels"
+    assert message_of(results["partly", "xnnpack"]) == "XNNPACK leaves MATRIX_DIAG to LiteRT's own kernels"
 
 
 def test_litert_is_handed_strings_and_no_small_floats():
@@ -74,8 +75,8 @@ def test_tflm():
     results = outcomes(RECIPES | {"wide": wide}, "tflm")
     assert [case for case, status in statuses(results, "tflm").items() if status != "skipped"] == ["conv", "state"]
     assert results["conv", "tflm"].status == results["state", "tflm"].status == "passed"
-    assert "MATRIX_DIAG" in results["partly", "tflm"].message
-    assert "INT64" in results["wide", "tflm"].message
+    assert "MATRIX_DIAG" in message_of(results["partly", "tflm"])
+    assert "INT64" in message_of(results["wide", "tflm"])
 
 
 @needs_tflm
@@ -100,16 +101,17 @@ def test_the_gpu_runs_what_it_can_take_whole():
     recipes = {"conv": conv(), "sine": chain("Sin", shape=[1, 4, 4, 4]), "partly": RECIPES["partly"]}
     results = outcomes(recipes, "gpu")
     assert statuses(results, "gpu") == {"conv": "passed", "sine": "passed", "partly": "skipped"}
-    assert "MATRIX_DIAG" in results["partly", "gpu"].message
+    assert "MATRIX_DIAG" in message_of(results["partly", "gpu"])
     # float16 holds a number near 8 to 1/256, which is within its own tolerance and beyond float32's.
-    message = outcomes({"sine": recipes["sine"]}, "gpu-fp16", tolerance=1e-4)["sine", "gpu-fp16"].message
-    assert 1e-4 < float(message.split("by up to ")[1].split()[0]) < 1e-2
+    assert (
+        1e-4 < outcomes({"sine": recipes["sine"]}, "gpu-fp16", tolerance=1e-4)["sine", "gpu-fp16"].failure.size < 1e-2
+    )
 
 
 def test_without_an_adapter_the_gpu_skips(monkeypatch):
     monkeypatch.setenv("VK_DRIVER_FILES", "no-driver.json")
     result = outcomes({"abs": chain("Abs")}, "gpu")["abs", "gpu"]
-    assert (result.status, result.message) == ("skipped", "WebGPU finds no GPU adapter")
+    assert (result.status, result.skip_reason) == ("skipped", "WebGPU finds no GPU adapter")
 
 
 PYTHON_BACKEND = """
@@ -171,11 +173,11 @@ def test_a_crash_or_a_hang_of_a_python_backend_is_one_failed_case(installed):
     results = outcomes({op: chain(op) for op in ops}, "faulty", "lost", timeout=1.5)
     expected = dict.fromkeys(ops, "failed") | {"Abs": "passed", "Exp": "skipped", "Neg": "passed"}
     assert statuses(results, "faulty") == expected
-    assert "KeyError: 'key'" in results["Ceil", "faulty"].message
-    assert "0 runs for 1 sample" in results["Round", "faulty"].message
-    assert results["Sin", "faulty"].message.startswith("it crashed: Abort")
-    assert "| at SIN" in results["Sin", "faulty"].message
-    assert "no answer within 1.5 s" in results["Cos", "faulty"].message
+    assert "KeyError: 'key'" in message_of(results["Ceil", "faulty"])
+    assert "0 runs for 1 sample" in message_of(results["Round", "faulty"])
+    assert message_of(results["Sin", "faulty"]).startswith("it crashed: Abort")
+    assert "| at SIN" in message_of(results["Sin", "faulty"])
+    assert "no answer within 1.5 s" in message_of(results["Cos", "faulty"])
     assert len(set(Path("processes").read_text().splitlines())) == 3
     assert statuses(results, "lost") == dict.fromkeys(ops, "failed")
 
@@ -192,7 +194,7 @@ def test_a_python_backend_is_told_the_form_of_its_answer(installed):
     script("faulty.py", code)
     results = outcomes({op: chain(op) for op in ("Abs", "Neg", "Sin")}, "faulty")
     for op, found in ("Abs", "NoneType"), ("Neg", "dict"), ("Sin", "ndarray"):
-        assert f"for each sample, and gave {found} in place of a list" in results[op, "faulty"].message
+        assert f"for each sample, and gave {found} in place of a list" in message_of(results[op, "faulty"])
 
 
 def test_a_failure_says_where_it_starts(installed):
@@ -201,9 +203,9 @@ def test_a_failure_says_where_it_starts(installed):
     recipes = {"wrong": chain("Abs", "Tanh", "Neg"), "fused": chain("Neg", "ReLU"), "amplified": amplified}
     results = outcomes(recipes, "faulty")
     assert statuses(results, "faulty") == {"wrong": "failed", "fused": "failed", "amplified": "drifted"}
-    assert results["wrong", "faulty"].message.startswith('first to diverge: operator 1 (Tanh), result "t1"')
-    assert "points at fusion" in results["fused", "faulty"].message
-    assert "by up to 8 steps" in results["amplified", "faulty"].message
+    assert message_of(results["wrong", "faulty"]).startswith('first to diverge: operator 1 (Tanh), result "t1"')
+    assert "points at fusion" in message_of(results["fused", "faulty"])
+    assert "by up to 8 steps" in message_of(results["amplified", "faulty"])
 
 
 NEGATE = """

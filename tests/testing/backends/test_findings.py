@@ -7,11 +7,12 @@ from importlib.util import find_spec
 import pytest
 
 import chef
+from chef.numerics.comparison import Tolerance
 from chef.recipe.suites import suite_folder
 from chef.testing.backends import builtin, silent_gaps
 from chef.testing.backends.runners import Worker, runner_for
 from chef.testing.checks import diagnosis
-from chef.testing.checks.comparison import Mismatch, Tolerance
+from chef.testing.fixtures.mismatches import Mismatch
 
 pytestmark = pytest.mark.filterwarnings("ignore::chef.ChefWarning")
 needs_tflm = pytest.mark.skipif(not find_spec("tflite_micro"), reason="needs TFLM")
@@ -58,7 +59,7 @@ def test_each_form_that_is_skipped_without_a_run_would_go_wrong(name, unguarded,
             with pytest.raises(chef.Unsupported, match="has no working kernel"):
                 usual.run(fixture)
             with pytest.raises(chef.ChefError) as caught:
-                diagnosis.hold(bare, fixture, Tolerance())
+                diagnosis.check_backend(bare, fixture, Tolerance())
             assert caught.match("differ|failed to invoke|crashed")
             assert not isinstance(caught.value, chef.Unsupported), case
 
@@ -119,6 +120,6 @@ def gpu():
 )
 def test_the_gpu_is_wrong_on_one_form_and_right_on_its_neighbour(gpu, wrong, right):
     tolerance = Tolerance(builtin.GPU.hybrid_tolerance, builtin.GPU.steps)
-    diagnosis.hold(gpu, chef.fixture(right), tolerance)
+    diagnosis.check_backend(gpu, chef.fixture(right), tolerance)
     with pytest.raises(Mismatch):
-        diagnosis.hold(gpu, chef.fixture(wrong), tolerance)
+        diagnosis.check_backend(gpu, chef.fixture(wrong), tolerance)

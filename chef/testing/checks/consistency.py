@@ -9,30 +9,33 @@ from pathlib import Path
 import numpy as np
 
 from chef.formats.tflite.reader import read_model
-from chef.inspection.diff.differences import differences as model_differences
+from chef.inspection.diff.differences import differences
 from chef.model.model import Model
 from chef.model.types import FLOAT16
+from chef.numerics.comparison import Tolerance
 from chef.recipe.cases import read_case
 from chef.recipe.recover.recovery import recover_recipe
 from chef.runtime.interface import interface
 from chef.testing.cases import BuiltCase
-from chef.testing.checks.comparison import Mismatch, Tolerance, differences
-from chef.testing.fixtures.fixture import Fixture, first_mismatches, graph_of, remade, tensors_of, traces
+from chef.testing.fixtures.data import FixtureData, answered, graph_of, tensors_of, traces
+from chef.testing.fixtures.mismatches import Mismatch, check_runs, failure_of, first_to_diverge
+from chef.testing.results import Failure
 
 # How near a model must come to real numbers, as shares of the largest one.
 _FLOAT16_SHARE = 1e-2
 _COARSE_SHARE = 5e-2
+_ROUND_TRIP = "the round trip through a .tflite and a recipe changes the model"
 
 
 def require_round_trip(model: Model) -> None:
     """Through a .tflite and through a recovered recipe, back to the same model."""
     with tempfile.TemporaryDirectory(prefix="chef-") as folder, warnings.catch_warnings(action="ignore"):
         recover_recipe(read_model(bytes(model))).save(path := Path(folder, "recovered.yaml"))
-        if changes := model_differences(model, read_case(path).build(), strict=True):
-            raise Mismatch("\n".join(["the round trip through a .tflite and a recipe changes the model", *changes]))
+        if changes := differences(model, read_case(path).build(), strict=True):
+            raise Mismatch(Failure("round-trip", "\n".join(changes)), _ROUND_TRIP)
 
 
-def require_stated_outputs(case: BuiltCase, fixture: Fixture) -> None:
+def require_stated_outputs(case: BuiltCase, fixture: FixtureData) -> None:
     """Under a `precision` they are real numbers, which the float32 form must give and the model come near.
 
     Those that are given as stored values were rounded, so every form need only come near, and may be a step further.
@@ -43,7 +46,7 @@ def require_stated_outputs(case: BuiltCase, fixture: Fixture) -> None:
         exact = case._replace(built=wide)
         require_stated_outputs(exact, exact.fixture())
     values = traces(fixture)[0]
-    lines: list[str] = []
+    wrong = []
     for tensor, expected in stated.items():
         form = test.stored_as(tensor)
         share = max(fixture.tolerance, _COARSE_SHARE if wide or form else 0)
@@ -52,12 +55,12 @@ def require_stated_outputs(case: BuiltCase, fixture: Fixture) -> None:
         if form and reach:
             share += form.scale / (reach * (tensor.scale or 1))
         tolerance = Tolerance(share, math.ceil(share * reach))
-        lines += differences(graph_of(fixture), {tensor: values[tensor]}, stated, tolerance)
-    if lines:
-        raise Mismatch("\n".join(["the outputs are not those of the test block", *lines]))
+        wrong.append(first_to_diverge(graph_of(fixture), {tensor: values[tensor]}, stated, tolerance, 0))
+    if failure := failure_of([*filter(None, wrong)]):
+        raise Mismatch(failure, "the outputs are not those of the test block")
 
 
-def require_float32_answers(case: BuiltCase, fixture: Fixture) -> None:
+def require_float32_answers(case: BuiltCase, fixture: FixtureData) -> None:
     """For an all-float16 model, which LiteRT mostly refuses: on the same inputs, it follows its float32 form."""
     inputs, outputs, _ = tensors_of(fixture)
     if not (wide := case.built.in_float32) or all(t.type != FLOAT16 for t in (*inputs.values(), *outputs.values())):
@@ -67,8 +70,8 @@ def require_float32_answers(case: BuiltCase, fixture: Fixture) -> None:
     with np.errstate(over="ignore"):
         narrowed = [
             sample._replace(outputs={name: y.astype(outputs[name].type.dtype) for name, y in sample.outputs.items()})
-            for sample in remade(fixture, model=wide.model, given=given).samples
+            for sample in answered(replace(fixture, model=wide.model), given).samples
         ]
     tolerance = Tolerance(max(fixture.tolerance, _FLOAT16_SHARE))
-    if lines := first_mismatches(replace(fixture, samples=narrowed), [s.outputs for s in fixture.samples], tolerance):
-        raise Mismatch("\n".join(["the outputs are not those of the float32 form", *lines]))
+    if failure := check_runs(replace(fixture, samples=narrowed), [s.outputs for s in fixture.samples], tolerance):
+        raise Mismatch(failure, "the outputs are not those of the float32 form")

@@ -1,0 +1,65 @@
+"""What came of each check, as records. They pass between processes, and `reports` words them."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from chef.model.graph import Subgraph
+from chef.model.types import Shape, TensorType
+from chef.numerics.comparison import Difference, OtherForm
+from chef.ops.registry import chef_of
+from chef.processes.outcomes import WarningRecord
+
+# Two statuses are no failures, and counted apart. "drifted": a backend's outputs are beyond the tolerance, and each
+# of its operators is within it. "undone": an outside optimizer kept the values right, and left a rewrite undone.
+Status = Literal["passed", "failed", "skipped", "drifted", "undone"]
+FailureKind = Literal["values", "shape", "crash", "timeout", "error", "round-trip", "leftovers"]  # see docs/testing.md
+
+
+class OperatorId(NamedTuple):
+    type: str
+    number: int | None = None
+
+    @staticmethod
+    def of(graph: Subgraph, number: int) -> "OperatorId":
+        """A lone operator has no number, which for a layer would not be the one in its model."""
+        return OperatorId(chef_of(graph.operators[number]).name, number if len(graph.operators) > 1 else None)
+
+
+class WrongTensor(NamedTuple):
+    name: str
+    type: TensorType
+    shape: Shape
+    operator: OperatorId | None  # that gives it
+    difference: Difference
+    sample: int
+
+
+class Failure(NamedTuple):
+    """`operator`, `tensor` and `size` tell of the cause, as far as it is known."""
+
+    kind: FailureKind
+    reason: str = ""  # what no other field holds, such as an error's text
+    operator: OperatorId | None = None
+    tensor: str | None = None
+    size: float | None = None  # of the largest error; in steps, if the tensor is quantized
+    outputs: Sequence[WrongTensor] = ()
+    first: WrongTensor | None = None  # to diverge
+    only_together: bool = False  # no operator is wrong in itself
+
+    def blaming(self, wrong: WrongTensor) -> "Failure":
+        cause = self._replace(operator=wrong.operator, tensor=wrong.name)
+        if isinstance(wrong.difference, OtherForm):
+            return cause._replace(kind="shape", size=None)
+        return cause._replace(kind="values", size=wrong.difference.error)
+
+
+class Result(NamedTuple):
+    case: str
+    check: str  # "chef", "optimize" or a backend's name
+    status: Status
+    failure: Failure | None  # also of what has drifted or is undone
+    skip_reason: str
+    warnings: Sequence[WarningRecord]
+    commands: dict[str, str]  # that take a failure further, by what they do
+    seconds: float
+    file: str
