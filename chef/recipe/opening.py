@@ -33,9 +33,10 @@ def open_model(
         return source
     if names_recipe(source):
         return cook(read_case(source, params, data_root).recipe, seed=seed)
-    model = source if isinstance(source, Model) else read_model(cast(PathLike | Bytes, source))
     if params:
-        raise ChefError(f'{model.file or "model"}: a model has no matrix, and so no parameter "{next(iter(params))}"')
+        place = f"{source}: " if isinstance(source, str | os.PathLike) else ""
+        raise ChefError(f'{place}a model has no matrix, and so no parameter "{next(iter(params))}"')
+    model = source if isinstance(source, Model) else read_model(cast(PathLike | Bytes, source))
     return BuiltModel(model, seed or 0, None)
 
 

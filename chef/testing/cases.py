@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,16 +11,20 @@ from chef.errors import ChefError
 from chef.files import PathLike
 from chef.model.model import Model
 from chef.numerics.comparison import Tolerance
-from chef.recipe.cases import Case, Params, read_case, read_cases
+from chef.recipe.cases import Params, read_case, read_cases, typed_params
 from chef.recipe.cook.builder import BuiltModel, cook
 from chef.recipe.opening import ModelLike, given_inputs, names_recipe, open_model
-from chef.recipe.syntax.suffixes import recipes_in
+from chef.recipe.syntax.suffixes import is_recipe, recipes_in
 from chef.runtime.interface import Inputs
 from chef.testing.fixtures.data import answered
 from chef.testing.fixtures.fixture import Fixture
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Test
+
+
+Assignments = tuple[tuple[str, str], ...]  # as typed after --set
+Builder = Callable[[int | None], "BuiltCase"]  # takes a seed, or None for the recipe's own
 
 
 class BuiltCase(NamedTuple):
@@ -48,28 +52,25 @@ class BuiltCase(NamedTuple):
         return answered(empty, given, intermediates)
 
 
-Builder = Callable[[int | None], BuiltCase]  # takes a seed, or None for the recipe's own
-
-
-def builders(source: ModelLike, params: Params | None = None, data_root: PathLike | None = None) -> dict[str, Builder]:
-    """For each case, by its id. Nothing is built yet."""
-    if names_recipe(source):
-        return {case.id: partial(_cooked, case) for case in read_cases(source, params, data_root)}
-    name = Path(source).stem if isinstance(source, str | os.PathLike) else "model"
-    return {name: lambda seed: BuiltCase(name, open_model(source, params, seed))}
-
-
-def build_case(source: ModelLike, params: Params | None, seed: int | None) -> BuiltCase:
+def build_case(source: ModelLike, params: Params | None = None, seed: int | None = None) -> BuiltCase:
     """The one case that `params` leaves."""
     if names_recipe(source):
-        return _cooked(read_case(source, params), seed)
-    [build] = builders(source, params).values()
-    return build(seed)
+        recipe = (case := read_case(source, params)).recipe
+        return BuiltCase(case.id, cook(recipe, seed=seed), recipe.message.test)
+    name = Path(source).stem if isinstance(source, str | os.PathLike) else "model"
+    return BuiltCase(name, open_model(source, params, seed))
 
 
-def _cooked(case: Case, seed: int | None) -> BuiltCase:
-    recipe = case.recipe
-    return BuiltCase(case.id, cook(recipe, seed=seed), recipe.message.test)
+def builders(path: Path, params: Params | None, data_root: Path | None = None) -> dict[str, Builder]:
+    """For each case of a file, by its id. Nothing is built yet."""
+    if is_recipe(path):
+        return {case.id: partial(build_case, case, None) for case in read_cases(path, params, data_root)}
+    return {path.stem: partial(build_case, path, params)}
+
+
+@lru_cache(maxsize=1)  # the cases of one file follow each other; a command clears this as it starts
+def typed_builders(path: Path, assignments: Assignments, data_root: Path | None) -> dict[str, Builder]:
+    return builders(path, typed_params(assignments), data_root)
 
 
 def files_in(paths: Iterable[PathLike]) -> list[Path]:

@@ -2,17 +2,16 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import chain, starmap
 from pathlib import Path
 
 from chef.errors import ChefError
 from chef.numerics.comparison import Tolerance
 from chef.processes.pool import spread
-from chef.recipe.cases import typed_params
 from chef.recipe.syntax.suffixes import is_recipe
 from chef.testing.backends.runners import runner_for
-from chef.testing.cases import builders
+from chef.testing.cases import typed_builders
 from chef.testing.checks.checker import CaseChecker
 from chef.testing.checks.optimizers import optimizer_command
 from chef.testing.results import Result
@@ -44,9 +43,8 @@ class Session:
             optimizer_command(settings.optimizer)
         self.settings = settings
         self.runners = [runner_for(name, settings.timeout) for name in dict.fromkeys(settings.backends)]
-        self.builders = lru_cache(1)(
-            lambda path: builders(path, typed_params(settings.assignments), settings.data_root)
-        )
+        typed_builders.cache_clear()
+        self.builders = partial(typed_builders, assignments=settings.assignments, data_root=settings.data_root)
 
     def selected(self, path: Path) -> list[str]:
         """The ids of a file's cases. A model is always among them, since one of its layers may be selected."""

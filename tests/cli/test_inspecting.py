@@ -153,3 +153,22 @@ def test_extract_explains_numbers():
     for op in "12", slice(1, 2), 1.5:
         with pytest.raises(chef.ChefError, match="goes by its number"):
             chef.extract("m.tflite", op=op)
+
+
+def test_python_extracts_a_recipe_with_the_values_that_reach_it():
+    whole = chain([("MUL", 3), "NEG", ("ADD", 1)])
+    np.save("x.npy", x := np.float32([1, -2]))
+    for run_on in [x], {"x": x}, {"x": Path("x.npy")}:
+        assert chef.run(chef.extract(whole, op=2, recipe=True, run_on=run_on))["y"].tolist() == [-2, 7]
+    with pytest.raises(chef.ChefError, match="for a recipe of the first graph"):
+        chef.extract(whole, op=2, run_on=[x])
+
+
+@pytest.mark.parametrize("weights", ["keep", "random"])
+def test_python_extracts_what_the_command_writes(weights):
+    recipe = chef.extract("m.tflite", op=range(1, 3), weights=weights, recipe=True, brief=True, seed=4)
+    assert str(recipe) == run(f"extract m.tflite --op 1-2 --weights {weights} --brief --seed 4 -o -")
+    run(f"extract m.tflite --op 1-2 --weights {weights} -o part.tflite")
+    model = chef.extract("m.tflite", op=range(1, 3), weights=weights)
+    assert bytes(model) == Path("part.tflite").read_bytes()
+    assert (b"first" in bytes(model)) == ("first" in str(recipe)) == (weights == "keep")

@@ -27,17 +27,13 @@ _MOST_SAMPLES = 8  # while state builds up, or a branch is still to be reached
 _FULL_TENSORS = 2  # all tensors of a model that is run may come to this many times the limit for one
 
 
-class Values(NamedTuple):
-    outputs: dict[str, Array]  # those that can be computed
-    watched: dict[Tensor, Array]  # the last value of each
-
-
 class Run(NamedTuple):
     signature: str | None
     inputs: dict[str, Array]
     is_fresh: bool  # it starts without state
     is_test: bool
-    values: Values
+    outputs: dict[str, Array]  # those that can be computed
+    watched: dict[Tensor, Array]  # the last value of each
 
 
 class Replayer:
@@ -49,7 +45,7 @@ class Replayer:
         self.computed: set[Tensor] = set()  # in the runs that ended
         self._watched = set(watched)
 
-    def run(self, signature: str | None, inputs: Mapping[str, Array], is_fresh: bool) -> Values:
+    def run(self, signature: str | None, inputs: dict[str, Array], is_fresh: bool, is_test: bool) -> Run:
         ends = interface(self.part.whole, signature)
         graph = self.part.model.subgraphs[ends.graph]
         values: dict[Tensor | None, Array] = {tensor: inputs[name] for name, tensor in ends.inputs.items()}
@@ -71,7 +67,7 @@ class Replayer:
             self.machine.observer = None
         self.computed |= computed
         outputs = {name: values[t] for name, t in ends.outputs.items() if t in values and not t.type.is_opaque}
-        return Values(outputs, watched)
+        return Run(signature, inputs, is_fresh, is_test, outputs, watched)
 
 
 class Baseline:
@@ -141,7 +137,7 @@ class Baseline:
             self._is_fresh = True  # half a run's state cannot be had again
 
     def _add(self, replayer: Replayer, key: str | None, inputs: dict[str, Array], is_test: bool) -> None:
-        self.runs.append(Run(key, inputs, self._is_fresh, is_test, replayer.run(key, inputs, self._is_fresh)))
+        self.runs.append(replayer.run(key, inputs, self._is_fresh, is_test))
         self._is_fresh = False
 
     def _vary_sizes(self, replayer: Replayer) -> None:
@@ -190,8 +186,8 @@ class Baseline:
     def _compared_values(self) -> Iterator[tuple[Tensor, Array]]:
         for run in self.runs:
             outputs = interface(self.model, run.signature).outputs
-            yield from ((outputs[name], value) for name, value in run.values.outputs.items())
-            yield from ((t, run.values.watched[t]) for t in self.handed_on if t in run.values.watched)
+            yield from ((outputs[name], value) for name, value in run.outputs.items())
+            yield from ((t, run.watched[t]) for t in self.handed_on if t in run.watched)
 
     def _computed_operands(self, operators: Iterable[Operator]) -> list[Tensor]:
         operands = dict.fromkeys(tensor for operator in operators for tensor in operator.inputs)

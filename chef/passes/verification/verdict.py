@@ -33,7 +33,10 @@ def verify(before: Model, after: Model, tolerance: Tolerance, seed: int = 0) -> 
     """For models that may have only their inputs and outputs in common. Runs the first graph and each signature."""
     baseline = Baseline(before, [None, *(signature.key for signature in before.signatures)], seed)
     keys = dict.fromkeys(run.signature for run in baseline.runs)
-    return other_ends(before, after, keys) or (replay(baseline, after, tolerance, {}) if keys else None)
+    try:
+        return other_ends(before, after, keys) or (replay(baseline, after, tolerance, {}) if keys else None)
+    except ChefError as error:
+        return Disagreement(f"only the original runs: {error}")
 
 
 def other_ends(before: Model, after: Model, keys: Iterable[str | None]) -> Disagreement | None:
@@ -57,19 +60,19 @@ def replay(
         replayer = Replayer(RunnablePart(model, baseline.is_wary), baseline.seed, twins.values())
         for run in baseline.runs:
             try:
-                values = replayer.run(run.signature, run.inputs, run.is_fresh)
+                again = replayer.run(run.signature, run.inputs, run.is_fresh, run.is_test)
             except ChefError as error:
                 return Disagreement(f"only the original runs: {error}")
             outputs = interface(baseline.model, run.signature).outputs
             of_signature = f" of signature {run.signature}" if run.signature else ""
             pairs = [
-                (f'output "{name}"{of_signature}', outputs[name], values.outputs.get(name), expected, tolerance)
-                for name, expected in run.values.outputs.items()
+                (f'output "{name}"{of_signature}', outputs[name], again.outputs.get(name), expected, tolerance)
+                for name, expected in run.outputs.items()
             ]
             capped = tolerance._replace(ceiling=_HANDED_ON_CEILING)
             pairs += [
-                (f'"{tensor.name}"', tensor, values.watched.get(twins[tensor]), expected, capped)
-                for tensor, expected in run.values.watched.items()
+                (f'"{tensor.name}"', tensor, again.watched.get(twins[tensor]), expected, capped)
+                for tensor, expected in run.watched.items()
                 if tensor in twins
             ]
             for what, tensor, actual, expected, allowed in pairs:

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from chef import files
 from chef.errors import ChefError, Invalid, count, suggest
@@ -20,7 +20,7 @@ from chef.model.types import STRING, Array
 from chef.processes import programs
 from chef.processes.outcomes import Crash, Timeout
 from chef.testing.backends.base import Backend
-from chef.testing.fixtures import export
+from chef.testing.fixtures import folders
 from chef.testing.fixtures.data import FixtureData, tensors_of
 
 ENTRY_POINTS = "chef.backends"
@@ -36,23 +36,15 @@ _BUILTIN = {
 _START_SECONDS = 120.0
 
 
-class Traits(NamedTuple):
-    """As in Backend."""
-
-    arithmetic: str = Backend.arithmetic
-    tolerance: float = Backend.tolerance
-    hybrid_tolerance: float = Backend.hybrid_tolerance
-    steps: int = Backend.steps
-
-
 class Runner(ABC):
     """Its methods raise Unsupported for a skip, and any other ChefError for a failure."""
 
     def __init__(self, name: str, timeout: float) -> None:
         self.name, self.timeout = name, timeout
 
-    def traits(self) -> Traits:
-        return Traits()
+    def traits(self) -> type[Backend]:
+        """A class that has the backend's arithmetic and tolerances."""
+        return Backend
 
     @abstractmethod
     def run(self, fixture: FixtureData) -> list[list[Array]]:
@@ -86,10 +78,10 @@ class Worker(Runner):
         super().__init__(name, timeout)
         self._target = target
         self._process: programs.Child | None = None
-        self._traits = Traits()
+        self._traits = super().traits()
         self._start_error: ChefError | None = None
 
-    def traits(self) -> Traits:
+    def traits(self) -> type[Backend]:
         if self._process is None and self._start_error is None:
             try:
                 self._start()
@@ -116,7 +108,7 @@ class Worker(Runner):
             stderr=self._log,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
-        self._traits = Traits(*self._ask(b"", max(self.timeout, _START_SECONDS)))
+        self._traits = type("Traits", (Backend,), self._ask(b"", max(self.timeout, _START_SECONDS)))
 
     def _ask(self, request: bytes, timeout: float) -> Any:
         process: Any = self._process
@@ -164,13 +156,13 @@ class Program(Runner):
 
     def run(self, fixture: FixtureData) -> list[list[Array]]:
         with tempfile.TemporaryDirectory(prefix="chef-") as folder:
-            model, inputs, outputs = (Path(folder, name) for name in (export.MODEL, "inputs", "outputs"))
+            model, inputs, outputs = (Path(folder, name) for name in (folders.MODEL, "inputs", "outputs"))
             fixture.model.save(model)
-            given = {inputs / name: [pack(value, t.type)] for name, value, t in export.stored(fixture, 0, "raw")}
-            files.write_together(given | {inputs / export.MANIFEST: [export.manifest(fixture, "raw")]})
+            given = {inputs / name: [pack(value, t.type)] for name, value, t in folders.stored(fixture, 0, "raw")}
+            files.write_together(given | {inputs / folders.MANIFEST: [folders.manifest(fixture, "raw")]})
             outputs.mkdir()
             programs.run_program([*self._words, str(model), str(inputs), str(outputs)], self.timeout)
-            read = (_read_output(outputs / name, value, t) for name, value, t in export.stored(fixture, 1, "raw"))
+            read = (_read_output(outputs / name, value, t) for name, value, t in folders.stored(fixture, 1, "raw"))
             return [[next(read) for _ in tensors_of(fixture)[1]] for _ in fixture.samples]
 
 

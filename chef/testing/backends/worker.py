@@ -40,10 +40,10 @@ def serve(target: str) -> None:
 
     backend: Any = None
 
-    def start() -> tuple[str, float, float, int]:
+    def start() -> dict[str, Any]:
         nonlocal backend
         backend = pkgutil.resolve_name(target)()
-        return backend.arithmetic, backend.tolerance, backend.hybrid_tolerance, backend.steps
+        return {name: getattr(backend, name) for name in ("arithmetic", "tolerance", "hybrid_tolerance", "steps")}
 
     answer(start)
     while requests.peek(1):

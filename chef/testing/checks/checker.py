@@ -126,18 +126,15 @@ class CaseChecker:
         fused = self.optimized or plain
         fits_no_file = any(operator.epilogue for operator in fused.operators())
 
-        def as_built() -> Failure | None:
-            fixture = self.fixture(runner.traits().arithmetic)
+        def check(model: Model) -> Failure | None:
+            fixture = replace(self.fixture(runner.traits().arithmetic), model=model)
             if fits_no_file:  # so our fused answer is held against the backend's unfused one
                 fixture = replace(fixture, samples=remade(fixture, model=fused).samples)
             return self.check_backend(runner, fixture)
 
-        def as_optimized() -> Failure | None:
-            return self.check_backend(runner, replace(self.fixture(runner.traits().arithmetic), model=fused))
-
-        yield self.attempt(runner.name, as_built, runner)
+        yield self.attempt(runner.name, partial(check, plain), runner)
         if fused is not plain and not fits_no_file and differences(plain, fused):
-            yield self.attempt(f"{runner.name}, optimized", as_optimized, runner)
+            yield self.attempt(f"{runner.name}, optimized", partial(check, fused), runner)
 
     def layers_on(self, runner: Runner) -> Iterator[Result]:
         try:

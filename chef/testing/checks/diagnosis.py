@@ -48,10 +48,11 @@ def _with_cause(
     failure = failure._replace(first=first).blaming(first)
     results = {tensor for operator in graph.operators for tensor in operator.outputs}
     try:
-        layers = Layers(fixture, theirs)
-        for number, cut in layers.cuts.items():
-            gave = [[run[tensor] for tensor in cut.outputs] for run in theirs]
-            if alone := check_runs(layers.fixture(number), gave, tolerance):
+        fed_by_backend = Layers(fixture, theirs)
+        for number in layers.cuts:
+            if alone := _check_layer(fed_by_backend, number, tolerance):
+                if _check_layer(layers, number, tolerance):  # even chef's own: it reads state that its layer lacks
+                    return failure
                 return failure.blaming(alone.outputs[0]._replace(operator=OperatorId.of(graph, number)))
     except ChefError:  # the backend's values are no valid inputs
         return failure
@@ -60,3 +61,9 @@ def _with_cause(
             if compare(value, (trace if tensor in results else own)[tensor], tolerance, tensor):
                 return failure._replace(only_together=True)
     return None
+
+
+def _check_layer(layers: Layers, number: int, tolerance: Tolerance) -> Failure | None:
+    """Whether an operator's results in the whole model are those that it gives alone."""
+    results = [[run[tensor] for tensor in layers.cuts[number].outputs] for run in layers.runs]
+    return check_runs(layers.fixture(number), results, tolerance)

@@ -78,9 +78,7 @@ def _require_same_values(fixture: FixtureData, model: Model) -> None:
         answers = remade(fixture, model=model).samples
     if failure := check_runs(fixture, [answer.outputs for answer in answers], tolerance):
         raise Mismatch(failure, f"the optimized model ({_listed(_op_types(model))}) gives other values")
-    with located("the optimized model differs on seeded inputs"):
-        found = verify(fixture.model, model, tolerance, fixture.seed)
-    if found:
+    if found := verify(fixture.model, model, tolerance, fixture.seed):
         failure = Failure("error", f"the optimized model differs on seeded inputs: {found}")
         if found.tensor and found.difference:
             graph = next(graph for graph in fixture.model.subgraphs if found.tensor in graph.tensors)
