@@ -186,7 +186,7 @@ def extract(  # type: ignore[misc]  # the overloads only tell the result's type
     whole = open_model(model, seed=seed)
     cutter = Cutter(whole.model, graph)
     has_real_inputs = recipe and weights == "keep" and cutter.number == 0
-    if run_on and not has_real_inputs:
+    if run_on is not None and not has_real_inputs:
         raise ChefError("inputs of the whole model are for a recipe of the first graph that keeps its weights")
     part = cutter.model_of(cut := cutter.choose(inputs, outputs, op))
     if weights == "random":

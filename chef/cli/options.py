@@ -53,11 +53,9 @@ data_root = click.option(
     metavar="DIR",
     help="Let a recipe name files anywhere below DIR, not only in its own folder.",
 )
-arithmetic = click.option(
-    "--arithmetic",
-    type=click.Choice(["litert", "tflm"], case_sensitive=False),
-    default="litert",
-    help="Round as LiteRT's reference kernels do (default), or as TensorFlow Lite Micro.",
+arithmetic_option = partial(click.option, "--arithmetic", type=click.Choice(["litert", "tflm"], case_sensitive=False))
+arithmetic = arithmetic_option(
+    default="litert", help="Round as LiteRT's reference kernels do (default), or as TensorFlow Lite Micro."
 )
 inputs = click.option(
     "--input",

@@ -24,11 +24,7 @@ from chef.cli import options
 @click.option(
     "-k", "select", metavar="TEXT", default="", help="Only the cases whose ids have TEXT. Takes and, or, not."
 )
-@click.option(
-    "--arithmetic",
-    type=click.Choice(["litert", "tflm"], case_sensitive=False),
-    help="Whose answers to expect. Default: TFLM's from the backend tflm, else LiteRT's.",
-)
+@options.arithmetic_option(help="Whose answers to expect. Default: TFLM's from the backend tflm, else LiteRT's.")
 @click.option(
     "--tolerance",
     type=click.FloatRange(0),

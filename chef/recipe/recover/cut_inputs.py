@@ -19,7 +19,7 @@ def add_real_inputs(recipe: Recipe, whole: BuiltModel, cut: Cut, given: Inputs |
     try:
         values = _reaching(whole, cut, given)
     except ChefError as error:
-        if given:
+        if given is not None:
             raise
         warn(f"the recipe gets seeded inputs, and not those that reach the cut in the whole model: {error}", "left-out")
         return
