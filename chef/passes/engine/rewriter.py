@@ -31,10 +31,10 @@ class Note(NamedTuple):
     name: str
     graph: str
     text: str
+    operator: str = ""  # that it left
 
     def __str__(self) -> str:
-        place = f'graph "{self.graph}": ' if self.graph else ""
-        return f"{self.name}: {place}{self.text}"
+        return ": ".join(filter(None, (self.name, self.graph and f'graph "{self.graph}"', self.operator, self.text)))
 
 
 @dataclass
@@ -110,7 +110,7 @@ class _GraphRewriter:
             if problem := self.facts.problems.get(operator):
                 self.declined["all passes", operator] = problem
         self.report.declined += [
-            Note(name, self.name, f"{label(operator)}: {reason}") for (name, operator), reason in self.declined.items()
+            Note(name, self.name, reason, label(operator)) for (name, operator), reason in self.declined.items()
         ]
 
     def _sweep(self, transforms: Sequence[NodeTransform]) -> None:

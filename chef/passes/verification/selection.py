@@ -8,20 +8,20 @@ from chef.errors import ChefError, count
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
+from chef.numerics.comparison import Tolerance
 from chef.passes.engine import rewriter
 from chef.passes.engine.editor import GraphEditor
 from chef.passes.engine.rewriter import Report
 from chef.passes.engine.supervision import Supervisor
 from chef.passes.engine.transform import NodeTransform
 from chef.passes.verification.baseline import Baseline, GivenInputs, tensor_bytes
-from chef.passes.verification.verdict import Bounds, run_difference
+from chef.passes.verification.verdict import Disagreement, replay
 from chef.runtime.interface import interface
 
 Rewrite = tuple[str, Hashable]  # a pass, and a site
 
 # The search ends after about this many operators were rewritten and run, and so alike on every machine.
 _BUDGET, _BYTES_LIKE_AN_OPERATOR = 200_000, 20_000
-_MOVES = "it would change the results"
 _TOO_MANY = "so many rewrites move the results that the search for them was ended"
 
 
@@ -41,7 +41,9 @@ class Selection:
         test_inputs: GivenInputs | None,
     ) -> None:
         self.model, self.transforms, self.target = model, transforms, target
-        self._bounds, self._seed, self._test_inputs = Bounds(share, floor=0), seed, test_inputs
+        self._seed, self._test_inputs = seed, test_inputs
+        # Only the share: a rewrite can be left out, so it gets none of the room that another runtime's rounding needs.
+        self._tolerance = Tolerance(share, floor=0, last_places=0)
         self.vetoes: dict[Rewrite, tuple[int, str]] = {}  # after how many rewrites each holds, and why
         self.exact_after: int | None = None  # once the budget is spent: after how many rewrites
         self.has_rounded = False  # the result may have an inexact rewrite
@@ -63,13 +65,13 @@ class Selection:
                 self.exact_after = good
             else:
                 good, problem = self._bisect(good, len(whole.rewrites), problem)
-                self.vetoes[whole.rewrites[good]] = good, f"{_MOVES}: {problem}"
+                self.vetoes[whole.rewrites[good]] = good, f"it would change the results: {problem}"
             whole = self._trial(None)
         self.has_rounded = bool(whole.rewrites and whole.inexact)
         whole.report.verification = self._summary(whole)
         return whole.model, whole.report
 
-    def _bisect(self, good: int, bad: int, problem: str) -> tuple[int, str]:
+    def _bisect(self, good: int, bad: int, problem: Disagreement) -> tuple[int, Disagreement]:
         """A number of rewrites that keep the results, and what goes wrong with the next one."""
         # Where a block is repeated, the next one to go wrong is about as far off as the last one was.
         stride = good // len(self.vetoes) + 1 if self.vetoes else bad
@@ -82,23 +84,23 @@ class Selection:
                 good = middle
         return good, problem
 
-    def _trial(self, most: int | None) -> "_Trial":
+    def _trial(self, most: int | None) -> "_RewrittenCopy":
         self._trials += 1
-        return _Trial(self, most)
+        return _RewrittenCopy(self, most)
 
     def _is_spent(self) -> bool:
         cost = sum(1 for _ in self.model.operators()) + tensor_bytes(self.model) // _BYTES_LIKE_AN_OPERATOR
         return self._trials * cost > _BUDGET
 
-    def _problem(self, trial: "_Trial") -> str | None:
+    def _problem(self, trial: "_RewrittenCopy") -> Disagreement | None:
         baseline = self.baseline
         twins = trial.twins_of(baseline.handed_on)
         # One that a rewrite did away with cannot be compared, which matters only after an inexact rewrite.
         if not trial.inexact.isdisjoint(baseline.sources(t for t in baseline.handed_on if t not in twins)):
-            return "a value that goes on to operators that are not run could not be compared"
-        return run_difference(baseline, trial.model, self._bounds, twins) if baseline.runs else None
+            return Disagreement("a value that goes on to operators that are not run could not be compared")
+        return replay(baseline, trial.model, self._tolerance, twins) if baseline.runs else None
 
-    def _summary(self, trial: "_Trial") -> str:
+    def _summary(self, trial: "_RewrittenCopy") -> str:
         if not trial.rewrites:
             text = "nothing is changed"
         elif not (baseline := self.baseline).gap:
@@ -110,13 +112,14 @@ class Selection:
             text = f"verified in part on {runs}, with only exact rewrites in the rest: {baseline.gap}"
         if self.exact_after is not None:
             return f"{text}; {_TOO_MANY}"
-        # Not the vetoes: a rewrite gets another one when a neighbour changes its site.
-        if moving := sum(_MOVES in note.text for note in trial.report.declined):
+        # Not the number of vetoes: a rewrite gets another one when a neighbour changes its site.
+        vetoes = {reason for _, reason in self.vetoes.values()}
+        if moving := sum(note.text in vetoes for note in trial.report.declined):
             return f"{text}; left out {count(moving, 'rewrite')} that would change the results"
         return text
 
 
-class _Trial(Supervisor):
+class _RewrittenCopy(Supervisor):
     """A copy of the model after the rewrites that the selection allows, or after the `most` first of them."""
 
     def __init__(self, selection: Selection, most: int | None) -> None:

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from chef import files
 from chef.errors import ChefError, Invalid, count, suggest
@@ -18,9 +18,10 @@ from chef.model.packing import pack, unpack
 from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array
 from chef.processes import programs
+from chef.processes.outcomes import Crash, Timeout
 from chef.testing.backends.base import Backend
-from chef.testing.fixtures import export
-from chef.testing.fixtures.fixture import Fixture, tensors_of
+from chef.testing.fixtures import folders
+from chef.testing.fixtures.data import FixtureData, tensors_of
 
 ENTRY_POINTS = "chef.backends"
 # Name: the class, and the package and module that it needs.
@@ -35,26 +36,18 @@ _BUILTIN = {
 _START_SECONDS = 120.0
 
 
-class Traits(NamedTuple):
-    """As in Backend."""
-
-    arithmetic: str = Backend.arithmetic
-    tolerance: float = Backend.tolerance
-    hybrid_tolerance: float = Backend.hybrid_tolerance
-    steps: int = Backend.steps
-
-
 class Runner(ABC):
     """Its methods raise Unsupported for a skip, and any other ChefError for a failure."""
 
     def __init__(self, name: str, timeout: float) -> None:
         self.name, self.timeout = name, timeout
 
-    def traits(self) -> Traits:
-        return Traits()
+    def traits(self) -> type[Backend]:
+        """A class that has the backend's arithmetic and tolerances."""
+        return Backend
 
     @abstractmethod
-    def run(self, fixture: Fixture) -> list[list[Array]]:
+    def run(self, fixture: FixtureData) -> list[list[Array]]:
         """The outputs of each sample."""
 
     def close(self) -> None:  # noqa: B027
@@ -85,10 +78,10 @@ class Worker(Runner):
         super().__init__(name, timeout)
         self._target = target
         self._process: programs.Child | None = None
-        self._traits = Traits()
+        self._traits = super().traits()
         self._start_error: ChefError | None = None
 
-    def traits(self) -> Traits:
+    def traits(self) -> type[Backend]:
         if self._process is None and self._start_error is None:
             try:
                 self._start()
@@ -99,7 +92,7 @@ class Worker(Runner):
             raise self._start_error.with_traceback(None)
         return self._traits
 
-    def run(self, fixture: Fixture) -> list[list[Array]]:
+    def run(self, fixture: FixtureData) -> list[list[Array]]:
         self.traits()
         self._log.seek(0)
         self._log.truncate()
@@ -115,7 +108,7 @@ class Worker(Runner):
             stderr=self._log,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
-        self._traits = Traits(*self._ask(b"", max(self.timeout, _START_SECONDS)))
+        self._traits = type("Traits", (Backend,), self._ask(b"", max(self.timeout, _START_SECONDS)))
 
     def _ask(self, request: bytes, timeout: float) -> Any:
         process: Any = self._process
@@ -130,11 +123,11 @@ class Worker(Runner):
         try:
             process.stdin.write(request)
             process.stdin.flush()
-            answer = pickle.load(process.stdout)
+            answer: Any = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             status = process.wait()
-            what = programs.overdue(timeout) if overdue.is_set() else programs.ending(status)
-            answer = ChefError(programs.with_log(what, programs.read_log(self._log)))
+            kind, what = (Timeout, programs.overdue(timeout)) if overdue.is_set() else (Crash, programs.ending(status))
+            answer = kind(programs.with_log(what, programs.read_log(self._log)))
         except KeyboardInterrupt:  # which does not reach the worker's own session
             self.close()
             raise
@@ -161,15 +154,15 @@ class Program(Runner):
         super().__init__(name, timeout)
         self._words = programs.parse_command(name.removeprefix("exec:"))
 
-    def run(self, fixture: Fixture) -> list[list[Array]]:
+    def run(self, fixture: FixtureData) -> list[list[Array]]:
         with tempfile.TemporaryDirectory(prefix="chef-") as folder:
-            model, inputs, outputs = (Path(folder, name) for name in (export.MODEL, "inputs", "outputs"))
+            model, inputs, outputs = (Path(folder, name) for name in (folders.MODEL, "inputs", "outputs"))
             fixture.model.save(model)
-            given = {inputs / name: [pack(value, t.type)] for name, value, t in export.stored(fixture, 0, "raw")}
-            files.write_together(given | {inputs / export.MANIFEST: [export.manifest(fixture, "raw")]})
+            given = {inputs / name: [pack(value, t.type)] for name, value, t in folders.stored(fixture, 0, "raw")}
+            files.write_together(given | {inputs / folders.MANIFEST: [folders.manifest(fixture, "raw")]})
             outputs.mkdir()
             programs.run_program([*self._words, str(model), str(inputs), str(outputs)], self.timeout)
-            read = (_read_output(outputs / name, value, t) for name, value, t in export.stored(fixture, 1, "raw"))
+            read = (_read_output(outputs / name, value, t) for name, value, t in folders.stored(fixture, 1, "raw"))
             return [[next(read) for _ in tensors_of(fixture)[1]] for _ in fixture.samples]
 
 
