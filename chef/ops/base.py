@@ -28,6 +28,7 @@ _TABLES = {tflite.loosely(table): table for table in tflite.OPTION_TABLES}
 # Takes an array for each operand (None for an absent one) and returns the result, or a sequence of results.
 Kernel = Callable[..., Any]
 Operand = int | str
+Parameters = dict[str, int | float | Array]
 
 
 class NotKnown(Exception):
@@ -362,7 +363,7 @@ class OpChef:
         """How many one run takes, for ops that are sums of products."""
         return 0
 
-    def kernel_parameters(self, op: Node) -> dict[str, int | float | Array]:
+    def kernel_parameters(self, op: Node) -> Parameters:
         """What a test of a hand-written kernel needs besides operands and options: padding, multipliers, bounds."""
         return {}
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from chef.errors import ChefError
 from chef.model.graph import Operator
 from chef.ops.base import OpChef
+from chef.ops.roles import Role
 from chef.schemas import tflite
 
 if TYPE_CHECKING:
@@ -43,17 +45,24 @@ def register(chef: _Chef) -> _Chef:
     return chef
 
 
+def declare(name: str, doc: str, operands: Sequence[str | Role] = ("input",), results: str = "output") -> None:
+    """Add a builtin that recipes can build, with its options. It has no rules, and no pass touches it."""
+    register(OpChef(name, __doc__=doc, operands=operands, results=(results,), accepts=(), side_effects=True))
+
+
 @cache
 def _index() -> dict[str, list[str]]:
     return json.loads(INDEX.read_bytes())
 
 
 @lru_cache(maxsize=1024)
-def _load(name: str) -> None:
+def _load(name: str, custom: bool = False) -> None:
+    """A builtin does not pay for the custom op that has its name."""
     if not (families := _index().get(tflite.loosely(name))):
         _load_all()
     for family in families or ():
-        import_module(f"chef.ops.{family}")
+        if custom or not family.startswith("custom."):
+            import_module(f"chef.ops.{family}")
 
 
 @cache
@@ -75,7 +84,7 @@ def _installed() -> "EntryPoints":
 
 def _load_custom(custom_code: str) -> None:
     """Another package's op is imported only once a model or a recipe names it."""
-    _load(custom_code)
+    _load(custom_code, custom=True)
     for entry in () if custom_code in _custom else _installed().select(name=custom_code):
         place = f'the entry point "{custom_code} = {entry.value}"'
         try:

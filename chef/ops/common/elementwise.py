@@ -13,13 +13,10 @@ from chef.model.types import BFLOAT16, INT8, INT16, Array, Shape, TensorType
 from chef.numerics import tables
 from chef.numerics.fixed_point import round_half_away, to_int32
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import overflow
-from chef.ops.common.checks import broadcast, require_scales, same_type
-from chef.ops.common.movement import differing_quantization
+from chef.ops.common.checks import broadcast, differing_quantization, require_scales, same_type
 from chef.ops.roles import Domain
-
-Parameters = dict[str, int | float | Array]
 
 # A table of all 65,536 inputs is repaid by a few runs with this many results, or by this many runs of any size.
 _RESULTS_WORTH_A_TABLE = 4096

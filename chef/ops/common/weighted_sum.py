@@ -8,19 +8,17 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid, Unsupported, count
 from chef.model.sparsity import Sparsity
-from chef.model.tensor import Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import quantize_multiplier
 from chef.numerics.products import Product, exact_dtype, largest_sums
 from chef.numerics.requantize import Requantizer
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_scales, require_type
+from chef.ops.common.checks import require_scales, require_symmetric, require_type
 from chef.ops.roles import Role
 
 BIAS_TYPE = "quantized_bias_type"
-Parameters = dict[str, int | float | Array]
 
 
 class WeightedSum(OpChef):
@@ -274,12 +272,6 @@ def requantization_parameters(requantizer: Requantizer) -> Parameters:
         "activation_min": requantizer.low,
         "activation_max": requantizer.high,
     }
-
-
-def require_symmetric(*tensors: Tensor) -> None:
-    for tensor in tensors:
-        if tensor.zero_point:
-            raise Unsupported(f"{tensor} has the zero point {tensor.zero_point}, and int16 kernels need 0")
 
 
 def is_hybrid_int8(op: Node) -> bool:

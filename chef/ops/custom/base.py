@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from chef.formats.flatbuffer import flex
 from chef.ops.base import OpChef
 
 if TYPE_CHECKING:
@@ -13,10 +14,11 @@ class TflchefCustom(OpChef):
     """A tflchef recipe states the options in a typed field of the operation; any other recipe, as a mapping."""
 
     code = "CUSTOM"
+    tflchef_options: dict[str, int] = {"T": 0}  # where a tflchef recipe has none to state
 
     def tflchef_payload(self, operation: "Operation") -> bytes:
         """The FlexBuffers map that tflchef writes, byte for byte."""
-        raise NotImplementedError
+        return flex.encode(self.tflchef_options)
 
     def build(self, ctx: "Context") -> None:
         ctx.build_options()

@@ -8,8 +8,18 @@ from chef.errors import Invalid, count
 from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, Shape, TensorType
 from chef.numerics.windows import Windows
 from chef.ops.base import Node, OpChef
-from chef.ops.common.checks import broadcast, require_rank, require_type, same_type
-from chef.ops.common.movement import axis_of, replaced, require_least_rank, require_shape, single_integer, sizes
+from chef.ops.common.checks import (
+    axis_of,
+    broadcast,
+    require_least_rank,
+    require_rank,
+    require_shape,
+    require_type,
+    same_type,
+    single_integer,
+    sizes,
+)
+from chef.ops.common.movement import replaced
 from chef.ops.registry import register
 from chef.ops.roles import Role, setting, weights
 

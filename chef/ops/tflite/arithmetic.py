@@ -23,9 +23,9 @@ from chef.model.types import (
 from chef.numerics import transcendental
 from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, unchecked_shift_right, wrap32
 from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.elementwise import Binary, Elementwise, Parameters, broadcasts_past_rank_4, refusing
+from chef.ops.common.elementwise import Binary, Elementwise, broadcasts_past_rank_4, refusing
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO

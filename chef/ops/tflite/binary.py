@@ -1,40 +1,13 @@
 """Functions of two numbers that never rescale: integers count as they are stored."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from chef.errors import warn
-from chef.formats.flatbuffer import flex
-from chef.model.types import (
-    BFLOAT16,
-    BOOL,
-    COMPLEX64,
-    FLOAT32,
-    FLOAT64,
-    INT8,
-    INT16,
-    INT32,
-    INT64,
-    UINT8,
-    UINT16,
-    UINT32,
-    UINT64,
-    Array,
-    TensorType,
-)
+from chef.model.types import BFLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array
 from chef.ops.base import Kernel, Node
+from chef.ops.common.checks import UP_TO_32_BITS
 from chef.ops.common.elementwise import Binary, broadcasts_past_rank_4, refusing
-from chef.ops.custom.base import TflchefCustom
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO, POSITIVE, Domain
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
-
-_UP_TO_32_BITS = (INT8, UINT8, INT16, UINT16, INT32, UINT32)
-_INTEGERS = (*_UP_TO_32_BITS, INT64, UINT64)
 
 
 class Extreme(Binary):
@@ -125,7 +98,7 @@ class Atan2(Binary):
     broadcasts = False
 
 
-register(Binary("BitwiseXor", function=np.bitwise_xor, accepts=_UP_TO_32_BITS, __doc__="Exclusive or, broadcast."))
+register(Binary("BitwiseXor", function=np.bitwise_xor, accepts=UP_TO_32_BITS, __doc__="Exclusive or, broadcast."))
 
 
 class Shift(Binary):
@@ -139,82 +112,9 @@ class Shift(Binary):
 class RightShift(Shift):
     """input >> count, broadcast. The sign is kept, and the count is held between 0 and the width less one."""
 
-    accepts = _UP_TO_32_BITS
+    accepts = UP_TO_32_BITS
 
     def plain(self, op: Node) -> Kernel:
         kind = op.input().type
         least, most = kind.dtype.type(0), kind.dtype.type(kind.bits - 1)
         return lambda x, count: x >> count.clip(least, most)
-
-
-@register
-class StablehloShiftLeft(Shift):
-    """input << count, for operands of one shape. As on x86, the count is taken modulo 32."""
-
-    accepts = (INT8, INT16, INT32)
-    broadcasts = False
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.input("count").is_constant and (problem := self._wild_count(op, op.value("count"))):
-            op.warn(problem)
-
-    def plain(self, op: Node) -> Kernel:
-        is_checked = op.input("count").is_constant
-
-        def shift(x: Array, count: Array) -> Array:
-            if not is_checked and (problem := self._wild_count(op, count)):
-                warn(f"{self.name}: {problem}", "overflow")
-            return x << (count & count.dtype.type(31))
-
-        return shift
-
-    def _wild_count(self, op: Node, count: Array) -> str | None:
-        if not ((count < 0) | (count > 31)).any():
-            return None
-        return f"{op.input('count')} has a count outside 0 to 31: LiteRT takes it modulo 32, but not in long tensors"
-
-
-class Stablehlo(Binary):
-    operands = ("lhs", "rhs")
-    accepts: Sequence[TensorType] = (FLOAT32, FLOAT64, *_INTEGERS, BOOL)
-    broadcasts = False
-
-
-register(Stablehlo("StablehloAdd", function=np.add, __doc__="lhs + rhs, of one shape; for bool, or."))
-register(Stablehlo("StablehloMultiply", function=np.multiply, __doc__="lhs * rhs, of one shape; for bool, and."))
-
-
-@register
-class StablehloAnd(Stablehlo):
-    """Logical or bitwise and, of operands of one shape."""
-
-    function = np.bitwise_and
-    accepts = (*_INTEGERS, BOOL)
-
-
-@register
-class StablehloMaximum(Stablehlo):
-    """The larger of two operands of one shape; lhs where either is NaN."""
-
-    function = staticmethod(lambda a, b: np.where(b > a, b, a))
-    shares_quantization = True
-
-
-@register
-class StablehloMinimum(Stablehlo):
-    """The smaller of two operands of one shape; lhs where either is NaN."""
-
-    function = staticmethod(lambda a, b: np.where(b < a, b, a))
-    shares_quantization = True
-
-
-@register
-class AddV2(TflchefCustom, Binary):
-    """input1 + input2, broadcast, as a TensorFlow op."""
-
-    function = np.add
-    accepts = (FLOAT32, FLOAT64, *_INTEGERS, COMPLEX64)
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        return flex.encode({"T": 0})

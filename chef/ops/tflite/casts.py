@@ -29,8 +29,9 @@ from chef.model.types import (
     TensorType,
 )
 from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import FLOAT8, WORDS
 from chef.ops.common.elementwise import Elementwise
-from chef.ops.common.movement import FLOAT8, WORDS, Movement
+from chef.ops.common.movement import Movement
 from chef.ops.registry import register
 
 if TYPE_CHECKING:

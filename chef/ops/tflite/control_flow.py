@@ -1,18 +1,18 @@
 """Ops that run other graphs of the model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from chef import limits
 from chef.errors import Invalid, Unsupported, count
+from chef.model.graph import Operator, Subgraph
+from chef.model.model import Model
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import BOOL, FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_type
-from chef.ops.common.movement import differing_quantization
+from chef.ops.common.checks import differing_quantization, require_type
 from chef.ops.encodings import Groups
-from chef.ops.registry import register
-from chef.ops.roles import Domain, Role, setting
-from chef.ops.tflite.endless_loops import RepeatWatch, steering_positions
+from chef.ops.registry import chef_of, register
+from chef.ops.roles import Role, setting
 from chef.schemas import tflite
 
 
@@ -120,47 +120,6 @@ class If(Branching):
 
 
 @register
-class StablehloCase(Branching):
-    """Runs the branch that an index chooses; the last one if the index is out of range."""
-
-    operands = (setting("index"), "inputs?*")
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if set(self.callees(op)) != set(range(1, len(op.model.subgraphs))):
-            op.warn("LiteRT takes every graph but the first for one of its branches, and may refuse the model")
-
-    def domain(self, op: Node, position: int) -> Domain | None:
-        return Domain(0, len(self.callees(op)) - 1) if position == 0 else None
-
-    def prepare(self, op: Node) -> Kernel:
-        branches = [op.machine.subgraph(number) for number in self.callees(op)]
-
-        def run(index: Array, *arguments: Array) -> list[Array]:
-            chosen = index.item()
-            return branches[chosen if 0 <= chosen < len(branches) else -1](arguments)
-
-        return run
-
-
-@register
-class StablehloComposite(GraphCaller):
-    """A named operation, defined by the graph that it decomposes into."""
-
-    defaults = {"name": "composite", "composite_attributes": b"\0\0\1\0\0\x24\1"}  # an empty FlexBuffer map
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        for option in self.defaults:
-            if op.options[option] is None:
-                op.warn(f"LiteRT refuses a composite without the option {option}")
-
-    def prepare(self, op: Node) -> Kernel:
-        decomposition = op.machine.subgraph(op.options["decomposition_subgraph_index"])
-        return lambda *arguments: decomposition(arguments)
-
-
-@register
 class CallOnce(GraphCaller):
     """Runs a graph in the first run only, to fill variables and tables."""
 
@@ -211,10 +170,10 @@ class While(GraphCaller):
     def prepare(self, op: Node) -> Kernel:
         machine, (cond, body) = op.machine, self.callees(op)
         holds, step = machine.subgraph(cond), machine.subgraph(body)
-        steering = steering_positions(op.model, op.subgraph(cond), op.subgraph(body))
+        steering = _steering_positions(op.model, op.subgraph(cond), op.subgraph(body))
 
         def run(*operands: Array) -> list[Array]:
-            values, watch = list(operands), RepeatWatch()
+            values, watch = list(operands), _RepeatWatch()
             while True:
                 (condition,) = holds(values)
                 if condition.size != 1:
@@ -228,3 +187,61 @@ class While(GraphCaller):
                 values = step(values)
 
         return run
+
+
+def _steering_positions(model: Model, cond: Subgraph, body: Subgraph) -> list[int] | None:
+    """The loop's values that the condition depends on, in this turn or a later one. None if state has a say too."""
+    steering = _sources(model, cond, cond.outputs)
+    while steering is not None:
+        earlier = _sources(model, body, [body.outputs[position] for position in steering])
+        if earlier is not None and earlier <= steering:
+            return sorted(steering)
+        steering = None if earlier is None else steering | earlier
+    return None
+
+
+def _sources(model: Model, graph: Subgraph, wanted: Iterable[Tensor | None]) -> set[int] | None:
+    """The positions of the inputs that some tensors are computed from. None if they depend on state."""
+    needed = set(wanted)
+    for operator in reversed(graph.operators):
+        if not needed.isdisjoint(operator.outputs):
+            if _uses_state(model, operator):
+                return None
+            needed.update(operator.inputs)
+    if any(tensor and tensor.is_variable for tensor in needed):
+        return None
+    return {position for position, tensor in enumerate(graph.inputs) if tensor in needed}
+
+
+def _uses_state(model: Model, operator: Operator) -> bool:
+    """Itself, or in a graph that it calls."""
+    pending, visited = [operator], set[int]()
+    while pending:
+        operator = pending.pop()
+        chef = chef_of(operator)
+        if (chef.side_effects and chef.first_argument is None) or any(t.is_variable for t in operator.tensors()):
+            return True
+        for number in set(operator.subgraph_numbers()) - visited:
+            visited.add(number)
+            pending += model.subgraphs[number].operators
+    return False
+
+
+class _RepeatWatch:
+    """Tells early that a loop cannot end: the values that steer it have come round again.
+
+    Brent's cycle search: it keeps the values of one turn, and moves on to those of a turn twice as late.
+    """
+
+    def __init__(self) -> None:
+        self._kept: list[object] | None = None
+        self._turn = 0
+
+    def has_seen(self, values: Sequence[Array]) -> bool:
+        state: list[object] = [(v.shape, v.tolist() if v.dtype.kind == "O" else v.tobytes()) for v in values]
+        if state == self._kept:
+            return True
+        self._turn += 1
+        if self._turn.bit_count() == 1:
+            self._kept = state
+        return False

@@ -9,10 +9,10 @@ from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, INT64, UINT8, Ar
 from chef.numerics import hybrid, ordered_sums, products
 from chef.numerics.products import Product
 from chef.numerics.windows import Windows
-from chef.ops.base import Node
+from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, require_type
-from chef.ops.common.weighted_sum import BIAS_TYPE, Parameters, WeightedSum, is_hybrid_int8
+from chef.ops.common.weighted_sum import BIAS_TYPE, WeightedSum, is_hybrid_int8
 from chef.ops.registry import register
 from chef.ops.roles import Domain, bias, setting, weights
 

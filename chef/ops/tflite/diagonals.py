@@ -1,30 +1,14 @@
 """Ops on the diagonals of the matrices in a tensor's last two axes."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chef.errors import Invalid
-from chef.formats.flatbuffer import flex
-from chef.model.types import BOOL, INT64, UINT32, Array, Shape
+from chef.model.types import UINT32, Array, Shape
 from chef.ops.base import Kernel, Node
-from chef.ops.common.movement import (
-    COMMON,
-    INDEX,
-    Movement,
-    require_least_rank,
-    require_shape,
-    require_single,
-    single_integer,
-    zero_of,
-)
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.common.checks import COMMON, require_least_rank, require_shape
+from chef.ops.common.movement import Movement
 from chef.ops.registry import register
-from chef.ops.roles import Domain, setting
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
 
 
 @register
@@ -78,39 +62,3 @@ def _with_diagonal(matrices: Array, diagonal: Array) -> Array:
         places = np.arange(diagonal.shape[-1])
         matrices[..., places, places] = diagonal
     return matrices
-
-
-@register
-class MatrixBandPart(TflchefCustom, Movement):
-    """Zeros all but num_lower diagonals below the main one and num_upper above it. A negative number keeps all."""
-
-    operands = ("input", setting("num_lower", INT64), setting("num_upper", INT64))
-    accepts = (*COMMON, BOOL)
-    setting_types = {"num_lower": INDEX, "num_upper": INDEX}
-    moves_data = False
-    shares_quantization = True
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        return flex.encode({"T": 0, "Tindex": 4})
-
-    def shapes(self, op: Node) -> Shape:
-        require_single(op, "num_lower", "num_upper")
-        return require_least_rank(op, "input", 2)
-
-    def prepare(self, op: Node) -> Kernel:
-        rows, columns = op.input().shape[-2:]
-        lower, upper = _band_width(op, "num_lower", rows), _band_width(op, "num_upper", columns)
-        if not op.input().size:
-            return lambda x, *widths: x
-        band = np.tri(rows, columns, upper, bool) & ~np.tri(rows, columns, -lower - 1, bool)
-        zero = zero_of(op.output())
-        return lambda x, *widths: np.where(band, x, zero)
-
-    def domain(self, op: Node, position: int) -> Domain | None:
-        return Domain(-1, min(op.input().shape[-2:])) if position else None
-
-
-def _band_width(op: Node, operand: str, most: int) -> int:
-    if (width := single_integer(op, operand)) > most:
-        raise Invalid(f"{operand} is {width}, and may be at most {most} for {op.input()}", operand=operand)
-    return most if width < 0 else width

@@ -24,17 +24,8 @@ from chef.model.types import (
     TensorType,
 )
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.movement import (
-    COMMON,
-    FLOAT8,
-    INDEX,
-    Movement,
-    axis_of,
-    check_indices,
-    replaced,
-    require_least_rank,
-    warn_if_empty,
-)
+from chef.ops.common.checks import COMMON, FLOAT8, INDEX, axis_of, check_indices, require_least_rank, warn_if_empty
+from chef.ops.common.movement import Movement, replaced
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 

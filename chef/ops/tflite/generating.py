@@ -8,8 +8,8 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import BOOL, FLOAT16, FLOAT32, INT8, INT16, INT32, INT64, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, NotKnown, OpChef
-from chef.ops.common.checks import require_rank, same_type
-from chef.ops.common.movement import COMMON, INDEX, Movement, axis_of, exactly, inserted, require_single, sizes
+from chef.ops.common.checks import COMMON, INDEX, axis_of, require_rank, require_single, same_type, sizes
+from chef.ops.common.movement import Movement, exactly, inserted
 from chef.ops.registry import register
 from chef.ops.roles import Domain, Role, setting
 

@@ -10,8 +10,8 @@ from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT8, 
 from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 from chef.ops.base import Kernel, Node
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_scales
-from chef.ops.common.movement import COMMON, FLOAT8, Movement, axis_of, differing_quantization, inserted, replaced
+from chef.ops.common.checks import COMMON, FLOAT8, axis_of, differing_quantization, require_scales
+from chef.ops.common.movement import Movement, inserted, replaced
 from chef.ops.registry import register
 
 

@@ -8,10 +8,10 @@ from chef.errors import Invalid
 from chef.model.tensor import Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape, TensorType
 from chef.numerics.multiplier import Multiplier
-from chef.ops.base import Kernel, Node
-from chef.ops.common.checks import broadcast, require_scales
-from chef.ops.common.elementwise import Binary, Elementwise, Parameters, tabulated
-from chef.ops.common.movement import WORDS, Movement, differing_quantization
+from chef.ops.base import Kernel, Node, Parameters
+from chef.ops.common.checks import WORDS, broadcast, differing_quantization, require_scales
+from chef.ops.common.elementwise import Binary, Elementwise, tabulated
+from chef.ops.common.movement import Movement
 from chef.ops.encodings import REAL_TYPES, Groups
 from chef.ops.registry import register
 from chef.ops.roles import setting

@@ -1,29 +1,22 @@
-"""Matrix products whose operands may both vary: BatchMatMul, and tflchef's MatMul and BatchMatMulV2."""
-
-from typing import TYPE_CHECKING
+"""Matrix products whose operands may both vary."""
 
 import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
-from chef.formats.flatbuffer import flex
 from chef.model.tensor import Blocks
-from chef.model.types import FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, Array, Shape, TensorType
+from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
 from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import wrap32
 from chef.numerics.products import exact_dtype
 from chef.numerics.requantize import Requantizer
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import blockwise, overflow
-from chef.ops.common.checks import broadcast, require_rank, require_scales, same_type
-from chef.ops.common.weighted_sum import Parameters, is_hybrid_int8, requantization_parameters, require_symmetric
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.common.checks import broadcast, require_scales, require_symmetric, same_type
+from chef.ops.common.weighted_sum import is_hybrid_int8, requantization_parameters
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import weights
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
 
 
 class MatrixProduct(OpChef):
@@ -184,34 +177,3 @@ def _hybrid_fault(op: Node) -> str | None:
     if op.options["asymmetric_quantize_inputs"] and rhs.rank == 5 and rhs.shape[0] > 1:
         return f"{rhs} has its batch on the first of 5 axes"
     return None
-
-
-class TensorFlowProduct(TflchefCustom, MatrixProduct):
-    accepts = (FLOAT32, FLOAT64, INT32, INT64)
-    field: str  # of a tflchef operation
-
-    def types(self, op: Node) -> TensorType:
-        return same_type(*op.inputs)
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        options = getattr(operation, self.field)
-        return flex.encode({**{name: getattr(options, name) for name in self.transposes}, "T": 0})
-
-
-@register
-class BatchMatMulV2(TensorFlowProduct):
-    """TensorFlow's product of batches of matrices, as a custom op."""
-
-    field = "batch_matmul_options"
-
-
-@register
-class MatMul(TensorFlowProduct):
-    """TensorFlow's product of two matrices, as a custom op."""
-
-    field = "matmul_options"
-    transposes = ("transpose_a", "transpose_b")
-
-    def matrix_shape(self, op: Node, position: int) -> Shape:
-        require_rank(op, position, 2)
-        return super().matrix_shape(op, position)

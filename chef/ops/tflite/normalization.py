@@ -11,7 +11,7 @@ from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape,
 from chef.numerics import softmax
 from chef.numerics.fixed_point import multiply_by_quantized
 from chef.numerics.transcendental import inverse_sqrt_multiplier
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import require_fixed, require_rank, require_scales, warn_if_not_fixed
 from chef.ops.registry import register
@@ -101,7 +101,7 @@ class Softmax(RowWise):
             raise Unsupported(f"its beta must be finite, not {beta}", option="beta")
         return softmax.scaling16(beta * x.scale if op.arithmetic == "tflm" else float(np.float32(beta * x.scale)))
 
-    def kernel_parameters(self, op: Node) -> dict[str, int | float | Array]:
+    def kernel_parameters(self, op: Node) -> Parameters:
         return self.scaling(op)._asdict() if op.input().type.is_integer else {}
 
     def float_kernel(self, op: Node) -> Kernel:

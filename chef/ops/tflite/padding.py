@@ -5,24 +5,20 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import BFLOAT16, BOOL, COMPLEX128, INT8, INT16, Array, Shape
 from chef.ops.base import Kernel, Node
-from chef.ops.common.movement import (
+from chef.ops.common.checks import (
     COMMON,
     FLOAT8,
     INDEX,
     WORDS,
-    Movement,
-    declared_shape,
     differing_quantization,
-    exactly,
-    margins,
     require_least_rank,
     require_shape,
     require_single,
     sizes,
     warn_above_rank,
     warn_if_empty,
-    zero_of,
 )
+from chef.ops.common.movement import Movement, declared_shape, exactly, margins, zero_of
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 

@@ -2,33 +2,25 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from chef import limits
-from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Quantization
-from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
+from chef.errors import Invalid
+from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics.windows import Windows
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, warn_if_not_fixed
-from chef.ops.custom.base import TflchefCustom
 from chef.ops.registry import register
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
 
 _LARGEST_FLOAT = (2 - 2.0**-23) * 2.0**127
 # Moves a quotient off a tie, away from zero, and is too little to carry any other across one.
 _PAST_TIES = 1 + 2.0**-48
 _FEW_TAPS = 64
-_INDEX_TYPES = {2: INT32, 4: INT64}  # by their numbers in the schema
 
 
-def _windows(image: Shape, window: Sequence[int], strides: Sequence[int], padding: str) -> Windows:
+def pool_windows(image: Shape, window: Sequence[int], strides: Sequence[int], padding: str) -> Windows:
     """Under SAME, a window of over twice the image always covers all of it, so it is cut to that."""
     sizes = image[1:3]
     if padding == "SAME":
@@ -43,7 +35,7 @@ def _window_count(size: int, taps: int, stride: int, padding: str) -> int | None
         return None
 
 
-def _combiner(
+def combiner(
     ufunc: np.ufunc, windows: Windows, image: Shape, fill: float, dtype: DTypeLike
 ) -> Callable[[Array], Array]:
     """A function that combines the elements of each window, into a new array of `dtype`."""
@@ -112,7 +104,7 @@ class Pool(OpChef):
         low, high = fused_activation.finite_bounds(activation).tolist()
         return low, high
 
-    def kernel_parameters(self, op: Node) -> dict[str, int | float | Array]:
+    def kernel_parameters(self, op: Node) -> Parameters:
         top, left = Windows(op.input().shape[1:3], *self.geometry(op)).before
         low, high = self.bounds(op)
         return {"padding_height": top, "padding_width": left, "activation_min": low, "activation_max": high}
@@ -121,7 +113,7 @@ class Pool(OpChef):
         image, result = op.input().shape, op.output()
         if not result.size:
             return lambda x: np.empty(result.shape, x.dtype)
-        pool = self.pooler(op, _windows(image, *self.geometry(op)))
+        pool = self.pooler(op, pool_windows(image, *self.geometry(op)))
         bounds = self.bounds(op)
         if result.type.is_integer and bounds == result.type.range:
             return pool
@@ -145,7 +137,7 @@ class AveragePool2D(Pool):
 
     def pooler(self, op: Node, windows: Windows) -> Kernel:
         x = op.input()
-        total = _combiner(np.add, windows, x.shape, 0, np.float32 if x.type == FLOAT32 else np.int32)
+        total = combiner(np.add, windows, x.shape, 0, np.float32 if x.type == FLOAT32 else np.int32)
         if x.type == FLOAT32:
             counts = _counts(windows).astype(np.float32)
             return lambda x: total(x) / counts
@@ -160,8 +152,8 @@ class MaxPool2D(Pool):
     def pooler(self, op: Node, windows: Windows) -> Kernel:
         x = op.input()
         if x.type.is_integer:
-            return _combiner(np.maximum, windows, x.shape, x.type.range[0], x.type.dtype)
-        largest = _combiner(np.fmax, windows, x.shape, -_LARGEST_FLOAT, np.float32)
+            return combiner(np.maximum, windows, x.shape, x.type.range[0], x.type.dtype)
+        largest = combiner(np.fmax, windows, x.shape, -_LARGEST_FLOAT, np.float32)
         return lambda x: np.fmax(largest(x), np.float32(-_LARGEST_FLOAT))
 
 
@@ -172,80 +164,6 @@ class L2Pool2D(Pool):
     accepts = (FLOAT32,)
 
     def pooler(self, op: Node, windows: Windows) -> Kernel:
-        total = _combiner(np.add, windows, op.input().shape, 0, np.float32)
+        total = combiner(np.add, windows, op.input().shape, 0, np.float32)
         counts = _counts(windows).astype(np.float32)
         return lambda x: np.sqrt(total(x * x) / counts)
-
-
-@register
-class MaxPoolWithArgmax(TflchefCustom):
-    """TensorFlow's max pool that also gives the flat index, (y * width + x) * channels + c, of each maximum."""
-
-    results = ("output", "argmax")
-    accepts = (FLOAT32, UINT8, INT8, INT16, INT32)
-    shares_quantization = True
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        from flatbuffers import flexbuffers
-
-        options = operation.max_pool_with_argmax_options
-        builder = flexbuffers.Builder()
-        with builder.Map():
-            # tflchef puts the width where TensorFlow has the height.
-            with builder.TypedVector("ksize"):
-                for size in 1, options.filter_width, options.filter_height, 1:
-                    builder.Int(size)
-            with builder.TypedVector("strides"):
-                for stride in 1, options.stride_w, options.stride_h, 1:
-                    builder.Int(stride)
-            builder.Int("Targmax", options.output_type)
-            builder.String("padding", "SAME" if options.padding == 0 else "VALID")
-            builder.Bool("include_batch_in_index", options.include_batch_in_index)
-            builder.Int("T", 0)
-        return bytes(builder.Finish())
-
-    def types(self, op: Node) -> list[TensorType]:
-        number = op.options.get("Targmax", 2 if op.declared_type(1) == INT32 else 4)
-        if not isinstance(number, int) or number not in _INDEX_TYPES:
-            raise Invalid(f"its Targmax must be 2 (int32) or 4 (int64), not {number!r}", option="Targmax")
-        return [op.input().type, _INDEX_TYPES[number]]
-
-    def quantization(self, op: Node, position: int) -> Quantization | None:
-        return None if position else op.input().quant
-
-    def windows(self, op: Node) -> Windows:
-        window, strides = (_height_and_width(op, option) for option in ("ksize", "strides"))
-        return _windows(require_rank(op, 0, 4), window, strides, op.options.get("padding", "VALID"))
-
-    def shapes(self, op: Node) -> Shape:
-        output = self.windows(op).output
-        return (op.input().shape[0], *output, op.input().shape[3])
-
-    def prepare(self, op: Node) -> Kernel:
-        image, windows, indices = op.input(), self.windows(op), op.output(1)
-        if not indices.size:
-            return lambda x: [np.empty(indices.shape, result.type.dtype) for result in op.outputs]
-        windows.check_limits(image.shape[0], image.shape[3], 8)
-        limits.check_tensor_bytes(indices.size * math.prod(windows.window), "the comparison of its windows")
-        lowest = image.type.range[0] if image.type.is_integer else -np.inf
-        largest = _combiner(np.maximum, windows, image.shape, lowest, image.type.dtype)
-        # Padding has a place after all others, so the first place that holds the maximum is inside the image.
-        places = windows.view(windows.pad(np.arange(image.size).reshape(image.shape), image.size))
-        period = image.size if op.options.get("include_batch_in_index") else math.prod(image.shape[1:])
-
-        def kernel(x: Array) -> list[Array]:
-            maxima, view = largest(x), windows.view(windows.pad(x, lowest))
-            holds_maximum = (view == maxima[:, :, :, None, None]) | np.isnan(view)
-            first = places.min(axis=(3, 4), where=holds_maximum, initial=image.size)
-            return [maxima, (first % period).astype(indices.type.dtype)]
-
-        return kernel
-
-
-def _height_and_width(op: Node, option: str) -> list[int]:
-    sizes = op.options.get(option, [1, 1, 1, 1])
-    if not isinstance(sizes, list) or len(sizes) != 4 or not all(isinstance(size, int) for size in sizes):
-        raise Invalid(f"its {option} must be four integers, not {sizes!r}", option=option)
-    if sizes[0] != 1 or sizes[3] != 1:
-        raise Unsupported(f"its {option} must be 1 along batch and channels, not {sizes}", option=option)
-    return sizes[1:3]

@@ -12,9 +12,8 @@ from chef.numerics.fixed_point import round_half_away
 from chef.numerics.multiplier import Multiplier
 from chef.ops.base import Kernel, Node
 from chef.ops.common import blockwise, overflow
-from chef.ops.common.checks import require_scales
+from chef.ops.common.checks import FLOAT8, require_scales
 from chef.ops.common.elementwise import Elementwise, scale_ratio
-from chef.ops.common.movement import FLOAT8
 from chef.ops.registry import register
 
 # By input type, the results that LiteRT has; TFLM adds int8 to int32.

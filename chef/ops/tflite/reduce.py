@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,12 +13,8 @@ from chef.ops.base import Kernel, Node
 from chef.ops.common import overflow
 from chef.ops.common.along_axes import AlongAxes
 from chef.ops.common.checks import require_fixed, require_scales, require_type, resolve_axis
-from chef.ops.custom.base import TflchefCustom
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
 
 _NARROW = (UINT8, INT8, INT16)
 _NUMBERS = (FLOAT32, INT32, INT64, *_NARROW)
@@ -212,24 +207,6 @@ class Logical(Reduction):
 
 register(Logical("ReduceAny", ufunc=np.logical_or, __doc__="Whether any element over the axes is true."))
 register(Logical("ReduceAll", ufunc=np.logical_and, __doc__="Whether every element over the axes is true."))
-
-
-@register
-class All(TflchefCustom, Logical):
-    """TensorFlow's All: whether every element over the axes is true."""
-
-    table = None
-    axis_types = (INT32, INT64)
-    ufunc = np.logical_and
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        from flatbuffers import flexbuffers
-
-        builder = flexbuffers.Builder()
-        with builder.Map():
-            builder.Int("Tidx", 2)
-            builder.Bool("keep_dims", operation.all_options.keep_dims)
-        return bytes(builder.Finish())
 
 
 @register

@@ -6,20 +6,18 @@ from chef.errors import Invalid
 from chef.model.tensor import Quantization
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT4, Array, Shape
 from chef.ops.base import Kernel, Node
-from chef.ops.common.checks import require_rank
-from chef.ops.common.movement import (
+from chef.ops.common.checks import (
     COMMON,
     FLOAT8,
     INDEX,
     WORDS,
-    Movement,
     axis_of,
-    declared_shape,
-    exactly,
+    require_rank,
     require_shape,
     warn_above_rank,
     warn_if_empty,
 )
+from chef.ops.common.movement import Movement, declared_shape, exactly
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 

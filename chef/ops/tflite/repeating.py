@@ -1,21 +1,14 @@
 """Ops that repeat a tensor."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from chef.errors import Invalid
 from chef.model.types import BOOL, COMPLEX128, FLOAT16, INT8, INT16, STRING, Shape
 from chef.ops.base import Kernel, Node
-from chef.ops.common.checks import require_rank
-from chef.ops.common.movement import FLOAT8, INDEX, WORDS, Movement, declared_shape, exactly, sizes
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.common.checks import FLOAT8, INDEX, WORDS, require_rank, sizes
+from chef.ops.common.movement import Movement, declared_shape, exactly
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
-
-if TYPE_CHECKING:
-    from chef.ops.context import Context
-    from chef.schemas.messages import Operation
 
 
 @register
@@ -45,25 +38,6 @@ class BroadcastTo(Movement):
             return None
         x, rank = op.input(), op.input("shape").size
         return exactly(declared_shape(op, rank) or (2,) * (rank - x.rank) + x.shape)
-
-
-@register
-class CustomBroadcastTo(TflchefCustom, BroadcastTo):
-    """TensorFlow's BroadcastTo, as a custom op."""
-
-    name = "BroadcastTo"
-
-    def version(self, op: Node) -> int:
-        return 1
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        return b""
-
-    def build(self, ctx: "Context") -> None:
-        super().build(ctx)
-        # tflchef has two ops of this name, and writes the custom one with the empty table of the builtin.
-        if ctx.tflchef and not ctx.chefop.WhichOneof("payload"):
-            ctx.tflop.options_table, ctx.tflop.options = "BroadcastToOptions", {}
 
 
 @register

@@ -10,8 +10,8 @@ from chef.errors import Invalid
 from chef.model import types
 from chef.model.types import INT32, STRING, Array, TensorType
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_rank, same_type
-from chef.ops.common.movement import INDEX, Movement, axis_of, exactly, inserted, single_integer, warn_above_rank
+from chef.ops.common.checks import INDEX, axis_of, require_rank, same_type, single_integer, warn_above_rank
+from chef.ops.common.movement import Movement, exactly, inserted
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 

@@ -24,8 +24,7 @@ from chef.model.types import (
 )
 from chef.numerics.fixed_point import round_half_away
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_rank, require_type, warn_if_not_fixed
-from chef.ops.common.movement import FLOAT8
+from chef.ops.common.checks import FLOAT8, require_rank, require_type, warn_if_not_fixed
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 

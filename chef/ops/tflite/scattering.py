@@ -7,17 +7,8 @@ import numpy as np
 from chef.errors import Invalid, count
 from chef.model.types import BOOL, FLOAT16, FLOAT32, INT8, INT32, INT64, UINT8, Array, Shape
 from chef.ops.base import Kernel, Node
-from chef.ops.common.checks import require_rank
-from chef.ops.common.movement import (
-    INDEX,
-    Movement,
-    check_indices,
-    declared_shape,
-    exactly,
-    require_least_rank,
-    require_single,
-    sizes,
-)
+from chef.ops.common.checks import INDEX, check_indices, require_least_rank, require_rank, require_single, sizes
+from chef.ops.common.movement import Movement, declared_shape, exactly
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 

@@ -11,9 +11,9 @@ from chef.model.types import BFLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Tenso
 from chef.numerics import tables, transcendental
 from chef.numerics.fixed_point import multiply_by_quantized, rounding_shift_right
 from chef.numerics.multiplier import Multiplier, power_of_two
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import overflow
-from chef.ops.common.elementwise import Elementwise, Parameters, sampled, table_saturates
+from chef.ops.common.elementwise import Elementwise, sampled, table_saturates
 from chef.ops.registry import register
 
 _INTEGER_BITS = 4  # of TFLM's fixed-point input

@@ -5,17 +5,8 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import BFLOAT16, BOOL, COMPLEX128, FLOAT16, INT4, INT8, INT16, INT64, STRING, UINT32, Array, Shape
 from chef.ops.base import Kernel, Node
-from chef.ops.common.checks import require_rank
-from chef.ops.common.movement import (
-    INDEX,
-    WORDS,
-    Movement,
-    declared_shape,
-    exactly,
-    require_shape,
-    sizes,
-    warn_above_rank,
-)
+from chef.ops.common.checks import INDEX, WORDS, require_rank, require_shape, sizes, warn_above_rank
+from chef.ops.common.movement import Movement, declared_shape, exactly
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 

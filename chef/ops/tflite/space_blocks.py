@@ -9,18 +9,8 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node
-from chef.ops.common.checks import require_rank
-from chef.ops.common.movement import (
-    COMMON,
-    WORDS,
-    Movement,
-    declared_shape,
-    exactly,
-    margins,
-    require_shape,
-    sizes,
-    zero_of,
-)
+from chef.ops.common.checks import COMMON, WORDS, require_rank, require_shape, sizes
+from chef.ops.common.movement import Movement, declared_shape, exactly, margins, zero_of
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 

@@ -6,17 +6,8 @@ from typing import Any
 from chef.errors import Invalid, count
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT8, INT16, INT32, INT64, UINT8, Shape
 from chef.ops.base import Kernel, Node, NotKnown
-from chef.ops.common.movement import (
-    COMMON,
-    FLOAT8,
-    INDEX,
-    Movement,
-    axis_of,
-    exactly,
-    replaced,
-    single_integer,
-    warn_if_empty,
-)
+from chef.ops.common.checks import COMMON, FLOAT8, INDEX, axis_of, single_integer, warn_if_empty
+from chef.ops.common.movement import Movement, exactly, replaced
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 

@@ -2,13 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chef.formats.flatbuffer import flex
 from chef.model.types import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array, TensorType
-from chef.numerics.error_function import erf
 from chef.numerics.fixed_point import multiply_by_quantized, to_int32
 from chef.numerics.multiplier import Multiplier
 from chef.numerics.tables import in_float32
@@ -16,12 +13,8 @@ from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node
 from chef.ops.common import overflow
 from chef.ops.common.elementwise import Elementwise, real_values, refusing, sampled, scale_ratio
-from chef.ops.custom.base import TflchefCustom
 from chef.ops.registry import register
 from chef.ops.roles import POSITIVE, Domain
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
 
 _FLOATS = (FLOAT32, BFLOAT16)
 
@@ -163,14 +156,3 @@ class Rsqrt(Root):
 
     def _is_sampled(self, op: Node) -> bool:
         return op.input().type == INT16 and op.arithmetic == "litert"
-
-
-@register
-class Erf(TflchefCustom, Elementwise):
-    """The error function, as a TensorFlow op."""
-
-    function = staticmethod(erf)
-    accepts = (FLOAT32, FLOAT64)
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        return flex.encode({"T": 0})

@@ -9,15 +9,14 @@ from chef.model.tensor import Quantization
 from chef.model.types import FLOAT32, INT16, INT32, UINT8, Array, Shape, TensorType
 from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, wrap32
 from chef.numerics.transcendental import multiply
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_rank, require_scales, require_type
+from chef.ops.common.checks import require_rank, require_scales, require_shape, require_type
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
 from chef.ops.tflite.recurrent import floats, integers
-from chef.ops.tflite.recurrent.integers import Multiplier, Parameters, saturate
-from chef.ops.tflite.recurrent.operands import require_shape
+from chef.ops.tflite.recurrent.integers import Multiplier, saturate
 
 _ACTIVATION = Quantization.of(2.0**-7, 128)
 _STATE = Quantization.of(2.0**-11)

@@ -10,9 +10,8 @@ from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics import transcendental
 from chef.numerics.fixed_point import gain, multiply_by_quantized, quantize_multiplier
+from chef.ops.base import Parameters
 from chef.ops.common import overflow
-
-Parameters = dict[str, int | float | Array]
 
 
 class Multiplier(NamedTuple):

@@ -1,4 +1,4 @@
-"""Runs a cell over one step, a sequence, or a sequence in both directions."""
+"""Runs a cell over one step, a sequence, or a sequence in both directions, and checks what all recurrent ops share."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
@@ -6,12 +6,11 @@ from typing import Any, Protocol
 import numpy as np
 
 from chef import limits
-from chef.errors import Invalid, count
-from chef.model.types import FLOAT32, Array, Shape
+from chef.errors import Invalid, Unsupported, count
+from chef.model.types import FLOAT32, INT8, UINT8, Array, Shape
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_type
-from chef.ops.tflite.recurrent.operands import require_shape, warn_of_empty, warn_of_fixed_state
+from chef.ops.common.checks import require_rank, require_scales, require_shape, require_type
 
 BOTH_DIRECTIONS = ("fw_", "bw_")
 
@@ -128,3 +127,35 @@ class Layer(OpChef):
             return output
 
         return run
+
+
+def check_float_or_hybrid(op: Node, roles: Sequence[str]) -> None:
+    """The weights beside a float input are all float32, or all 8-bit with one scale each."""
+    given = [role for role in roles if op.optional(role)]
+    first = op.input(given[0])
+    if first.type not in (FLOAT32, INT8, UINT8):
+        raise Unsupported(f"{first} must be float32, int8 or uint8 beside a float input", operand=given[0])
+    for role in given:
+        require_type(op, role, first.type)
+        if first.type != FLOAT32:
+            require_scales(op.input(role))
+
+
+def warn_of_fixed_state(op: Node) -> None:
+    for role, tensor in zip(op.chef.roles, op.operands):
+        if tensor and role.kind == "state" and not tensor.is_variable:
+            op.warn(f"LiteRT refuses its {role.name} without is_variable; chef starts each run from the given value")
+
+
+def warn_of_operand_count(op: Node, *counts: int) -> None:
+    if len(op.operands) not in counts:
+        wanted = " or ".join(map(str, counts))
+        op.warn(f"LiteRT needs {wanted} inputs, with null for the absent ones, and it has {len(op.operands)}")
+
+
+def warn_of_empty(op: Node, kind: str) -> None:
+    """Of the operands whose role has that kind."""
+    for role, tensor in zip(op.chef.roles, op.operands):
+        if tensor and role.kind == kind and not tensor.size:
+            op.warn(f"LiteRT crashes or gives wrong values on the empty {tensor}")
+            return

@@ -1,18 +1,17 @@
-"""The LSTM ops of the full kernel. Their cells are in `chef.ops.tflite.recurrent`."""
+"""The LSTM ops of the full kernel. Their cells are in the modules beside this one."""
 
 from typing import Any
 
 from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Quantization
-from chef.model.types import FLOAT32, INT8, INT16, Shape, TensorType
+from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Shape, TensorType
 from chef.numerics.multiplier import power_of_two
-from chef.ops.base import Node
+from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
-from chef.ops.encodings import Encodings, Groups
+from chef.ops.common.checks import require_together
+from chef.ops.encodings import SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.registry import register
-from chef.ops.tflite.recurrent import lstm_encodings
-from chef.ops.tflite.recurrent.integers import Parameters
-from chef.ops.tflite.recurrent.layer import BOTH_DIRECTIONS, Layer
+from chef.ops.tflite.recurrent.layer import BOTH_DIRECTIONS, Layer, warn_of_operand_count
 from chef.ops.tflite.recurrent.lstm_8x8_8 import Cell8x8To8, check_8x8_8
 from chef.ops.tflite.recurrent.lstm_8x8_16 import TANH_POWERS, Cell8x8To16
 from chef.ops.tflite.recurrent.lstm_cell import LstmCell
@@ -20,6 +19,7 @@ from chef.ops.tflite.recurrent.lstm_float import FloatCell, SparseHybridCell
 from chef.ops.tflite.recurrent.lstm_integer import cell_scale_power, check_overflow
 from chef.ops.tflite.recurrent.lstm_operands import (
     AUX,
+    BIAS,
     GATES,
     INPUT,
     LAYER_NORM,
@@ -32,7 +32,9 @@ from chef.ops.tflite.recurrent.lstm_operands import (
     state_roles,
 )
 from chef.ops.tflite.recurrent.lstm_tflm import TflmCell
-from chef.ops.tflite.recurrent.operands import require_together, warn_of_operand_count
+
+_WEIGHTS = Encoding(INT8, symmetric=True)
+_NORMALIZED_SCALE = 2.0**-10
 
 
 class LstmLayer(Layer):
@@ -137,14 +139,37 @@ class LstmLayer(Layer):
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
         if kind.is_integer:
-            return lstm_encodings.integer(LstmOperands(op), kind)
+            return _integer_encodings(LstmOperands(op), kind)
         quantized = (role for prefix in self.directions for role in LstmOperands(op, prefix).hybrid_roles())
-        return {op.input(role): lstm_encodings.WEIGHTS for role in quantized}
+        return {op.input(role): _WEIGHTS for role in quantized}
 
     def sharing(self, op: Node) -> Groups:
         """The output is a copy of the output state, which without a projection is the hidden state."""
         hidden = () if op.optional("projection_weights") else op.operator.intermediates[len(GATES) :]
         return [(op.output(), op.input("output_state"), *hidden)]
+
+
+def _integer_encodings(lstm: LstmOperands, kind: TensorType) -> Encodings:
+    op, bias_type = lstm.op, INT64 if kind == INT16 else INT32
+    inner = [*filter(None, op.operator.intermediates)]
+    if len(inner) != len(GATES) + 1:
+        raise Unsupported(f"precision makes the form with 5 intermediates, and it has {len(inner)}")
+    *sums, hidden = inner
+    found = {op.input(role): _WEIGHTS for role in lstm.matrix_roles()}
+    found |= dict.fromkeys([*sums, *map(op.input, lstm.roles(PEEPHOLE, LAYER_NORM))], Encoding(INT16))
+    found[lstm.tensor("cell_state")] = Encoding(INT16, powers=TANH_POWERS)
+    for gate in lstm.gates:
+        # With layer normalization, the bias is added after it.
+        source, form = (_NORMALIZED_SCALE, LAYER_NORM) if lstm.roles(LAYER_NORM) else (op.input(), INPUT)
+        found[lstm.tensor(BIAS.format(gate))] = Encoding(bias_type, factors=(source, lstm.tensor(form.format(gate))))
+    if lstm.has("projection_weights"):
+        found[hidden] = SYMMETRIC  # the kernel takes its zero point with the opposite sign
+        if op.options["proj_clip"]:  # which bounds the stored values
+            found[op.output()] = SYMMETRIC
+        if lstm.has("projection_bias"):
+            factors = (hidden, lstm.tensor("projection_weights"))
+            found[lstm.tensor("projection_bias")] = Encoding(bias_type, factors=factors)
+    return found
 
 
 def _has_int8_weights(op: Node, activations: TensorType, weights: int = 2) -> bool:

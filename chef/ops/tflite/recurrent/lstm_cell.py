@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from chef.model.types import Array
-from chef.ops.tflite.recurrent.integers import Parameters
+from chef.ops.base import Parameters
 from chef.ops.tflite.recurrent.lstm_operands import LstmOperands
 
 Gates = Mapping[str, Array]

@@ -4,9 +4,9 @@ from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Array, TensorType
 from chef.ops.base import Node
-from chef.ops.common.checks import require_rank, require_scales, require_type
+from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together, require_type
 from chef.ops.roles import Role, bias, state, weights
-from chef.ops.tflite.recurrent.operands import check_float_or_hybrid, require_shape, require_together
+from chef.ops.tflite.recurrent.layer import check_float_or_hybrid
 
 GATES = ("input", "forget", "cell", "output")
 STATES = ("output_state", "cell_state")

@@ -6,17 +6,11 @@ from typing import Any
 from chef.model.types import FLOAT32, INT8, Array, Shape
 from chef.ops.base import Node
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import require_rank, require_shape, require_together, require_type
 from chef.ops.registry import register
 from chef.ops.roles import Role, bias, state, weights
 from chef.ops.tflite.recurrent import floats
-from chef.ops.tflite.recurrent.layer import BOTH_DIRECTIONS, Layer
-from chef.ops.tflite.recurrent.operands import (
-    check_float_or_hybrid,
-    require_shape,
-    require_together,
-    warn_of_operand_count,
-)
+from chef.ops.tflite.recurrent.layer import BOTH_DIRECTIONS, Layer, check_float_or_hybrid, warn_of_operand_count
 
 
 def _direction_roles(prefix: str = "") -> list[Role]:

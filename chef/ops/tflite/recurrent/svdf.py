@@ -4,22 +4,15 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_rank, require_scales, require_type
+from chef.ops.common.checks import require_rank, require_scales, require_shape, require_type
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
 from chef.ops.tflite.recurrent import floats
-from chef.ops.tflite.recurrent.integers import (
-    Multiplier,
-    Parameters,
-    exact_product,
-    float32_ratio,
-    largest_raised_sum,
-    saturate,
-)
-from chef.ops.tflite.recurrent.operands import check_float_or_hybrid, require_shape, warn_of_empty, warn_of_fixed_state
+from chef.ops.tflite.recurrent.integers import Multiplier, exact_product, float32_ratio, largest_raised_sum, saturate
+from chef.ops.tflite.recurrent.layer import check_float_or_hybrid, warn_of_empty, warn_of_fixed_state
 
 
 @register

@@ -1,0 +1,154 @@
+"""The op that ends an SSD object detector."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from chef.errors import Invalid, Unsupported
+from chef.model.tensor import Tensor
+from chef.model.types import FLOAT32, UINT8, Array, Shape, TensorType
+from chef.numerics import boxes as nms
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_rank, require_scales, require_type, same_type
+from chef.ops.encodings import Encoding, Encodings
+from chef.ops.registry import register
+from chef.ops.roles import POSITIVE, Domain
+
+
+class Settings(NamedTuple):
+    """The options of TFLite_Detection_PostProcess, with the values that LiteRT gives to those left out."""
+
+    num_classes: int = 0
+    max_detections: int = 0
+    max_classes_per_detection: int = 0
+    detections_per_class: int = 100
+    use_regular_nms: bool = False
+    nms_score_threshold: float = 0.0
+    nms_iou_threshold: float = 0.0
+    y_scale: float = 0.0
+    x_scale: float = 0.0
+    h_scale: float = 0.0
+    w_scale: float = 0.0
+
+    @staticmethod
+    def of(op: Node) -> "Settings":
+        values = {}
+        for name, default in Settings._field_defaults.items():
+            value = op.options.get(name, default)
+            is_real = isinstance(default, float)
+            if not isinstance(value, int | float) or not (is_real or math.isfinite(value)):
+                raise Invalid(f"its {name} must be a number, not {value!r}", option=name)
+            values[name] = float(np.float32(value)) if is_real else type(default)(value)
+        return Settings(**values)  # type: ignore[arg-type]
+
+    def suppress(self, boxes: Array, scores: Array, most: int) -> Array:
+        return nms.suppress(boxes, scores, most, self.nms_iou_threshold, self.nms_score_threshold)
+
+
+def _real(values: Array, tensor: Tensor) -> Array:
+    if tensor.type == FLOAT32:
+        return values
+    return (values.astype(np.float32) - np.float32(tensor.zero_point)) * np.float32(tensor.scale)
+
+
+def _decoded(encodings: Array, anchors: Array, settings: Settings) -> Array:
+    """Corners, from (y, x, height, width) relative to anchors of that form."""
+    offsets = encodings / np.array([settings.y_scale, settings.x_scale, settings.h_scale, settings.w_scale])
+    centres = (offsets[:, :2] * anchors[:, 2:] + anchors[:, :2]).astype(np.float32)
+    halves = (0.5 * np.exp(offsets[:, 2:]) * anchors[:, 2:]).astype(np.float32)
+    boxes = np.hstack([centres - halves, centres + halves])
+    if (inverted := np.flatnonzero((boxes[:, :2] > boxes[:, 2:]).any(1))).size:
+        raise Invalid(f"anchor {inverted[0]}, {anchors[inverted[0]].tolist()}, has a negative size", operand="anchors")
+    return boxes
+
+
+def _regular(boxes: Array, scores: Array, settings: Settings) -> tuple[Array, Array]:
+    """Suppresses within each class. Gives the box and the class of each detection, as columns."""
+    most = min(settings.detections_per_class, settings.max_detections)
+    kept = [settings.suppress(boxes, column, most) for column in scores.T]
+    rows, classes = np.concatenate(kept), np.repeat(np.arange(len(kept)), [*map(len, kept)])
+    best = np.argsort(-scores[rows, classes], kind="stable")[: settings.max_detections]
+    return rows[best, None], classes[best, None]
+
+
+def _fast(boxes: Array, scores: Array, settings: Settings) -> tuple[Array, Array]:
+    """Suppresses once, by each box's best score. Gives the boxes as a column, and a row of classes for each."""
+    rows = settings.suppress(boxes, scores.max(1), settings.max_detections)
+    count = min(settings.max_classes_per_detection, settings.num_classes)
+    classes = [nms.partial_argsort(scores[row], count) for row in rows]
+    return rows[:, None], np.array(classes, np.intp).reshape(len(rows), count)
+
+
+@register
+class DetectionPostProcess(OpChef):
+    """Decodes an SSD's boxes against its anchors and keeps the best. Rows past the count are zeros."""
+
+    name = "TFLite_Detection_PostProcess"
+    code = "CUSTOM"
+    operands = ("box_encodings", "class_predictions", "anchors")
+    results = ("boxes", "classes", "scores", "count")
+    accepts = (FLOAT32, UINT8)
+
+    def types(self, op: Node) -> TensorType:
+        return FLOAT32
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        same_type(op.input("box_encodings"), op.input("anchors"))
+        require_type(op, "class_predictions", FLOAT32, UINT8)
+        require_scales(*(tensor for tensor in op.inputs if tensor.type == UINT8))
+        settings = Settings.of(op)
+        regular = settings.use_regular_nms
+        least = {"num_classes": 1, "max_detections": int(regular), "max_classes_per_detection": 1}
+        for name, bound in (least | ({"detections_per_class": 1} if regular else {})).items():
+            if (value := getattr(settings, name)) < bound:
+                raise Invalid(f"its {name} must be at least {bound}, not {value}", option=name)
+        if not 0 < (threshold := settings.nms_iou_threshold) <= 1:
+            raise Invalid(f"its nms_iou_threshold must be in (0, 1], not {threshold:g}", option="nms_iou_threshold")
+        if (
+            op.arithmetic == "tflm"
+            and not regular
+            and min(settings.max_classes_per_detection, settings.num_classes) > 1
+        ):
+            raise Unsupported("TensorFlow Lite Micro writes past its results when a detection has several classes")
+
+    def shapes(self, op: Node) -> list[Shape]:
+        settings = Settings.of(op)
+        batch, count, coordinates = require_rank(op, "box_encodings", 3)
+        if batch != 1 or coordinates < 4:
+            raise Invalid(f"{op.input()} must have shape [1, boxes, 4 or more]", operand=0)
+        predictions, classes = op.input("class_predictions"), settings.num_classes
+        if predictions.shape not in ((1, count, classes), (1, count, classes + 1)):
+            expected = f"[1, {count}, {classes}], or [1, {count}, {classes + 1}] with a background class"
+            raise Invalid(f"{predictions} must have shape {expected}", operand="class_predictions")
+        require_rank(op, "anchors", 2)
+        if op.input("anchors").size < 4 * count:
+            raise Invalid(f"{op.input('anchors')} must have shape [{count}, 4]", operand="anchors")
+        rows = settings.max_detections * settings.max_classes_per_detection
+        return [(1, rows, 4), (1, rows), (1, rows), (1,)]
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return POSITIVE if self.role(position).name == "anchors" else None
+
+    def encodings(self, op: Node, kind: TensorType) -> Encodings:
+        return dict.fromkeys(op.outputs, Encoding(FLOAT32))
+
+    def prepare(self, op: Node) -> Kernel:
+        settings, tensors, count = Settings.of(op), op.inputs, op.input().shape[1]
+        choose = _regular if settings.use_regular_nms else _fast
+        # Fast suppression gives every box room for all the classes that it may have.
+        room = 1 if settings.use_regular_nms else settings.max_classes_per_detection
+
+        def kernel(*operands: Array) -> list[Array]:
+            encodings, predictions, anchors = map(_real, operands, tensors)
+            boxes = _decoded(encodings[0, :, :4], anchors.ravel()[: 4 * count].reshape(count, 4), settings)
+            scores = predictions[0, :, -settings.num_classes :]
+            rows, classes = choose(boxes, scores, settings)
+            places = np.arange(len(rows))[:, None] * room + np.arange(classes.shape[1])
+            results = [np.zeros(result.shape, np.float32) for result in op.outputs[:3]]
+            for result, values in zip(results, (boxes[rows], classes, scores[rows, classes])):
+                result[0, places] = values
+            return [*results, np.array([len(rows)], np.float32)]
+
+        return kernel

@@ -1,0 +1,72 @@
+"""TensorFlow's BroadcastTo and MatrixBandPart."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from chef.errors import Invalid
+from chef.model.types import BOOL, INT64, Shape
+from chef.ops.base import Kernel, Node
+from chef.ops.common.checks import COMMON, INDEX, require_least_rank, require_single, single_integer
+from chef.ops.common.movement import Movement, zero_of
+from chef.ops.custom.base import TflchefCustom
+from chef.ops.registry import register
+from chef.ops.roles import Domain, setting
+from chef.ops.tflite.repeating import BroadcastTo
+
+if TYPE_CHECKING:
+    from chef.ops.context import Context
+    from chef.schemas.messages import Operation
+
+
+@register
+class CustomBroadcastTo(TflchefCustom, BroadcastTo):
+    """TensorFlow's BroadcastTo, as a custom op."""
+
+    name = "BroadcastTo"
+
+    def version(self, op: Node) -> int:
+        return 1
+
+    def tflchef_payload(self, operation: "Operation") -> bytes:
+        return b""
+
+    def build(self, ctx: "Context") -> None:
+        super().build(ctx)
+        # tflchef has two ops of this name, and writes the custom one with the empty table of the builtin.
+        if ctx.tflchef and not ctx.chefop.WhichOneof("payload"):
+            ctx.tflop.options_table, ctx.tflop.options = "BroadcastToOptions", {}
+
+
+@register
+class MatrixBandPart(TflchefCustom, Movement):
+    """Zeros all but num_lower diagonals below the main one and num_upper above it. A negative number keeps all."""
+
+    operands = ("input", setting("num_lower", INT64), setting("num_upper", INT64))
+    accepts = (*COMMON, BOOL)
+    setting_types = {"num_lower": INDEX, "num_upper": INDEX}
+    moves_data = False
+    shares_quantization = True
+    tflchef_options = {"T": 0, "Tindex": 4}
+
+    def shapes(self, op: Node) -> Shape:
+        require_single(op, "num_lower", "num_upper")
+        return require_least_rank(op, "input", 2)
+
+    def prepare(self, op: Node) -> Kernel:
+        rows, columns = op.input().shape[-2:]
+        lower, upper = _band_width(op, "num_lower", rows), _band_width(op, "num_upper", columns)
+        if not op.input().size:
+            return lambda x, *widths: x
+        band = np.tri(rows, columns, upper, bool) & ~np.tri(rows, columns, -lower - 1, bool)
+        zero = zero_of(op.output())
+        return lambda x, *widths: np.where(band, x, zero)
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        return Domain(-1, min(op.input().shape[-2:])) if position else None
+
+
+def _band_width(op: Node, operand: str, most: int) -> int:
+    if (width := single_integer(op, operand)) > most:
+        raise Invalid(f"{operand} is {width}, and may be at most {most} for {op.input()}", operand=operand)
+    return most if width < 0 else width

@@ -1,0 +1,75 @@
+"""StableHLO's functions of two numbers, whose operands have one shape."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chef.errors import warn
+from chef.model.types import BOOL, FLOAT32, FLOAT64, INT8, INT16, INT32, Array, TensorType
+from chef.ops.base import Kernel, Node
+from chef.ops.common.checks import INTEGERS
+from chef.ops.common.elementwise import Binary
+from chef.ops.registry import register
+from chef.ops.tflite.binary import Shift
+
+
+class Stablehlo(Binary):
+    operands = ("lhs", "rhs")
+    accepts: Sequence[TensorType] = (FLOAT32, FLOAT64, *INTEGERS, BOOL)
+    broadcasts = False
+
+
+register(Stablehlo("StablehloAdd", function=np.add, __doc__="lhs + rhs, of one shape; for bool, or."))
+register(Stablehlo("StablehloMultiply", function=np.multiply, __doc__="lhs * rhs, of one shape; for bool, and."))
+
+
+@register
+class StablehloAnd(Stablehlo):
+    """Logical or bitwise and, of operands of one shape."""
+
+    function = np.bitwise_and
+    accepts = (*INTEGERS, BOOL)
+
+
+@register
+class StablehloMaximum(Stablehlo):
+    """The larger of two operands of one shape; lhs where either is NaN."""
+
+    function = staticmethod(lambda a, b: np.where(b > a, b, a))
+    shares_quantization = True
+
+
+@register
+class StablehloMinimum(Stablehlo):
+    """The smaller of two operands of one shape; lhs where either is NaN."""
+
+    function = staticmethod(lambda a, b: np.where(b < a, b, a))
+    shares_quantization = True
+
+
+@register
+class StablehloShiftLeft(Shift):
+    """input << count, for operands of one shape. As on x86, the count is taken modulo 32."""
+
+    accepts = (INT8, INT16, INT32)
+    broadcasts = False
+
+    def check(self, op: Node) -> None:
+        super().check(op)
+        if op.input("count").is_constant and (problem := self._wild_count(op, op.value("count"))):
+            op.warn(problem)
+
+    def plain(self, op: Node) -> Kernel:
+        is_checked = op.input("count").is_constant
+
+        def shift(x: Array, count: Array) -> Array:
+            if not is_checked and (problem := self._wild_count(op, count)):
+                warn(f"{self.name}: {problem}", "overflow")
+            return x << (count & count.dtype.type(31))
+
+        return shift
+
+    def _wild_count(self, op: Node, count: Array) -> str | None:
+        if not ((count < 0) | (count > 31)).any():
+            return None
+        return f"{op.input('count')} has a count outside 0 to 31: LiteRT takes it modulo 32, but not in long tensors"

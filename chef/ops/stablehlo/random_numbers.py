@@ -1,0 +1,54 @@
+"""StableHLO's generator, whose state is an operand."""
+
+import numpy as np
+
+from chef.errors import Invalid, Unsupported
+from chef.model.types import FLOAT32, INT32, INT64, UINT32, UINT64, Array, Shape, TensorType
+from chef.numerics import counter_random
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common.checks import require_type
+from chef.ops.registry import register
+from chef.ops.roles import setting
+
+
+@register
+class StablehloRngBitGenerator(OpChef):
+    """Random bits, in the declared shape of `output`, and the state to draw the next ones from."""
+
+    operands = (setting("state", UINT64),)
+    results = ("next_state", "output")
+    accepts = ()
+    real_types = (FLOAT32,)
+
+    def types(self, op: Node) -> list[TensorType]:
+        return [UINT64, op.declared_type(1) or UINT32]
+
+    def check(self, op: Node) -> None:
+        require_type(op, "state", UINT64)
+        if op.output(1).type not in (INT32, INT64, UINT32, UINT64):
+            raise Unsupported(f"there is no kernel for the result {op.output(1)}; it gives integers of 32 or 64 bits")
+        if op.options["algorithm"] not in ("DEFAULT", "PHILOX", "THREEFRY"):
+            raise Invalid(f"there is no algorithm {op.options['algorithm']}", option="algorithm")
+
+    def shapes(self, op: Node) -> list[Shape]:
+        state, sizes = op.input("state"), [2] if op.options["algorithm"] == "THREEFRY" else [2, 3]
+        if state.rank != 1 or state.size not in sizes:
+            raise Invalid(f"{state} must be a vector of {' or '.join(map(str, sizes))}", operand="state")
+        if min(op.output(1).shape, default=0) < 0:
+            raise Invalid(f"its result {op.output(1)} must declare every size")
+        return [state.shape, op.output(1).shape]
+
+    def prepare(self, op: Node) -> Kernel:
+        result = op.output(1)
+        size = result.size * result.type.bits // 32
+
+        def run(state: Array) -> list[Array]:
+            key, counter, *rest = state.tolist()
+            if op.options["algorithm"] == "THREEFRY":
+                words, blocks = counter_random.threefry(key, counter, size), -(-size // 2)
+            else:
+                words, blocks = counter_random.philox(key, counter, rest[0] if rest else key, size), -(-size // 4)
+            next_state = np.array([key, (counter + blocks) % 2**64, *rest], np.uint64)
+            return [next_state, words.view(result.type.dtype).reshape(result.shape)]
+
+        return run
