@@ -8,7 +8,7 @@ import numpy as np
 from chef.ops import registry
 from chef.ops.base import OpChef
 from chef.ops.roles import Role
-from chef.recipe.options import is_chef_only, option_fields, recipe_defaults
+from chef.recipe.options import option_fields, recipe_defaults
 from chef.recipe.suites import example_of
 from chef.recipe.syntax.literals import write_values
 from chef.recipe.syntax.yaml.spelling import option_keys
@@ -23,7 +23,7 @@ def overview() -> Iterator[str]:
 
 
 def page(chef: OpChef) -> Iterator[str]:
-    yield " ".join(filter(None, (chef.name, "" if is_chef_only(chef) else f"({chef.code})", status(chef))))
+    yield " ".join(filter(None, (chef.name, "" if chef.recipe_only else f"({chef.code})", status(chef))))
     if chef.has_rules and (summary := _summary(chef)):
         yield from ("", summary)
     yield from ("", "Operands:", *(f"  {_operand(role)}" for role in chef.roles))
@@ -45,7 +45,7 @@ def signature(chef: OpChef) -> str:
 
 
 def status(chef: OpChef) -> str:
-    if is_chef_only(chef):
+    if chef.recipe_only:
         return "[built as builtins]"
     return "[custom]" if chef.code == "CUSTOM" else "" if chef.has_kernel else "[no kernel]"
 

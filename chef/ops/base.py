@@ -198,6 +198,8 @@ class OpChef:
     table: str | None  # of options; default: the one named after the op, if the schema has it
     # For an op that shares its code with another, and has other operands: the options that tell it apart.
     marked_by: dict[str, Any] = {}
+    # No file can hold it. It is a `RecipeOnly`, which a build asks to `lower` itself to builtins.
+    recipe_only = False
 
     operands: Sequence[str | Role] = ("input",)
     results: Sequence[str] = ("output",)  # "outputs*" stands for any number

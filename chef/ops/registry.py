@@ -24,7 +24,7 @@ _FOLDERS = ("tflite", "stablehlo", "custom", "recipe_only")
 # By loose name and code, the modules that define an op. It only saves imports: a name that it lacks imports all.
 INDEX = _OPS / "index.json"
 
-_builtin: dict[str, OpChef] = {}  # by code, chef-only ones included
+_builtin: dict[str, OpChef] = {}  # by code, recipe-only ones included
 _custom: dict[str, OpChef] = {}  # by custom code
 _named: dict[str, OpChef] = {}  # by loose spelling of name and code
 _marked: dict[str, OpChef] = {}  # by code: the op that an operator is instead, if its options say so
@@ -108,6 +108,11 @@ def chef_of(operator: Operator) -> OpChef:
     if (marked := _marked.get(operator.code)) and marked.marked_by.items() <= (operator.options or {}).items():
         return marked
     return _builtin.get(operator.code) or _opaque(operator.code, operator.code)
+
+
+def needs_lowering(operator: Operator) -> bool:
+    """No file can hold it as it is."""
+    return operator.layout != "NHWC" or chef_of(operator).recipe_only
 
 
 def custom_chef(custom_code: str) -> OpChef:

@@ -73,11 +73,6 @@ def table_of(operation: "Operation", chef: OpChef) -> str | None:
     return operation.options_table
 
 
-def is_chef_only(chef: OpChef) -> bool:
-    """An op that build turns into TFLite's. Its options have no table."""
-    return chef.code not in tflite.BUILTINS and not chef.code.startswith("BUILTIN_")
-
-
 def stated_options(operation: "Operation", chef: OpChef, table: str) -> dict[str, Any]:
     if not (holder := options_field(chef.name, table)):
         return {}
@@ -129,7 +124,7 @@ class OptionsContext:
         if not self.chefop.HasField("json_options"):
             return
         options = read_json(self.chefop.json_options)
-        if not is_chef_only(self.chef):
+        if not self.chef.recipe_only:
             self.tflop.custom_options = flex.encode(options)
             return
         names = {tflite.loosely(name): name for name in self.chef.defaults}

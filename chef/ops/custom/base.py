@@ -15,6 +15,8 @@ class TflchefCustom(OpChef):
 
     code = "CUSTOM"
     tflchef_options: dict[str, int] = {"T": 0}  # where a tflchef recipe has none to state
+    builtin: str | None = None  # the code of the one that the optimizer puts in its place
+    builtin_options: dict[str, str] = {}  # by each flag of the builtin, the name that it has here
 
     def tflchef_payload(self, operation: "Operation") -> bytes:
         """The FlexBuffers map that tflchef writes, byte for byte."""

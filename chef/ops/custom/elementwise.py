@@ -16,6 +16,7 @@ class AddV2(TflchefCustom, Binary):
 
     function = np.add
     accepts = (FLOAT32, FLOAT64, *INTEGERS, COMPLEX64)
+    builtin = "ADD"
 
 
 @register

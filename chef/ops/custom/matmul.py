@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class TensorFlowProduct(TflchefCustom, MatrixProduct):
     accepts = (FLOAT32, FLOAT64, INT32, INT64)
     field: str  # of a tflchef operation
+    builtin = "BATCH_MATMUL"
 
     def types(self, op: Node) -> TensorType:
         return same_type(*op.inputs)
@@ -31,6 +32,7 @@ class BatchMatMulV2(TensorFlowProduct):
     """TensorFlow's product of batches of matrices, as a custom op."""
 
     field = "batch_matmul_options"
+    builtin_options = {"adj_x": "adj_x", "adj_y": "adj_y"}
 
 
 @register
@@ -39,6 +41,7 @@ class MatMul(TensorFlowProduct):
 
     field = "matmul_options"
     transposes = ("transpose_a", "transpose_b")
+    builtin_options = {"adj_x": "transpose_a", "adj_y": "transpose_b"}
 
     def matrix_shape(self, op: Node, position: int) -> Shape:
         require_rank(op, position, 2)

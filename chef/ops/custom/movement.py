@@ -24,6 +24,7 @@ class CustomBroadcastTo(TflchefCustom, BroadcastTo):
     """TensorFlow's BroadcastTo, as a custom op."""
 
     name = "BroadcastTo"
+    builtin = "BROADCAST_TO"
 
     def version(self, op: Node) -> int:
         return 1

@@ -20,6 +20,7 @@ class All(TflchefCustom, Logical):
     table = None
     axis_types = (INT32, INT64)
     ufunc = np.logical_and
+    builtin, builtin_options = "REDUCE_ALL", {"keep_dims": "keep_dims"}
 
     def tflchef_payload(self, operation: "Operation") -> bytes:
         from flatbuffers import flexbuffers

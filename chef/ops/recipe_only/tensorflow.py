@@ -1,13 +1,15 @@
-"""Ops that only recipes have: BatchNorm, and TensorFlow's under the prefix "tf.". A build turns them into builtins."""
+"""TensorFlow's ops, which recipes name with the prefix "tf."."""
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from chef.errors import Invalid, count
-from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, Shape, TensorType
+from chef.model.tensor import Tensor
+from chef.model.types import INT32, INT64, Shape, TensorType
 from chef.numerics.windows import Windows
-from chef.ops.base import Node, OpChef
+from chef.ops.base import Node
 from chef.ops.common.checks import (
     axis_of,
     broadcast,
@@ -19,57 +21,14 @@ from chef.ops.common.checks import (
     single_integer,
     sizes,
 )
+from chef.ops.common.editing import Editor, transposed
 from chef.ops.common.movement import replaced
+from chef.ops.recipe_only.base import RecipeOnly
 from chef.ops.registry import register
 from chef.ops.roles import Role, setting, weights
 
 if TYPE_CHECKING:
     from chef.ops.context import Context
-
-
-class RecipeOnly(OpChef):
-    """Its code is its name, which no file can hold, and `defaults` lists all its options."""
-
-    table = None
-    accepts: tuple[TensorType, ...] = (FLOAT32, FLOAT16)
-
-    def __init__(self, name: str | None = None, **attributes: Any) -> None:
-        super().__init__(name, **attributes)
-        self.code = self.name
-
-    def types(self, op: Node) -> TensorType:
-        return same_type(*(x for n, x in enumerate(op.operands) if x and self.role(n).kind != "setting"))
-
-    def check(self, op: Node) -> None:
-        if self.accepts and (x := op.input(self.lead)).type not in self.accepts:
-            raise Invalid(f"{x} must hold floats; `precision` quantizes a recipe", operand=self.lead)
-
-    def shapes(self, op: Node) -> Shape:
-        return op.input(self.lead).shape
-
-
-@register
-class BatchNorm(RecipeOnly):
-    """(input - mean) / sqrt(variance + epsilon) * scale + offset, by channel. Built as Mul and Add."""
-
-    operands = ("input", weights("scale"), weights("offset"), weights("mean"), weights("variance"))
-    defaults = {"epsilon": 0.001}
-    images = ("input",)
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if type(epsilon := op.options["epsilon"]) not in (int, float) or not 0 <= epsilon < math.inf:
-            raise Invalid(f"epsilon must be a number that is not negative, not {epsilon!r}", option="epsilon")
-
-    def shapes(self, op: Node) -> Shape:
-        shape = require_least_rank(op, "input", 1)
-        for position in range(1, 5):
-            require_shape(op, position, shape[-1:])
-            if not op.input(position).is_constant:
-                raise Invalid(f"{op.input(position)} must be a constant", operand=position)
-        if not (op.value("variance").astype(float) + op.options["epsilon"] > 0).all():
-            raise Invalid(f"{op.input('variance')} plus epsilon must be positive", operand="variance")
-        return shape
 
 
 class Formatted(RecipeOnly):
@@ -96,6 +55,7 @@ class BiasAdd(Formatted):
     name = "tf.BiasAdd"
     operands = ("input", weights("bias"))
     accepts = ()
+    builtin = "ADD"
 
     def shapes(self, op: Node) -> Shape:
         require_shape(op, "bias", require_least_rank(op, "input", 2)[-1:])
@@ -131,6 +91,11 @@ class Sliding(Formatted):
         dilations = height_and_width(op, "dilations") if "dilations" in self.defaults else ()
         return Windows(image[1:3], window, height_and_width(op, "strides"), padding(op), dilations).output
 
+    def replace(self, op: Node, graph: Editor, inputs: Sequence[Tensor | None], **options: Any) -> None:
+        """By the builtin, with the same strides and padding."""
+        options["stride_h"], options["stride_w"] = height_and_width(op, "strides")
+        graph.replace(op.operator, self.builtin, inputs, padding=padding(op), **options)
+
 
 class Pool(Sliding):
     defaults = Sliding.defaults | {"ksize": 1}
@@ -140,6 +105,10 @@ class Pool(Sliding):
     def shapes(self, op: Node) -> Shape:
         image = require_rank(op, "input", 4)
         return (image[0], *self.slide(op, image, height_and_width(op, "ksize")), image[3])
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        height, width = height_and_width(op, "ksize")
+        self.replace(op, graph, op.inputs, filter_height=height, filter_width=width)
 
 
 class Convolution(Sliding):
@@ -152,12 +121,24 @@ class Convolution(Sliding):
             problem = f"{x} has {count(x.shape[3], 'channel')}, and axis {axis} of {kernel} is for {kernel.shape[axis]}"
             raise Invalid(problem, operand="filter")
 
+    def transposed_filter(self, op: Node, graph: Editor, axes: Sequence[int]) -> Tensor | None:
+        if not graph.is_constant(kernel := op.input("filter")):
+            return transposed(graph, kernel, axes, "ohwi")
+        graph.set_constant(op.operator, 1, kernel.values().transpose(axes))
+        return op.operator.inputs[1]
+
+    def convolve(self, op: Node, graph: Editor, kernel: Tensor | None, channels: int, **options: Any) -> None:
+        bias = graph.constant(f"{op.output().name}.bias", np.zeros(channels), op.input().type)
+        options["dilation_h_factor"], options["dilation_w_factor"] = height_and_width(op, "dilations")
+        self.replace(op, graph, [op.input(), kernel, bias], **options)
+
 
 @register
 class Conv2D(Convolution):
     """TensorFlow's convolution, with a filter [height, width, in, out]. Built as Conv2D."""
 
     name = "tf.Conv2D"
+    builtin = "CONV_2D"
 
     def shapes(self, op: Node) -> Shape:
         image, (*window, depth, channels) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
@@ -165,17 +146,34 @@ class Conv2D(Convolution):
         self.require_depth(op, 2, 1 if channels % groups else groups)
         return (image[0], *self.slide(op, image, tuple(window)), channels)
 
+    def lower(self, op: Node, graph: Editor) -> None:
+        channels = op.input("filter").shape[3]
+        self.convolve(op, graph, self.transposed_filter(op, graph, (3, 0, 1, 2)), channels)
+
 
 @register
 class DepthwiseConv2dNative(Convolution):
     """TensorFlow's depthwise convolution, with a filter [height, width, in, multiplier]. Built as DepthwiseConv2D."""
 
     name = "tf.DepthwiseConv2dNative"
+    builtin = "DEPTHWISE_CONV_2D"
 
     def shapes(self, op: Node) -> Shape:
         image, (*window, depth, multiplier) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
         self.require_depth(op, 2)
         return (image[0], *self.slide(op, image, tuple(window)), depth * multiplier)
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        stated = op.input("filter")
+        height, width, depth, multiplier = stated.shape
+        shape = (1, height, width, depth * multiplier)
+        if graph.is_constant(stated):
+            graph.set_constant(op.operator, 1, stated.values().reshape(shape))
+            kernel = op.operator.inputs[1]
+        else:
+            kernel = graph.tensor(stated, "1hwo", shape=shape, shape_signature=())
+            graph.insert("RESHAPE", [stated, graph.constant(f"{kernel.name}.shape", shape, INT32)], kernel)
+        self.convolve(op, graph, kernel, shape[3], depth_multiplier=multiplier)
 
 
 @register
@@ -185,6 +183,7 @@ class Conv2DBackpropInput(Convolution):
     name = "tf.Conv2DBackpropInput"
     operands = (setting("input_sizes"), weights("filter"), "input")
     lead = 2
+    builtin = "TRANSPOSE_CONV"
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -204,6 +203,14 @@ class Conv2DBackpropInput(Convolution):
                 operand="input_sizes",
             )
         return shape
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        if op.operator.layout == "NCHW":
+            if not graph.is_constant(op.input("input_sizes")):
+                raise Invalid(f"{op.input('input_sizes')} must be a constant in the layout NCHW")
+            graph.set_constant(op.operator, 0, channels_last(op, op.integers("input_sizes")))
+        kernel = self.transposed_filter(op, graph, (2, 0, 1, 3))
+        self.replace(op, graph, [op.operator.inputs[0], kernel, op.input("input")])
 
 
 @register
@@ -235,6 +242,9 @@ class ConcatV2(RecipeOnly):
                 raise Invalid(f"{first} and {part} may differ only along axis {axis}", operand=position)
         return replaced(first.shape, axis, sum(part.shape[axis] for part in parts))
 
+    def lower(self, op: Node, graph: Editor) -> None:
+        graph.replace(op.operator, "CONCATENATION", op.inputs[:-1], axis=op.integers(len(op.inputs) - 1)[0])
+
 
 @register
 class RealDiv(RecipeOnly):
@@ -242,14 +252,33 @@ class RealDiv(RecipeOnly):
 
     name = "tf.RealDiv"
     operands = ("x", "y")
+    builtin = "DIV"
 
     def shapes(self, op: Node) -> Shape:
         return broadcast(*op.inputs)
 
 
-register(Pool("tf.AvgPool", __doc__="TensorFlow's mean of each window. Built as AveragePool2D."))
-register(Pool("tf.MaxPool", __doc__="TensorFlow's maximum of each window. Built as MaxPool2D."))
-for _name in "tf.Identity", "tf.StopGradient":
-    register(
-        RecipeOnly(_name, accepts=(), moves_data=True, __doc__="Its input. Built as nothing, or else as a Reshape.")
-    )
+class Identity(RecipeOnly):
+    """Its input. Built as nothing, or else as a Reshape."""
+
+    accepts = ()
+    moves_data = True
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        x, result = op.input(), op.output()
+        if graph.can_merge(result, x):
+            graph.remove(op.operator)
+            graph.merge(result, x)
+            return
+        # Both ends have names that callers see, so an operator has to stand between them.
+        shape = graph.constant(f"{result.name}.shape", x.shape, INT32)
+        if -1 in x.shape_signature:
+            shape.buffer = None
+            graph.insert("SHAPE", [x], shape, out_type="INT32")
+        graph.replace(op.operator, "RESHAPE", [x, shape])
+
+
+register(Pool("tf.AvgPool", builtin="AVERAGE_POOL_2D", __doc__="The mean of each window. Built as AveragePool2D."))
+register(Pool("tf.MaxPool", builtin="MAX_POOL_2D", __doc__="The maximum of each window. Built as MaxPool2D."))
+register(Identity("tf.Identity"))
+register(Identity("tf.StopGradient"))

@@ -7,8 +7,8 @@ import numpy as np
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.model.types import INT32, Shape
+from chef.ops.common.editing import permute, permuted, transpose_into, transposed
 from chef.ops.registry import chef_of
-from chef.passes.engine import permutations
 from chef.passes.engine.transform import NodeTransform, operands, require_same_encoding, result_of, same_encoding
 
 _RESHAPES = ("RESHAPE", "SQUEEZE", "EXPAND_DIMS")
@@ -43,7 +43,7 @@ class MergeTransposes(ShapeTransform):
         first, second = self.axes(earlier), self.axes(node)
         if first is None or second is None or len(first) != len(second):
             return self.decline("a permutation is not constant, or the quantization changes on the way")
-        self.retranspose(node, operands(earlier)[0], permutations.permute(first, second))
+        self.retranspose(node, operands(earlier)[0], permute(first, second))
         return True
 
 
@@ -121,21 +121,19 @@ class CancelTransposes(ShapeTransform):
             return bool(undone and ends) and self.decline(
                 "other operands or consumers would need as many new Transposes"
             )
-        twins = {
-            tensor: permutations.permuted(self.graph, tensor, axes, "permuted") for tensor in map(result_of, region)
-        }
+        twins = {tensor: permuted(self.graph, tensor, axes, "permuted") for tensor in map(result_of, region)}
         for tensor in entries:
             if tensor in undone:
                 twins[tensor] = operands(undone[tensor])[0]
             else:
-                twins[tensor] = permutations.transposed(self.graph, tensor, axes, "permuted")
+                twins[tensor] = transposed(self.graph, tensor, axes, "permuted")
         olds = [result_of(member) for member in region]
         for member in region:
             self._permute(member, twins, axes)
         for member, old in zip(region, olds):
             transposes, is_needed = exits[member]
             if is_needed:
-                permutations.transpose_into(self.graph, result_of(member), inverse, old)
+                transpose_into(self.graph, result_of(member), inverse, old)
             for transpose in transposes:
                 self.retranspose(transpose, result_of(member), tuple(range(len(axes))))
         return True

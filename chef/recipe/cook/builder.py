@@ -11,7 +11,7 @@ from chef.model.graph import Subgraph
 from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array
-from chef.passes.canonical import canonicalize
+from chef.ops.registry import needs_lowering
 from chef.recipe.cook import dataflow
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
@@ -154,8 +154,11 @@ class Builder:
         has_test = self.recipe.message.HasField("test") and self.drafts
         stored_ends = self.precision.stored_test_values() if self.precision and has_test else {}
         test = Expectations(self.drafts[0], self.fillers, stored_ends) if has_test else None
-        with self.findings.at(()):
-            canonicalize(self.model)
+        if any(map(needs_lowering, self.model.operators())):
+            from chef.passes.lowering import lower
+
+            with self.findings.at(()):
+                lower(self.model)
         if not self.precision:
             return self._served(self.model, test, {})
         self.precision.finish_float32()

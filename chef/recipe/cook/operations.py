@@ -9,7 +9,7 @@ from chef.ops.base import OpChef
 from chef.recipe.cook.buffers import Buffers
 from chef.recipe.cook.draft import Draft
 from chef.recipe.op_names import chef_named, custom_code
-from chef.recipe.options import OptionsContext, is_chef_only, is_options_field, option_fields, options_field
+from chef.recipe.options import OptionsContext, is_options_field, option_fields, options_field
 from chef.recipe.syntax.source import FieldPath, quoted
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def culprit(path: FieldPath, chef: OpChef, operator: Operator, error: OpError) -
         )
     if error.option is None:
         return path
-    if chef.code == "CUSTOM" or is_chef_only(chef):
+    if chef.code == "CUSTOM" or chef.recipe_only:
         return (*path, "json_options", error.option)
     holder = options_field(chef.name, operator.options_table)
     field = option_fields(operator.options_table).get(error.option) if holder else None

@@ -141,7 +141,7 @@ class Precision:
             if self._is_recovered and operands and integers.issuperset(operands):
                 integers.update(t for t in operator.outputs if t and (t in draft.untyped or t.type.is_integer))
                 plain.update(*by_kind.values())
-            if chef.converts or (chef.code.isupper() and not any(kind.is_integer for kind in chef.real_types)):
+            if chef.converts or (not chef.recipe_only and not any(kind.is_integer for kind in chef.real_types)):
                 plain.update(by_kind["data"])
             elif chef.moves_data:
                 groups.join(*by_kind["data"])

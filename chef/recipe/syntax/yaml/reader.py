@@ -16,7 +16,7 @@ from chef.ops.base import OpChef
 from chef.ops.roles import Role
 from chef.recipe.cook.fillers import is_transposed, regrouped
 from chef.recipe.op_names import chef_named
-from chef.recipe.options import is_chef_only, option_fields, options_field, table_of
+from chef.recipe.options import option_fields, options_field, table_of
 from chef.recipe.recipe import FORMAT_VERSION, newer_format
 from chef.recipe.syntax import literals
 from chef.recipe.syntax.source import FieldPath, Source, quoted
@@ -196,7 +196,7 @@ class YamlReader(FieldReader):
             found = self.by_key(node, _option_keys(table), what, "option")
             getattr(operation, holder.name).SetInParent()
             self.read_fields(found, _option_keys(table), getattr(operation, holder.name), (*path, holder.name))
-        elif chef.code == "CUSTOM" or is_chef_only(chef):
+        elif chef.code == "CUSTOM" or chef.recipe_only:
             if operation.HasField("custom_options"):
                 raise self.error(node, f"{what} has both options and custom_options; give one")
             self.nodes[*path, "json_options"] = node
