@@ -1,4 +1,4 @@
-"""The dependencies between operators that no result shows: called graphs, variables and tables."""
+"""What operators do that their results do not show: they call graphs, use variables and tables, and round."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
@@ -7,9 +7,8 @@ from chef.analysis.rules import bind
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
 from chef.model.tensor import Tensor
+from chef.model.types import FLOAT32, FLOAT64
 from chef.ops.registry import chef_of
-
-_NAMING_OPTIONS = {"VAR_HANDLE": ("container", "shared_name"), "HASHTABLE": ("table_id",)}
 
 
 class Access(NamedTuple):
@@ -49,20 +48,35 @@ def accesses(model: Model, graph: Subgraph) -> Iterator[Access]:
         writes: set[Hashable] = {t for at, t in variables.items() if unknown or chef.role(at).kind == "state"}
         if unknown or not operator.outputs or operator.subgraph_numbers():
             writes |= resources
-        reads = set() if operator.code == "ASSIGN_VARIABLE" else resources
+        reads = set() if chef.variable_access == "write" else resources
         yield Access(reads | set(variables.values()), writes)
 
 
 def _opened(model: Model, operator: Operator) -> set[Hashable]:
     """The resource whose handle the operator gives, if any."""
-    if operator.code not in _NAMING_OPTIONS:
+    if not (names := chef_of(operator).naming_options):
         return set()
     options = bind(operator, model).options
-    return {(operator.code, *(options[name] or "" for name in _NAMING_OPTIONS[operator.code]))}
+    return {(operator.code, *(options[name] or "" for name in names))}
 
 
 def _numbered_variable(operator: Operator) -> set[Hashable]:
     """Older models have a constant number for a handle."""
-    if operator.code not in ("ASSIGN_VARIABLE", "READ_VARIABLE"):
+    if not chef_of(operator).variable_access:
         return set()
     return {bytes(handle.buffer.data) for handle in operator.inputs[:1] if handle and handle.buffer}
+
+
+def rounds(operator: Operator) -> bool:
+    """Whether the smallest change to a float operand can move a result by a whole step."""
+    chef = chef_of(operator)
+    if chef.reads_shapes_only or not any(t and t.type in (FLOAT32, FLOAT64) for t in operator.inputs):
+        return False
+    if chef.stepwise:
+        return True
+    # A hybrid kernel quantizes its input.
+    if any(t and t.type.is_integer and chef.role(n).kind == "weights" for n, t in enumerate(operator.inputs)):
+        return True
+    return not operator.subgraph_numbers() and any(
+        t and t.type not in (FLOAT32, FLOAT64) and t.type.dtype.kind not in "cO" for t in operator.outputs
+    )

@@ -6,7 +6,7 @@ docs/runtime.md lists the members that are stable. The others are internal, and 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from chef import limits
 from chef.errors import Invalid, Unsupported, WarningCode
@@ -53,6 +53,13 @@ class Machine(Protocol):
 
     def count_turn(self) -> None:
         """Call before each turn of a loop. All the loops of one run share one limit."""
+
+
+class Certainties(Protocol):
+    """What holds in every run, whatever the tensors declare. None stands for what is not known."""
+
+    def values(self, tensor: Tensor | None) -> Array | None: ...
+    def sizes(self, tensor: Tensor) -> Shape | None: ...
 
 
 class Node:
@@ -219,6 +226,10 @@ class OpChef:
     moves_data = False
     # The result holds the same real numbers as the operand, in another type.
     converts = False
+    # It converts by the scales and zero points, where a cast takes values as they are stored.
+    requantizes = False
+    # The result is a sparse constant, made dense.
+    densifies = False
     # The quantized forms need the data operands and the results to share scale and zero point.
     shares_quantization = False
     # Every result element depends on the operand elements at its own place alone, after broadcasting.
@@ -233,11 +244,32 @@ class OpChef:
     first_argument: int | None = None
     # The kernel reads the shapes of its operands and not their values.
     reads_shapes_only = False
+    # The result describes the shape of the operand.
+    tells_shape = False
+    # It runs its graphs again and again, and the first of them says whether to go on.
+    loops = False
+    # Of an op that gives the handle of a variable or a table: the options that say which.
+    naming_options: Sequence[str] = ()
+    # What it does to the variable whose handle is its first operand.
+    variable_access: Literal["read", "write"] | None = None
+
+    # These are for the optimizer. The result has the operand's elements in their order, in another shape.
+    reshapes = False
+    # Every runtime gives the same floats, as it does for the ops that move data.
+    exact = False
+    # The smallest change to a float operand can move the result by a whole step.
+    stepwise = False
+    # Its kernels clamp the result by the fused activation. Some other ops have the option all the same.
+    fuses_activation = False
+    # chef's runtime can apply it in the workload of the operator before it, and stock kernels cannot.
+    runs_as_epilogue = False
+    # The result is the operand, held between these real numbers.
+    interval: tuple[float, float] | None = None
+    # Its version 1 is as old as the first runtime version that a model can ask for.
+    in_first_runtime = False
 
     # The rest is for `precision`. There is a kernel for int8 weights beside float32 values.
     hybrid = False
-    # The result is the operand, held between two bounds.
-    clamps = False
     # The integer kernels take a stored 0 for zero, whatever the zero point of their data.
     needs_symmetry = False
     # The names of the tensors that the integer forms read scales from. The float kernel reports their values.
@@ -273,6 +305,11 @@ class OpChef:
     def role_in(self, op: Node, position: int) -> Role:
         """For an op whose operands after the variadic ones have a role of their own."""
         return self.role(position)
+
+    @cached_property
+    def clamps(self) -> bool:
+        """The result is the operand, held between two bounds."""
+        return self.interval is not None
 
     @property
     def has_kernel(self) -> bool:
@@ -360,6 +397,10 @@ class OpChef:
     def domain(self, op: Node, position: int) -> Domain | None:
         """The valid values of an operand, where not all are."""
         return None
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        """Whether its only result is the operand `lead` in every run, but for quantization and a fused activation."""
+        return False
 
     def multiply_adds(self, op: Node) -> int:
         """How many one run takes, for ops that are sums of products."""

@@ -47,7 +47,7 @@ class Cutter:
                 self._users[tensor].append(number)
             for piece in self._accesses[number].writes:
                 self._writers[piece].append(number)
-            unpacks = chef_of(operator).converts or operator.code == "DENSIFY"
+            unpacks = chef_of(operator).converts or chef_of(operator).densifies
             if unpacks and all(t in self.unpacked or self._is_stored(t) for t in _operands(operator)):
                 self.unpacked.update(results)
 

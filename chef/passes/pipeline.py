@@ -5,6 +5,7 @@ from itertools import cycle, groupby
 
 from chef.errors import ChefError, suggest, warn
 from chef.model.model import Model
+from chef.ops.registry import chef_of
 from chef.passes.engine import rewriter
 from chef.passes.engine.misspellings import check_matches
 from chef.passes.engine.rewriter import Note, Report
@@ -47,8 +48,6 @@ PASSES: dict[str, type[NodeTransform]] = {
 # Metadata that names tensors or operators by their numbers.
 _PLANS = {"OfflineMemoryAllocation": "its memory plan", "model_control_dependencies": "its order of operators"}
 _COMPRESSION = "COMPRESSION_METADATA"
-# Version 1 of these is as old as the first runtime version that a model can ask for.
-_OLDEST_OPS = {"ADD", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "MUL", "RELU", "RELU6", "RESHAPE"}
 _MOST_ROUNDS = 100
 
 
@@ -147,7 +146,7 @@ def _transform(given: Pass) -> NodeTransform:
 
 def _drop_false_metadata(before: Model, after: Model) -> None:
     reasons = {name: f"{what} is for the graph as it was" for name, what in _PLANS.items()}
-    versions = dict.fromkeys(_OLDEST_OPS, 1)
+    versions = {operator.code: 1 for operator in after.operators() if chef_of(operator).in_first_runtime}
     for operator in before.operators():
         versions[operator.code] = max(versions.get(operator.code, 0), operator.version or 1)
     if newer := next((op for op in after.operators() if (op.version or 1) > versions.get(op.code, 0)), None):

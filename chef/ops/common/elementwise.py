@@ -13,7 +13,7 @@ from chef.model.types import BFLOAT16, INT8, INT16, Array, Shape, TensorType
 from chef.numerics import tables
 from chef.numerics.fixed_point import round_half_away, to_int32
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
-from chef.ops.base import Kernel, Node, OpChef, Parameters
+from chef.ops.base import Certainties, Kernel, Node, OpChef, Parameters
 from chef.ops.common import overflow
 from chef.ops.common.checks import broadcast, differing_quantization, require_scales, same_type
 from chef.ops.roles import Domain
@@ -132,6 +132,10 @@ class Elementwise(OpChef):
             return np.minimum(np.maximum((steps(*centred) + offset).astype(np.int32), low), high).astype(dtype)
 
         return run
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        x, result = op.input(), op.output()
+        return self.converts and (x.type, x.scale, x.zero_point) == (result.type, result.scale, result.zero_point)
 
 
 class Binary(Elementwise):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from chef.errors import Invalid
 from chef.model.tensor import Tensor
 from chef.model.types import INT8, INT16, UINT8, Array, Shape, TensorType
-from chef.ops.base import Node, OpChef, Operand
+from chef.ops.base import Certainties, Node, OpChef, Operand
 from chef.ops.common.checks import COMMON, differing_quantization, require_shape, require_type, same_type, sizes
 from chef.ops.roles import Domain
 
@@ -26,6 +26,8 @@ class Movement(OpChef):
     verifies_quantization = False
     # LiteRT refuses int16 whose zero point is not 0.
     needs_symmetric_int16 = False
+    # It leaves the elements in their order, and so does nothing if it keeps the shape.
+    keeps_order = False
 
     def types(self, op: Node) -> TensorType:
         return same_type(op.input(self.lead), *self.data_operands(op))
@@ -51,6 +53,10 @@ class Movement(OpChef):
 
     def data_operands(self, op: Node) -> list[Tensor]:
         return [tensor for position, tensor in enumerate(op.operands) if tensor and self.role(position).kind == "data"]
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        sizes = certain.sizes(op.input()) if self.keeps_order else None
+        return sizes is not None and -1 not in sizes and sizes == certain.sizes(op.output())
 
 
 def margins(op: Node, operand: Operand, axes: int) -> list[tuple[int, int]]:

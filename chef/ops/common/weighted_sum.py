@@ -28,6 +28,9 @@ class WeightedSum(OpChef):
     forms: dict[TensorType, tuple[TensorType, ...]] = {FLOAT32: (FLOAT32,)}
     # Every result meets all the weights of its channel, if need be with padding.
     meets_all_weights = True
+    weights_rank = 2
+    needs_bias = False  # LiteRT does not let it be null
+    fuses_activation = True
 
     def __init__(self) -> None:
         super().__init__(accepts=tuple(self.forms), hybrid=INT8 in self.forms[FLOAT32])
@@ -54,6 +57,10 @@ class WeightedSum(OpChef):
 
     def channels(self, op: Node) -> int:
         return op.input(1).shape[self.channel_axis]
+
+    def beside_weights(self, shape: Shape, row: Array) -> Array | None:
+        """From a value for each input channel, the one that each weight meets, to broadcast with weights of `shape`."""
+        return None if shape[-1] % len(row) else np.tile(row, shape[-1] // len(row))
 
     def multiply_adds(self, op: Node) -> int:
         return op.output().size * op.input(1).size // max(self.channels(op), 1)

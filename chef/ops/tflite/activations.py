@@ -27,15 +27,10 @@ class Activation(Elementwise):
 
 
 class Clamp(Activation):
-    """Holds its input between `low` and `high`."""
-
-    clamps = True
-
-    low: float
-    high: float
+    interval: tuple[float, float]
 
     def plain(self, op: Node) -> Kernel:
-        low, high = np.float32(self.low), np.float32(self.high)
+        low, high = map(np.float32, self.interval)
         if high == np.inf:
             return lambda x: np.maximum(x, low)
         return lambda x: x.clip(low, high)
@@ -47,24 +42,33 @@ class Clamp(Activation):
         return scale_ratio(op)
 
     def bounds(self, op: Node) -> tuple[int, int]:
-        return fused_activation.cast_bounds(self.low, self.high, op.output())
+        return fused_activation.cast_bounds(*self.interval, op.output())
 
     def largest_int32(self, op: Node) -> float:
-        return max(super().largest_int32(op), fused_activation.largest_bound(self.low, self.high, op.output()))
+        return max(super().largest_int32(op), fused_activation.largest_bound(*self.interval, op.output()))
 
 
-register(Clamp("ReLU", low=0, high=math.inf, versions={INT8: 2, UINT8: 2, INT16: 3}, __doc__="max(input, 0)."))
 _EIGHT_BITS = (FLOAT32, INT8, UINT8)
-register(Clamp("ReLUN1To1", low=-1, high=1, accepts=_EIGHT_BITS, __doc__="The input, held between -1 and 1."))
-register(Clamp("ReLU0To1", low=0, high=1, accepts=_EIGHT_BITS, __doc__="The input, held between 0 and 1."))
+register(Clamp("ReLUN1To1", interval=(-1, 1), accepts=_EIGHT_BITS, __doc__="The input, held between -1 and 1."))
+register(Clamp("ReLU0To1", interval=(0, 1), accepts=_EIGHT_BITS, __doc__="The input, held between 0 and 1."))
+
+
+@register
+class ReLU(Clamp):
+    """max(input, 0)."""
+
+    interval = (0, math.inf)
+    versions = {INT8: 2, UINT8: 2, INT16: 3}
+    in_first_runtime = True
 
 
 @register
 class ReLU6(Clamp):
     """The input, held between 0 and 6."""
 
-    low, high = 0, 6
+    interval = (0, 6)
     versions = {INT8: 2, INT16: 3}
+    in_first_runtime = True
 
     def sharing(self, op: Node) -> Groups:
         """TFLM does not rescale."""
@@ -209,6 +213,7 @@ class HardSwish(Activation):
     """input * relu6(input + 3) / 6."""
 
     accepts = _EIGHT_BITS
+    runs_as_epilogue = True
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)

@@ -35,6 +35,7 @@ class Arithmetic(Binary):
     """With a fused activation."""
 
     quantized = (INT8, UINT8, INT16)
+    fuses_activation = exact = True
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -141,6 +142,7 @@ class Add(AddOrSub):
     function = np.add
     plain_int16 = True
     versions = {FLOAT16: 6, INT64: 4, INT8: 2}
+    in_first_runtime = True
 
     def plain(self, op: Node) -> Kernel:
         activation = op.options[fused_activation.OPTION]
@@ -176,6 +178,7 @@ class Mul(Arithmetic):
     accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32, INT64, UINT32, COMPLEX64)
     plain_int16 = True
     versions = {FLOAT16: 8, UINT32: 7, COMPLEX64: 6, INT64: 5, INT16: 4, INT8: 2}
+    in_first_runtime = True
 
     def types(self, op: Node) -> TensorType:
         kind, declared = super().types(op), op.declared_type()

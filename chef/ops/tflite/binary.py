@@ -17,6 +17,7 @@ class Extreme(Binary):
     versions = {INT8: 2, INT16: 4}
 
     beats: np.ufunc
+    exact = True
 
     def version(self, op: Node) -> int:
         return max(super().version(op), 3 if broadcasts_past_rank_4(op) else 1)
@@ -46,6 +47,7 @@ class FloorDiv(Binary):
     accepts = (FLOAT32, INT8, INT16, INT32)
     versions = {FLOAT32: 2, INT8: 3, INT16: 3}
     domains = {1: NONZERO}
+    stepwise = True
 
     def plain(self, op: Node) -> Kernel:
         def divide_floats(a: Array, b: Array) -> Array:
@@ -62,6 +64,7 @@ class FloorMod(Binary):
     accepts = (FLOAT32, INT8, INT16, INT32, INT64)
     versions = {INT8: 2, INT16: 2}
     domains = {1: NONZERO}
+    stepwise = True
 
     def plain(self, op: Node) -> Kernel:
         return np.mod if op.input().type.is_float else refusing(op, 1, "a divisor of zero", np.logical_not, np.mod)

@@ -51,7 +51,7 @@ class Cast(Elementwise):
 
     accepts = (FLOAT32, FLOAT16, BFLOAT16, FLOAT64, *_INTEGERS, *_PACKED, BOOL, COMPLEX64)
     derived = ("in_data_type", "out_data_type")
-    converts = True
+    converts = exact = True
     versions = {UINT32: 2, INT8: 3, UINT16: 4, FLOAT16: 5, FLOAT64: 5, BFLOAT16: 7, INT2: 8, UINT4: 8}
     versions |= dict.fromkeys(FLOAT8, 9)
 
@@ -153,6 +153,7 @@ class Densify(Movement):
     """A sparse constant, with zeros where it stores nothing."""
 
     accepts = (FLOAT32, FLOAT16, INT8)
+    densifies = True
 
     def check(self, op: Node) -> None:
         super().check(op)

@@ -143,6 +143,8 @@ class CallOnce(GraphCaller):
 class While(GraphCaller):
     """Replaces its operands with the outputs of the graph `body` for as long as the graph `cond` gives true."""
 
+    loops = True
+
     def candidates(self, op: Node) -> list[tuple[Tensor, ...]]:
         if len(op.results) != len(op.operands):
             raise Invalid(f"it has {count(len(op.operands), 'input')} and {count(len(op.results), 'output')}")

@@ -22,6 +22,7 @@ _AXIS_NAMES = {"d": "depth", "h": "height", "w": "width"}
 class Convolution(WeightedSum):
     axes = "hw"  # the letters that its options have
     window_axes = slice(1, 3)  # of the filter
+    weights_rank = 4
 
     def windows(self, op: Node) -> Windows:
         return self.windows_over(op, op.input("input").shape[1:-1])
@@ -38,8 +39,8 @@ class Convolution(WeightedSum):
                 op.warn(f"LiteRT keeps {name} in 16 bits, and refuses or misreads {value}")
 
     def check_operands(self, op: Node) -> None:
-        require_rank(op, "input", len(self.axes) + 2)
-        require_rank(op, "filter", len(self.axes) + 2)
+        require_rank(op, "input", self.weights_rank)
+        require_rank(op, "filter", self.weights_rank)
         for role, sizes in ("input", op.input("input").shape[1:]), ("filter", op.input("filter").shape):
             if 0 in sizes:
                 raise Invalid(f"{op.input(role)} is empty", operand=role)
@@ -72,9 +73,9 @@ class Convolution(WeightedSum):
 
 
 class BiasedConvolution(Convolution):
-    """A convolution whose bias LiteRT does not let be null."""
-
+    needs_bias = True
     images = ("input",)
+    in_first_runtime = True
 
     def implied_operands(self, op: Node) -> dict[str, Array]:
         require_rank(op, "filter", 4)
@@ -141,6 +142,11 @@ class Conv2D(BiasedConvolution):
             return 5 if kernel.scales.shape == kernel.shape[:1] else 2
         return {(INT16, INT16): 4, (INT8, INT8): 3, (INT8, INT4): 7}.get((x.type, kernel.type), 1)
 
+    def beside_weights(self, shape: Shape, row: Array) -> Array | None:
+        if len(row) % shape[3] or shape[0] % (groups := len(row) // shape[3]):
+            return super().beside_weights(shape, row)
+        return row.reshape(groups, 1, 1, -1).repeat(shape[0] // groups, axis=0)
+
 
 @register
 class DepthwiseConv2D(BiasedConvolution):
@@ -197,12 +203,16 @@ class DepthwiseConv2D(BiasedConvolution):
         versions = {(INT16, INT16): 5, (INT16, INT8): 3, (INT8, INT8): 3, (INT8, INT4): 7}
         return versions.get((x.type, kernel.type), 2 if dilated else 1)
 
+    def beside_weights(self, shape: Shape, row: Array) -> Array | None:
+        return None if shape[3] % len(row) else row.repeat(shape[3] // len(row))
+
 
 class Volumetric(Convolution):
     table = "Conv3DOptions"
     defaults = {"padding": "VALID", "stride_d": 1, "stride_h": 1, "stride_w": 1}
     axes = "dhw"
     window_axes = slice(0, 3)
+    weights_rank = 5
 
 
 @register

@@ -40,6 +40,7 @@ class FullyConnected(WeightedSum):
         INT8: (INT8, INT4, INT2),
         INT16: (INT8, INT4, INT2, INT16),
     }
+    in_first_runtime = True
 
     def types(self, op: Node) -> list[TensorType]:
         if _is_shuffled(op):

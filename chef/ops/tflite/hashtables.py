@@ -48,6 +48,7 @@ class Hashtable(OpChef):
     defaults = {"key_dtype": "STRING", "value_dtype": "INT64"}
     side_effects = True
     real_types = (FLOAT32,)
+    naming_options = ("table_id",)
 
     def types(self, op: Node) -> TensorType:
         return RESOURCE

@@ -8,7 +8,7 @@ from chef.errors import Invalid, Unsupported, count
 from chef.model.tensor import Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT8, UINT32, Array, Shape
 from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import COMMON, FLOAT8, axis_of, differing_quantization, require_scales
 from chef.ops.common.movement import Movement, inserted, replaced
@@ -59,6 +59,9 @@ class Concatenation(Movement):
         return lambda *parts: join(
             [part if table is None else table.take(part) for part, table in zip(parts, tables)], axis
         )
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        return len(op.operands) == 1 and bool(certain.sizes(op.input()))  # a scalar would become a vector
 
 
 def _rescaling_table(part: Tensor, result: Tensor) -> Array | None:

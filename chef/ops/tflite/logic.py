@@ -183,7 +183,7 @@ class SelectV2(Movement):
 class Select(SelectV2):
     """x where the condition is true and y elsewhere. The condition has their shape, or one value for all or a row."""
 
-    elementwise = False
+    elementwise = False  # a condition of rank 1 lines up with the first axis
 
     def version(self, op: Node) -> int:
         return 3 if any(tensor.rank == 5 for tensor in op.inputs) else 1

@@ -4,7 +4,7 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.types import BFLOAT16, BOOL, COMPLEX128, INT8, INT16, Array, Shape
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common.checks import (
     COMMON,
     FLOAT8,
@@ -36,6 +36,9 @@ class _Padding(Movement):
         shape = op.input().shape
         growth = np.maximum(np.subtract(declared_shape(op, len(shape)) or shape, shape), 0)
         return exactly(np.stack([growth // 2, growth - growth // 2], axis=1))
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        return (widths := certain.values(op.input("paddings"))) is not None and not widths.any()
 
 
 @register

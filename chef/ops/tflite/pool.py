@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics.windows import Windows
-from chef.ops.base import Kernel, Node, OpChef, Parameters
+from chef.ops.base import Certainties, Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, warn_if_not_fixed
 from chef.ops.registry import register
@@ -72,6 +72,7 @@ class Pool(OpChef):
     accepts: Sequence[TensorType] = (FLOAT32, UINT8, INT8, INT16)
     shares_quantization = True
     images = ("input",)
+    fuses_activation = True
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -130,6 +131,9 @@ class Pool(OpChef):
         """The kernel, less the activation."""
         raise NotImplementedError
 
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        return self.geometry(op)[:2] == ((1, 1), (1, 1))
+
 
 @register
 class AveragePool2D(Pool):
@@ -167,3 +171,6 @@ class L2Pool2D(Pool):
         total = combiner(np.add, windows, op.input().shape, 0, np.float32)
         counts = _counts(windows).astype(np.float32)
         return lambda x: np.sqrt(total(x * x) / counts)
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        return False  # it drops the sign

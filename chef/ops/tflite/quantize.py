@@ -36,7 +36,7 @@ class Quantize(Elementwise):
 
     accepts = tuple(_QUANTIZES_TO)
     quantized = (INT8, UINT8, INT16, INT32)
-    converts = True
+    converts = requantizes = True
 
     def types(self, op: Node) -> TensorType:
         return op.declared_type() or INT8
@@ -105,7 +105,7 @@ class Dequantize(Elementwise):
     """Quantized values, or float16, as float32."""
 
     accepts = (INT8, UINT8, INT16, FLOAT16, INT4, UINT4, INT2)
-    converts = True
+    converts = requantizes = True
     versions = {INT8: 2, INT16: 3, FLOAT16: 3, INT4: 6, INT2: 7, UINT4: 8, **dict.fromkeys(FLOAT8, 9)}
 
     def types(self, op: Node) -> TensorType:
@@ -151,6 +151,7 @@ class FakeQuant(Elementwise):
     """Floats rounded to the 2**num_bits levels from min to max, which are moved so that 0 is one of them."""
 
     defaults = {"num_bits": 8}
+    stepwise = True
 
     def check(self, op: Node) -> None:
         super().check(op)

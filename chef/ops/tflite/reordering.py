@@ -5,7 +5,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.tensor import Quantization
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT4, Array, Shape
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common.checks import (
     COMMON,
     FLOAT8,
@@ -66,6 +66,9 @@ class Transpose(Movement):
         wanted = declared_shape(op, len(shape)) or shape
         # Pair the axes of both shapes in the order of their sizes.
         return exactly(np.argsort(shape, kind="stable")[np.argsort(wanted, kind="stable").argsort()])
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        return (axes := certain.values(op.input("perm"))) is not None and axes.tolist() == list(range(axes.size))
 
 
 @register

@@ -19,6 +19,7 @@ class BroadcastTo(Movement):
     accepts = (*WORDS, COMPLEX128)
     setting_types = {"shape": INDEX}
     versions = {INT8: 3, INT16: 3, **dict.fromkeys(FLOAT8, 4)}
+    keeps_order = True
 
     def version(self, op: Node) -> int:
         return max(super().version(op), 2)  # LiteRT refuses version 1, which had another builtin code
@@ -48,6 +49,7 @@ class Tile(Movement):
     accepts = (*WORDS, STRING)
     setting_types = {"multiples": INDEX}
     versions = {STRING: 2, INT8: 3}
+    keeps_order = True
 
     def shapes(self, op: Node) -> Shape:
         shape = op.input().shape

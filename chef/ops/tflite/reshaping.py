@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 class _View(Movement):
     accepts = ()
+    reshapes = keeps_order = True
 
     def prepare(self, op: Node) -> Kernel:
         shape = op.output().shape
@@ -34,6 +35,7 @@ class Reshape(_View):
     operands = ("input", setting("shape?"))
     setting_types = {"shape": tuple(TensorType)}
     omits_empty_table = True  # OpenVINO refuses one
+    in_first_runtime = True
 
     def shapes(self, op: Node) -> types.Shape:
         x, operand = op.input(), op.optional("shape")
@@ -128,7 +130,7 @@ class Shape(OpChef):
     """The sizes of the input's axes."""
 
     accepts = ()
-    reads_shapes_only = True
+    reads_shapes_only = tells_shape = True
     derived = ("out_type",)
 
     def derive(self, op: Node) -> dict[str, Any]:
@@ -152,7 +154,7 @@ class Rank(OpChef):
     """The number of the input's axes."""
 
     accepts = ()
-    reads_shapes_only = True
+    reads_shapes_only = tells_shape = True
 
     def types(self, op: Node) -> TensorType:
         return INT32

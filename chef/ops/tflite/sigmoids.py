@@ -123,3 +123,4 @@ class Tanh(Sigmoid):
     fixed_point = staticmethod(transcendental.tanh)
     interpolated = staticmethod(tables.tanh16)
     exact_exponents = (-12, -11)
+    runs_as_epilogue = True

@@ -4,7 +4,7 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.types import BFLOAT16, BOOL, COMPLEX128, FLOAT16, INT4, INT8, INT16, INT64, STRING, UINT32, Array, Shape
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common.checks import INDEX, WORDS, require_rank, require_shape, sizes, warn_above_rank
 from chef.ops.common.movement import Movement, declared_shape, exactly
 from chef.ops.registry import register
@@ -19,6 +19,7 @@ class Slice(Movement):
     accepts = (*WORDS, STRING, INT4)
     setting_types = {"begin": INDEX, "size": INDEX}
     versions = {INT8: 2, STRING: 3, INT16: 4, UINT32: 6, INT4: 7, FLOAT16: 8}
+    keeps_order = True
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -75,6 +76,7 @@ class StridedSlice(Movement):
     operands = ("input", setting("begin"), setting("end"), setting("strides"))
     accepts = (*WORDS, STRING)
     versions = {INT8: 2, BOOL: 3, STRING: 5, UINT32: 7}
+    keeps_order = True
 
     def version(self, op: Node) -> int:
         if op.options["offset"]:
@@ -154,6 +156,10 @@ class StridedSlice(Movement):
             lengths = declared_shape(op, x.rank) or x.shape
             return exactly(np.resize(lengths, op.input("end").size))
         return {"begin": Domain(0, 0), "strides": Domain(1, 1)}.get(role)
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        strides = certain.values(op.input("strides"))
+        return strides is not None and not (strides < 0).any() and super().is_identity(op, certain)
 
 
 def _flag(op: Node, mask: str, entry: int) -> bool:

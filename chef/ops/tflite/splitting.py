@@ -5,7 +5,7 @@ from typing import Any
 
 from chef.errors import Invalid, count
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT8, INT16, INT32, INT64, UINT8, Shape
-from chef.ops.base import Kernel, Node, NotKnown
+from chef.ops.base import Certainties, Kernel, Node, NotKnown
 from chef.ops.common.checks import COMMON, FLOAT8, INDEX, axis_of, single_integer, warn_if_empty
 from chef.ops.common.movement import Movement, exactly, replaced
 from chef.ops.registry import register
@@ -99,6 +99,9 @@ class _Split(_Parts):
         except NotKnown:
             pass  # the sizes are drawn to suit the axis
         return True
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        return len(op.results) == 1
 
 
 @register

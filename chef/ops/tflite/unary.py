@@ -18,9 +18,14 @@ from chef.ops.roles import POSITIVE, Domain
 
 _FLOATS = (FLOAT32, BFLOAT16)
 
-register(Elementwise("Ceil", function=np.ceil, __doc__="Rounds up."))
-register(Elementwise("Floor", function=np.floor, accepts=_FLOATS, __doc__="Rounds down."))
-register(Elementwise("Round", function=np.rint, accepts=_FLOATS, __doc__="Rounds to the nearest, and ties to even."))
+
+class Rounding(Elementwise):
+    exact = stepwise = True
+
+
+register(Rounding("Ceil", function=np.ceil, __doc__="Rounds up."))
+register(Rounding("Floor", function=np.floor, accepts=_FLOATS, __doc__="Rounds down."))
+register(Rounding("Round", function=np.rint, accepts=_FLOATS, __doc__="Rounds to the nearest, and ties to even."))
 register(Elementwise("Square", function=np.square, __doc__="The input times itself."))
 register(Elementwise("Sin", function=np.sin, versions={FLOAT16: 2}, __doc__="The sine of an angle in radians."))
 register(Elementwise("Cos", function=np.cos, versions={FLOAT16: 2}, __doc__="The cosine of an angle in radians."))
@@ -33,6 +38,7 @@ class Sign(Elementwise):
     function = np.sign
     accepts = (FLOAT32, FLOAT64, INT32)
     versions = {INT32: 2}
+    stepwise = True
 
 
 @register
@@ -43,6 +49,7 @@ class Neg(Elementwise):
     accepts = (*_FLOATS, INT8, INT16, INT32, INT64)
     shares_quantization = True
     needs_symmetry = True
+    exact = True
 
     def check_ignored_quantization(self, op: Node) -> None:
         super().check_ignored_quantization(op)
@@ -64,6 +71,7 @@ class Abs(SignedQuantized):
     accepts = (FLOAT32, INT8, INT16, INT32)
     plain_int16 = True
     versions = {INT8: 2, UINT8: 2, INT16: 3, INT32: 5}
+    exact = True
 
     def version(self, op: Node) -> int:
         return 4 if op.input().type == INT16 and not op.input().is_quantized else super().version(op)
@@ -111,6 +119,7 @@ class Sqrt(Root):
 
     function = np.sqrt
     domains = {0: Domain(low=0)}
+    exact = True
 
     def steps(self, op: Node) -> Kernel:
         return lambda x: to_int32(np.sqrt(real_values(op, x)) / np.float32(op.output().scale))

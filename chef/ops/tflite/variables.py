@@ -16,7 +16,7 @@ from chef.ops.roles import setting
 
 
 def _variable_name(options: dict[str, Any] | None) -> str:
-    container, name = ((options or {}).get(field) or "" for field in ("container", "shared_name"))
+    container, name = ((options or {}).get(field) or "" for field in VarHandle.naming_options)
     return f"variable {name!r}" + (f" of {container!r}" if container else "")
 
 
@@ -36,6 +36,7 @@ class VarHandle(OpChef):
     derived = ("shared_name",)
     side_effects = True
     real_types = (FLOAT32,)
+    naming_options = ("container", "shared_name")
 
     def derive(self, op: Node) -> dict[str, Any]:
         return {"shared_name": op.output().name}
@@ -78,6 +79,7 @@ class AssignVariable(VariableAccess):
     operands = (setting("handle"), "value")
     results = ()
     lead = 1
+    variable_access = "write"
 
     def shapes(self, op: Node) -> list[Shape]:
         self.require_one_handle(op)
@@ -99,6 +101,7 @@ class ReadVariable(VariableAccess):
 
     operands = (setting("handle"),)
     shapes_may_change = True
+    variable_access = "read"
 
     def types(self, op: Node) -> TensorType:
         return op.declared_type() or (value.type if (value := _value_assigned(op)) else FLOAT32)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chef.analysis import rules
+from chef.analysis.effects import rounds
 from chef.errors import ChefError
 from chef.model.collector import paused_collector
 from chef.model.graph import Operator
@@ -15,7 +16,7 @@ from chef.model.model import Model
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor, Journal
 from chef.passes.engine.graph_study import Facts, Kind, calls_are_steady
-from chef.passes.engine.rounding import RoundedTensors, rounds
+from chef.passes.engine.rounding import RoundedTensors
 from chef.passes.engine.supervision import Supervisor
 from chef.passes.engine.transform import Declined, NodeTransform, label
 from chef.schemas import tflite

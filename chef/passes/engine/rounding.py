@@ -2,32 +2,15 @@
 
 from collections.abc import Iterable
 
+from chef.analysis.effects import rounds
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
-from chef.model.types import FLOAT32, FLOAT64
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor
 
-_STEP_FUNCTIONS = {"CEIL", "FAKE_QUANT", "FLOOR", "FLOOR_DIV", "FLOOR_MOD", "ROUND", "SIGN"}
-
-
-def rounds(operator: Operator) -> bool:
-    """Whether the smallest change to a float operand can move a result by a whole step."""
-    chef = chef_of(operator)
-    if chef.reads_shapes_only or not any(t and t.type in (FLOAT32, FLOAT64) for t in operator.inputs):
-        return False
-    if operator.code in _STEP_FUNCTIONS:
-        return True
-    # A hybrid kernel quantizes its input.
-    if any(t and t.type.is_integer and chef.role(n).kind == "weights" for n, t in enumerate(operator.inputs)):
-        return True
-    return not operator.subgraph_numbers() and any(
-        t and t.type not in (FLOAT32, FLOAT64) and t.type.dtype.kind not in "cO" for t in operator.outputs
-    )
-
 
 class RoundedTensors:
-    """Maps each tensor that flows into such an operator to that operator.
+    """Maps each tensor that flows into an operator that `rounds` to that operator.
 
     `elsewhere` is one anywhere in the model. Values that pass through a call or through state may reach it.
     """

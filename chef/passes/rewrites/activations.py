@@ -9,21 +9,13 @@ from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8
 from chef.ops.common import fused_activation
 from chef.ops.common.fused_activation import CLAMPS, OPTION
+from chef.ops.registry import chef_of
 from chef.passes.engine.transform import Declined, NodeTransform, label, operands, require_same_encoding, result_of
+from chef.passes.rewrites.shapes import rearranges
+from chef.schemas import tflite
 
 Bounds = tuple[float, float]  # as stored values
 
-_RECEIVERS = (
-    "CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "CONV_3D", "CONV_3D_TRANSPOSE", "FULLY_CONNECTED",
-    "ADD", "SUB", "MUL", "DIV", "AVERAGE_POOL_2D", "MAX_POOL_2D", "L2_POOL_2D",
-)  # fmt: skip
-# They have the option, and stock kernels refuse or ignore it.
-_PRETENDERS = ("CONCATENATION", "L2_NORMALIZATION")
-_RELUS = CLAMPS | {"RELU_0_TO_1": (0.0, 1.0)}
-_CLAMPS = (*_RELUS, "MAXIMUM", "MINIMUM")
-_EPILOGUES = ("TANH", "HARD_SWISH")
-# They only move values, so a clamp does the same before them as after.
-_MOVERS = ("TRANSPOSE", "RESHAPE", "SQUEEZE", "EXPAND_DIMS")
 _LONGEST_CHAIN = 4
 _FINEST_SCALE = 6 / 2**30  # LiteRT refuses a fused bound that overflows int32
 
@@ -35,7 +27,7 @@ class ClampTransform(NodeTransform):
             raise Declined("")
         x, chain = clamp[0], [(node, clamp[1])]
         while len(chain) < _LONGEST_CHAIN and self.is_private(x):
-            if not (earlier := self.producer(x, *_CLAMPS)) or not (clamp := self._as_clamp(earlier)):
+            if not (earlier := self.producer(x)) or not (clamp := self._as_clamp(earlier)):
                 break
             x = clamp[0]
             chain.insert(0, (earlier, clamp[1]))
@@ -43,16 +35,18 @@ class ClampTransform(NodeTransform):
 
     def require_same_nan(self, chain: list[tuple[Operator, Bounds]]) -> None:
         """Maximum and Minimum make a bound of a NaN that an activation passes on."""
-        if any(clamp.code not in _RELUS for clamp, _ in chain):
+        if any(not chef_of(clamp).clamps for clamp, _ in chain):
             self.require_verification(chain[-1][0])
 
     def _as_clamp(self, node: Operator) -> tuple[Tensor, Bounds] | None:
+        if not (interval := chef_of(node).interval) and node.code not in ("MAXIMUM", "MINIMUM"):
+            return None
         result = result_of(node)
         is_quantized = result.type in (INT8, UINT8, INT16) and result.scale > _FINEST_SCALE
         if not is_quantized and result.type not in (FLOAT32, FLOAT16):
             return None
-        if node.code in _RELUS:
-            return operands(node)[0], _stored(_RELUS[node.code], result)
+        if interval:
+            return operands(node)[0], _stored(interval, result)
         for x, limit in operands(node), operands(node)[::-1]:
             values = self.values(limit)
             if values is not None and values.size and (values == values.flat[0]).all():
@@ -84,22 +78,20 @@ def _spelt(x: Tensor, chain: list[tuple[Operator, Bounds]], applied: str, choice
 class FuseActivation(ClampTransform):
     """relu(f(x)) -> f(x, activation=RELU), and likewise for ReLU6, ReLUN1To1, and Minimum and Maximum."""
 
-    matches = (*_CLAMPS, *_EPILOGUES)
-
     def transform(self, node: Operator) -> bool:
-        if node.code in _EPILOGUES:
+        if chef_of(node).runs_as_epilogue:
             return self._as_epilogue(node)
         clamped, chain = self.chain(node)
-        *moved, x = self._way_back(clamped)
-        if pretender := self.producer(x, *_PRETENDERS):
-            return self.decline(f"stock kernels refuse or ignore an activation on {label(pretender)}")
-        receiver = self.sole_producer(x, *_RECEIVERS)
+        *moved, x = self._way_back(clamped)  # a clamp does the same before such moves as after
+        if (op := self.producer(x)) and not chef_of(op).fuses_activation and OPTION in self.facts.node(op).options:
+            return self.decline(f"stock kernels refuse or ignore an activation on {label(op)}")
+        receiver = self._receiver(x)
         movers = [self.sole_producer(tensor) for tensor in moved]
         for tensor in moved:
             require_same_encoding(x, tensor)
         if receiver.activation not in ("NONE", *CLAMPS):
             return self.decline(f"{label(receiver)} already applies {receiver.activation}")
-        if self.facts.node(receiver).input(2 if "TRANSPOSE" in receiver.code else 0).type != x.type:
+        if self.facts.node(receiver).input(chef_of(receiver).lead).type != x.type:
             return self.decline(f"{label(receiver)} changes the type, and its kernel clamps otherwise")
         if not all(tensor.size for tensor in operands(receiver)):
             return self.decline(f"{label(receiver)} has an empty operand")
@@ -120,23 +112,27 @@ class FuseActivation(ClampTransform):
     def _way_back(self, tensor: Tensor) -> list[Tensor]:
         """The tensor, and those from which it was only transposed or reshaped, last to first."""
         way = [tensor]
-        while len(way) < _LONGEST_CHAIN and (mover := self.producer(way[-1], *_MOVERS)):
+        while len(way) < _LONGEST_CHAIN and (mover := self.producer(way[-1])) and rearranges(mover):
             way.append(operands(mover)[0])
         return way
 
+    def _receiver(self, tensor: Tensor | None) -> Operator:
+        if not (producer := self.producer(tensor)) or not chef_of(producer).fuses_activation:
+            raise Declined("")
+        return self.sole_producer(tensor)
+
     def _as_epilogue(self, node: Operator) -> bool:
-        receiver = self.sole_producer(node.inputs[0], *_RECEIVERS)
+        receiver = self._receiver(node.inputs[0])
         if self.target != "numpy":
-            name = "ignore a fused TANH" if node.code == "TANH" else "have no fused HardSwish"
-            return self.decline(f'stock kernels {name}; only the target "numpy" fuses it')
+            has_option = node.code in tflite.ENUMS["ActivationFunctionType"]
+            lack = f"ignore a fused {node.code}" if has_option else f"have no fused {chef_of(node).name}"
+            return self.decline(f'stock kernels {lack}; only the target "numpy" fuses it')
         receiver.epilogue = node
         return self.fuse(receiver, node)
 
 
 class MergeClamps(ClampTransform):
     """Makes one ReLU, ReLU6 or ReLUN1To1 of several float clamps, such as Maximum and then Minimum."""
-
-    matches = _CLAMPS
 
     def transform(self, node: Operator) -> bool:
         x, chain = self.chain(node)

@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Hashable
 
 from chef import files
+from chef.analysis.rules import bind
 from chef.model.graph import Operator
 from chef.model.tensor import Buffer, Tensor
 from chef.model.types import FLOAT32
 from chef.ops.common.fused_activation import CLAMPS
+from chef.ops.registry import chef_of
 from chef.passes.engine.rewriter import live_operators
 from chef.passes.engine.transform import NodeTransform, label, operands, require_same_encoding, result_of
 
@@ -27,23 +29,16 @@ class RemoveDeadCode(NodeTransform):
 
 # By code: the neutral constant, and the positions at which it is neutral.
 _NEUTRAL = {"ADD": (0, (1, 0)), "SUB": (0, (1,)), "MUL": (1, (1, 0)), "DIV": (1, (1,))}
-# These keep the order of the elements, and so do nothing if they keep the shape.
-_IN_ORDER = ("RESHAPE", "SQUEEZE", "SLICE", "STRIDED_SLICE", "TILE", "BROADCAST_TO")
-_PADS = ("PAD", "PADV2", "MIRROR_PAD")
-_POOLS = ("AVERAGE_POOL_2D", "MAX_POOL_2D")
-_JOINS_AND_SPLITS = ("CONCATENATION", "SPLIT", "SPLIT_V")
 
 
 class RemoveNoOps(NodeTransform):
     """Removes x + 0, x * 1, and the casts, reshapes, slices, pads, pools and the like whose result is their input."""
 
-    matches = (*_NEUTRAL, *_IN_ORDER, *_PADS, *_POOLS, *_JOINS_AND_SPLITS, "TRANSPOSE", "CAST", "QUANTIZE")
-
     def transform(self, node: Operator) -> bool:
         if not self.facts.is_pure(node) or (source := self._source(node)) is None:
             return False
         require_same_encoding(source, result_of(node))
-        if node.code in (*_NEUTRAL, *_POOLS):
+        if chef_of(node).fuses_activation:
             self.require_verification(node)  # their kernels make infinities finite, and -0 + 0 is 0
         if node.activation == "NONE":
             return self.bypass(node, source)
@@ -55,8 +50,8 @@ class RemoveNoOps(NodeTransform):
         """The operand whose values the node passes on."""
         if node.code in _NEUTRAL:
             return self._beside_neutral(node)
-        x = operands(node)[node.code == "SPLIT"]
-        return x if len(node.outputs) == 1 and self._passes_on(node, x) else None
+        op = bind(node, self.graph.model)
+        return op.input(op.chef.lead) if op.chef.is_identity(op, self) else None
 
     def _beside_neutral(self, node: Operator) -> Tensor | None:
         neutral, positions = _NEUTRAL[node.code]
@@ -68,24 +63,6 @@ class RemoveNoOps(NodeTransform):
                 self.require_no_growth(both[position], both[1 - position])
                 return both[1 - position]
         return None
-
-    def _passes_on(self, node: Operator, x: Tensor) -> bool:
-        if node.code in ("CAST", "QUANTIZE"):
-            result = result_of(node)
-            return (x.type, x.scale, x.zero_point) == (result.type, result.scale, result.zero_point)
-        if node.code in _JOINS_AND_SPLITS:
-            return node.code != "CONCATENATION" or (len(node.inputs) == 1 and bool(self.sizes(x)))
-        if node.code in _POOLS:
-            options = self.facts.node(node).options
-            return all(options[name] == 1 for name in ("filter_height", "filter_width", "stride_h", "stride_w"))
-        if node.code in (*_PADS, "TRANSPOSE"):
-            if (values := self.values(node.inputs[1])) is None:
-                return False
-            return values.tolist() == list(range(values.size)) if node.code == "TRANSPOSE" else not values.any()
-        if node.code == "STRIDED_SLICE" and ((strides := self.values(node.inputs[3])) is None or (strides < 0).any()):
-            return False
-        shape = self.facts.static_shape(x)
-        return shape is not None and shape == self.facts.static_shape(result_of(node))
 
 
 class MergeDuplicates(NodeTransform):

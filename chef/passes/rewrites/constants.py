@@ -14,8 +14,6 @@ from chef.runtime.workload import KERNEL_ERRORS, Workload
 
 # How many bytes one fold may add to the file, so that shapes, masks and small tables fold.
 _SLACK = 1024
-# Every runtime gives the same floats for these, and for the ops that only move data.
-_EXACT = {"ABS", "ADD", "CAST", "CEIL", "DIV", "FLOOR", "MAXIMUM", "MINIMUM", "MUL", "NEG", "ROUND", "SQRT", "SUB"}
 
 
 class FoldConstants(NodeTransform):
@@ -23,16 +21,17 @@ class FoldConstants(NodeTransform):
 
     def transform(self, node: Operator) -> bool:
         chef, results = chef_of(node), [result for result in node.outputs if result]
-        if node.code in ("SHAPE", "RANK"):
+        if chef.tells_shape:
             return self.decline("it lets a caller resize the inputs, and costs nothing once the model is prepared")
         if not self.facts.is_pure(node) or not all(map(self.graph.is_constant, operands(node))):
             return False
-        if node.code in ("DEQUANTIZE", "DENSIFY") or any(tensor.sparsity for tensor in operands(node)):
+        dequantizes = chef.requantizes and results[0].type.is_float
+        if dequantizes or chef.densifies or any(tensor.sparsity for tensor in operands(node)):
             return self.decline("it would inflate the stored weights")
         if node in self.facts.warnings:
             return self.decline(self.facts.warnings[node])
         self._require_storable(node, results)
-        if not (chef.moves_data or node.code in _EXACT) and any(result.type.is_float for result in results):
+        if not (chef.moves_data or chef.exact) and any(result.type.is_float for result in results):
             self.require_tolerance(node)
         arrays = self._run(node)
         if any(array.dtype.kind in "fc" and not np.isfinite(array).all() for array in arrays):

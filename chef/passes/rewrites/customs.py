@@ -23,7 +23,7 @@ class CustomToBuiltin(NodeTransform):
         stated = self.facts.node(node).options
         options = {name: bool(stated.get(custom_name)) for name, custom_name in chef.builtin_options.items()}
         trial = Operator(code, node.inputs, node.outputs)
-        if table := chef_of(trial).table:
+        if table := (builtin := chef_of(trial)).table:
             trial.options_table, trial.options = table, tflite.defaults(table) | options
         try:
             self.facts.apply_rules(trial)
@@ -31,6 +31,6 @@ class CustomToBuiltin(NodeTransform):
             return self.decline(str(error))
         if trial in self.facts.warnings:
             return self.decline(self.facts.warnings[trial])
-        if code == "ADD":
+        if builtin.fuses_activation:
             self.require_verification(node)  # the builtin makes infinities finite
         return self.replace(node, code, node.inputs, (), **options)

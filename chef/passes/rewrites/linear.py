@@ -1,6 +1,6 @@
 """Rewrites that follow from sums of products being linear."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -9,11 +9,11 @@ from chef.model.tensor import Tensor
 from chef.model.types import FLOAT32, Array, Shape
 from chef.numerics.windows import Windows
 from chef.ops.common.fused_activation import CLAMPS, OPTION
+from chef.ops.common.weighted_sum import WeightedSum
 from chef.ops.registry import chef_of
 from chef.passes.engine.transform import Declined, NodeTransform, label, operands, require_same_encoding, result_of
 
 _ARITHMETIC = ("MUL", "DIV", "ADD", "SUB")
-_WEIGHTED = ("CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "FULLY_CONNECTED")
 # Beyond this a factor may overflow or underflow on the way, which the folded form would not.
 _LARGEST_FACTOR = 2.0**40
 # A larger addend rounds away 1e-4 of a value near 1, and a step that subtracts it again uncovers that.
@@ -50,9 +50,9 @@ class LinearTransform(NodeTransform):
     def channels(self, node: Operator) -> int:
         kernel = operands(node)[1]
         shape = self.facts.static_shape(kernel)
-        if shape is None or 0 in shape or len(shape) != (2 if node.code == "FULLY_CONNECTED" else 4):
+        if shape is None or 0 in shape or len(shape) != _layer(node).weights_rank:
             raise Declined(f"{kernel} is empty, or has no fixed shape")
-        return shape[_channel_axis(node)]
+        return shape[_layer(node).channel_axis]
 
     def weights(self, node: Operator) -> Array:
         """A copy, in float64."""
@@ -79,12 +79,25 @@ class LinearTransform(NodeTransform):
         if any(node.inputs[position:]):
             if not np.array_equal(bias, self.bias(node)):
                 self.graph.set_constant(node, position, bias)
-        elif bias.any() or "CONV_2D" in node.code:  # LiteRT needs one for Conv2D and DepthwiseConv2D
+        elif bias.any() or _layer(node).needs_bias:
             self.graph.set_input(node, position, self.graph.constant(f"{result_of(node).name}.bias", bias, FLOAT32))
 
 
-def _channel_axis(node: Operator) -> int:
-    return chef_of(node).roles[1].channel_axis or 0
+def _is_layer(node: Operator | None) -> bool:
+    """A FullyConnected, or a convolution over two axes."""
+    return node is not None and isinstance(chef := chef_of(node), WeightedSum) and chef.weights_rank <= 4
+
+
+def _layer(node: Operator) -> WeightedSum:
+    return cast(WeightedSum, chef_of(node))
+
+
+def _beside_weights(node: Operator, row: Array) -> Array:
+    weights = operands(node)[1]
+    spread = row if len(row) == 1 else _layer(node).beside_weights(weights.shape, row)
+    if spread is None:
+        raise Declined(f"the rows of {weights} do not line up with the last axis of the input")
+    return spread
 
 
 def _require_moderate(constant: Tensor, values: Array, smallest: float = 0) -> None:
@@ -100,10 +113,10 @@ def _pads_itself(node: Operator) -> bool:
 class FoldAffine(LinearTransform):
     """Folds Mul, Div, Add and Sub by a constant for each channel into the weights and bias before or after them."""
 
-    matches = (*_ARITHMETIC, *_WEIGHTED)
-
     def transform(self, node: Operator) -> bool:
-        return self._into_producer(node) if node.code in _ARITHMETIC else self._into_consumer(node)
+        if node.code in _ARITHMETIC:
+            return self._into_producer(node)
+        return _is_layer(node) and self._into_consumer(node)
 
     def _affine(self, node: Operator, step: _WithConstant, sizes: Shape | None) -> tuple[Array, Array]:
         """The factor and the addend along the last axis, each of length 1 if the constant is."""
@@ -127,19 +140,19 @@ class FoldAffine(LinearTransform):
         return row, 0 * ones
 
     def _into_producer(self, node: Operator) -> bool:
-        if not any(self.producer(tensor, *_WEIGHTED) for tensor in node.inputs):
+        if not any(_is_layer(self.producer(tensor)) for tensor in node.inputs):
             return False
         if (step := self.with_constant(node)) is None:
             return False
-        producer = self.sole_producer(step.x, *_WEIGHTED)
+        producer = self.sole_producer(step.x)
         self.require_plain_floats(producer, node)
         channels = self.channels(producer)
-        known = self.sizes(step.x) or (-1,) * (1 if producer.code == "FULLY_CONNECTED" else 4)
+        known = self.sizes(step.x) or (-1,) * (4 if chef_of(producer).images else 1)
         factor, addend = self._affine(node, step, (*known[:-1], channels))
         bias, weights = self.bias(producer), None
         if (factor != 1).any():
             weights = self.weights(producer)
-            by_channel = np.moveaxis(weights, _channel_axis(producer), -1)  # a view
+            by_channel = np.moveaxis(weights, _layer(producer).channel_axis, -1)  # a view
             by_channel *= factor
         self.set_parameters(producer, weights, bias * factor + addend)
         return self.fuse(producer, node, **{OPTION: node.activation})
@@ -152,29 +165,16 @@ class FoldAffine(LinearTransform):
         self.sole_producer(node.inputs[position])
         self.require_plain_floats(earlier, node)
         factor, addend = self._affine(earlier, step, None)
-        if addend.any() and (node.code == "TRANSPOSE_CONV" or (node.code != "FULLY_CONNECTED" and _pads_itself(node))):
+        if addend.any() and chef_of(node).images and (not _layer(node).meets_all_weights or _pads_itself(node)):
             return self.decline(f"it pads with zeros, to which {label(earlier)} adds nothing")
         bias, weights = self.bias(node), self.weights(node)
-        factor, addend = self._beside_weights(node, factor), self._beside_weights(node, addend)
-        others = tuple(axis for axis in range(weights.ndim) if axis != _channel_axis(node))
+        factor, addend = _beside_weights(node, factor), _beside_weights(node, addend)
+        others = tuple(axis for axis in range(weights.ndim) if axis != _layer(node).channel_axis)
         scaled = weights * factor if (factor != 1).any() else None
         self.set_parameters(node, scaled, bias + (weights * addend).sum(others))
         self.graph.set_input(node, position, step.x)
         self.graph.remember(node, [earlier, node])
         return True
-
-    def _beside_weights(self, node: Operator, row: Array) -> Array:
-        """From a value for each input channel, the one that each weight meets, to broadcast with the weights."""
-        shape = operands(node)[1].shape
-        if len(row) == 1:
-            return row
-        if node.code == "CONV_2D" and len(row) % shape[3] == 0 and shape[0] % (len(row) // shape[3]) == 0:
-            by_group = row.reshape(-1, 1, 1, shape[3])
-            return by_group.repeat(shape[0] // len(by_group), axis=0)
-        if shape[-1] % len(row):
-            raise Declined(f"the rows of {operands(node)[1]} do not line up with the last axis of the input")
-        times = shape[-1] // len(row)
-        return row.repeat(times) if node.code == "DEPTHWISE_CONV_2D" else np.tile(row, times)
 
 
 class MergeFactors(LinearTransform):

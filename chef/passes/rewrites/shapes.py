@@ -11,7 +11,10 @@ from chef.ops.common.editing import permute, permuted, transpose_into, transpose
 from chef.ops.registry import chef_of
 from chef.passes.engine.transform import NodeTransform, operands, require_same_encoding, result_of, same_encoding
 
-_RESHAPES = ("RESHAPE", "SQUEEZE", "EXPAND_DIMS")
+
+def rearranges(node: Operator) -> bool:
+    """Its result has each element of its first operand once."""
+    return node.code == "TRANSPOSE" or chef_of(node).reshapes
 
 
 class ShapeTransform(NodeTransform):
@@ -50,11 +53,9 @@ class MergeTransposes(ShapeTransform):
 class MergeReshapes(ShapeTransform):
     """Makes one Reshape of two of Reshape, Squeeze, ExpandDims, and a Transpose that only moves axes of size 1."""
 
-    matches = (*_RESHAPES, "TRANSPOSE")
-
     def transform(self, node: Operator) -> bool:
-        earlier = self.producer(node.inputs[0], *self.matches)
-        if earlier is None or not self._keeps_order(earlier) or not self._keeps_order(node):
+        earlier = self.producer(node.inputs[0]) if rearranges(node) else None
+        if not (earlier and rearranges(earlier) and self._keeps_order(earlier) and self._keeps_order(node)):
             return False
         x, result = operands(earlier)[0], result_of(node)
         require_same_encoding(x, result_of(earlier))
@@ -71,7 +72,7 @@ class MergeReshapes(ShapeTransform):
         return self.replace(node, "RESHAPE", [x, *operand], [earlier])
 
     def _keeps_order(self, node: Operator) -> bool:
-        if node.code in _RESHAPES:
+        if chef_of(node).reshapes:
             return True
         axes, sizes = self.axes(node), self.sizes(operands(node)[0])
         if axes is None or sizes is None:
@@ -143,8 +144,7 @@ class CancelTransposes(ShapeTransform):
         return not self.graph.is_constant(tensor) and self.sizes(tensor) != ()
 
     def _can_permute(self, node: Operator, rank: int) -> bool:
-        # Select lines a condition of rank 1 up with the first axis.
-        if not chef_of(node).elementwise or node.code == "SELECT" or not self.facts.is_pure(node):
+        if not chef_of(node).elementwise or not self.facts.is_pure(node):
             return False
         for tensor in node.tensors():
             if tensor.sparsity or not same_encoding(tensor, tensor) or not tensor.size:

@@ -27,7 +27,6 @@ from chef.recipe.cook.operands import Operands
 from chef.recipe.syntax import literals
 from chef.recipe.syntax.source import FieldPath, RecipeError, quoted
 
-_REQUANTIZERS = ("QUANTIZE", "DEQUANTIZE")
 _SAME_SCALE = 1e-5  # relative
 
 
@@ -126,7 +125,7 @@ class StoredModel:
         forms = {t: t for draft in self._written for t in draft.graph.tensors if is_narrow(t) and t.type.bits <= 16}
         read: dict[Tensor, Tensor] = {}
         for op in self.ops.values():
-            if op.operator.code in _REQUANTIZERS:
+            if op.chef.requantizes:
                 forms |= {tensor: tensor for tensor in op.operator.tensors() if tensor.is_quantized}
             for tensor, form in _as_read(op):
                 if tensor in read and _disagree(read[tensor], form):
@@ -150,7 +149,7 @@ class StoredModel:
         """And what Densify makes of them."""
         forms = {tensor: form for tensor, form in self._forms.items() if self._is_constant(tensor)}
         for op in self.ops.values():
-            if op.operator.code == "DENSIFY" and op.optional(0) in forms:
+            if op.chef.densifies and op.optional(0) in forms:
                 forms |= {tensor: tensor for tensor in op.results if tensor and tensor in self._forms}
         self._forms = forms
 
@@ -160,7 +159,7 @@ class StoredModel:
         for operator, op in self.ops.items():
             if not self._only_converts(op) and self._has(op, precision):
                 self.in_form.add(operator)
-            if self._only_converts(op) or (operator.code == "DENSIFY" and operator not in self.in_form):
+            if self._only_converts(op) or (op.chef.densifies and operator not in self.in_form):
                 self.stored.converters.add(operator)
                 continue
             for tensor in operator.tensors():
@@ -173,7 +172,7 @@ class StoredModel:
         sides = [*op.operands, *op.results]
         if not op.chef.converts or len(op.operands) != 1 or len(op.results) != 1:
             return False
-        if op.operator.code in _REQUANTIZERS:
+        if op.chef.requantizes:
             return all(t and (t in self._forms or t.type == FLOAT32) for t in sides)
         return all(t and t.type.is_float and t.type.bits <= 32 for t in sides)
 

@@ -84,7 +84,7 @@ def passed_between_graphs(model: Model, operator: Operator) -> Iterator[tuple[Te
 
 
 def _loop_condition(model: Model, operator: Operator) -> Subgraph | None:
-    number = operator.subgraph_numbers()[0] if operator.code == "WHILE" and operator.subgraph_numbers() else -1
+    number = operator.subgraph_numbers()[0] if chef_of(operator).loops and operator.subgraph_numbers() else -1
     return model.subgraphs[number] if 0 <= number < len(model.subgraphs) else None
 
 
