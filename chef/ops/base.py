@@ -20,7 +20,7 @@ from chef.ops.roles import Domain, Role
 from chef.schemas import tflite
 
 if TYPE_CHECKING:
-    from chef.ops.context import Context
+    from chef.schemas.messages import Operation
 
 _CODES = {tflite.loosely(code): code for code in tflite.BUILTINS}
 _TABLES = {tflite.loosely(table): table for table in tflite.OPTION_TABLES}
@@ -53,6 +53,20 @@ class Machine(Protocol):
 
     def count_turn(self) -> None:
         """Call before each turn of a loop. All the loops of one run share one limit."""
+
+
+class Context(Protocol):
+    """What `OpChef.build` and `OpChef.recover` are given."""
+
+    chefop: "Operation"  # the recipe's operation
+    tflop: Operator  # the model's operator
+    tflchef: bool  # unset fields mean what they mean to tflchef
+
+    def build_options(self) -> None:
+        """Copy the options from `chefop` to `tflop`: a builtin's by the schema, a custom op's as they are stated."""
+
+    def recover_options(self) -> None:
+        """Copy the options from `tflop` to `chefop`, by the schema."""
 
 
 class Certainties(Protocol):
@@ -222,6 +236,13 @@ class OpChef:
     # runtime computes float16 in float32.
     accepts: Sequence[TensorType] = (FLOAT32,)
     lead: int = 0
+    # By role, the types that other operands may have. `check` refuses the rest.
+    operand_types: Mapping[str, Sequence[TensorType]] = {}
+    # Of every result, where that is not the type of the operand `lead`.
+    result_type: TensorType | None = None
+    # By the type of the operand `lead`: the version, where it is not 1; the result's scale and zero point, if fixed.
+    versions: Mapping[TensorType, int] = {}
+    fixed: Mapping[TensorType, tuple[float, int]] = {}
     # The results hold values of the data operands, unchanged, and so have their quantization.
     moves_data = False
     # The result holds the same real numbers as the operand, in another type.
@@ -337,13 +358,16 @@ class OpChef:
 
     def types(self, op: Node) -> TensorType | Sequence[TensorType]:
         """The type of every result, or of each. Uses no shapes or values: they may be unknown yet."""
-        return op.input(self.lead).type
+        return self.result_type or op.input(self.lead).type
 
     def check(self, op: Node) -> None:
         """Refuse the forms that have no kernel. Cheap, since every build calls it, and without shapes or values."""
         if self.accepts and self.roles and (lead := op.input(self.lead)).type not in self.accepts:
             kinds = ", ".join(map(str, self.accepts))
             raise Unsupported(f"there is no kernel for {lead}; {self.name} takes {kinds}", operand=self.lead)
+        for name, allowed in self.operand_types.items():
+            if (tensor := op.optional(name)) and tensor.type not in allowed:
+                raise Invalid(f"{tensor} must be {' or '.join(map(str, allowed))}", operand=name)
 
     def shapes(self, op: Node) -> Shape | list[Shape]:
         """The shape of every result (a tuple), or of each (a list). -1 is a size that depends on the data."""
@@ -351,7 +375,7 @@ class OpChef:
 
     def version(self, op: Node) -> int:
         """The lowest version that LiteRT's converter would give the op."""
-        return 1
+        return self.versions.get(op.input(self.lead).type, 1) if self.versions else 1
 
     def prepare(self, op: Node) -> Kernel:
         """Do once all that shapes and constants allow, and return the function to call.
@@ -370,6 +394,8 @@ class OpChef:
 
     def quantization(self, op: Node, position: int) -> Quantization | None:
         """The parameters that a result must have, where the op or its operands fix them."""
+        if self.fixed and (pair := self.fixed.get(op.input(self.lead).type)):
+            return Quantization.of(*pair)
         return op.input(self.lead).quant if self.moves_data or self.shares_quantization else None
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
@@ -410,11 +436,11 @@ class OpChef:
         """What a test of a hand-written kernel needs besides operands and options: padding, multipliers, bounds."""
         return {}
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         """Set the options of `ctx.tflop` from `ctx.chefop`."""
         ctx.build_options()
 
-    def recover(self, ctx: "Context") -> None:
+    def recover(self, ctx: Context) -> None:
         """Set the options of `ctx.chefop` from `ctx.tflop`."""
         ctx.recover_options()
 

@@ -1,26 +1,13 @@
 """Checks that the rules of many ops make on their operands and results, and the groups of types that they take."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
 from chef.errors import Invalid, Unsupported, count
 from chef.model.tensor import Quantization, Tensor
-from chef.model.types import (
-    FLOAT16,
-    FLOAT32,
-    INT8,
-    INT16,
-    INT32,
-    INT64,
-    UINT8,
-    UINT16,
-    UINT32,
-    UINT64,
-    Array,
-    Shape,
-    TensorType,
-)
+from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.base import Node, Operand
 
 COMMON = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32, INT64)
@@ -28,8 +15,8 @@ FLOAT8 = (TensorType.FLOAT8_E4M3FN, TensorType.FLOAT8_E5M2)
 # For kernels of LiteRT that copy words of 1, 2, 4 or 8 bytes, whatever they mean.
 WORDS = tuple(kind for kind in TensorType if kind.bits in (8, 16, 32, 64) and kind.dtype.kind != "O")
 INDEX = (INT32, INT64)
-UP_TO_32_BITS = (INT8, UINT8, INT16, UINT16, INT32, UINT32)
-INTEGERS = (*UP_TO_32_BITS, INT64, UINT64)
+UP_TO_32_BITS = (INT8, UINT8, INT16, TensorType.UINT16, INT32, TensorType.UINT32)
+INTEGERS = (*UP_TO_32_BITS, INT64, TensorType.UINT64)
 
 
 def same_type(*tensors: Tensor) -> TensorType:
@@ -37,6 +24,15 @@ def same_type(*tensors: Tensor) -> TensorType:
         if tensor.type != tensors[0].type:
             raise Invalid(f"{tensors[0]} and {tensor} must have the same type")
     return tensors[0].type
+
+
+def same_shape(op: Node, *operands: Operand) -> Shape:
+    """Of these operands, or else of all."""
+    first, *others = operands or range(len(op.operands))
+    for other in others:
+        if op.input(other).shape != op.input(first).shape:
+            raise Invalid(f"{op.input(first)} and {op.input(other)} must have the same shape", operand=other)
+    return op.input(first).shape
 
 
 def require_type(op: Node, operand: Operand, *kinds: TensorType) -> None:
@@ -58,21 +54,20 @@ def require_scales(*tensors: Tensor) -> None:
             raise Unsupported(f"{tensor} needs one positive quantization scale")
 
 
-def resolve_axis(axis: int, rank: int) -> int:
-    if not -rank <= axis < rank:
-        raise Invalid(f"axis {axis} is out of range for rank {rank}")
-    return axis % rank
+def common_shape(first: Sequence[int], second: Sequence[int]) -> Shape | None:
+    """The one to which both broadcast."""
+    pairs = list(zip_longest(reversed(first), reversed(second), fillvalue=1))
+    if any(a != b and 1 not in (a, b) for a, b in pairs):
+        return None
+    return tuple(b if a == 1 else a for a, b in reversed(pairs))
 
 
 def broadcast(*tensors: Tensor) -> Shape:
     shape = tensors[0].shape
     for tensor in tensors[1:]:
-        if tensor.shape != shape:
-            rank = max(len(shape), tensor.rank)
-            pairs = list(zip((1,) * (rank - len(shape)) + shape, (1,) * (rank - tensor.rank) + tensor.shape))
-            if any(a != b and 1 not in (a, b) for a, b in pairs):
-                raise Invalid(f"{' and '.join(map(str, tensors))} do not broadcast")
-            shape = tuple(b if a == 1 else a for a, b in pairs)
+        if (wider := shape if tensor.shape == shape else common_shape(shape, tensor.shape)) is None:
+            raise Invalid(f"{' and '.join(map(str, tensors))} do not broadcast")
+        shape = wider
     return shape
 
 

@@ -15,7 +15,7 @@ from chef.numerics.fixed_point import round_half_away, to_int32
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
 from chef.ops.base import Certainties, Kernel, Node, OpChef, Parameters
 from chef.ops.common import overflow
-from chef.ops.common.checks import broadcast, differing_quantization, require_scales, same_type
+from chef.ops.common.checks import broadcast, differing_quantization, require_scales, same_shape, same_type
 from chef.ops.roles import Domain
 
 # A table of all 65,536 inputs is repaid by a few runs with this many results, or by this many runs of any size.
@@ -32,7 +32,6 @@ class Elementwise(OpChef):
     quantized: Sequence[TensorType] = ()  # the accepted types whose values stand for real numbers
     broadcasts = True
     plain_int16 = False  # an int16 without a scale is a plain integer
-    versions: Mapping[TensorType, int] = {}  # by the type of the first operand, where not 1
     domains: Mapping[int, Domain] = {}  # by position
 
     @cached_property
@@ -45,7 +44,8 @@ class Elementwise(OpChef):
         return x.type in self.quantized and (x.is_quantized or not (self.plain_int16 and x.type == INT16))
 
     def types(self, op: Node) -> TensorType:
-        return same_type(*op.inputs)
+        kind = same_type(*op.inputs)
+        return self.result_type or kind
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -74,16 +74,10 @@ class Elementwise(OpChef):
         return overflow.reach(op.input()) * max((each.gain for each in self.multipliers(op).values()), default=0)
 
     def shapes(self, op: Node) -> Shape:
-        for position, x in enumerate(op.inputs):
-            if not self.broadcasts and x.shape != op.input().shape:
-                raise Invalid(f"{op.input()} and {x} must have the same shape", operand=position)
-        shape = broadcast(*op.inputs)
+        shape = broadcast(*op.inputs) if self.broadcasts else same_shape(op)
         if len(shape) > 8 and any(x.shape != shape for x in op.inputs):
             op.warn("LiteRT aborts on a broadcast in more than 8 dimensions")
         return shape
-
-    def version(self, op: Node) -> int:
-        return self.versions.get(op.input().type, 1)
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return self.domains.get(position)
@@ -136,6 +130,16 @@ class Elementwise(OpChef):
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         x, result = op.input(), op.output()
         return self.converts and (x.type, x.scale, x.zero_point) == (result.type, result.scale, result.zero_point)
+
+
+class Rescaling(Elementwise):
+    """Its quantized kernel has one multiplier, from the steps of the input to those of the result."""
+
+    def multipliers(self, op: Node) -> dict[str, Multiplier]:
+        return {"output": scale_ratio(op)}
+
+    def steps(self, op: Node) -> Kernel:
+        return scale_ratio(op)
 
 
 class Binary(Elementwise):

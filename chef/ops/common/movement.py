@@ -14,14 +14,13 @@ from chef.ops.roles import Domain
 
 
 class Movement(OpChef):
-    """An op whose kernel copies stored values, and so is the same for every type."""
+    """An op whose kernel copies stored values, and so is the same for every type.
+
+    A setting must have the type of its role, unless `operand_types` gives it others.
+    """
 
     accepts: Sequence[TensorType] = COMMON
-    moves_data = True
-    # The types that a setting may have, by role, where int32 is not the only one.
-    setting_types: dict[str, Sequence[TensorType]] = {}
-    # The version for each type of the lead operand, where it is not 1.
-    versions: dict[TensorType, int] = {}
+    moves_data = shares_quantization = True
     # LiteRT refuses the op if its data operands and results differ in quantization. Elsewhere it does not look.
     verifies_quantization = False
     # LiteRT refuses int16 whose zero point is not 0.
@@ -35,11 +34,13 @@ class Movement(OpChef):
     def check(self, op: Node) -> None:
         super().check(op)
         for role in self.roles:
-            if role.kind == "setting" and role.type:
-                require_type(op, role.name, *self.setting_types.get(role.name, (role.type,)))
+            if role.kind == "setting" and role.type and role.name not in self.operand_types:
+                require_type(op, role.name, role.type)
         self.check_quantization(op)
         if self.needs_symmetric_int16 and (lead := op.input(self.lead)).type == INT16 and lead.zero_point:
             op.warn(f"LiteRT refuses {lead}, whose zero point is {lead.zero_point} and not 0")
+        if self.needs_symmetry and op.output().zero_point:
+            op.warn(f"it writes stored zeros, as LiteRT does, whatever the zero point of {op.output()}")
 
     def check_quantization(self, op: Node) -> None:
         if pair := differing_quantization(self.data_operands(op), op.outputs):
@@ -48,15 +49,20 @@ class Movement(OpChef):
         elif self.verifies_quantization and op.input(self.lead).is_quantized and not op.output().is_quantized:
             op.warn(f"LiteRT refuses {op.output()}, which lacks the quantization of {op.input(self.lead)}")
 
-    def version(self, op: Node) -> int:
-        return self.versions.get(op.input(self.lead).type, 1)
-
     def data_operands(self, op: Node) -> list[Tensor]:
         return [tensor for position, tensor in enumerate(op.operands) if tensor and self.role(position).kind == "data"]
 
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         sizes = certain.sizes(op.input()) if self.keeps_order else None
         return sizes is not None and -1 not in sizes and sizes == certain.sizes(op.output())
+
+    def domain(self, op: Node, position: int) -> Domain | None:
+        role = self.role(position)
+        return self.setting_domain(op, role.name) if role.kind == "setting" else None
+
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        """Data may have any values."""
+        return None
 
 
 def margins(op: Node, operand: Operand, axes: int) -> list[tuple[int, int]]:
@@ -72,6 +78,15 @@ def inserted(shape: Shape, axis: int, *new_sizes: int) -> Shape:
 
 def replaced(shape: Shape, axis: int, *new_sizes: int) -> Shape:
     return (*shape[:axis], *new_sizes, *shape[axis + 1 :])
+
+
+def joined_shape(parts: Sequence[Tensor], axis: int) -> Shape:
+    """Of a concatenation of an op's first operands."""
+    first = parts[0]
+    for position, part in enumerate(parts):
+        if part.rank != first.rank or replaced(part.shape, axis) != replaced(first.shape, axis):
+            raise Invalid(f"{first} and {part} may differ only along axis {axis}", operand=position)
+    return replaced(first.shape, axis, sum(part.shape[axis] for part in parts))
 
 
 def zero_of(result: Tensor) -> Array:
@@ -91,3 +106,8 @@ def exactly(values: ArrayLike) -> Domain:
 def declared_shape(op: Node, rank: int) -> Shape | None:
     """The first result's, if it has that rank. Seeded settings are chosen to give it."""
     return op.output().shape if op.output().rank == rank else None
+
+
+def wanted_shape(op: Node) -> Shape:
+    """For an op that keeps the rank: the declared shape, or else the input's."""
+    return declared_shape(op, op.input().rank) or op.input().shape

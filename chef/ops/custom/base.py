@@ -3,10 +3,9 @@
 from typing import TYPE_CHECKING
 
 from chef.formats.flatbuffer import flex
-from chef.ops.base import OpChef
+from chef.ops.base import Context, OpChef
 
 if TYPE_CHECKING:
-    from chef.ops.context import Context
     from chef.schemas.messages import Operation
 
 
@@ -22,7 +21,7 @@ class TflchefCustom(OpChef):
         """The FlexBuffers map that tflchef writes, byte for byte."""
         return flex.encode(self.tflchef_options)
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         ctx.build_options()
         if ctx.tflchef and not ctx.chefop.WhichOneof("payload"):
             ctx.tflop.custom_options = self.tflchef_payload(ctx.chefop)

@@ -89,9 +89,7 @@ class DetectionPostProcess(OpChef):
     operands = ("box_encodings", "class_predictions", "anchors")
     results = ("boxes", "classes", "scores", "count")
     accepts = (FLOAT32, UINT8)
-
-    def types(self, op: Node) -> TensorType:
-        return FLOAT32
+    result_type = FLOAT32
 
     def check(self, op: Node) -> None:
         super().check(op)

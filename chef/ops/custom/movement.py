@@ -6,7 +6,7 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.types import BOOL, INT64, Shape
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Context, Kernel, Node
 from chef.ops.common.checks import COMMON, INDEX, require_least_rank, require_single, single_integer
 from chef.ops.common.movement import Movement, zero_of
 from chef.ops.custom.base import TflchefCustom
@@ -15,7 +15,6 @@ from chef.ops.roles import Domain, setting
 from chef.ops.tflite.repeating import BroadcastTo
 
 if TYPE_CHECKING:
-    from chef.ops.context import Context
     from chef.schemas.messages import Operation
 
 
@@ -32,7 +31,7 @@ class CustomBroadcastTo(TflchefCustom, BroadcastTo):
     def tflchef_payload(self, operation: "Operation") -> bytes:
         return b""
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         super().build(ctx)
         # tflchef has two ops of this name, and writes the custom one with the empty table of the builtin.
         if ctx.tflchef and not ctx.chefop.WhichOneof("payload"):
@@ -45,9 +44,8 @@ class MatrixBandPart(TflchefCustom, Movement):
 
     operands = ("input", setting("num_lower", INT64), setting("num_upper", INT64))
     accepts = (*COMMON, BOOL)
-    setting_types = {"num_lower": INDEX, "num_upper": INDEX}
+    operand_types = {"num_lower": INDEX, "num_upper": INDEX}
     moves_data = False
-    shares_quantization = True
     tflchef_options = {"T": 0, "Tindex": 4}
 
     def shapes(self, op: Node) -> Shape:
@@ -63,8 +61,8 @@ class MatrixBandPart(TflchefCustom, Movement):
         zero = zero_of(op.output())
         return lambda x, *widths: np.where(band, x, zero)
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        return Domain(-1, min(op.input().shape[-2:])) if position else None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        return Domain(-1, min(op.input().shape[-2:]))
 
 
 def _band_width(op: Node, operand: str, most: int) -> int:

@@ -1,34 +1,22 @@
 """TensorFlow's ops, which recipes name with the prefix "tf."."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from chef.errors import Invalid, count
 from chef.model.tensor import Tensor
-from chef.model.types import INT32, INT64, Shape, TensorType
+from chef.model.types import INT32, Shape, TensorType
 from chef.numerics.windows import Windows
-from chef.ops.base import Node
-from chef.ops.common.checks import (
-    axis_of,
-    broadcast,
-    require_least_rank,
-    require_rank,
-    require_shape,
-    require_type,
-    same_type,
-    single_integer,
-    sizes,
-)
+from chef.ops.base import Context, Node
+from chef.ops.common import checks
+from chef.ops.common.checks import INDEX
 from chef.ops.common.editing import Editor, transposed
-from chef.ops.common.movement import replaced
+from chef.ops.common.movement import joined_shape
 from chef.ops.recipe_only.base import RecipeOnly
 from chef.ops.registry import register
 from chef.ops.roles import Role, setting, weights
-
-if TYPE_CHECKING:
-    from chef.ops.context import Context
 
 
 class Formatted(RecipeOnly):
@@ -37,7 +25,7 @@ class Formatted(RecipeOnly):
     images = ("input",)
     defaults: dict[str, Any] = {"data_format": "NHWC"}
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         super().build(ctx)
         if (ctx.tflop.options or {}).get("data_format") == "NCHW":
             ctx.tflop.layout = "NCHW"
@@ -58,7 +46,7 @@ class BiasAdd(Formatted):
     builtin = "ADD"
 
     def shapes(self, op: Node) -> Shape:
-        require_shape(op, "bias", require_least_rank(op, "input", 2)[-1:])
+        checks.require_shape(op, "bias", checks.require_least_rank(op, "input", 2)[-1:])
         return op.input().shape
 
 
@@ -103,7 +91,7 @@ class Pool(Sliding):
     shares_quantization = True
 
     def shapes(self, op: Node) -> Shape:
-        image = require_rank(op, "input", 4)
+        image = checks.require_rank(op, "input", 4)
         return (image[0], *self.slide(op, image, height_and_width(op, "ksize")), image[3])
 
     def lower(self, op: Node, graph: Editor) -> None:
@@ -141,7 +129,7 @@ class Conv2D(Convolution):
     builtin = "CONV_2D"
 
     def shapes(self, op: Node) -> Shape:
-        image, (*window, depth, channels) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
+        image, (*window, depth, channels) = checks.require_rank(op, "input", 4), checks.require_rank(op, "filter", 4)
         groups = max(image[3] // max(depth, 1), 1)
         self.require_depth(op, 2, 1 if channels % groups else groups)
         return (image[0], *self.slide(op, image, tuple(window)), channels)
@@ -159,7 +147,7 @@ class DepthwiseConv2dNative(Convolution):
     builtin = "DEPTHWISE_CONV_2D"
 
     def shapes(self, op: Node) -> Shape:
-        image, (*window, depth, multiplier) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
+        image, (*window, depth, multiplier) = checks.require_rank(op, "input", 4), checks.require_rank(op, "filter", 4)
         self.require_depth(op, 2)
         return (image[0], *self.slide(op, image, tuple(window)), depth * multiplier)
 
@@ -187,14 +175,14 @@ class Conv2DBackpropInput(Convolution):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        require_type(op, "input_sizes", INT32)
+        checks.require_type(op, "input_sizes", INT32)
         if height_and_width(op, "dilations") != (1, 1):
             raise Invalid("its dilations must be 1, since TransposeConv has none", option="dilations")
 
     def shapes(self, op: Node) -> Shape:
-        image, (*window, channels, _) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
+        image, (*window, channels, _) = checks.require_rank(op, "input", 4), checks.require_rank(op, "filter", 4)
         self.require_depth(op, 3)
-        stated = list(sizes(op, "input_sizes", 4, least=1))
+        stated = list(checks.sizes(op, "input_sizes", 4, least=1))
         shape = tuple(channels_last(op, stated))
         if (shape[0], *self.slide(op, shape, tuple(window)), shape[3]) != (*image[:3], channels):
             raise Invalid(
@@ -224,23 +212,16 @@ class ConcatV2(RecipeOnly):
     def types(self, op: Node) -> TensorType:
         if len(op.inputs) < 2:
             raise Invalid("it needs the tensors to join, and then the axis")
-        return same_type(*op.inputs[:-1])
+        return checks.same_type(*op.inputs[:-1])
 
     def role_in(self, op: Node, position: int) -> Role:
         return setting("axis") if position == len(op.operands) - 1 else self.role(position)
 
-    def axis(self, op: Node) -> int:
-        last = len(op.operands) - 1
-        if not op.input(last).is_constant or op.input(last).type not in (INT32, INT64):
-            raise Invalid(f"its last operand is the axis, so {op.input(last)} must be a constant integer", operand=last)
-        return axis_of(op.input(), single_integer(op, last))
-
     def shapes(self, op: Node) -> Shape:
-        axis, first, parts = self.axis(op), op.input(), op.inputs[:-1]
-        for position, part in enumerate(parts):
-            if part.rank != first.rank or replaced(part.shape, axis) != replaced(first.shape, axis):
-                raise Invalid(f"{first} and {part} may differ only along axis {axis}", operand=position)
-        return replaced(first.shape, axis, sum(part.shape[axis] for part in parts))
+        last = len(op.operands) - 1
+        if not op.input(last).is_constant or op.input(last).type not in INDEX:
+            raise Invalid(f"its last operand is the axis, so {op.input(last)} must be a constant integer", operand=last)
+        return joined_shape(op.inputs[:-1], checks.axis_of(op.input(), checks.single_integer(op, last)))
 
     def lower(self, op: Node, graph: Editor) -> None:
         graph.replace(op.operator, "CONCATENATION", op.inputs[:-1], axis=op.integers(len(op.inputs) - 1)[0])
@@ -255,7 +236,7 @@ class RealDiv(RecipeOnly):
     builtin = "DIV"
 
     def shapes(self, op: Node) -> Shape:
-        return broadcast(*op.inputs)
+        return checks.broadcast(*op.inputs)
 
 
 class Identity(RecipeOnly):

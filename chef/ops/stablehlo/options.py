@@ -5,15 +5,15 @@ import numpy as np
 from chef.errors import Invalid, Unsupported
 from chef.ops.base import Node
 
-_REDUCERS: dict[str, np.ufunc] = {
+REDUCERS: dict[str, np.ufunc] = {
     "ADD": np.add,
     "MUL": np.multiply,
-    "MULTIPLY": np.multiply,
-    "MAXIMUM": np.maximum,
     "MINIMUM": np.minimum,
-    "AND": np.logical_and,
-    "OR": np.logical_or,
+    "MAXIMUM": np.maximum,
+    "ALL": np.logical_and,
+    "ANY": np.logical_or,
 }
+_SYNONYMS = {"MULTIPLY": "MUL", "AND": "ALL", "OR": "ANY"}
 
 
 def sized_list(op: Node, option: str, length: int, least: int | None = None, default: int | None = None) -> list[int]:
@@ -45,7 +45,7 @@ def reducer(op: Node, option: str) -> np.ufunc:
     """The function of the graph that an option names. As in LiteRT, the code of its only operator decides."""
     graph = op.subgraph(op.options[option])
     codes = [operator.code.removeprefix("STABLEHLO_").removeprefix("LOGICAL_") for operator in graph.operators]
-    if len(codes) != 1 or codes[0] not in _REDUCERS:
+    if len(codes) != 1 or (name := _SYNONYMS.get(codes[0], codes[0])) not in REDUCERS:
         what = "one operator that adds, multiplies, or takes the maximum, minimum, and, or or"
         raise Unsupported(f'graph "{graph.name}" must be {what}', option=option)
-    return _REDUCERS[codes[0]]
+    return REDUCERS[name]

@@ -11,11 +11,13 @@ from chef import limits
 from chef.errors import Invalid, Unsupported
 from chef.model.types import BOOL, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_type, same_type
+from chef.ops.common.checks import require_single, same_type, sizes
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
-from chef.ops.stablehlo.options import reducer, sized_list, warn_of_rank
+from chef.ops.stablehlo.options import REDUCERS, reducer, sized_list, warn_of_rank
+
+_WINDOW_OPERANDS = ("window_shape", "window_strides", "window_dilations")
 
 
 class Spacing(NamedTuple):
@@ -45,11 +47,6 @@ def _padded(x: Array, value: Array, spacings: Sequence[Spacing]) -> Array:
     return output
 
 
-def _require_one_value(op: Node) -> None:
-    if op.input(1).size != 1:
-        raise Invalid(f"{op.input(1)} must be a single value", operand=1)
-
-
 @register
 class StablehloPad(OpChef):
     """Pads at the edges and between the values. A negative edge cuts values off."""
@@ -74,7 +71,7 @@ class StablehloPad(OpChef):
 
     def shapes(self, op: Node) -> Shape:
         """As in LiteRT, a result without values has the size 0 in every dimension."""
-        _require_one_value(op)
+        require_single(op, 1)
         warn_of_rank(op, 8)
         shape = tuple(spacing.padded_size for spacing in self.spacings(op))
         return shape if min(shape, default=1) > 0 else (0,) * len(shape)
@@ -118,7 +115,7 @@ class WindowReduction(OpChef):
         self.function(op)
 
     def shapes(self, op: Node) -> Shape:
-        _require_one_value(op)
+        require_single(op, 1)
         if not op.input().rank:
             raise Invalid(f"{op.input()} has no dimension to slide a window along", operand=0)
         warn_of_rank(op, 6)
@@ -149,29 +146,18 @@ class WindowReduction(OpChef):
 class ReduceWindow(WindowReduction):
     """Reduces each window with `reduce_function`, starting from `init_value`."""
 
-    operands = (
-        "input",
-        "init_value",
-        *(setting(f"window_{name}", INT64) for name in ("shape", "strides", "dilations")),
-    )
+    operands = ("input", "init_value", *(setting(name, INT64) for name in _WINDOW_OPERANDS))
+    operand_types = dict.fromkeys(_WINDOW_OPERANDS, (INT64,))
     defaults = {"reduce_function": "ADD"}
-    functions: dict[str, np.ufunc] = {
-        "ADD": np.add,
-        "MUL": np.multiply,
-        "MINIMUM": np.minimum,
-        "MAXIMUM": np.maximum,
-        "ALL": np.logical_and,
-        "ANY": np.logical_or,
-    }
 
     def implied_operands(self, op: Node) -> dict[str, Array]:
-        return dict.fromkeys(("window_strides", "window_dilations"), np.ones(op.input().rank, np.int64))
+        return dict.fromkeys(_WINDOW_OPERANDS[1:], np.ones(op.input().rank, np.int64))
 
     def function(self, op: Node) -> np.ufunc:
-        if (name := op.options["reduce_function"]) not in self.functions:
-            choices = ", ".join(self.functions)
+        if (name := op.options["reduce_function"]) not in REDUCERS:
+            choices = ", ".join(REDUCERS)
             raise Invalid(f"reduce_function is {name}, and must be one of {choices}", option="reduce_function")
-        return self.functions[name]
+        return REDUCERS[name]
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -180,14 +166,7 @@ class ReduceWindow(WindowReduction):
                 op.warn(f"LiteRT refuses {tensor}: its {role.name} must be a constant")
 
     def windows(self, op: Node) -> list[Window]:
-        for position in (2, 3, 4):
-            require_type(op, position, INT64)
-            if len(values := op.integers(position)) != op.input().rank or min(values) < 1:
-                what = f"{op.input(position)} is {values}"
-                raise Invalid(
-                    f"{what}, and needs a positive value for each dimension of {op.input()}", operand=position
-                )
-        return list(map(Window, op.integers(2), op.integers(3), op.integers(4)))
+        return list(map(Window, *(sizes(op, name, op.input().rank, least=1) for name in _WINDOW_OPERANDS)))
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(1, 2) if position >= 2 else None

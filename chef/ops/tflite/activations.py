@@ -15,7 +15,7 @@ from chef.numerics.tables import in_float32
 from chef.ops.base import Kernel, Node
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import broadcast
-from chef.ops.common.elementwise import Elementwise, sampled, scale_ratio, table_saturates
+from chef.ops.common.elementwise import Elementwise, Rescaling, sampled, scale_ratio, table_saturates
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
 from chef.ops.roles import weights
@@ -26,7 +26,7 @@ class Activation(Elementwise):
     quantized = (INT8, UINT8, INT16)
 
 
-class Clamp(Activation):
+class Clamp(Activation, Rescaling):
     interval: tuple[float, float]
 
     def plain(self, op: Node) -> Kernel:
@@ -34,12 +34,6 @@ class Clamp(Activation):
         if high == np.inf:
             return lambda x: np.maximum(x, low)
         return lambda x: x.clip(low, high)
-
-    def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        return {"output": scale_ratio(op)}
-
-    def steps(self, op: Node) -> Kernel:
-        return scale_ratio(op)
 
     def bounds(self, op: Node) -> tuple[int, int]:
         return fused_activation.cast_bounds(*self.interval, op.output())

@@ -25,6 +25,7 @@ from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, u
 from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32
 from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import fused_activation, overflow
+from chef.ops.common.checks import COMMON
 from chef.ops.common.elementwise import Binary, Elementwise, broadcasts_past_rank_4, refusing
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.registry import register
@@ -75,7 +76,7 @@ def _warn_of_fine_result(op: Node, multipliers: dict[str, Multiplier]) -> None:
 
 
 class AddOrSub(Arithmetic):
-    accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32, INT64)
+    accepts = COMMON
     derived = ("pot_scale_int16",)
 
     def derive(self, op: Node) -> dict[str, Any]:
@@ -175,7 +176,7 @@ class Mul(Arithmetic):
     """input1 * input2, broadcast, then the fused activation."""
 
     function = np.multiply
-    accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32, INT64, UINT32, COMPLEX64)
+    accepts = (*COMMON, UINT32, COMPLEX64)
     plain_int16 = True
     versions = {FLOAT16: 8, UINT32: 7, COMPLEX64: 6, INT64: 5, INT16: 4, INT8: 2}
     in_first_runtime = True

@@ -1,6 +1,6 @@
 """The same values or bits in another type, the parts of complex numbers, and sparse constants made dense."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -28,14 +28,11 @@ from chef.model.types import (
     Shape,
     TensorType,
 )
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Context, Kernel, Node, OpChef
 from chef.ops.common.checks import FLOAT8, WORDS
 from chef.ops.common.elementwise import Elementwise
 from chef.ops.common.movement import Movement
 from chef.ops.registry import register
-
-if TYPE_CHECKING:
-    from chef.ops.context import Context
 
 _INTEGERS = (INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64)
 _PACKED = (INT4, UINT4, INT2)
@@ -86,7 +83,7 @@ class Cast(Elementwise):
             return lambda x: np.where(np.isnan(x.real), for_nan, _saturated(x.real, target))
         return lambda x: x.real.astype(target.dtype)
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         ctx.build_options()
         if ctx.tflchef and not ctx.chefop.HasField("cast_options"):
             ctx.tflop.options = None  # tflchef names the table's type, and writes no table

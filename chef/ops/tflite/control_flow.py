@@ -9,7 +9,7 @@ from chef.model.model import Model
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import BOOL, FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import differing_quantization, require_type
+from chef.ops.common.checks import differing_quantization, require_single, require_type
 from chef.ops.encodings import Groups
 from chef.ops.registry import chef_of, register
 from chef.ops.roles import Role, setting
@@ -103,8 +103,7 @@ class Branching(GraphCaller):
         super().check(op)
 
     def shapes(self, op: Node) -> list[Shape]:
-        if op.input(0).size != 1:
-            raise Invalid(f"{op.input(0)} must be a single value", operand=0)
+        require_single(op, 0)
         return super().shapes(op)
 
 

@@ -11,7 +11,7 @@ from chef.numerics.products import Product
 from chef.numerics.windows import Windows
 from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import require_rank
 from chef.ops.common.weighted_sum import BIAS_TYPE, WeightedSum, is_hybrid_int8
 from chef.ops.registry import register
 from chef.ops.roles import Domain, bias, setting, weights
@@ -22,6 +22,7 @@ _AXIS_NAMES = {"d": "depth", "h": "height", "w": "width"}
 class Convolution(WeightedSum):
     axes = "hw"  # the letters that its options have
     window_axes = slice(1, 3)  # of the filter
+    depth_axis = -1  # of the filter: it runs along the channels of the input
     weights_rank = 4
 
     def windows(self, op: Node) -> Windows:
@@ -49,10 +50,7 @@ class Convolution(WeightedSum):
 
     def check_depth(self, op: Node) -> None:
         """The filter fits the channels of the input."""
-        self.require_depth(op, op.input("filter").shape[-1])
-
-    def require_depth(self, op: Node, depth: int) -> None:
-        if op.input("input").shape[-1] != depth:
+        if op.input("input").shape[-1] != (depth := op.input("filter").shape[self.depth_axis]):
             raise _depth_error(op, f"is for {depth}")
 
     def shapes(self, op: Node) -> Shape:
@@ -220,9 +218,7 @@ class Conv3D(Volumetric):
     """Slides a filter [depth, height, width, in, out] over a volume."""
 
     operands = ("input", weights("filter", 4), bias())
-
-    def check_depth(self, op: Node) -> None:
-        self.require_depth(op, op.input("filter").shape[3])
+    depth_axis = 3
 
     def product(self, op: Node, weights: Array, fill: int) -> Product:
         windows = self.limited_windows(op, weights.shape[3], weights)
@@ -237,10 +233,7 @@ class Transposed(Convolution):
 
     lead = 2
     meets_all_weights = False
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        require_type(op, "output_shape", INT32)
+    operand_types = {"output_shape": (INT32,)}
 
     def windows(self, op: Node) -> Windows:
         return self.windows_over(op, tuple(op.integers("output_shape")[1:-1]))

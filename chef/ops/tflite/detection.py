@@ -8,9 +8,9 @@ from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT32, Array, Shape, TensorType
 from chef.numerics import boxes as nms
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import require_rank
 from chef.ops.registry import register
-from chef.ops.roles import Domain, setting
+from chef.ops.roles import Domain, Role, setting
 
 
 def _padded(values: Any, shape: Shape, dtype: type[np.generic]) -> Array:
@@ -32,14 +32,10 @@ class NonMaxSuppressionV4(OpChef):
         setting("score_threshold", FLOAT32),
     )
     results: tuple[str, ...] = ("indices", "count")
+    operand_types = {role.name: (role.type or FLOAT32,) for role in map(Role.parse, operands[1:])}
 
     def types(self, op: Node) -> list[TensorType]:
         return [FLOAT32 if name == "scores" else INT32 for name in self.results]
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        for role in self.roles[1:]:
-            require_type(op, role.name, role.type or FLOAT32)
 
     def shapes(self, op: Node) -> list[Shape]:
         count, corners = require_rank(op, "boxes", 2)
@@ -89,3 +85,4 @@ class NonMaxSuppressionV5(NonMaxSuppressionV4):
 
     operands = (*NonMaxSuppressionV4.operands, setting("sigma", FLOAT32))
     results = ("indices", "scores", "count")
+    operand_types = {**NonMaxSuppressionV4.operand_types, "sigma": (FLOAT32,)}

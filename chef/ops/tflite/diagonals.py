@@ -18,13 +18,7 @@ class MatrixDiag(Movement):
     operands = ("diagonal",)
     accepts = (*COMMON, UINT32)
     moves_data = False
-    shares_quantization = True
     needs_symmetry = True
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.output().zero_point:
-            op.warn(f"it writes stored zeros, as LiteRT does, whatever the zero point of {op.output()}")
 
     def shapes(self, op: Node) -> Shape:
         shape = require_least_rank(op, "diagonal", 1)

@@ -8,16 +8,10 @@ from chef.model.tensor import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import blockwise
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import require_least_rank, require_rank, require_type
 from chef.ops.encodings import Encodings
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting, weights
-
-
-def _row_shape(op: Node) -> Shape:
-    if (table := op.input("table")).rank < 2:
-        raise Invalid(f"{table} must have rank 2 or more", operand="table")
-    return table.shape[1:]
 
 
 def _checked_ids(ids: Array, table: Tensor) -> Array:
@@ -75,7 +69,7 @@ class EmbeddingLookup(OpChef):
             op.warn(f"{table} has no scale, so every result is 0")
 
     def shapes(self, op: Node) -> Shape:
-        shape = require_rank(op, "ids", 1) + _row_shape(op)
+        shape = require_rank(op, "ids", 1) + require_least_rank(op, "table", 2)[1:]
         _check_known_ids(op)
         return shape
 
@@ -145,19 +139,14 @@ class EmbeddingLookupSparse(OpChef):
 
     operands = (setting("ids"), setting("indices"), setting("dense_shape"), "weights", weights("table"))
     lead = 4
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        for name in ("ids", "indices", "dense_shape"):
-            require_type(op, name, INT32)
-        require_type(op, "weights", FLOAT32)
+    operand_types = {"ids": (INT32,), "indices": (INT32,), "dense_shape": (INT32,), "weights": (FLOAT32,)}
 
     def shapes(self, op: Node) -> Shape:
         entries, rank = require_rank(op, "indices", 2)
         for name, size in (("ids", entries), ("weights", entries), ("dense_shape", max(rank, 1))):
             if op.input(name).shape != (size,) or not rank:
                 raise Invalid(f"{op.input(name)} does not go with {op.input('indices')}", operand=name)
-        row = _row_shape(op)
+        row = require_least_rank(op, "table", 2)[1:]
         if min(dense_shape := op.integers("dense_shape")[:-1], default=0) < 0:
             raise Invalid(f"the dense shape {dense_shape} has a negative dimension", operand="dense_shape")
         _check_known_ids(op)

@@ -7,7 +7,7 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid
 from chef.model.packing import pack
-from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape, TensorType
+from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape
 from chef.numerics.fingerprint import fingerprint64
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank, require_type
@@ -21,9 +21,7 @@ class Bucketize(OpChef):
 
     accepts = (FLOAT32, FLOAT64, INT32, INT64)
     elementwise = True
-
-    def types(self, op: Node) -> TensorType:
-        return INT32
+    result_type = INT32
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -46,9 +44,7 @@ class LSHProjection(OpChef):
     accepts = ()
     defaults = {"type": "DENSE"}
     real_types = (FLOAT32,)
-
-    def types(self, op: Node) -> TensorType:
-        return INT32
+    result_type = INT32
 
     def check(self, op: Node) -> None:
         require_type(op, "seeds", FLOAT32, FLOAT16)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.types import COMPLEX64, INT32, Array, Shape, TensorType
+from chef.model.types import COMPLEX64, INT32, Array, Shape
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_type
+from chef.ops.common.checks import require_least_rank
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -15,17 +15,11 @@ class RFFT2D(OpChef):
     """The Fourier transform of real values over the last two dimensions, cut or padded with zeros to `fft_length`."""
 
     operands = ("input", setting("fft_length"))
-
-    def types(self, op: Node) -> TensorType:
-        return COMPLEX64
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        require_type(op, "fft_length", INT32)
+    result_type = COMPLEX64
+    operand_types = {"fft_length": (INT32,)}
 
     def shapes(self, op: Node) -> Shape:
-        if (x := op.input()).rank < 2:
-            raise Invalid(f"{x} must have rank 2 or more", operand=0)
+        batch = require_least_rank(op, 0, 2)[:-2]
         if op.input("fft_length").shape != (2,):
             raise Invalid(f"{op.input('fft_length')} must be a height and a width", operand="fft_length")
         height, width = op.integers("fft_length")
@@ -35,7 +29,7 @@ class RFFT2D(OpChef):
             op.warn(f"LiteRT refuses the lengths {height} and {width}, since it needs powers of two")
         if width == 1:
             op.warn("LiteRT gives wrong values for a width of 1")
-        return (*x.shape[:-2], height, width // 2 + 1)
+        return (*batch, height, width // 2 + 1)
 
     def domain(self, op: Node, position: int) -> Domain | None:
         lengths = [1 << max(size - 1, 1).bit_length() for size in op.input().shape[-2:]]

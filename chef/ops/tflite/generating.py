@@ -38,12 +38,10 @@ class Range(OpChef):
     operands = (Role("start", "setting"), Role("limit", "setting"), Role("delta", "setting"))
     accepts = (FLOAT32, INT32, INT64)
     real_types = (FLOAT32,)
+    versions = {INT64: 2}
 
     def types(self, op: Node) -> TensorType:
         return same_type(*op.inputs)
-
-    def version(self, op: Node) -> int:
-        return 2 if op.input().type == INT64 else 1
 
     def shapes(self, op: Node) -> Shape:
         for position in range(3):
@@ -94,7 +92,7 @@ class OneHot(Movement):
     operands = (setting("indices"), setting("depth"), "on_value", "off_value")
     lead = 2
     accepts = (*(kind for kind in COMMON if kind != INT16), BOOL)
-    setting_types = {"indices": INDEX, "depth": INDEX}
+    operand_types = {"indices": INDEX, "depth": INDEX}
 
     def _axis(self, op: Node) -> int:
         if op.options["axis"] < -1:
@@ -118,9 +116,9 @@ class OneHot(Movement):
 
         return one_hot
 
-    def domain(self, op: Node, position: int) -> Domain | None:
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         depth = _constant(op, op.position("depth"))
         if depth is None:
             declared = op.output().rank == op.input("indices").rank + 1
             depth = op.output().shape[self._axis(op)] if declared else 4
-        return {"indices": Domain(0, max(depth - 1, 0)), "depth": exactly(depth)}.get(self.role(position).name)
+        return exactly(depth) if name == "depth" else Domain(0, max(depth - 1, 0))

@@ -9,7 +9,7 @@ from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, INT64, RESOURCE, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Machine, Node, OpChef
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import require_rank, require_type, same_shape
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
 from chef.ops.roles import Domain, Role, setting
@@ -49,9 +49,7 @@ class Hashtable(OpChef):
     side_effects = True
     real_types = (FLOAT32,)
     naming_options = ("table_id",)
-
-    def types(self, op: Node) -> TensorType:
-        return RESOURCE
+    result_type = RESOURCE
 
     def check(self, op: Node) -> None:
         _require_mapping(str(op.options["key_dtype"]).upper(), str(op.options["value_dtype"]).upper())
@@ -98,8 +96,7 @@ class HashtableImport(TableAccess):
     results = ()
 
     def shapes(self, op: Node) -> list[Shape]:
-        if op.input("keys").shape != op.input("values").shape:
-            raise Invalid(f"{op.input('keys')} and {op.input('values')} must have the same shape", operand="values")
+        same_shape(op, "keys", "values")
         return []
 
     def prepare(self, op: Node) -> Kernel:
@@ -143,9 +140,7 @@ class HashtableSize(TableAccess):
     """The number of keys in a table."""
 
     operands = (setting("table", RESOURCE),)
-
-    def types(self, op: Node) -> TensorType:
-        return INT64
+    result_type = INT64
 
     def shapes(self, op: Node) -> Shape:
         return (1,)
@@ -163,13 +158,10 @@ class HashtableLookup(OpChef):
     accepts = ()
     lead = 2
     needs_symmetry = True  # a key that is not found gives stored zeros
+    operand_types = {"lookup": (INT32,), "keys": (INT32,)}
 
     def types(self, op: Node) -> list[TensorType]:
         return [op.input("values").type, UINT8]
-
-    def check(self, op: Node) -> None:
-        require_type(op, "lookup", INT32)
-        require_type(op, "keys", INT32)
 
     def shapes(self, op: Node) -> list[Shape]:
         lookups, rows, values = require_rank(op, "lookup", 1), require_rank(op, "keys", 1), op.input("values")

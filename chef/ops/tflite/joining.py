@@ -10,8 +10,8 @@ from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT8, 
 from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import COMMON, FLOAT8, axis_of, differing_quantization, require_scales
-from chef.ops.common.movement import Movement, inserted, replaced
+from chef.ops.common.checks import COMMON, FLOAT8, axis_of, differing_quantization, require_scales, same_shape
+from chef.ops.common.movement import Movement, inserted, joined_shape
 from chef.ops.registry import register
 
 
@@ -39,16 +39,11 @@ class Concatenation(Movement):
             overflow.warn_if_reached(op, max(overflow.reach(part) * part.scale for part in op.inputs) / scale)
 
     def shapes(self, op: Node) -> Shape:
-        first = op.input()
         if all(tensor.rank == 0 for tensor in op.inputs) and op.options["axis"] == 0:
             if not all(tensor.is_constant for tensor in op.inputs):
                 op.warn("LiteRT joins scalars only if they are constant; Pack takes any")
             return (len(op.inputs),)
-        axis = axis_of(first, op.options["axis"], option="axis")
-        for position, tensor in enumerate(op.inputs):
-            if tensor.rank != first.rank or replaced(tensor.shape, axis) != replaced(first.shape, axis):
-                raise Invalid(f"{first} and {tensor} may differ only along axis {axis}", operand=position)
-        return replaced(first.shape, axis, sum(tensor.shape[axis] for tensor in op.inputs))
+        return joined_shape(op.inputs, axis_of(op.input(), op.options["axis"], option="axis"))
 
     def prepare(self, op: Node) -> Kernel:
         axis, result = op.options["axis"], op.output()
@@ -92,10 +87,7 @@ class Pack(Movement):
         if stated != len(op.inputs):
             inputs = count(len(op.inputs), "input")
             raise Invalid(f"values_count is {stated}, and it has {inputs}", option="values_count")
-        for position, tensor in enumerate(op.inputs):
-            if tensor.shape != first.shape:
-                raise Invalid(f"{first} and {tensor} must have the same shape", operand=position)
-        return inserted(first.shape, axis_of(first, op.options["axis"], new=True, option="axis"), stated)
+        return inserted(same_shape(op), axis_of(first, op.options["axis"], new=True, option="axis"), stated)
 
     def prepare(self, op: Node) -> Kernel:
         axis = op.options["axis"]

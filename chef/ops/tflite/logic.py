@@ -1,6 +1,7 @@
 """Comparisons, the logical ops, and choosing by a condition."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -27,13 +28,13 @@ class Comparison(Binary):
     quantized: Sequence[TensorType] = (INT8, UINT8)
     versions = {INT8: 2}
     real_types = REAL_TYPES
+    result_type = BOOL
+
+    def __init__(self, name: str, symbol: str, function: np.ufunc, **attributes: Any) -> None:
+        super().__init__(name, function=function, __doc__=f"input1 {symbol} input2, broadcast.", **attributes)
 
     def is_quantized(self, op: Node) -> bool:
         return op.input().type in self.quantized and any(x.is_quantized for x in op.inputs)
-
-    def types(self, op: Node) -> TensorType:
-        super().types(op)
-        return BOOL
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -90,63 +91,26 @@ class Equality(Comparison):
     quantized = (INT8, UINT8, INT16)
 
 
-@register
-class Equal(Equality):
-    """input1 == input2, broadcast."""
-
-    function = np.equal
-    versions = {INT8: 2, STRING: 3, INT16: 5}
-
-
-@register
 class NotEqual(Equality):
-    """input1 != input2, broadcast."""
-
-    function = np.not_equal
-    versions = {INT8: 2, STRING: 3, INT16: 4}
-
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT16 and not self.is_quantized(op):
             op.warn(f"{op.input()} has no quantization scale, so LiteRT leaves the result unwritten")
 
 
-@register
-class Less(Comparison):
-    """input1 < input2, broadcast."""
-
-    function = np.less
-    accepts = (*_NUMBERS, BFLOAT16)
-    versions = {INT8: 2, INT16: 3}
-
-
-@register
-class LessEqual(Comparison):
-    """input1 <= input2, broadcast."""
-
-    function = np.less_equal
-
-
-@register
 class Greater(Comparison):
-    """input1 > input2, broadcast."""
-
-    function = np.greater
-    accepts = (*_NUMBERS, BFLOAT16)
-
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT16 and op.arithmetic == "tflm":
             op.warn("TFLM never sets its multipliers for int16, and gives false everywhere; chef computes as LiteRT")
 
 
-@register
-class GreaterEqual(Comparison):
-    """input1 >= input2, broadcast."""
-
-    function = np.greater_equal
-    versions = {INT8: 2, INT16: 3}
-
+register(Equality("Equal", "==", np.equal, versions={INT8: 2, STRING: 3, INT16: 5}))
+register(NotEqual("NotEqual", "!=", np.not_equal, versions={INT8: 2, STRING: 3, INT16: 4}))
+register(Comparison("Less", "<", np.less, accepts=(*_NUMBERS, BFLOAT16), versions={INT8: 2, INT16: 3}))
+register(Comparison("LessEqual", "<=", np.less_equal))
+register(Greater("Greater", ">", np.greater, accepts=(*_NUMBERS, BFLOAT16)))
+register(Comparison("GreaterEqual", ">=", np.greater_equal, versions={INT8: 2, INT16: 3}))
 
 register(Binary("LogicalAnd", function=np.logical_and, accepts=(BOOL,), __doc__="Whether both are true, broadcast."))
 register(Binary("LogicalOr", function=np.logical_or, accepts=(BOOL,), __doc__="Whether either is true, broadcast."))

@@ -12,7 +12,7 @@ from chef.numerics.products import exact_dtype
 from chef.numerics.requantize import Requantizer
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import blockwise, overflow
-from chef.ops.common.checks import broadcast, require_scales, require_symmetric, same_type
+from chef.ops.common.checks import common_shape, require_least_rank, require_scales, require_symmetric, same_type
 from chef.ops.common.weighted_sum import is_hybrid_int8, requantization_parameters
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
@@ -25,19 +25,17 @@ class MatrixProduct(OpChef):
 
     def matrix_shape(self, op: Node, position: int) -> Shape:
         """Rows and columns, as they are multiplied."""
-        if (tensor := op.input(position)).rank < 2:
-            raise Invalid(f"{tensor} must have rank 2 or more", operand=position)
-        return tensor.shape[:-3:-1] if op.options.get(self.transposes[position]) else tensor.shape[-2:]
+        shape = require_least_rank(op, position, 2)
+        return shape[:-3:-1] if op.options.get(self.transposes[position]) else shape[-2:]
 
     def shapes(self, op: Node) -> Shape:
         lhs, rhs = op.inputs
         (rows, depth), (rhs_depth, columns) = self.matrix_shape(op, 0), self.matrix_shape(op, 1)
         if depth != rhs_depth:
             raise Invalid(f"{lhs} gives rows of {depth}, and {rhs} columns of {rhs_depth}", operand=1)
-        try:
-            return (*broadcast(lhs.like(shape=lhs.shape[:-2]), rhs.like(shape=rhs.shape[:-2])), rows, columns)
-        except Invalid:
-            raise Invalid(f"the batch dimensions of {lhs} and {rhs} do not broadcast", operand=1) from None
+        if (batch := common_shape(lhs.shape[:-2], rhs.shape[:-2])) is None:
+            raise Invalid(f"the batch dimensions of {lhs} and {rhs} do not broadcast", operand=1)
+        return (*batch, rows, columns)
 
     def multiply_adds(self, op: Node) -> int:
         return op.output().size * self.matrix_shape(op, 0)[1]

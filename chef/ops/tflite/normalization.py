@@ -1,11 +1,10 @@
 """Ops that scale each element by a measure of its row, which is the last axis."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
-from chef.errors import Invalid, Unsupported
+from chef.errors import Unsupported
 from chef.model.tensor import Quantization
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import softmax
@@ -13,7 +12,7 @@ from chef.numerics.fixed_point import multiply_by_quantized
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_fixed, require_rank, require_scales, warn_if_not_fixed
+from chef.ops.common.checks import require_fixed, require_least_rank, require_rank, require_scales, warn_if_not_fixed
 from chef.ops.registry import register
 
 
@@ -23,20 +22,10 @@ def _below_maximum(x: Array) -> Array:
 
 class RowWise(OpChef):
     accepts: tuple[TensorType, ...] = (FLOAT32, UINT8, INT8)
-    versions: Mapping[TensorType, int] = {INT8: 2}
-    fixed: Mapping[TensorType, tuple[float, int]] = {}  # by type, the scale and zero point of the result
+    versions = {INT8: 2}
 
     def shapes(self, op: Node) -> Shape:
-        if not op.input().rank:
-            raise Invalid(f"{op.input()} must have at least one axis", operand=0)
-        return op.input().shape
-
-    def version(self, op: Node) -> int:
-        return self.versions.get(op.input().type, 1)
-
-    def quantization(self, op: Node, position: int) -> Quantization | None:
-        pair = self.fixed.get(op.input().type)
-        return Quantization.of(*pair) if pair else None
+        return require_least_rank(op, 0, 1)
 
     def prepare(self, op: Node) -> Kernel:
         result = op.output()

@@ -5,20 +5,9 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import BFLOAT16, BOOL, COMPLEX128, INT8, INT16, Array, Shape
 from chef.ops.base import Certainties, Kernel, Node
-from chef.ops.common.checks import (
-    COMMON,
-    FLOAT8,
-    INDEX,
-    WORDS,
-    differing_quantization,
-    require_least_rank,
-    require_shape,
-    require_single,
-    sizes,
-    warn_above_rank,
-    warn_if_empty,
-)
-from chef.ops.common.movement import Movement, declared_shape, exactly, margins, zero_of
+from chef.ops.common import checks
+from chef.ops.common.checks import COMMON, FLOAT8, INDEX, WORDS
+from chef.ops.common.movement import Movement, exactly, margins, wanted_shape, zero_of
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -30,11 +19,8 @@ class _Padding(Movement):
     def shapes(self, op: Node) -> Shape:
         return tuple(before + size + after for size, (before, after) in zip(op.input().shape, self.widths(op)))
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position != op.position("paddings"):
-            return None
-        shape = op.input().shape
-        growth = np.maximum(np.subtract(declared_shape(op, len(shape)) or shape, shape), 0)
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        growth = np.maximum(np.subtract(wanted_shape(op), op.input().shape), 0)
         return exactly(np.stack([growth // 2, growth - growth // 2], axis=1))
 
     def is_identity(self, op: Node, certain: Certainties) -> bool:
@@ -48,13 +34,12 @@ class Pad(_Padding):
     # LiteRT has one kernel for Pad and PadV2, so each takes the other's operands.
     operands = ("input", setting("paddings"), "constant_values?")
     accepts = (*COMMON, BOOL, BFLOAT16)
-    setting_types = {"paddings": (*INDEX, INT8, INT16)}
+    operand_types = {"paddings": (*INDEX, INT8, INT16)}
     versions = {INT8: 2, INT16: 3, BOOL: 5, **dict.fromkeys(FLOAT8, 6)}
     moves_data = False
-    shares_quantization = True
 
     def check_quantization(self, op: Node) -> None:
-        if (value := op.optional("constant_values")) and (pair := differing_quantization([value], op.outputs)):
+        if (value := op.optional("constant_values")) and (pair := checks.differing_quantization([value], op.outputs)):
             op.warn(f"{pair}, which LiteRT refuses")
         else:
             super().check_quantization(op)
@@ -63,8 +48,8 @@ class Pad(_Padding):
         return max(super().version(op), 4 if op.input().rank > 4 else 1)
 
     def shapes(self, op: Node) -> Shape:
-        require_single(op, "constant_values")
-        warn_above_rank(op, 5)
+        checks.require_single(op, "constant_values")
+        checks.warn_above_rank(op, 5)
         return super().shapes(op)
 
     def prepare(self, op: Node) -> Kernel:
@@ -89,14 +74,14 @@ class MirrorPad(_Padding):
 
     operands = ("input", setting("paddings"))
     accepts = WORDS
-    setting_types = {"paddings": INDEX}
+    operand_types = {"paddings": INDEX}
     versions = {INT8: 2, INT16: 3}
     verifies_quantization = needs_symmetric_int16 = True
 
     def widths(self, op: Node) -> list[tuple[int, int]]:
         x, mode, widths = op.input(), op.options["mode"], super().widths(op)
         if mode == "REFLECT":
-            warn_if_empty(op)
+            checks.warn_if_empty(op)
         for axis, pair in enumerate(widths):
             most = max(x.shape[axis] - (mode == "REFLECT"), 0)
             if max(pair) > most:
@@ -129,12 +114,12 @@ class Dilate(Movement):
     accepts = (*WORDS, COMPLEX128)
 
     def shapes(self, op: Node) -> Shape:
-        shape = require_least_rank(op, "input", 1)
-        require_shape(op, "dilations", (len(shape),))
-        require_single(op, "padding_value")
+        shape = checks.require_least_rank(op, "input", 1)
+        checks.require_shape(op, "dilations", (len(shape),))
+        checks.require_single(op, "padding_value")
         if any(not size and step > 1 for size, step in zip(shape, op.integers("dilations"))):
-            warn_if_empty(op)
-        return tuple(max((size - 1) * step + 1, 0) for size, step in zip(shape, sizes(op, "dilations", least=1)))
+            checks.warn_if_empty(op)
+        return tuple(max((size - 1) * step + 1, 0) for size, step in zip(shape, checks.sizes(op, "dilations", least=1)))
 
     def prepare(self, op: Node) -> Kernel:
         shape = op.output().shape
@@ -147,9 +132,6 @@ class Dilate(Movement):
 
         return dilate
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position != op.position("dilations"):
-            return None
-        shape = op.input().shape
-        wanted = declared_shape(op, len(shape)) or shape
-        return exactly([max((after - 1) // max(before - 1, 1), 1) for before, after in zip(shape, wanted)])
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        pairs = zip(op.input().shape, wanted_shape(op))
+        return exactly([max((after - 1) // max(before - 1, 1), 1) for before, after in pairs])

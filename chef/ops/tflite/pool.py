@@ -73,6 +73,7 @@ class Pool(OpChef):
     shares_quantization = True
     images = ("input",)
     fuses_activation = True
+    versions = {INT8: 2, INT16: 3}
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -94,9 +95,6 @@ class Pool(OpChef):
             op.warn(f"its result is empty: no window of {list(window)} fits in {op.input()}")
         # LiteRT carries on with zeros where a window makes no sense, and measures the width first.
         return (batch, 0, 0, channels) if width is None else (batch, height or 0, width, channels)
-
-    def version(self, op: Node) -> int:
-        return {INT8: 2, INT16: 3}.get(op.input().type, 1)
 
     def bounds(self, op: Node) -> tuple[float, float]:
         activation = op.options[fused_activation.OPTION]

@@ -9,11 +9,10 @@ from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT4, UINT8, Array, TensorType
 from chef.numerics import affine
 from chef.numerics.fixed_point import round_half_away
-from chef.numerics.multiplier import Multiplier
 from chef.ops.base import Kernel, Node
 from chef.ops.common import blockwise, overflow
 from chef.ops.common.checks import FLOAT8, require_scales
-from chef.ops.common.elementwise import Elementwise, scale_ratio
+from chef.ops.common.elementwise import Elementwise, Rescaling, scale_ratio
 from chef.ops.registry import register
 
 # By input type, the results that LiteRT has; TFLM adds int8 to int32.
@@ -31,7 +30,7 @@ def _is_per_channel(tensor: Tensor) -> bool:
 
 
 @register
-class Quantize(Elementwise):
+class Quantize(Rescaling):
     """Floats, or quantized values, in the type and quantization that the result declares."""
 
     accepts = tuple(_QUANTIZES_TO)
@@ -73,15 +72,9 @@ class Quantize(Elementwise):
             return 4
         return 3 if _is_per_channel(result) else 2 if result.type == INT16 else 1
 
-    def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        return {"output": scale_ratio(op)}
-
     def largest_int32(self, op: Node) -> float:
         """An int32 holds sums, which seldom come near its ends."""
         return min(overflow.reach(op.input()), 2**16) * scale_ratio(op).gain
-
-    def steps(self, op: Node) -> Kernel:
-        return self.multipliers(op)["output"]
 
     def plain(self, op: Node) -> Kernel:
         result = op.output()
@@ -107,9 +100,7 @@ class Dequantize(Elementwise):
     accepts = (INT8, UINT8, INT16, FLOAT16, INT4, UINT4, INT2)
     converts = requantizes = True
     versions = {INT8: 2, INT16: 3, FLOAT16: 3, INT4: 6, INT2: 7, UINT4: 8, **dict.fromkeys(FLOAT8, 9)}
-
-    def types(self, op: Node) -> TensorType:
-        return FLOAT32
+    result_type = FLOAT32
 
     def check(self, op: Node) -> None:
         super().check(op)

@@ -11,7 +11,7 @@ from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, Array, Shape, Tenso
 from chef.numerics import counter_random
 from chef.numerics.draws import Draws
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import require_rank, require_type, sizes
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -56,10 +56,7 @@ class RandomValues(OpChef):
             raise Unsupported(f"there is no kernel for the result {op.output()}; {self.name} gives float32")
 
     def shapes(self, op: Node) -> Shape:
-        require_rank(op, "shape", 1)
-        if min(shape := op.integers("shape"), default=0) < 0:
-            raise Invalid(f"the shape {shape} has a negative dimension", operand="shape")
-        return tuple(shape)
+        return sizes(op, "shape")
 
     def domain(self, op: Node, position: int) -> Domain:
         return Domain(1, 4, exactly=np.array(op.output().shape))
@@ -103,9 +100,7 @@ class Multinomial(OpChef):
         require_rank(op, "num_samples", 0)
         if not classes:
             raise Invalid(f"{op.input('logits')} has no class", operand="logits")
-        if (samples := op.integers("num_samples")[0]) < 0:
-            raise Invalid(f"it cannot draw {samples} samples", operand="num_samples")
-        return rows, samples
+        return rows, *sizes(op, "num_samples", 1)
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(1, 8, exactly=np.array(op.output().shape[1:])) if position == 1 else None

@@ -12,7 +12,7 @@ from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_qu
 from chef.ops.base import Kernel, Node
 from chef.ops.common import overflow
 from chef.ops.common.along_axes import AlongAxes
-from chef.ops.common.checks import require_fixed, require_scales, require_type, resolve_axis
+from chef.ops.common.checks import axis_of, require_fixed, require_scales
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 
@@ -49,19 +49,17 @@ def _scaled_sum(op: Node, count: int, divisor: int) -> Reducer:
 class Reduction(AlongAxes):
     table: str | None = "ReducerOptions"
     accepts: Sequence[TensorType] = (*_NUMBERS, BOOL)
-    axis_types: Sequence[TensorType] = (INT32,)
 
     def check(self, op: Node) -> None:
         super().check(op)
-        require_type(op, "axis", *self.axis_types)
         for tensor in op.input(), op.output():
             if tensor.type == INT16 and tensor.zero_point:
                 op.warn(f"LiteRT refuses {tensor}, whose zero point is {tensor.zero_point} and not 0")
 
     def axes(self, op: Node) -> list[int]:
         """An axis may be named twice, and a scalar ignores them all."""
-        rank = op.input().rank
-        return sorted({resolve_axis(axis, rank) for axis in op.integers("axis")}) if rank else []
+        x = op.input()
+        return sorted({axis_of(x, axis, operand="axis") for axis in op.integers("axis")}) if x.rank else []
 
     def shapes(self, op: Node) -> Shape:
         axes, sizes = self.axes(op), enumerate(op.input().shape)
@@ -83,17 +81,19 @@ class Reduction(AlongAxes):
         raise NotImplementedError
 
 
-@register
-class Mean(Reduction):
-    """The mean over the axes. Plain integers round toward zero."""
-
-    accepts = _NUMBERS
-    versions = {INT8: 2, INT16: 3}
-
+class Summing(Reduction):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type in _NARROW:
             require_scales(op.input(), op.output())
+
+
+@register
+class Mean(Summing):
+    """The mean over the axes. Plain integers round toward zero."""
+
+    accepts = _NUMBERS
+    versions = {INT8: 2, INT16: 3}
 
     def reducer(self, op: Node, count: int) -> Reducer:
         kind = op.input().type
@@ -112,15 +112,10 @@ class Mean(Reduction):
 
 
 @register
-class Sum(Reduction):
+class Sum(Summing):
     """The sum over the axes."""
 
     versions = {INT8: 2}
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.input().type in _NARROW:
-            require_scales(op.input(), op.output())
 
     def reducer(self, op: Node, count: int) -> Reducer:
         if op.input().type in _NARROW and count:
@@ -218,7 +213,6 @@ class CumSum(AlongAxes):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        require_type(op, "axis", INT32)
         if op.input().type == INT8:
             require_scales(op.input(), op.output())
             overflow.warn_if_reached(op, overflow.reach(op.input()) * max(op.input().scale / op.output().scale, 2**19))

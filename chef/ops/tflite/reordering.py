@@ -6,18 +6,9 @@ from chef.errors import Invalid
 from chef.model.tensor import Quantization
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT4, Array, Shape
 from chef.ops.base import Certainties, Kernel, Node
-from chef.ops.common.checks import (
-    COMMON,
-    FLOAT8,
-    INDEX,
-    WORDS,
-    axis_of,
-    require_rank,
-    require_shape,
-    warn_above_rank,
-    warn_if_empty,
-)
-from chef.ops.common.movement import Movement, declared_shape, exactly
+from chef.ops.common import checks
+from chef.ops.common.checks import COMMON, FLOAT8, INDEX, WORDS
+from chef.ops.common.movement import Movement, exactly, wanted_shape
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -36,14 +27,14 @@ class Transpose(Movement):
 
     def _permutation(self, op: Node) -> list[int]:
         x = op.input()
-        require_shape(op, "perm", (x.rank,))
-        axes = [axis_of(x, axis, operand="perm") for axis in op.integers("perm")]
+        checks.require_shape(op, "perm", (x.rank,))
+        axes = [checks.axis_of(x, axis, operand="perm") for axis in op.integers("perm")]
         if len(set(axes)) != x.rank:
             raise Invalid(f"the permutation {op.integers('perm')} repeats an axis of {x}", operand="perm")
         return axes
 
     def shapes(self, op: Node) -> Shape:
-        warn_above_rank(op, 8)
+        checks.warn_above_rank(op, 8)
         if op.input().rank == 0:
             op.warn("LiteRT leaves the result of a scalar unwritten")
         return tuple(op.input().shape[axis] for axis in self._permutation(op))
@@ -56,16 +47,13 @@ class Transpose(Movement):
         quant = op.input().quant
         if quant is None or len(quant.scale) < 2 or not op.input("perm").is_constant:
             return quant
-        channel_axis = axis_of(op.input(), quant.quantized_dimension)
+        channel_axis = checks.axis_of(op.input(), quant.quantized_dimension)
         return quant._replace(quantized_dimension=self._permutation(op).index(channel_axis))
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position == 0:
-            return None
-        shape = op.input().shape
-        wanted = declared_shape(op, len(shape)) or shape
-        # Pair the axes of both shapes in the order of their sizes.
-        return exactly(np.argsort(shape, kind="stable")[np.argsort(wanted, kind="stable").argsort()])
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        """Pairs the axes of both shapes in the order of their sizes."""
+        before, after = (np.argsort(shape, kind="stable") for shape in (op.input().shape, wanted_shape(op)))
+        return exactly(before[after.argsort()])
 
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         return (axes := certain.values(op.input("perm"))) is not None and axes.tolist() == list(range(axes.size))
@@ -80,7 +68,7 @@ class ReverseV2(Movement):
     versions = {BOOL: 2, INT8: 3, **dict.fromkeys(FLOAT8, 4)}
 
     def _axes(self, op: Node) -> list[int]:
-        axes = sorted(axis_of(op.input(), axis, operand="axis") for axis in op.integers("axis"))
+        axes = sorted(checks.axis_of(op.input(), axis, operand="axis") for axis in op.integers("axis"))
         if len(set(axes)) != len(axes):
             raise Invalid(f"{op.integers('axis')} repeats an axis of {op.input()}", operand="axis")
         if axes and axes[-1] - axes[0] >= len(axes):
@@ -88,9 +76,9 @@ class ReverseV2(Movement):
         return axes
 
     def shapes(self, op: Node) -> Shape:
-        require_rank(op, "axis", 1)
-        warn_above_rank(op, 8)
-        warn_if_empty(op)
+        checks.require_rank(op, "axis", 1)
+        checks.warn_above_rank(op, 8)
+        checks.warn_if_empty(op)
         if not op.input("axis").size:
             op.warn(f"LiteRT crashes on {op.input('axis')}, which names no axis")
         elif op.input("axis").is_constant:
@@ -101,8 +89,8 @@ class ReverseV2(Movement):
         axes = tuple(self._axes(op))
         return lambda x, axis: np.flip(x, axes).copy()
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        return exactly(np.arange(op.input("axis").size)) if position else None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        return exactly(np.arange(op.input("axis").size))
 
 
 @register
@@ -111,7 +99,7 @@ class ReverseSequence(Movement):
 
     operands = ("input", setting("seq_lengths"))
     accepts = tuple(kind for kind in COMMON if kind != INT8)
-    setting_types = {"seq_lengths": INDEX}
+    operand_types = {"seq_lengths": INDEX}
 
     def _axes(self, op: Node) -> tuple[int, int]:
         """Of the batch and of the sequence."""
@@ -124,11 +112,11 @@ class ReverseSequence(Movement):
 
     def shapes(self, op: Node) -> Shape:
         batch_axis, sequence_axis = self._axes(op)
-        require_shape(op, "seq_lengths", (op.input().shape[batch_axis],))
+        checks.require_shape(op, "seq_lengths", (op.input().shape[batch_axis],))
         if op.input("seq_lengths").is_constant and op.input().size:
             with op.warning_of_failure():
                 _check_lengths(op.value("seq_lengths"), op.input().shape[sequence_axis])
-        warn_if_empty(op)
+        checks.warn_if_empty(op)
         return op.input().shape
 
     def prepare(self, op: Node) -> Kernel:
@@ -144,8 +132,8 @@ class ReverseSequence(Movement):
 
         return reverse_sequence
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        return Domain(0, op.input().shape[self._axes(op)[1]]) if position else None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        return Domain(0, op.input().shape[self._axes(op)[1]])
 
 
 def _check_lengths(lengths: Array, steps: int) -> None:

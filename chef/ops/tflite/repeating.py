@@ -6,7 +6,7 @@ from chef.errors import Invalid
 from chef.model.types import BOOL, COMPLEX128, FLOAT16, INT8, INT16, STRING, Shape
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import FLOAT8, INDEX, WORDS, require_rank, sizes
-from chef.ops.common.movement import Movement, declared_shape, exactly
+from chef.ops.common.movement import Movement, declared_shape, exactly, wanted_shape
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -17,7 +17,7 @@ class BroadcastTo(Movement):
 
     operands = ("input", setting("shape"))
     accepts = (*WORDS, COMPLEX128)
-    setting_types = {"shape": INDEX}
+    operand_types = {"shape": INDEX}
     versions = {INT8: 3, INT16: 3, **dict.fromkeys(FLOAT8, 4)}
     keeps_order = True
 
@@ -34,9 +34,7 @@ class BroadcastTo(Movement):
         result_shape = op.output().shape
         return lambda x, shape: np.full(result_shape, x)
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position == 0:
-            return None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         x, rank = op.input(), op.input("shape").size
         return exactly(declared_shape(op, rank) or (2,) * (rank - x.rank) + x.shape)
 
@@ -47,7 +45,7 @@ class Tile(Movement):
 
     operands = ("input", setting("multiples"))
     accepts = (*WORDS, STRING)
-    setting_types = {"multiples": INDEX}
+    operand_types = {"multiples": INDEX}
     versions = {STRING: 2, INT8: 3}
     keeps_order = True
 
@@ -61,12 +59,8 @@ class Tile(Movement):
         times = op.integers("multiples")
         return lambda x, multiples: np.tile(x, times)
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position == 0:
-            return None
-        shape = op.input().shape
-        wanted = declared_shape(op, len(shape)) or shape
-        return exactly([max(after // max(before, 1), 1) for before, after in zip(shape, wanted)])
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        return exactly([max(after // max(before, 1), 1) for before, after in zip(op.input().shape, wanted_shape(op))])
 
 
 @register
@@ -76,7 +70,7 @@ class Fill(Movement):
     operands = (setting("dims"), "value")
     lead = 1
     accepts = (*WORDS, STRING)
-    setting_types = {"dims": (*INDEX, INT8, INT16)}
+    operand_types = {"dims": (*INDEX, INT8, INT16)}
     versions = {BOOL: 2, STRING: 2, INT8: 3, INT16: 3, FLOAT16: 4, **dict.fromkeys(FLOAT8, 5)}
     verifies_quantization = needs_symmetric_int16 = True
 
@@ -93,8 +87,6 @@ class Fill(Movement):
         shape = op.output().shape
         return lambda dims, value: np.full(shape, value)
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position != 0:
-            return None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         shape = declared_shape(op, op.input("dims").size)
         return Domain(1, 4) if shape is None else exactly(shape)

@@ -1,22 +1,19 @@
 """Ops that give the same elements another shape, and ops that tell shapes."""
 
 import math
-from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from chef.errors import Invalid
 from chef.model import types
 from chef.model.types import INT32, STRING, Array, TensorType
-from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import INDEX, axis_of, require_rank, same_type, single_integer, warn_above_rank
+from chef.ops.base import Context, Kernel, Node, OpChef
+from chef.ops.common import checks
+from chef.ops.common.checks import INDEX
 from chef.ops.common.movement import Movement, exactly, inserted
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
-
-if TYPE_CHECKING:
-    from chef.ops.context import Context
 
 
 class _View(Movement):
@@ -33,7 +30,7 @@ class Reshape(_View):
     """The same elements in the shape that the second operand, or else `new_shape`, gives. One size may be -1."""
 
     operands = ("input", setting("shape?"))
-    setting_types = {"shape": tuple(TensorType)}
+    operand_types = {"shape": tuple(TensorType)}
     omits_empty_table = True  # OpenVINO refuses one
     in_first_runtime = True
 
@@ -68,13 +65,11 @@ class Reshape(_View):
             raise Invalid(f"the {x.size:,} elements of {x} do not fit the shape {wanted}", **blame)
         return shape
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position == 0:
-            return None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         size, rank, result = op.input().size, op.input("shape").size, op.output()
         return exactly(result.shape if (result.size, result.rank) == (size, rank) else [1] * (rank - 1) + [size])
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         super().build(ctx)
         if ctx.chefop.HasField("reshape_options"):
             return
@@ -83,7 +78,7 @@ class Reshape(_View):
         elif not ctx.chefop.options_table:
             ctx.tflop.options = ctx.tflop.options_table = None
 
-    def recover(self, ctx: "Context") -> None:
+    def recover(self, ctx: Context) -> None:
         super().recover(ctx)
         if ctx.tflop.options_table is None:
             ctx.chefop.ClearField("no_options")
@@ -99,8 +94,8 @@ class Squeeze(_View):
 
     def shapes(self, op: Node) -> types.Shape:
         x = op.input()
-        warn_above_rank(op, 8)
-        axes = {axis_of(x, axis, option="squeeze_dims") for axis in op.options["squeeze_dims"]}
+        checks.warn_above_rank(op, 8)
+        axes = {checks.axis_of(x, axis, option="squeeze_dims") for axis in op.options["squeeze_dims"]}
         for axis in axes:
             if x.shape[axis] != 1:
                 raise Invalid(f"axis {axis} of {x} has size {x.shape[axis]}, not 1", option="squeeze_dims")
@@ -112,17 +107,17 @@ class ExpandDims(_View):
     """Inserts an axis of size 1."""
 
     operands = ("input", setting("axis"))
-    setting_types = {"axis": INDEX}
+    operand_types = {"axis": INDEX}
     verifies_quantization = needs_symmetric_int16 = True
 
     def shapes(self, op: Node) -> types.Shape:
         x = op.input()
-        return inserted(x.shape, axis_of(x, single_integer(op, "axis"), new=True, operand="axis"), 1)
+        return inserted(x.shape, checks.axis_of(x, checks.single_integer(op, "axis"), new=True, operand="axis"), 1)
 
-    def domain(self, op: Node, position: int) -> Domain | None:
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         x = op.input()
         fitting = (axis for axis in range(x.rank + 1) if inserted(x.shape, axis, 1) == op.output().shape)
-        return exactly(next(fitting, 0)) if position else None
+        return exactly(next(fitting, 0))
 
 
 @register
@@ -155,9 +150,7 @@ class Rank(OpChef):
 
     accepts = ()
     reads_shapes_only = tells_shape = True
-
-    def types(self, op: Node) -> TensorType:
-        return INT32
+    result_type = INT32
 
     def shapes(self, op: Node) -> tuple[()]:
         return ()
@@ -174,17 +167,16 @@ class BroadcastArgs(OpChef):
     accepts = INDEX
 
     def types(self, op: Node) -> TensorType:
-        return same_type(*op.inputs)
+        return checks.same_type(*op.inputs)
 
     def shapes(self, op: Node) -> tuple[int, ...]:
-        return max(require_rank(op, "shape1", 1), require_rank(op, "shape2", 1))
+        return max(checks.require_rank(op, "shape1", 1), checks.require_rank(op, "shape2", 1))
 
     def prepare(self, op: Node) -> Kernel:
         def broadcast_args(first: Array, second: Array) -> Array:
-            pairs = list(zip_longest(first[::-1].tolist(), second[::-1].tolist(), fillvalue=1))
-            if any(a != b and 1 not in (a, b) for a, b in pairs):
+            if (shape := checks.common_shape(first.tolist(), second.tolist())) is None:
                 raise Invalid(f"the shapes {first.tolist()} and {second.tolist()} do not broadcast")
-            return np.array([b if a == 1 else a for a, b in reversed(pairs)], first.dtype)
+            return np.array(shape, first.dtype)
 
         return broadcast_args
 

@@ -80,6 +80,7 @@ class Resize(OpChef):
     accepts: Sequence[TensorType] = (FLOAT32, UINT8, INT8, INT16)
     shares_quantization = True
     images = ("input",)
+    versions = {INT8: 2, INT16: 4}
     newer_options: Sequence[str]  # those that need version 3
     smallest_size: int
 
@@ -100,11 +101,7 @@ class Resize(OpChef):
         return batch, height, width, channels
 
     def version(self, op: Node) -> int:
-        if op.input().type == INT16:
-            return 4
-        if any(op.options[name] for name in self.newer_options):
-            return 3
-        return 2 if op.input().type == INT8 else 1
+        return max(super().version(op), 3 if any(op.options[name] for name in self.newer_options) else 1)
 
     def domain(self, op: Node, position: int) -> Domain | None:
         if not position:

@@ -9,7 +9,7 @@ from chef.model.tensor import Quantization
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.along_axes import AlongAxes
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import INDEX, require_least_rank, require_rank, single_integer
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -30,16 +30,13 @@ class ArgExtreme(AlongAxes):
     versions = {INT8: 2, BOOL: 3}
     derived = ("output_type",)
     largest: bool
+    operand_types = {"axis": INDEX}
 
     def derive(self, op: Node) -> dict[str, Any]:
         return _declared_index_type(op, 0, "output_type")
 
     def types(self, op: Node) -> TensorType:
         return _index_type(op, "output_type")
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        require_type(op, "axis", INT32, INT64)
 
     def shapes(self, op: Node) -> Shape:
         axis, shape = self.only_axis(op), op.input().shape
@@ -80,21 +77,15 @@ class TopKV2(ValuesAndIndices):
     """The k largest elements along the last axis, in descending order; equal ones keep theirs, and NaN comes last."""
 
     operands = ("input", setting("k"))
+    operand_types = {"k": (INT32, INT16)}
 
     def types(self, op: Node) -> list[TensorType]:
         return [op.input().type, INT16 if op.declared_type(1) == INT16 else INT32]
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        require_type(op, "k", INT32, INT16)
-
     def shapes(self, op: Node) -> Shape:
         x = op.input()
-        if not x.rank:
-            raise Invalid(f"{x} must have at least one axis", operand=0)
-        if op.input("k").size != 1:
-            raise Invalid(f"{op.input('k')} must hold one number", operand="k")
-        if (k := max(op.integers("k")[0], 0)) > x.shape[-1]:
+        require_least_rank(op, 0, 1)
+        if (k := max(single_integer(op, "k"), 0)) > x.shape[-1]:
             raise Invalid(f"k is {k}, more than the last dimension of {x}", operand="k")
         if k and x.size and op.output(1).type == INT16 and x.shape[-1] > INT16.range[1]:
             raise Invalid(f"int16 indices cannot reach along the last axis of {x}")

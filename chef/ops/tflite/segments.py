@@ -7,7 +7,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, NotKnown, OpChef
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import require_rank, sizes
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -25,10 +25,7 @@ class SegmentSum(OpChef):
 
     operands = ("input", setting("segment_ids"))
     accepts = (FLOAT32, INT32)
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        require_type(op, "segment_ids", INT32)
+    operand_types = {"segment_ids": (INT32,)}
 
     def shapes(self, op: Node) -> Shape:
         require_rank(op, "segment_ids", 1)
@@ -65,18 +62,13 @@ class UnsortedSegment(OpChef):
     accepts = (FLOAT32, INT32)
     combine: np.ufunc
     empty: Callable[[TensorType], float]  # the value of a segment without rows
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        require_type(op, "segment_ids", INT32)
-        require_type(op, "num_segments", INT32)
+    operand_types = {"segment_ids": (INT32,), "num_segments": (INT32,)}
 
     def shapes(self, op: Node) -> Shape:
         row = _row_shape(op)
         if op.input("num_segments").shape not in ((), (1,)):
             raise Invalid(f"{op.input('num_segments')} must be a single number", operand="num_segments")
-        if (segments := op.integers("num_segments")[0]) < 0:
-            raise Invalid(f"there cannot be {segments} segments", operand="num_segments")
+        (segments,) = sizes(op, "num_segments", 1)
         if op.input("segment_ids").is_constant:
             _require_below(op.value("segment_ids"), segments)
         return (segments, *row)

@@ -1,13 +1,12 @@
 """Logistic and Tanh. For 8 bits LiteRT samples the float function, and TFLM computes in fixed point."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from chef.errors import Unsupported
-from chef.model.tensor import Quantization
-from chef.model.types import BFLOAT16, FLOAT32, INT8, INT16, UINT8, Array, TensorType
+from chef.model.types import BFLOAT16, FLOAT32, INT8, INT16, UINT8, Array
 from chef.numerics import tables, transcendental
 from chef.numerics.fixed_point import multiply_by_quantized, rounding_shift_right
 from chef.numerics.multiplier import Multiplier, power_of_two
@@ -24,15 +23,10 @@ class Sigmoid(Elementwise):
     quantized = (INT8, UINT8, INT16)
     versions = {INT8: 2, INT16: 3}
 
-    fixed: Mapping[TensorType, tuple[float, int]]  # the result's scale and zero point
     rounded_once: Kernel  # `function`, the same on every CPU
     fixed_point: Kernel
     interpolated: Kernel
     exact_exponents: Sequence[int]  # of the int16 scales that need no more than a shift
-
-    def quantization(self, op: Node, position: int) -> Quantization | None:
-        fixed = self.fixed.get(op.input().type)
-        return Quantization.of(*fixed) if fixed else None
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)

@@ -6,7 +6,7 @@ from chef.errors import Invalid
 from chef.model.types import BFLOAT16, BOOL, COMPLEX128, FLOAT16, INT4, INT8, INT16, INT64, STRING, UINT32, Array, Shape
 from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common.checks import INDEX, WORDS, require_rank, require_shape, sizes, warn_above_rank
-from chef.ops.common.movement import Movement, declared_shape, exactly
+from chef.ops.common.movement import Movement, declared_shape, exactly, wanted_shape
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -17,7 +17,7 @@ class Slice(Movement):
 
     operands = ("input", setting("begin"), setting("size"))
     accepts = (*WORDS, STRING, INT4)
-    setting_types = {"begin": INDEX, "size": INDEX}
+    operand_types = {"begin": INDEX, "size": INDEX}
     versions = {INT8: 2, STRING: 3, INT16: 4, UINT32: 6, INT4: 7, FLOAT16: 8}
     keeps_order = True
 
@@ -53,13 +53,11 @@ class Slice(Movement):
         key = (*self._slices(op), ...)
         return lambda x, begin, size: x[key]
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position == 0:
-            return None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         x = op.input()
         begin = op.integers("begin") if op.input("begin").is_constant else [0] * x.rank
         size = np.array(declared_shape(op, x.rank) or np.subtract(x.shape, begin))
-        if position == op.position("size"):
+        if name == "size":
             return exactly(size)
         stated = np.array(op.integers("size")) if op.input("size").is_constant else size
         return exactly(np.where(stated == -1, x.shape - size, (x.shape - stated + 1) // 2))
@@ -150,12 +148,10 @@ class StridedSlice(Movement):
                 op.warn(f"LiteRT sizes entry {entry} by its offset and copies another length, on which it may crash")
         return places
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        role, x = self.role(position).name, op.input()
-        if role == "end":
-            lengths = declared_shape(op, x.rank) or x.shape
-            return exactly(np.resize(lengths, op.input("end").size))
-        return {"begin": Domain(0, 0), "strides": Domain(1, 1)}.get(role)
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        if name == "end":
+            return exactly(np.resize(wanted_shape(op), op.input("end").size))
+        return Domain(0, 0) if name == "begin" else Domain(1, 1)
 
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         strides = certain.values(op.input("strides"))
@@ -183,7 +179,7 @@ class DynamicUpdateSlice(Movement):
 
     operands = ("input", "update", setting("start_indices"))
     accepts = (*WORDS, COMPLEX128, INT4)
-    setting_types = {"start_indices": INDEX}
+    operand_types = {"start_indices": INDEX}
     versions = {FLOAT16: 3, INT16: 4, INT4: 5, BFLOAT16: 6}
 
     def version(self, op: Node) -> int:
@@ -209,6 +205,6 @@ class DynamicUpdateSlice(Movement):
 
         return update_slice
 
-    def domain(self, op: Node, position: int) -> Domain | None:
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         room = (whole - part for whole, part in zip(op.input().shape, op.input("update").shape))
-        return Domain(0, max(room, default=0)) if position == op.position("start_indices") else None
+        return Domain(0, max(room, default=0))

@@ -10,7 +10,7 @@ from chef.errors import Invalid
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import COMMON, WORDS, require_rank, require_shape, sizes
-from chef.ops.common.movement import Movement, declared_shape, exactly, margins, zero_of
+from chef.ops.common.movement import Movement, declared_shape, exactly, margins, wanted_shape, zero_of
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -83,7 +83,7 @@ class _BatchBlocks(Movement):
         require_shape(op, "block_shape", (axes,))
         return sizes(op, "block_shape", least=1), margins(op, 2, axes)
 
-    def settings_between(self, op: Node, position: int, space: Shape, batches: Shape) -> Domain:
+    def settings_between(self, op: Node, name: str, space: Shape, batches: Shape) -> Domain:
         """The block, or the margins, with which an image of the shape `space` becomes one of the shape `batches`."""
         if op.input("block_shape").is_constant:
             block = np.array(op.integers("block_shape"))
@@ -93,7 +93,7 @@ class _BatchBlocks(Movement):
             stated = [sum(pair) for pair in margins(op, 2, len(space) - 2)] if op.input(2).is_constant else 0
             block = _least_block(np.add(space[1:-1], stated), batches[1:-1], batches[0] // space[0])
         excess = np.maximum(block * batches[1:-1] - space[1:-1], 0)
-        return exactly(block if position == 1 else np.stack([excess // 2, excess - excess // 2], axis=1))
+        return exactly(block if name == "block_shape" else np.stack([excess // 2, excess - excess // 2], axis=1))
 
 
 @register
@@ -102,7 +102,6 @@ class SpaceToBatchND(_BatchBlocks):
 
     operands = ("input", setting("block_shape"), setting("paddings"))
     moves_data = False
-    shares_quantization = True
 
     def shapes(self, op: Node) -> Shape:
         block, paddings = self.geometry(op)
@@ -128,9 +127,8 @@ class SpaceToBatchND(_BatchBlocks):
 
         return space_to_batch
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        shape = op.input().shape
-        return self.settings_between(op, position, shape, declared_shape(op, len(shape)) or shape) if position else None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        return self.settings_between(op, name, op.input().shape, wanted_shape(op))
 
 
 @register
@@ -154,9 +152,8 @@ class BatchToSpaceND(_BatchBlocks):
         by_batch, order = [tiles.by_pixel[axis] for axis in tiles.order], np.argsort(tiles.order)
         return lambda x, *settings: x.reshape(by_batch).transpose(order).reshape(tiles.image_shape)[tiles.inside]
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        shape = op.input().shape
-        return self.settings_between(op, position, declared_shape(op, len(shape)) or shape, shape) if position else None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        return self.settings_between(op, name, wanted_shape(op), op.input().shape)
 
 
 def _least_block(space: Array, counts: Shape, pixels: int) -> Array:

@@ -54,7 +54,7 @@ class Unpack(_Parts):
 
 class _Split(_Parts):
     derived = ("num_splits",)
-    setting_types = {"axis": INDEX, "size_splits": INDEX}
+    operand_types = {"axis": INDEX}
 
     def lengths(self, op: Node, axis: int) -> list[int]:
         """Of the parts, along the axis."""
@@ -74,9 +74,7 @@ class _Split(_Parts):
         keys = [(slice(None),) * axis + (slice(start, stop),) for start, stop in pairwise(cuts)]
         return lambda *operands: [operands[lead][key] for key in keys]
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position == self.lead:
-            return None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         shape = op.input("input").shape
         if all(result.rank == len(shape) for result in op.outputs):
             by_axis = list(zip(*(result.shape for result in op.outputs)))
@@ -86,7 +84,7 @@ class _Split(_Parts):
         longest_first = sorted(range(len(shape)), key=lambda axis: -shape[axis])
         candidates = (axis for axis in [*fitting, *longest_first] if self._splits_along(op, axis))
         axis = self._axis(op) if op.input("axis").is_constant else next(candidates, 0)
-        if position == op.position("axis"):
+        if name == "axis":
             return exactly(axis)
         shares = [shape[axis] // len(op.results)] * (len(op.results) - 1)
         return exactly(by_axis[axis] if axis in fitting else [*shares, -1])
@@ -125,6 +123,7 @@ class SplitV(_Split):
 
     operands = ("input", setting("size_splits"), setting("axis"))
     versions = {INT8: 2, **dict.fromkeys(FLOAT8, 3)}
+    operand_types = {"size_splits": INDEX, "axis": INDEX}
 
     def lengths(self, op: Node, axis: int) -> list[int]:
         x, stated = op.input(), op.integers("size_splits")

@@ -12,7 +12,7 @@ from chef.numerics.tables import in_float32
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node
 from chef.ops.common import overflow
-from chef.ops.common.elementwise import Elementwise, real_values, refusing, sampled, scale_ratio
+from chef.ops.common.elementwise import Elementwise, Rescaling, real_values, refusing, sampled, scale_ratio
 from chef.ops.registry import register
 from chef.ops.roles import POSITIVE, Domain
 
@@ -64,7 +64,7 @@ class SignedQuantized(Elementwise):
 
 
 @register
-class Abs(SignedQuantized):
+class Abs(SignedQuantized, Rescaling):
     """The absolute value."""
 
     function = np.abs
@@ -75,9 +75,6 @@ class Abs(SignedQuantized):
 
     def version(self, op: Node) -> int:
         return 4 if op.input().type == INT16 and not op.input().is_quantized else super().version(op)
-
-    def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        return {"output": scale_ratio(op)}
 
     def steps(self, op: Node) -> Kernel:
         output = scale_ratio(op)

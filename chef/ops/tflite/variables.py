@@ -9,7 +9,7 @@ from chef.model.graph import Operator
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, RESOURCE, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_type
+from chef.ops.common.checks import require_single
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
 from chef.ops.roles import setting
@@ -37,12 +37,10 @@ class VarHandle(OpChef):
     side_effects = True
     real_types = (FLOAT32,)
     naming_options = ("container", "shared_name")
+    result_type = RESOURCE
 
     def derive(self, op: Node) -> dict[str, Any]:
         return {"shared_name": op.output().name}
-
-    def types(self, op: Node) -> TensorType:
-        return RESOURCE
 
     def shapes(self, op: Node) -> Shape:
         return op.output().shape if op.output().size == 1 else ()
@@ -59,13 +57,7 @@ class VariableAccess(OpChef):
     table = None  # the schema has one, which the converter does not write
     accepts = ()
     side_effects = True
-
-    def check(self, op: Node) -> None:
-        require_type(op, "handle", RESOURCE, INT32)
-
-    def require_one_handle(self, op: Node) -> None:
-        if op.input("handle").size != 1:
-            raise Invalid(f"{op.input('handle')} must be a single handle", operand="handle")
+    operand_types = {"handle": (RESOURCE, INT32)}
 
     def sharing(self, op: Node) -> Groups:
         """Through its handles, all that a variable is given and gives."""
@@ -82,7 +74,7 @@ class AssignVariable(VariableAccess):
     variable_access = "write"
 
     def shapes(self, op: Node) -> list[Shape]:
-        self.require_one_handle(op)
+        require_single(op, "handle")
         return []
 
     def prepare(self, op: Node) -> Kernel:
@@ -108,7 +100,7 @@ class ReadVariable(VariableAccess):
 
     def shapes(self, op: Node) -> Shape:
         """As in LiteRT, a result that is declared a scalar takes the shape of the variable."""
-        self.require_one_handle(op)
+        require_single(op, "handle")
         result = op.output()
         if op.has_machine:
             return result.shape if result.rank and -1 not in result.shape_signature else (-1,)

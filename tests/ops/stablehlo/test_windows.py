@@ -85,7 +85,7 @@ def test_a_rank_past_litert_runs_with_a_warning():
         (pad("float32", (2, 2), (0,), (0, 0), (0, 0)), Invalid, r"edge_padding_low is \[0\], and .* needs 2 values"),
         (pad("float32", (2,), (0,), (0,), (-1,)), Invalid, "must be 0 or more"),
         (pad("float32", (2,), (2**30,), (0,), (0,)), LimitError, "tensor bytes limit"),
-        (reduce_window("float32", "ADD", (4,), [2], [0], [1]), Invalid, "needs a positive value"),
+        (reduce_window("float32", "ADD", (4,), [2], [0], [1]), Invalid, "values must be 1 or more"),
         (reduce_window("float32", "UNSUPPORTED", (4,), [2], [1], [1]), Invalid, "must be one of ADD"),
         (stablehlo_reduce_window("float32", "Sub", (4,), window_dimensions=(2,)), Unsupported, "one operator that"),
     ],

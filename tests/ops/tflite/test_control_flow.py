@@ -133,7 +133,7 @@ def test_a_loop_may_be_steered_by_a_variable():
 @pytest.mark.parametrize(
     ("model", "error", "message"),
     [
-        (conditional(doubled, squared, tensor("bool", (2,))), Invalid, "must be a single value"),
+        (conditional(doubled, squared, tensor("bool", (2,))), Invalid, "must hold one value"),
         (conditional(doubled, squared, tensor("int32")), Invalid, "must be bool"),
         (conditional(doubled, squared, parameter=tensor("int32", (3,))), Unsupported, r"passes .* float32\[3\] to"),
         (conditional(lambda g, x: [x, x], squared), Invalid, 'graph "g1" gives 2 outputs, and must give 1'),

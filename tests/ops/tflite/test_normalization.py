@@ -123,7 +123,7 @@ def test_refusals():
         chef.Runtime(softmax("int8", (2, 3), (0.1, 0), result=tensor("int8", (), 1 / 256, 0)))
     with pytest.raises(Unsupported, match="beta 0 times the scale"):
         chef.Runtime(softmax("int8", (2, 3), (0.1, 0), beta=0))
-    with pytest.raises(Invalid, match="at least one axis"):
+    with pytest.raises(Invalid, match="rank 1 or more"):
         chef.Runtime(softmax("float32", ()))
     with pytest.raises(Unsupported, match="fused RELU"):
         chef.Runtime(one_op("L2Normalize", [tensor("float32", (2,))], tensor(), fused_activation_function="RELU"))

@@ -57,7 +57,7 @@ def test_bit_generator(algorithm, words, kind):
 @pytest.mark.parametrize(
     ("model", "message"),
     [
-        (random_values("RandomUniform", [2, -1]), "negative dimension"),
+        (random_values("RandomUniform", [2, -1]), "holds -1, .* 0 or more"),
         (one_op("Multinomial", [tensor("float32", (3, 0)), constant("int32", 1)], tensor("int32")), "has no class"),
         (bits("THREEFRY", 3), "must be a vector of 2"),
     ],

@@ -101,13 +101,13 @@ def test_axes_that_only_a_run_knows():
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        (("Mean", "float32", (2, 3), [2]), Invalid, "axis 2 is out of range for rank 2"),
+        (("Mean", "float32", (2, 3), [2]), Invalid, r"axis 2 is out of range for .*\[2, 3\]"),
         (("Sum", "int8", (2, 3), [1]), Unsupported, "needs one positive quantization scale"),
         (("ReduceMax", "int8", (2, 3), [1], (0.5, 0), (0.25, 0)), Unsupported, "must have scale 0.5"),
         (("ReduceProd", "uint8", (2, 3), [1], (0.5, 0)), Unsupported, "only int8 and int16"),
         (("ReduceProd", "int8", (2, 0), [1], (0.5, 0)), Unsupported, "product of none is undefined"),
         (("ReduceAny", "int32", (2, 3), [1]), Unsupported, "takes bool"),
-        (("CumSum", "float32", (2, 3), [0, 1]), Invalid, "must hold one axis"),
+        (("CumSum", "float32", (2, 3), [0, 1]), Invalid, "must hold one value"),
     ],
 )
 def test_refusals(arguments, error, message):

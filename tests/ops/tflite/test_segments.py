@@ -48,7 +48,7 @@ def test_seeded_ids_and_counts_are_valid():
         (segment_sum(constant("int32", [0, 0, 2, 2, 2, 2])), "rise by 0 or 1, and id 2 is 2"),
         (segment_sum(constant("int32", [0, 1])), "must start with that of"),
         (unsorted(UNSORTED[0], constant("int32", [0, 4]), constant("int32", 4)), "id 4 is out of range for 4"),
-        (unsorted(UNSORTED[0], tensor("int32", (2,)), constant("int32", -1)), "cannot be -1 segments"),
+        (unsorted(UNSORTED[0], tensor("int32", (2,)), constant("int32", -1)), "holds -1, .* 0 or more"),
     ],
 )
 def test_refusals(model, message):

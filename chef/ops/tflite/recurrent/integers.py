@@ -69,3 +69,7 @@ def fixed_point_logistic() -> Callable[[Array], Array]:
 def fixed_point_tanh(integer_bits: int) -> Callable[[Array], Array]:
     """To Q0.15."""
     return tabulated(lambda raw: transcendental.tanh(raw, integer_bits, bits=16))
+
+
+def clipped(values: Array, limit: int) -> Array:
+    return np.minimum(np.maximum(values, -limit), limit) if limit else values

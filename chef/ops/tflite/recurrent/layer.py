@@ -10,9 +10,7 @@ from chef.errors import Invalid, Unsupported, count
 from chef.model.types import FLOAT32, INT8, UINT8, Array, Shape
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_scales, require_shape, require_type
-
-BOTH_DIRECTIONS = ("fw_", "bw_")
+from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together, require_type
 
 
 class Cell(Protocol):
@@ -43,37 +41,26 @@ class Layer(OpChef):
         raise NotImplementedError
 
     def source(self, op: Node, prefix: str) -> str:
-        """An `aux_input` without weights is the backward output of an earlier layer, and feeds that direction alone."""
-        stacked = prefix == "bw_" and op.optional("aux_input") and not op.optional(prefix + self.aux_weights)
-        return "aux_input" if stacked else "input"
+        """The role of the sequence that a direction runs over."""
+        return "input"
 
     def passes(self, op: Node) -> int:
         """How often one run goes through the sequence."""
         return 1
 
+    def implied_operands(self, op: Node) -> dict[str, None]:
+        """All of them, as the converter lists them: TFLM refuses an LSTM with the older 20."""
+        return dict.fromkeys(role.name for role in self.roles if role.optional)
+
     def check(self, op: Node) -> None:
         super().check(op)
         warn_of_fixed_state(op)
-        if self.directions == BOTH_DIRECTIONS:
-            require_type(op, "aux_input", FLOAT32)
-            if op.optional("fw_" + self.aux_weights):
-                op.input("aux_input")
 
-    def shapes(self, op: Node) -> Shape | list[Shape]:
+    def shapes(self, op: Node) -> list[Shape]:
         *outer, depth = require_rank(op, "input", self.input_rank)
         batch = outer[-1] if op.options.get("time_major") else outer[0]
         warn_of_empty(op, "weights")
-        if self.directions != BOTH_DIRECTIONS:
-            return (*outer, self.width(op, "", batch, depth))
-        if op.optional("aux_input"):
-            aux_depth = require_rank(op, "aux_input", 3)[2] if op.optional("fw_" + self.aux_weights) else depth
-            require_shape(op, "aux_input", (*outer, aux_depth), "the input's first two dimensions, depth")
-        widths = [self.width(op, prefix, batch, depth) for prefix in self.directions]
-        merged = op.options["merge_outputs"]
-        if len(op.results) != (1 if merged else 2):
-            setting = f"merge_outputs is {str(merged).lower()}"
-            raise Invalid(f"it has {count(len(op.results), 'output')}, and {setting}", option="merge_outputs")
-        return [(*outer, width) for width in ([sum(widths)] if merged else widths)]
+        return [(*outer, self.width(op, prefix, batch, depth)) for prefix in self.directions]
 
     def multiply_adds(self, op: Node) -> int:
         matrices = [
@@ -84,10 +71,7 @@ class Layer(OpChef):
         return int(np.prod(op.input().shape[:-1])) * sum(tensor.size for tensor in matrices)
 
     def prepare(self, op: Node) -> Kernel:
-        return self.kernel(op, [self.cell(op, prefix) for prefix in self.directions])
-
-    def kernel(self, op: Node, cells: Sequence[Cell]) -> Kernel:
-        directions = [self._direction(op, prefix, cell) for prefix, cell in zip(self.directions, cells)]
+        directions = [self._direction(op, prefix, self.cell(op, prefix)) for prefix in self.directions]
         if op.options.get("merge_outputs"):
             return lambda *operands: np.concatenate([run(*operands) for run in directions], axis=-1)
         return lambda *operands: [run(*operands) for run in directions]
@@ -127,6 +111,38 @@ class Layer(OpChef):
             return output
 
         return run
+
+
+class Bidirectional(Layer):
+    results = ("fw_output", "bw_output?")
+    derived = ("merge_outputs",)
+    directions = ("fw_", "bw_")
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        return {"merge_outputs": len(op.results) == 1}
+
+    def source(self, op: Node, prefix: str) -> str:
+        """An `aux_input` without weights is the backward output of an earlier layer, and feeds that direction alone."""
+        stacked = prefix == "bw_" and op.optional("aux_input") and not op.optional(prefix + self.aux_weights)
+        return "aux_input" if stacked else "input"
+
+    def check(self, op: Node) -> None:
+        require_together(op, [prefix + self.aux_weights for prefix in self.directions], "aux_input")
+        super().check(op)
+        require_type(op, "aux_input", FLOAT32)
+        if op.optional("fw_" + self.aux_weights):
+            op.input("aux_input")
+
+    def shapes(self, op: Node) -> list[Shape]:
+        *outer, depth = require_rank(op, "input", 3)
+        if op.optional("aux_input"):
+            aux_depth = require_rank(op, "aux_input", 3)[2] if op.optional("fw_" + self.aux_weights) else depth
+            require_shape(op, "aux_input", (*outer, aux_depth), "the input's first two dimensions, depth")
+        shapes, merged = super().shapes(op), op.options["merge_outputs"]
+        if len(op.results) != (1 if merged else 2):
+            setting = f"merge_outputs is {str(merged).lower()}"
+            raise Invalid(f"it has {count(len(op.results), 'output')}, and {setting}", option="merge_outputs")
+        return [(*outer, sum(shape[-1] for shape in shapes))] if merged else shapes
 
 
 def check_float_or_hybrid(op: Node, roles: Sequence[str]) -> None:

@@ -8,14 +8,12 @@ from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Shape, TensorTy
 from chef.numerics.multiplier import power_of_two
 from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_together
 from chef.ops.encodings import SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.registry import register
-from chef.ops.tflite.recurrent.layer import BOTH_DIRECTIONS, Layer, warn_of_operand_count
-from chef.ops.tflite.recurrent.lstm_8x8_8 import Cell8x8To8, check_8x8_8
-from chef.ops.tflite.recurrent.lstm_8x8_16 import TANH_POWERS, Cell8x8To16
+from chef.ops.tflite.recurrent.layer import Bidirectional, Layer, warn_of_operand_count
 from chef.ops.tflite.recurrent.lstm_cell import LstmCell
 from chef.ops.tflite.recurrent.lstm_float import FloatCell, SparseHybridCell
+from chef.ops.tflite.recurrent.lstm_int8 import TANH_POWERS, Cell8x8To8, Cell8x8To16, check_8x8_8
 from chef.ops.tflite.recurrent.lstm_integer import cell_scale_power, check_overflow
 from chef.ops.tflite.recurrent.lstm_operands import (
     AUX,
@@ -45,10 +43,6 @@ class LstmLayer(Layer):
     intermediate_counts: tuple[int, ...] = (5,)  # of the int8 forms
     hybrid = True
     intermediates = (*(f"{gate}_gate_sums" for gate in GATES), "hidden")
-
-    def implied_operands(self, op: Node) -> dict[str, None]:
-        """All of them, as the converter lists them: TFLM refuses the older 20."""
-        return dict.fromkeys(role.name for role in self.roles if role.optional)
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -235,7 +229,7 @@ class UnidirectionalSequenceLSTM(LstmLayer):
 
 
 @register
-class BidirectionalSequenceLSTM(LstmLayer):
+class BidirectionalSequenceLSTM(LstmLayer, Bidirectional):
     """Two long short-term memory layers over one sequence, forward and backward."""
 
     operands = (
@@ -248,19 +242,9 @@ class BidirectionalSequenceLSTM(LstmLayer):
         *optional_gate_roles(AUX, "fw_"),
         *optional_gate_roles(AUX, "bw_"),
     )
-    results = ("fw_output", "bw_output?")
-    derived = ("merge_outputs",)
-    directions = BOTH_DIRECTIONS
     operand_counts = (48,)
 
-    def derive(self, op: Node) -> dict[str, Any]:
-        return {"merge_outputs": len(op.results) == 1}
-
-    def check(self, op: Node) -> None:
-        require_together(op, [prefix + self.aux_weights for prefix in self.directions], "aux_input")
-        super().check(op)
-
-    def shapes(self, op: Node) -> Shape | list[Shape]:
+    def shapes(self, op: Node) -> list[Shape]:
         shapes = super().shapes(op)
         forward, backward = (LstmOperands(op, prefix) for prefix in self.directions)
         if (forward.cells, forward.outputs) != (backward.cells, backward.outputs):

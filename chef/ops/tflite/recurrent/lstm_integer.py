@@ -11,7 +11,7 @@ from chef.model.types import Array
 from chef.numerics.fixed_point import rounding_shift_right, unchecked_shift_right
 from chef.ops.common import overflow
 from chef.ops.common.checks import require_scales
-from chef.ops.tflite.recurrent.integers import Multiplier, exact_product, largest_raised_sum, saturate
+from chef.ops.tflite.recurrent.integers import Multiplier, clipped, exact_product, largest_raised_sum, saturate
 from chef.ops.tflite.recurrent.lstm_cell import Gates, LstmCell
 from chef.ops.tflite.recurrent.lstm_operands import BIAS, GATES, INPUT, LAYER_NORM, RECURRENT, LstmOperands
 
@@ -49,10 +49,6 @@ def intermediate(lstm: LstmOperands, position: int) -> Tensor:
 def clip_in_steps(limit: float, scale: float, highest: int) -> int:
     """LiteRT divides in float32 and truncates. 0 is no limit."""
     return int(min(float(np.float32(limit) / np.float32(scale)), highest)) if limit > 0 else 0
-
-
-def clipped(values: Array, limit: int) -> Array:
-    return np.minimum(np.maximum(values, -limit), limit) if limit else values
 
 
 class IntegerCell(LstmCell):

@@ -6,11 +6,11 @@ from typing import Any
 from chef.model.types import FLOAT32, INT8, Array, Shape
 from chef.ops.base import Node
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_shape, require_together, require_type
+from chef.ops.common.checks import require_rank, require_shape, require_type
 from chef.ops.registry import register
 from chef.ops.roles import Role, bias, state, weights
 from chef.ops.tflite.recurrent import floats
-from chef.ops.tflite.recurrent.layer import BOTH_DIRECTIONS, Layer, check_float_or_hybrid, warn_of_operand_count
+from chef.ops.tflite.recurrent.layer import Bidirectional, Layer, check_float_or_hybrid, warn_of_operand_count
 
 
 def _direction_roles(prefix: str = "") -> list[Role]:
@@ -80,7 +80,7 @@ class UnidirectionalSequenceRNN(RNN):
 
 
 @register
-class BidirectionalSequenceRNN(RNN):
+class BidirectionalSequenceRNN(RNN, Bidirectional):
     """Two plain recurrent layers over one sequence, forward and backward."""
 
     operands = (
@@ -91,19 +91,9 @@ class BidirectionalSequenceRNN(RNN):
         weights("fw_aux_weights?"),
         weights("bw_aux_weights?"),
     )
-    results = ("fw_output", "bw_output?")
-    derived = ("merge_outputs",)
     input_rank = 3
-    directions = BOTH_DIRECTIONS
-
-    def derive(self, op: Node) -> dict[str, Any]:
-        return {"merge_outputs": len(op.results) == 1}
-
-    def implied_operands(self, op: Node) -> dict[str, None]:
-        return dict.fromkeys(role.name for role in self.roles if role.optional)
 
     def check(self, op: Node) -> None:
-        require_together(op, ["fw_aux_weights", "bw_aux_weights"], "aux_input")
         super().check(op)
         warn_of_operand_count(op, len(self.roles))
         if self.source(op, "bw_") != super().source(op, "bw_"):
@@ -111,7 +101,7 @@ class BidirectionalSequenceRNN(RNN):
         if self._repeats(op):
             op.warn("with 8-bit weights and time_major, it runs the whole sequence once for each step, as in LiteRT")
 
-    def shapes(self, op: Node) -> Shape | list[Shape]:
+    def shapes(self, op: Node) -> list[Shape]:
         shapes = super().shapes(op)
         x, hybrid = op.input(), op.input("fw_weights").type != FLOAT32
         other_depth = op.optional("fw_aux_weights") and op.input("aux_input").shape != x.shape
