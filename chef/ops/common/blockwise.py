@@ -39,7 +39,8 @@ def check(tensor: Tensor, blocks: Blocks) -> None:
 
 def warn_of_zero_point_type(op: Node, blocks: Blocks) -> None:
     if (zeros := blocks.zero_points) and zeros.type not in _ZERO_POINT_TYPES:
-        op.warn(f"LiteRT refuses the block zero points {zeros}; it takes {', '.join(map(str, _ZERO_POINT_TYPES))}")
+        kinds = ", ".join(map(str, _ZERO_POINT_TYPES))
+        op.warn(f"LiteRT refuses the block zero points {zeros}; it takes {kinds}", "refused")
 
 
 def real_values(tensor: Tensor, blocks: Blocks, stored: Array) -> Array:

@@ -41,6 +41,12 @@ def require_type(op: Node, operand: Operand, *kinds: TensorType) -> None:
         raise Invalid(f"{tensor} must be {' or '.join(map(str, kinds))}", operand=operand)
 
 
+def index_type(op: Node, option: str) -> TensorType:
+    if (name := op.options[option]) not in INDEX:
+        raise Invalid(f"its {option} must be int32 or int64, not {str(name).lower()}", option=option)
+    return TensorType(name)
+
+
 def require_rank(op: Node, operand: Operand, *ranks: int) -> Shape:
     if (tensor := op.input(operand)).rank not in ranks:
         raise Invalid(f"{tensor} must have rank {' or '.join(map(str, ranks))}", operand=operand)
@@ -139,12 +145,12 @@ def differing_quantization(operands: Sequence[Tensor], results: Sequence[Tensor]
 
 def warn_above_rank(op: Node, most: int) -> None:
     if op.input().rank > most:
-        op.warn(f"LiteRT takes up to {most} axes, and refuses {op.input()}")
+        op.warn(f"LiteRT takes up to {most} axes, and refuses {op.input()}", "refused")
 
 
 def warn_if_empty(op: Node) -> None:
     if not op.input().size:
-        op.warn(f"LiteRT fails on the empty {op.input()}")
+        op.warn(f"LiteRT fails on the empty {op.input()}", "refused")
 
 
 def require_together(op: Node, roles: Sequence[str], feature: str) -> None:

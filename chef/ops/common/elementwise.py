@@ -67,7 +67,7 @@ class Elementwise(OpChef):
         require_scales(*op.inputs, op.output())
         for tensor in (*op.inputs, op.output()):
             if tensor.type == INT16 and tensor.zero_point:
-                op.warn(f"{tensor} has zero point {tensor.zero_point}, and stock runtimes expect 0 for int16")
+                op.warn(f"{tensor} has zero point {tensor.zero_point}, and runtimes expect 0 for int16", "refused")
 
     def largest_int32(self, op: Node) -> float:
         """A bound on what the quantized kernel keeps in an int32. By default, each multiplier scales the input."""
@@ -76,7 +76,7 @@ class Elementwise(OpChef):
     def shapes(self, op: Node) -> Shape:
         shape = broadcast(*op.inputs) if self.broadcasts else same_shape(op)
         if len(shape) > 8 and any(x.shape != shape for x in op.inputs):
-            op.warn("LiteRT aborts on a broadcast in more than 8 dimensions")
+            op.warn("LiteRT aborts on a broadcast in more than 8 dimensions", "refused")
         return shape
 
     def domain(self, op: Node, position: int) -> Domain | None:

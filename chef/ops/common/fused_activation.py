@@ -21,7 +21,7 @@ def check(op: Node) -> None:
         result = op.output()
         largest = largest_bound(*CLAMPS[activation], result) if result.type.is_integer and result.scale else 0
         if largest > 2**31:
-            op.warn(f"LiteRT fails on its fused {activation}: at the scale of {result}, a bound overflows 32 bits")
+            op.warn(f"LiteRT fails on its fused {activation}: a bound overflows 32 bits in {result}", "refused")
         else:
             overflow.warn_if_reached(op, largest)
     elif activation != "NONE":

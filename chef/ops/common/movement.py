@@ -38,16 +38,18 @@ class Movement(OpChef):
                 require_type(op, role.name, role.type)
         self.check_quantization(op)
         if self.needs_symmetric_int16 and (lead := op.input(self.lead)).type == INT16 and lead.zero_point:
-            op.warn(f"LiteRT refuses {lead}, whose zero point is {lead.zero_point} and not 0")
+            op.warn(f"LiteRT refuses {lead}, whose zero point is {lead.zero_point} and not 0", "refused")
         if self.needs_symmetry and op.output().zero_point:
             op.warn(f"it writes stored zeros, as LiteRT does, whatever the zero point of {op.output()}")
 
     def check_quantization(self, op: Node) -> None:
-        if pair := differing_quantization(self.data_operands(op), op.outputs):
-            outcome = "LiteRT refuses" if self.verifies_quantization else "changes what the copied values mean"
-            op.warn(f"{pair}, which {outcome}")
+        pair = differing_quantization(self.data_operands(op), op.outputs)
+        if pair and self.verifies_quantization:
+            op.warn(f"{pair}, which LiteRT refuses", "refused")
+        elif pair:
+            op.warn(f"{pair}, which changes what the copied values mean")
         elif self.verifies_quantization and op.input(self.lead).is_quantized and not op.output().is_quantized:
-            op.warn(f"LiteRT refuses {op.output()}, which lacks the quantization of {op.input(self.lead)}")
+            op.warn(f"LiteRT refuses {op.output()}, which lacks the quantization of {op.input(self.lead)}", "refused")
 
     def data_operands(self, op: Node) -> list[Tensor]:
         return [tensor for position, tensor in enumerate(op.operands) if tensor and self.role(position).kind == "data"]

@@ -88,9 +88,7 @@ class WeightedSum(OpChef):
         self.check_activation(op)
         if weights.sparsity and not self.reads_sparse_weights(op, weights.sparsity):
             runtime = "TFLM" if op.arithmetic == "tflm" else "LiteRT"
-            op.warn(
-                f"{runtime} refuses or misreads the sparse layout of {weights}; chef computes with the dense values"
-            )
+            op.warn(f"{runtime} refuses or misreads the sparse layout of {weights}; chef makes it dense", "refused")
 
     def reads_sparse_weights(self, op: Node, sparsity: Sparsity) -> bool:
         """Whether the stock kernel does, without a Densify before it."""
@@ -121,13 +119,10 @@ class WeightedSum(OpChef):
             require_symmetric(x, result)
             stated = op.options.get(BIAS_TYPE, "FLOAT32")
             if bias and stated not in ("FLOAT32", bias.type):  # FLOAT32 stands for unset
-                op.warn(f"LiteRT refuses {bias} where {BIAS_TYPE} is {stated}")
-        if (
-            bias
-            and self.litert_checks_bias_scale(op)
-            and abs(x.scale * weights.scale - bias.scale) > 0.02 * result.scale
-        ):
-            op.warn(f"LiteRT refuses {bias} unless its scale is {x.scale * weights.scale:.6g}, not {bias.scale:.6g}")
+                op.warn(f"LiteRT refuses {bias} where {BIAS_TYPE} is {stated}", "refused")
+        wanted = x.scale * weights.scale
+        if bias and self.litert_checks_bias_scale(op) and abs(wanted - bias.scale) > 0.02 * result.scale:
+            op.warn(f"LiteRT refuses {bias} unless its scale is {wanted:.6g}, not {bias.scale:.6g}", "refused")
         self._check_overflow(op)
 
     def _check_overflow(self, op: Node) -> None:

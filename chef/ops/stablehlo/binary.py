@@ -57,7 +57,7 @@ class StablehloShiftLeft(Shift):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input("count").is_constant and (problem := self._wild_count(op, op.value("count"))):
-            op.warn(problem)
+            op.warn(problem, "overflow")
 
     def plain(self, op: Node) -> Kernel:
         is_checked = op.input("count").is_constant

@@ -16,7 +16,7 @@ class StablehloCase(Branching):
     def check(self, op: Node) -> None:
         super().check(op)
         if set(self.callees(op)) != set(range(1, len(op.model.subgraphs))):
-            op.warn("LiteRT takes every graph but the first for one of its branches, and may refuse the model")
+            op.warn("LiteRT takes every graph but the first for a branch, and may refuse the model", "refused")
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(0, len(self.callees(op)) - 1) if position == 0 else None
@@ -41,7 +41,7 @@ class StablehloComposite(GraphCaller):
         super().check(op)
         for option in self.defaults:
             if op.options[option] is None:
-                op.warn(f"LiteRT refuses a composite without the option {option}")
+                op.warn(f"LiteRT refuses a composite without the option {option}", "refused")
 
     def prepare(self, op: Node) -> Kernel:
         decomposition = op.machine.subgraph(op.options["decomposition_subgraph_index"])

@@ -52,7 +52,7 @@ class IndexedWindows(OpChef):
         if (kind := op.input().type) == STRING or kind.is_opaque or kind.bits < 8:
             raise Unsupported(f"there is no kernel for {op.input()}", operand=0)
         if kind in self.beyond_litert:
-            op.warn(f"LiteRT has no kernel for {op.input()}")
+            op.warn(f"LiteRT has no kernel for {op.input()}", "refused")
 
     def addressing(self, op: Node) -> Addressing:
         x, indices, vector_dim = op.input(), op.input("indices"), op.options["index_vector_dim"]
@@ -60,7 +60,7 @@ class IndexedWindows(OpChef):
             raise Invalid(f"index_vector_dim {vector_dim} is out of range for {indices}", option="index_vector_dim")
         warn_of_rank(op, 8)
         if vector_dim == indices.rank:
-            op.warn(f"LiteRT reads past the shape of {indices}, since index_vector_dim is its rank")
+            op.warn(f"LiteRT reads past the shape of {indices}, since index_vector_dim is its rank", "miscomputed")
         batch_shape = indices.shape[:vector_dim] + indices.shape[vector_dim + 1 :]
         indexed = dimension_list(op, self.indexed_option, x.rank)
         if len(indexed) != (length := (*indices.shape, 1)[vector_dim]):
@@ -127,7 +127,7 @@ class StablehloScatter(IndexedWindows):
         if function in (np.logical_and, np.logical_or):
             raise Unsupported(f"there is no kernel that combines updates with {operators[0].code}", option=option)
         if not operators[0].code.startswith("STABLEHLO_"):
-            op.warn(f"LiteRT refuses to combine updates with {operators[0].code}; it needs the StableHLO op")
+            op.warn(f"LiteRT refuses to combine updates with {operators[0].code}; it needs the StableHLO op", "refused")
         return function
 
     def check(self, op: Node) -> None:

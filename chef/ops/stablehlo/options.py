@@ -38,7 +38,7 @@ def dimension_list(op: Node, option: str, rank: int) -> list[int]:
 
 def warn_of_rank(op: Node, most: int) -> None:
     if not 1 <= op.input().rank <= most:
-        op.warn(f"LiteRT refuses {op.input()}, since it needs a rank from 1 to {most}")
+        op.warn(f"LiteRT refuses {op.input()}, since it needs a rank from 1 to {most}", "refused")
 
 
 def reducer(op: Node, option: str) -> np.ufunc:

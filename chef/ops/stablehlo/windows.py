@@ -163,7 +163,7 @@ class ReduceWindow(WindowReduction):
         super().check(op)
         for role, tensor in zip(self.roles[2:], op.operator.inputs[2:]):
             if tensor and not (tensor.is_constant or tensor.external_buffer):
-                op.warn(f"LiteRT refuses {tensor}: its {role.name} must be a constant")
+                op.warn(f"LiteRT refuses {tensor}: its {role.name} must be a constant", "refused")
 
     def windows(self, op: Node) -> list[Window]:
         return list(map(Window, *(sizes(op, name, op.input().rank, least=1) for name in _WINDOW_OPERANDS)))

@@ -72,7 +72,7 @@ def _common_scale(op: Node, left_shift: int, power: int = 1) -> dict[str, Multip
 
 def _warn_of_fine_result(op: Node, multipliers: dict[str, Multiplier]) -> None:
     if multipliers["output"].shift > 0:
-        op.warn(f"the scale {op.output().scale:g} of {op.output()} is too fine for LiteRT, beside its operands'")
+        op.warn(f"the scale {op.output().scale:g} of {op.output()} is too fine for LiteRT, for its inputs", "refused")
 
 
 class AddOrSub(Arithmetic):
@@ -90,7 +90,8 @@ class AddOrSub(Arithmetic):
         elif min(shifts) != 0:
             op.warn(
                 "with pot_scale_int16 and scales that are powers of two, LiteRT needs the result to have the larger"
-                " scale of the operands; set pot_scale_int16 to false"
+                " scale of the operands; set pot_scale_int16 to false",
+                "refused",
             )
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
@@ -110,7 +111,7 @@ class AddOrSub(Arithmetic):
 
     def shapes(self, op: Node) -> Shape:
         if op.input(0).shape != op.input(1).shape and self.is_quantized(op) and self._power_of_two_shifts(op):
-            op.warn("with scales that are powers of two, LiteRT cannot broadcast unless pot_scale_int16 is false")
+            op.warn("with power-of-two scales, LiteRT cannot broadcast unless pot_scale_int16 is false", "refused")
         return super().shapes(op)
 
     def steps(self, op: Node) -> Kernel:
@@ -237,7 +238,7 @@ class Div(Arithmetic):
         # The kernel's last shift is longest for a dividend of zero, and shortest for the largest over a divisor of 1.
         dividend_bits, divisor_bits = (overflow.reach(x).bit_length() for x in op.inputs)
         if not divisor_bits - 1 <= self.multipliers(op)["output"].shift <= 31 - dividend_bits:
-            op.warn("as in stock runtimes, these scales overflow a shift, and some quotients will be far off")
+            op.warn("as in stock runtimes, these scales overflow a shift, and some quotients are far off", "overflow")
 
     def largest_int32(self, op: Node) -> float:
         """It never shifts left by its multiplier."""
@@ -277,7 +278,7 @@ class SquaredDifference(Binary):
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)
         if op.arithmetic == "litert" and op.input().type == INT16:
-            op.warn("only TFLM has it for int16, and LiteRT refuses it")
+            op.warn("only TFLM has it for int16, and LiteRT refuses it", "refused")
         elif op.arithmetic == "litert":
             _warn_of_fine_result(op, self.multipliers(op))
 
@@ -327,7 +328,7 @@ class AddN(Elementwise):
             if (x.scale, x.zero_point) != (first.scale, first.zero_point):
                 raise Unsupported(f"{first} and {x} must have the same scale and zero point")
         if op.arithmetic == "litert":
-            op.warn("only TFLM has it for int8, and LiteRT refuses it")
+            op.warn("only TFLM has it for int8, and LiteRT refuses it", "refused")
         if first.zero_point:
             op.warn(f"as in TFLM, the zero point {first.zero_point} of {first} is subtracted once too often")
 

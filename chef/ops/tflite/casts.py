@@ -155,7 +155,7 @@ class Densify(Movement):
     def check(self, op: Node) -> None:
         super().check(op)
         if not (op.input().is_constant and op.input().sparsity):
-            op.warn(f"{op.input()} is no sparse constant, and LiteRT refuses it")
+            op.warn(f"{op.input()} is no sparse constant, and LiteRT refuses it", "refused")
 
     def prepare(self, op: Node) -> Kernel:
         return lambda x: x  # every constant reaches a kernel dense

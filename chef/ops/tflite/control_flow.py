@@ -151,13 +151,13 @@ class While(GraphCaller):
         if condition.type != BOOL or (condition.size != 1 and -1 not in condition.shape):
             raise Invalid(f"its condition, {condition}, must be a single bool", option="cond_subgraph_index")
         if condition.rank > 1:
-            op.warn(f"LiteRT refuses its condition, {condition}, which must have rank 0 or 1")
+            op.warn(f"LiteRT refuses its condition, {condition}, which must have rank 0 or 1", "refused")
         return list(zip(self.arguments(op), self.returned(op, op.options["body_subgraph_index"], len(op.results))))
 
     def check(self, op: Node) -> None:
         super().check(op)
         if op.options["cond_subgraph_index"] == op.options["body_subgraph_index"]:
-            op.warn("LiteRT refuses a loop whose condition and body are one graph")
+            op.warn("LiteRT refuses a loop whose condition and body are one graph", "refused")
 
     def shapes(self, op: Node) -> list[Shape]:
         pairs = self.candidates(op)

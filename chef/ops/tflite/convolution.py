@@ -37,7 +37,7 @@ class Convolution(WeightedSum):
         super().check(op)
         for name, value in op.options.items():
             if name.startswith(("stride", "dilation")) and value > INT16.range[1]:
-                op.warn(f"LiteRT keeps {name} in 16 bits, and refuses or misreads {value}")
+                op.warn(f"LiteRT keeps {name} in 16 bits, and refuses or misreads {value}", "refused")
 
     def check_operands(self, op: Node) -> None:
         require_rank(op, "input", self.weights_rank)
@@ -57,7 +57,7 @@ class Convolution(WeightedSum):
         self.check_operands(op)
         x, windows = op.input("input"), self.windows(op)
         if 0 in windows.output:
-            op.warn(f"its result is empty: a window that spans {list(windows.spans)} does not fit in {x}")
+            op.warn(f"its result is empty: a window that spans {list(windows.spans)} does not fit in {x}", "weak")
         return (x.shape[0], *windows.output, self.channels(op))
 
     def limited_windows(self, op: Node, channels: int, weights: Array) -> Windows:
@@ -82,7 +82,7 @@ class BiasedConvolution(Convolution):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.optional("bias") is None and (self.code == "CONV_2D" or len(op.operands) == 3):
-            op.warn(f"it has no bias, and LiteRT's own kernel for {self.name} needs one")
+            op.warn(f"it has no bias, and LiteRT's own kernel for {self.name} needs one", "refused")
 
 
 @register
@@ -99,17 +99,15 @@ class Conv2D(BiasedConvolution):
     def check(self, op: Node) -> None:
         super().check(op)
         if (kernel := op.input("filter")).type == UINT8 and kernel.scales.size > 1:
-            op.warn(
-                f"{kernel} has a scale for each channel, which LiteRT's hybrid kernel reads only from int8 and int4"
-            )
+            op.warn(f"{kernel} has a scale for each channel, which LiteRT misreads in uint8", "miscomputed")
         if ((x := op.input("input")).type, kernel.type) == (UINT8, INT8):
             if kernel.scales.size < 2:  # LiteRT would take its bytes for uint8
                 raise Unsupported(f"{x} needs uint8 weights, or int8 with a scale for each channel", operand=1)
-            op.warn(f"LiteRT refuses {kernel} for {x}; chef computes as the int8 kernel does")
+            op.warn(f"LiteRT refuses {kernel} for {x}; chef computes as the int8 kernel does", "refused")
         # Here and not in `shapes`, which is not asked again once `precision` has quantized the filter.
         has_groups = x.rank == kernel.rank == 4 and x.shape[1 if op.operator.layout == "NCHW" else 3] > kernel.shape[3]
         if has_groups and x.type == FLOAT32 != kernel.type and len(set(kernel.scales)) == 1:
-            op.warn(f"LiteRT refuses {kernel}: with groups, its hybrid kernel needs a scale for each channel")
+            op.warn(f"LiteRT refuses {kernel}: a grouped hybrid kernel needs a scale for each channel", "refused")
 
     def check_depth(self, op: Node) -> None:
         depth = op.input("filter").shape[3]
@@ -158,18 +156,16 @@ class DepthwiseConv2D(BiasedConvolution):
         return self.channels(op) // op.input("input").shape[3]
 
     def derive(self, op: Node) -> dict[str, Any]:
-        x = op.input("input")
-        return (
-            {"depth_multiplier": self.multiplier(op)} if x.rank == op.input("filter").rank == 4 and x.shape[3] else {}
-        )
+        x, kernel = op.input("input"), op.input("filter")
+        return {"depth_multiplier": self.multiplier(op)} if x.rank == kernel.rank == 4 and x.shape[3] else {}
 
     def check(self, op: Node) -> None:
         super().check(op)
         kernel, given_bias = op.input("filter"), op.optional("bias")
         if op.input("input").type == INT16 and given_bias and given_bias.type == INT32:
-            op.warn(f"LiteRT refuses {given_bias}: its 16x8 kernel for {self.name} takes only int64")
+            op.warn(f"LiteRT refuses {given_bias}: its 16x8 kernel for {self.name} takes only int64", "refused")
         if is_hybrid_int8(op) and kernel.scales.size == 1 and kernel.shape[3:] != (1,):
-            op.warn(f"{kernel} has one scale, and LiteRT's hybrid kernel needs one for each channel")
+            op.warn(f"{kernel} has one scale, and LiteRT's hybrid kernel needs one for each channel", "miscomputed")
 
     def check_depth(self, op: Node) -> None:
         if op.input("filter").shape[0] != 1:
@@ -177,11 +173,9 @@ class DepthwiseConv2D(BiasedConvolution):
         if self.channels(op) % op.input("input").shape[3]:
             raise _depth_error(op, f"has {self.channels(op)}, which is no multiple of that")
         if (given_bias := op.optional("bias")) and given_bias.rank != 1:
-            op.warn(f"LiteRT refuses {given_bias}, which must have rank 1")
-        if (stated := op.options["depth_multiplier"]) != self.multiplier(op):
-            op.warn(
-                f"its depth_multiplier is {stated}, and its shapes give {self.multiplier(op)}; TFLM trusts the option"
-            )
+            op.warn(f"LiteRT refuses {given_bias}, which must have rank 1", "refused")
+        if (stated := op.options["depth_multiplier"]) != (actual := self.multiplier(op)):
+            op.warn(f"its depth_multiplier is {stated}, and its shapes give {actual}; TFLM trusts it", "miscomputed")
 
     def accumulator_bits(self, op: Node) -> Literal[32, 64]:
         return 64 if op.input("input").type == INT16 else 32
@@ -286,9 +280,9 @@ class TransposeConv(Transposed):
         super().check(op)
         if op.input("input").type == INT16 and (given_bias := op.optional("bias")):
             if given_bias.type == INT16:
-                op.warn(f"LiteRT refuses {given_bias}; only TFLM takes an int16 bias")
+                op.warn(f"LiteRT refuses {given_bias}; only TFLM takes an int16 bias", "refused")
             elif given_bias.type == INT32 and op.arithmetic == "tflm":
-                op.warn(f"TFLM misreads {given_bias} as int64")
+                op.warn(f"TFLM misreads {given_bias} as int64", "miscomputed")
 
     def hybrid_product(self, op: Node, weights: Array) -> Product:
         """LiteRT scales each term and adds floats, which matters once they overflow."""

@@ -25,7 +25,7 @@ def _check_known_ids(op: Node) -> None:
         with op.warning_of_failure():
             _checked_ids(op.value("ids"), op.input("table"))
     elif not op.input("table").shape[0]:
-        op.warn(f"LiteRT fails on {op.input('table')}, which has no rows")
+        op.warn(f"LiteRT fails on {op.input('table')}, which has no rows", "refused")
 
 
 @register
@@ -66,7 +66,7 @@ class EmbeddingLookup(OpChef):
         if table.zero_points.any() or (quant.blocks and quant.blocks.zero_points):
             op.warn(f"the zero points of {table} are ignored")
         if not table.is_quantized:
-            op.warn(f"{table} has no scale, so every result is 0")
+            op.warn(f"{table} has no scale, so every result is 0", "weak")
 
     def shapes(self, op: Node) -> Shape:
         shape = require_rank(op, "ids", 1) + require_least_rank(op, "table", 2)[1:]
@@ -163,8 +163,10 @@ class EmbeddingLookupSparse(OpChef):
         if position == 1 and op.input("indices").size * 8 <= limits.TENSOR_BYTES:
             spread = np.linspace(0, np.prod(dense_shape) - 1, entries).astype(np.int64)
             return Domain(exactly=np.stack(np.unravel_index(spread, dense_shape), axis=1))
+        if position == 2 and op.input("indices").buffer is not None:  # the smallest shape that holds them
+            return Domain(exactly=op.value("indices").max(axis=0) + 1)
         if position == 2:
-            return Domain(low=1, high=2, exactly=np.array(dense_shape)) if op.input(1).buffer is None else _above(op)
+            return Domain(low=1, high=2, exactly=np.array(dense_shape))
         return Domain(low=0, nonzero=True) if position == 3 and op.options["combiner"] == "MEAN" else None
 
     def prepare(self, op: Node) -> Kernel:
@@ -203,11 +205,6 @@ def _visits(bag: Array) -> list[Array]:
     earlier_runs[order] = np.arange(len(order)) - np.searchsorted(run_bags[order], run_bags[order])
     visit = earlier_runs[np.cumsum(is_first) - 1]
     return np.split(np.argsort(visit, kind="stable"), np.cumsum(np.bincount(visit))[:-1])
-
-
-def _above(op: Node) -> Domain:
-    """The smallest dense shape that holds constant indices."""
-    return Domain(exactly=op.value("indices").max(axis=0) + 1)
 
 
 def _bag_numbers(places: Array, shape: Shape) -> Array:

@@ -54,7 +54,7 @@ class LSHProjection(OpChef):
         if op.options["type"] not in ("SPARSE", "DENSE"):
             raise Invalid(f"its type is {op.options['type']}, and must be SPARSE or DENSE", option="type")
         if op.operands[2:] == [None]:
-            op.warn("LiteRT refuses weights that are null; leave them out")
+            op.warn("LiteRT refuses weights that are null; leave them out", "refused")
 
     def shapes(self, op: Node) -> Shape:
         (hashes, bits), x, weights = require_rank(op, "seeds", 2), op.input("input"), op.optional("weights")

@@ -26,9 +26,9 @@ class RFFT2D(OpChef):
         if min(height, width) < 1:
             raise Invalid(f"the lengths {height} and {width} must be positive", operand="fft_length")
         if height.bit_count() > 1 or width.bit_count() > 1:
-            op.warn(f"LiteRT refuses the lengths {height} and {width}, since it needs powers of two")
+            op.warn(f"LiteRT refuses the lengths {height} and {width}, since it needs powers of two", "refused")
         if width == 1:
-            op.warn("LiteRT gives wrong values for a width of 1")
+            op.warn("LiteRT gives wrong values for a width of 1", "miscomputed")
         return (*batch, height, width // 2 + 1)
 
     def domain(self, op: Node, position: int) -> Domain | None:

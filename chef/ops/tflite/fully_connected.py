@@ -143,7 +143,7 @@ class FullyConnected(WeightedSum):
         """Each row is quantized on its own."""
         matrix = op.input("weights")
         if matrix.type.bits == 8 and matrix.shape[1] >= 16 and (hybrid.signed(weights) == -128).any():
-            op.warn(f"{matrix} holds -128 as an int8, whose products LiteRT's hybrid kernel gets wrong on x86")
+            op.warn(f"{matrix} holds -128 as an int8, which LiteRT's hybrid kernel gets wrong on x86", "miscomputed")
         packed, asymmetric = hybrid.HybridMatrix(weights, matrix.scales), op.options["asymmetric_quantize_inputs"]
         return _on_rows(op, lambda rows: packed.times(hybrid.quantize_rows(rows, asymmetric)))
 
@@ -232,13 +232,13 @@ def _check_blockwise(op: Node, blocks: Blocks) -> None:
         if bias and (bias.scales.size not in (1, bias.size) or bias.zero_points.any()):
             raise Unsupported(f"{bias} needs one scale or one for each unit, and the zero point 0", operand="bias")
     if not blocks.block_shape and matrix.type != INT4:
-        op.warn(f"LiteRT refuses {matrix} without a block_shape: a block_size serves only int4")
+        op.warn(f"LiteRT refuses {matrix} without a block_shape: a block_size serves only int4", "refused")
 
 
 def _blockwise_kernel(op: Node, blocks: Blocks) -> Product:
     x, result, activation = op.input(), op.output(), op.options[fused_activation.OPTION]
     if not blocks.block_shape and (zeros := blocks.zero_points) and zeros.is_constant and zeros.values().any():
-        op.warn(f"LiteRT refuses the zero points of {op.input('weights')} without a block_shape")
+        op.warn(f"LiteRT refuses the zero points of {op.input('weights')} without a block_shape", "refused")
     columns = blockwise.real_values(op.input("weights"), blocks, op.value("weights")).T
     if x.type == INT8:
         multiplier, offsets = x.scale / result.scale, _real_bias(op) / result.scale
@@ -274,7 +274,7 @@ def _quant_spec_kernel(op: Node) -> Product:
     if matrix.shape[1] % _INPUT_BLOCK:
         raise Invalid(f"under a quant_spec, the rows of {matrix} must split into blocks of {_INPUT_BLOCK}", operand=1)
     if matrix.scales.size != matrix.shape[0]:
-        op.warn(f"{matrix} has one scale, and under a quant_spec LiteRT needs one for each unit")
+        op.warn(f"{matrix} has one scale, and under a quant_spec LiteRT needs one for each unit", "refused")
     columns = (op.value("weights").T.astype(np.float64) + offset) * matrix.scales
     top, finish = np.float32(7) + np.float32(dilation), _float_finish(op, finite=False)
 

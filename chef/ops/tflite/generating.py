@@ -25,7 +25,7 @@ class ZerosLike(OpChef):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT8:
-            op.warn("LiteRT refuses int8; TFLM writes stored zeros, whatever the zero point")
+            op.warn("LiteRT refuses int8; TFLM writes stored zeros, whatever the zero point", "refused")
 
     def prepare(self, op: Node) -> Kernel:
         return lambda x: np.zeros(x.shape, x.dtype)
@@ -96,7 +96,7 @@ class OneHot(Movement):
 
     def _axis(self, op: Node) -> int:
         if op.options["axis"] < -1:
-            op.warn(f"LiteRT refuses axis {op.options['axis']}: the only negative one that it takes is -1")
+            op.warn(f"LiteRT refuses axis {op.options['axis']}: the only negative one that it takes is -1", "refused")
         return axis_of(op.input("indices"), op.options["axis"], new=True, option="axis")
 
     def shapes(self, op: Node) -> Shape:

@@ -168,7 +168,7 @@ class HashtableLookup(OpChef):
         if values.shape[:1] != rows or rows == (0,):
             raise Invalid(f"{values} must have a row for each of {op.input('keys')}, and at least one", operand=2)
         if values.type == STRING and values.rank > 1:
-            op.warn(f"LiteRT refuses {values}, since it needs one string for each key")
+            op.warn(f"LiteRT refuses {values}, since it needs one string for each key", "refused")
         return [lookups + values.shape[1:], lookups]
 
     def quantization(self, op: Node, position: int) -> Quantization | None:

@@ -65,9 +65,9 @@ class Gather(_Gathering):
         elif indices.size and not x.shape[axis]:
             checks.warn_if_empty(op)
         if x.type == STRING and x.rank > 1:
-            op.warn(f"LiteRT gathers strings only from a vector, and refuses {x}")
+            op.warn(f"LiteRT gathers strings only from a vector, and refuses {x}", "refused")
         if x.type == INT4 and math.prod(x.shape[axis + 1 :]) % 2:
-            op.warn(f"LiteRT copies whole bytes, and gives wrong values for the odd slices of {x}")
+            op.warn(f"LiteRT copies whole bytes, and gives wrong values for the odd slices of {x}", "miscomputed")
         return replaced(x.shape, axis, *indices.shape[batch_dims:])
 
     def prepare(self, op: Node) -> Kernel:
@@ -110,7 +110,7 @@ class GatherNd(_Gathering):
     def shapes(self, op: Node) -> Shape:
         bounds = self._indexed_sizes(op)
         if not bounds:
-            op.warn(f"LiteRT refuses {op.input('indices')}, which has no coordinates")
+            op.warn(f"LiteRT refuses {op.input('indices')}, which has no coordinates", "refused")
         elif op.input("indices").size:
             checks.warn_if_empty(op)
         if op.input("indices").is_constant:
@@ -195,7 +195,7 @@ class ScatterNd(_Scattering):
         if updates.shape != (wanted := indices.shape[:-1] + shape[depth:]):
             raise Invalid(f"{updates} must have the shape {list(wanted)} to suit {indices}", operand="updates")
         if updates.rank == 0:
-            op.warn(f"LiteRT refuses the scalar {updates}; give it and {indices} a leading axis of 1")
+            op.warn(f"LiteRT refuses the scalar {updates}; give it and {indices} a leading axis of 1", "refused")
         if indices.is_constant:
             checks.check_indices(op.value("indices"), shape[:depth], "indices")
         return shape
@@ -240,7 +240,7 @@ class SparseToDense(_Scattering):
             coordinates = count(depth, "coordinate")
             raise Invalid(f"{indices} has {coordinates} for the shape {list(shape)}", operand="indices")
         if depth > 4:
-            op.warn(f"LiteRT fills up to 4 axes, and refuses the shape {list(shape)}")
+            op.warn(f"LiteRT fills up to 4 axes, and refuses the shape {list(shape)}", "refused")
         if indices.is_constant:
             checks.check_indices(op.value("indices").reshape(self._index_count(op), depth), shape, "indices")
         return shape

@@ -41,7 +41,7 @@ class Concatenation(Movement):
     def shapes(self, op: Node) -> Shape:
         if all(tensor.rank == 0 for tensor in op.inputs) and op.options["axis"] == 0:
             if not all(tensor.is_constant for tensor in op.inputs):
-                op.warn("LiteRT joins scalars only if they are constant; Pack takes any")
+                op.warn("LiteRT joins scalars only if they are constant; Pack takes any", "refused")
             return (len(op.inputs),)
         return joined_shape(op.inputs, axis_of(op.input(), op.options["axis"], option="axis"))
 

@@ -39,14 +39,15 @@ class Comparison(Binary):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type in (INT8, UINT8) and not self.is_quantized(op):
-            op.warn(f"{op.input()} has no quantization scale, on which stock runtimes abort")
+            op.warn(f"{op.input()} has no quantization scale, on which stock runtimes abort", "refused")
 
     def check_quantized(self, op: Node) -> None:
         require_scales(*op.inputs)
         for x in op.inputs:
-            if x.scale >= 1:
-                outcome = "as in LiteRT, only its sign counts" if _keeps_only_sign(op, x) else "stock runtimes abort"
-                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: {outcome}")
+            if _keeps_only_sign(op, x):
+                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: as in LiteRT, only its sign counts")
+            elif x.scale >= 1:
+                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: stock runtimes abort", "refused")
 
     def check_ignored_quantization(self, op: Node) -> None:
         if pair := differing_quantization(op.inputs, ()):
@@ -95,14 +96,14 @@ class NotEqual(Equality):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT16 and not self.is_quantized(op):
-            op.warn(f"{op.input()} has no quantization scale, so LiteRT leaves the result unwritten")
+            op.warn(f"{op.input()} has no quantization scale, so LiteRT leaves the result unwritten", "miscomputed")
 
 
 class Greater(Comparison):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT16 and op.arithmetic == "tflm":
-            op.warn("TFLM never sets its multipliers for int16, and gives false everywhere; chef computes as LiteRT")
+            op.warn("TFLM never sets its multipliers for int16, and gives false everywhere", "miscomputed")
 
 
 register(Equality("Equal", "==", np.equal, versions={INT8: 2, STRING: 3, INT16: 5}))
@@ -135,7 +136,7 @@ class SelectV2(Movement):
     def _shape_of_many(self, op: Node) -> Shape:
         shape = broadcast(*op.inputs)
         if len(shape) > 8 and any(tensor.shape != shape for tensor in op.inputs):
-            op.warn("LiteRT refuses a broadcast in more than 8 dimensions")
+            op.warn("LiteRT refuses a broadcast in more than 8 dimensions", "refused")
         return shape
 
     def prepare(self, op: Node) -> Kernel:

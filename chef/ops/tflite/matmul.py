@@ -89,13 +89,13 @@ class BatchMatMul(MatrixProduct):
     def shapes(self, op: Node) -> Shape:
         shape = super().shapes(op)
         if len(shape) > 5:
-            op.warn(f"its result has rank {len(shape)}, and LiteRT takes at most 5")
+            op.warn(f"its result has rank {len(shape)}, and LiteRT takes at most 5", "refused")
         if is_hybrid_int8(op) and (scales := op.input("rhs").scales.size) not in (0, 1, shape[-1]):
             raise Invalid(f"{op.input('rhs')} has {scales} scales for {shape[-1]} columns", operand=1)
         if is_hybrid_int8(op) and not self.matrix_shape(op, 0)[1]:
-            op.warn(f"LiteRT's hybrid kernel crashes on the empty rows of {op.input()}")
+            op.warn(f"LiteRT's hybrid kernel crashes on the empty rows of {op.input()}", "refused")
         if is_hybrid_int8(op) and (reason := _hybrid_fault(op)):
-            op.warn(f"LiteRT's hybrid kernel gives wrong values where {reason}")
+            op.warn(f"LiteRT's hybrid kernel gives wrong values where {reason}", "miscomputed")
         return shape
 
     def multiplication(self, op: Node) -> Kernel:

@@ -78,7 +78,7 @@ class Softmax(RowWise):
             else:
                 require_fixed(op, tolerance=0.001)
         if op.options["beta"] == 0:
-            op.warn("its beta is 0, so the result does not depend on the input")
+            op.warn("its beta is 0, so the result does not depend on the input", "weak")
 
     def scaling(self, op: Node) -> softmax.Scaling:
         x, beta = op.input(), float(np.float32(op.options["beta"]))

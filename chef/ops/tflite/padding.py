@@ -40,7 +40,7 @@ class Pad(_Padding):
 
     def check_quantization(self, op: Node) -> None:
         if (value := op.optional("constant_values")) and (pair := checks.differing_quantization([value], op.outputs)):
-            op.warn(f"{pair}, which LiteRT refuses")
+            op.warn(f"{pair}, which LiteRT refuses", "refused")
         else:
             super().check_quantization(op)
 

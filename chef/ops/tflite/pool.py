@@ -92,7 +92,7 @@ class Pool(OpChef):
         Windows((1, 1), (1, 1), strides, padding)  # refuses bad strides and padding
         height, width = (_window_count(*axis, padding) for axis in zip(sizes, window, strides))
         if not (height and width) and all(sizes):
-            op.warn(f"its result is empty: no window of {list(window)} fits in {op.input()}")
+            op.warn(f"its result is empty: no window of {list(window)} fits in {op.input()}", "weak")
         # LiteRT carries on with zeros where a window makes no sense, and measures the width first.
         return (batch, 0, 0, channels) if width is None else (batch, height or 0, width, channels)
 

@@ -47,7 +47,7 @@ class Quantize(Rescaling):
         super().check(op)
         if (x.type, result.type) == (INT8, INT32):
             if op.arithmetic == "litert":
-                op.warn("only TFLM has it from int8 to int32, and LiteRT refuses it")
+                op.warn("only TFLM has it from int8 to int32, and LiteRT refuses it", "refused")
         elif result.type not in _QUANTIZES_TO[x.type]:
             kinds = ", ".join(map(str, _QUANTIZES_TO[x.type]))
             raise Unsupported(f"there is no kernel from {x} to {result}; {x.type} goes to {kinds}")
@@ -56,7 +56,7 @@ class Quantize(Rescaling):
         elif not ((result.scales > 0) & (result.scales < np.inf)).all():
             raise Unsupported(f"{result} needs positive quantization scales")
         elif result.type.bits < 8:
-            op.warn(f"LiteRT refuses a scale for each channel of {result}")
+            op.warn(f"LiteRT refuses a scale for each channel of {result}", "refused")
 
     def check_quantized(self, op: Node) -> None:
         if op.input().type == op.output().type:
@@ -109,11 +109,11 @@ class Dequantize(Elementwise):
             blockwise.check(x, blocks)
             blockwise.warn_of_zero_point_type(op, blocks)
             if not blocks.block_shape:
-                op.warn(f"LiteRT refuses {x}, whose blocks have a block_size and no block_shape")
+                op.warn(f"LiteRT refuses {x}, whose blocks have a block_size and no block_shape", "refused")
         if x.type != FLOAT16 and not x.is_quantized:
-            op.warn(f"{x} has no quantization scale, so the result is all zeros, as in LiteRT")
+            op.warn(f"{x} has no quantization scale, so the result is all zeros, as in LiteRT", "weak")
         if x.type == INT16 and (x.zero_point or _is_per_channel(x)) and op.arithmetic == "litert":
-            op.warn(f"LiteRT refuses {x} unless it has one scale and zero point 0")
+            op.warn(f"LiteRT refuses {x} unless it has one scale and zero point 0", "refused")
 
     def version(self, op: Node) -> int:
         if blockwise.has_block_shape(op.input()):
@@ -152,7 +152,7 @@ class FakeQuant(Elementwise):
         if not 1 + op.options["narrow_range"] <= bits <= 16:
             raise Unsupported(f"num_bits is {bits}, and must give from 2 to 65,536 levels", option="num_bits")
         if op.options["narrow_range"]:
-            op.warn("LiteRT refuses narrow_range")
+            op.warn("LiteRT refuses narrow_range", "refused")
 
     def version(self, op: Node) -> int:
         return 2 if op.options["narrow_range"] else 1

@@ -8,7 +8,7 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid, Unsupported
 from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, Array, Shape, TensorType
-from chef.numerics import counter_random
+from chef.numerics.counter_random import normal_float32, philox, uniform_float32, uniform_float64
 from chef.numerics.draws import Draws
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank, require_type, sizes
@@ -34,7 +34,7 @@ def _stream(op: Node, size: int, blocks: int) -> Callable[[], Array]:
     def next_words() -> Array:
         seed, seed2, counter = machine.resources.get(key) or (*_seeds(op), 0)
         machine.resources[key] = seed, seed2, counter + blocks
-        return counter_random.philox(seed, counter, seed2, size)
+        return philox(seed, counter, seed2, size)
 
     return next_words
 
@@ -68,13 +68,9 @@ class RandomValues(OpChef):
         return lambda _: self.from_words(next_words())[: result.size].reshape(result.shape).astype(result.type.dtype)
 
 
-register(RandomValues("RandomUniform", __doc__="Random values in [0, 1).", from_words=counter_random.uniform_float32))
+register(RandomValues("RandomUniform", __doc__="Random values in [0, 1).", from_words=uniform_float32))
 register(
-    RandomValues(
-        "RandomStandardNormal",
-        __doc__="Random values of mean 0 and deviation 1.",
-        from_words=counter_random.normal_float32,
-    )
+    RandomValues("RandomStandardNormal", __doc__="Random values of mean 0 and deviation 1.", from_words=normal_float32)
 )
 
 
@@ -116,7 +112,7 @@ class Multinomial(OpChef):
             finite = np.where(np.isfinite(logits), logits.astype(np.float64), -np.inf)
             largest = finite.max(axis=1, keepdims=True, initial=float(np.finfo(np.float32).min))
             totals = np.exp(finite - largest).cumsum(axis=1)
-            targets = counter_random.uniform_float64(next_words()).reshape(result.shape) * totals[:, -1:]
+            targets = uniform_float64(next_words()).reshape(result.shape) * totals[:, -1:]
             # Complex numbers sort by their real part first, so one search serves every row.
             row = np.arange(rows)[:, None]
             places = np.searchsorted((row + 1j * totals).ravel(), row + 1j * targets, "right")

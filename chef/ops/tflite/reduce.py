@@ -54,7 +54,7 @@ class Reduction(AlongAxes):
         super().check(op)
         for tensor in op.input(), op.output():
             if tensor.type == INT16 and tensor.zero_point:
-                op.warn(f"LiteRT refuses {tensor}, whose zero point is {tensor.zero_point} and not 0")
+                op.warn(f"LiteRT refuses {tensor}, whose zero point is {tensor.zero_point} and not 0", "refused")
 
     def axes(self, op: Node) -> list[int]:
         """An axis may be named twice, and a scalar ignores them all."""
@@ -174,7 +174,7 @@ class Extreme(Reduction):
         if op.input().type in _NARROW:
             require_fixed(op)
             if op.output().scale and not op.input().is_quantized:
-                op.warn(f"LiteRT refuses {op.output()}, which has a scale where {op.input()} has none")
+                op.warn(f"LiteRT refuses {op.output()}, which has a scale where {op.input()} has none", "refused")
 
     def reducer(self, op: Node, count: int) -> Reducer:
         x, pick = op.input(), np.fmax if self.largest else np.fmin
@@ -217,13 +217,13 @@ class CumSum(AlongAxes):
             require_scales(op.input(), op.output())
             overflow.warn_if_reached(op, overflow.reach(op.input()) * max(op.input().scale / op.output().scale, 2**19))
             if op.arithmetic == "litert":
-                op.warn("LiteRT has no int8 kernel for it; the values are those of TensorFlow Lite Micro")
+                op.warn("LiteRT has no int8 kernel for it; the values are those of TensorFlow Lite Micro", "refused")
 
     def shapes(self, op: Node) -> Shape:
         if op.input("axis").is_constant:
             self.only_axis(op)
         elif op.input("axis").size != 1:
-            op.warn(f"LiteRT refuses {op.input('axis')}, which must hold one axis")
+            op.warn(f"LiteRT refuses {op.input('axis')}, which must hold one axis", "refused")
         return op.input().shape
 
     def prepare(self, op: Node) -> Kernel:

@@ -36,7 +36,7 @@ class Transpose(Movement):
     def shapes(self, op: Node) -> Shape:
         checks.warn_above_rank(op, 8)
         if op.input().rank == 0:
-            op.warn("LiteRT leaves the result of a scalar unwritten")
+            op.warn("LiteRT leaves the result of a scalar unwritten", "miscomputed")
         return tuple(op.input().shape[axis] for axis in self._permutation(op))
 
     def prepare(self, op: Node) -> Kernel:
@@ -72,7 +72,7 @@ class ReverseV2(Movement):
         if len(set(axes)) != len(axes):
             raise Invalid(f"{op.integers('axis')} repeats an axis of {op.input()}", operand="axis")
         if axes and axes[-1] - axes[0] >= len(axes):
-            op.warn(f"LiteRT reverses only neighbouring axes, and refuses {axes}")
+            op.warn(f"LiteRT reverses only neighbouring axes, and refuses {axes}", "refused")
         return axes
 
     def shapes(self, op: Node) -> Shape:
@@ -80,7 +80,7 @@ class ReverseV2(Movement):
         checks.warn_above_rank(op, 8)
         checks.warn_if_empty(op)
         if not op.input("axis").size:
-            op.warn(f"LiteRT crashes on {op.input('axis')}, which names no axis")
+            op.warn(f"LiteRT crashes on {op.input('axis')}, which names no axis", "refused")
         elif op.input("axis").is_constant:
             self._axes(op)
         return op.input().shape

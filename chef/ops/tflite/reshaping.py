@@ -41,16 +41,14 @@ class Reshape(_View):
             return self._resolved(op, op.integers("shape"), operand="shape")
         new_shape = list(op.options["new_shape"])
         if len(new_shape) > 8:
-            op.warn(
-                f"LiteRT takes up to 8 sizes in new_shape, and refuses {len(new_shape)}; a shape operand may have more"
-            )
+            op.warn(f"LiteRT takes up to 8 sizes in new_shape, and refuses {len(new_shape)}; use an operand", "refused")
         if new_shape or x.size == 1:
             # Old converters could not write an empty list either, and spelled a scalar [0].
             return self._resolved(op, [] if new_shape == [0] else new_shape, option="new_shape")
         if op.output().size != x.size:
             raise Invalid(f"it needs an int32 vector as its shape operand, or new_shape, to reshape {x}")
         if op.arithmetic != "tflm":
-            op.warn("it has no int32 shape operand and no new_shape; LiteRT refuses it, and TFLM trusts the result")
+            op.warn("it has no int32 shape operand or new_shape; LiteRT refuses it, TFLM trusts the result", "refused")
         return op.output().shape
 
     def _resolved(self, op: Node, wanted: list[int], **blame: str) -> types.Shape:
@@ -132,9 +130,7 @@ class Shape(OpChef):
         return {"out_type": (op.declared_type() or INT32).name}
 
     def types(self, op: Node) -> TensorType:
-        if (kind := op.options["out_type"]) not in INDEX:
-            raise Invalid(f"out_type is {kind}, and must be INT32 or INT64", option="out_type")
-        return TensorType(kind)
+        return checks.index_type(op, "out_type")
 
     def shapes(self, op: Node) -> tuple[int]:
         return (op.input().rank,)

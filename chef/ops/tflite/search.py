@@ -9,20 +9,14 @@ from chef.model.tensor import Quantization
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.along_axes import AlongAxes
-from chef.ops.common.checks import INDEX, require_least_rank, require_rank, single_integer
+from chef.ops.common.checks import INDEX, index_type, require_least_rank, require_rank, single_integer
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
 
-def _index_type(op: Node, option: str) -> TensorType:
-    if (name := op.options[option]) not in (INT32, INT64):
-        raise Invalid(f"its {option} must be int32 or int64, not {str(name).lower()}", option=option)
-    return TensorType(name)
-
-
 def _declared_index_type(op: Node, position: int, option: str) -> dict[str, Any]:
     declared = op.declared_type(position)
-    return {option: declared.name} if declared and declared in (INT32, INT64) else {}
+    return {option: declared.name} if declared and declared in INDEX else {}
 
 
 class ArgExtreme(AlongAxes):
@@ -36,7 +30,7 @@ class ArgExtreme(AlongAxes):
         return _declared_index_type(op, 0, "output_type")
 
     def types(self, op: Node) -> TensorType:
-        return _index_type(op, "output_type")
+        return index_type(op, "output_type")
 
     def shapes(self, op: Node) -> Shape:
         axis, shape = self.only_axis(op), op.input().shape
@@ -78,6 +72,7 @@ class TopKV2(ValuesAndIndices):
 
     operands = ("input", setting("k"))
     operand_types = {"k": (INT32, INT16)}
+    versions = {INT8: 2}
 
     def types(self, op: Node) -> list[TensorType]:
         return [op.input().type, INT16 if op.declared_type(1) == INT16 else INT32]
@@ -92,9 +87,7 @@ class TopKV2(ValuesAndIndices):
         return (*x.shape[:-1], k)
 
     def version(self, op: Node) -> int:
-        if INT16 in (op.input().type, op.input("k").type, op.output(1).type):
-            return 3
-        return 2 if op.input().type == INT8 else 1
+        return 3 if INT16 in (op.input().type, op.input("k").type, op.output(1).type) else super().version(op)
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(1, op.input().shape[-1]) if position else None
@@ -121,7 +114,7 @@ class Unique(ValuesAndIndices):
         return _declared_index_type(op, 1, "idx_out_type")
 
     def types(self, op: Node) -> list[TensorType]:
-        return [op.input().type, _index_type(op, "idx_out_type")]
+        return [op.input().type, index_type(op, "idx_out_type")]
 
     def shapes(self, op: Node) -> list[Shape]:
         return [(-1,), require_rank(op, 0, 1)]

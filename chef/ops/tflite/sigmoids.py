@@ -104,7 +104,7 @@ class Logistic(Sigmoid):
         super().check_quantized(op)
         result = op.output()
         if op.arithmetic == "litert" and result.scale != (scale := self.fixed[op.input().type][0]):
-            op.warn(f"{result} has scale {result.scale:g}, and LiteRT refuses any but 1/{1 / scale:g}")
+            op.warn(f"{result} has scale {result.scale:g}, and LiteRT refuses any but 1/{1 / scale:g}", "refused")
 
 
 @register

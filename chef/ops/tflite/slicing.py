@@ -24,7 +24,7 @@ class Slice(Movement):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input("begin").type != op.input("size").type:
-            op.warn(f"LiteRT refuses {op.input('begin')} and {op.input('size')}, which differ in type")
+            op.warn(f"LiteRT refuses {op.input('begin')} and {op.input('size')}, which differ in type", "refused")
 
     def version(self, op: Node) -> int:
         return max(super().version(op), 5 if op.input().rank > 4 else 1)
@@ -43,7 +43,7 @@ class Slice(Movement):
             if op.input(operand).size < rank:
                 require_shape(op, operand, (rank,))
             if op.input(operand).size > rank:
-                op.warn(f"{op.input(operand)} is too long for {op.input()}, which LiteRT may refuse")
+                op.warn(f"{op.input(operand)} is too long for {op.input()}, which LiteRT may refuse", "refused")
         size = sizes(op, "size", least=-1)[:rank]
         if -1 not in size and not op.input("begin").is_constant:
             return size
@@ -106,9 +106,9 @@ class StridedSlice(Movement):
         if len(ellipses) > 1 and span > 1:
             raise Invalid(f"ellipsis_mask marks the entries {ellipses}, and may mark one", option="ellipsis_mask")
         if op.options["new_axis_mask"] % (1 << x.rank + len(new_axes)) >> len(entries) and not ellipses:
-            op.warn("new_axis_mask marks more entries than there are, which makes LiteRT lose an axis")
+            op.warn("new_axis_mask marks more entries than there are, which makes LiteRT lose an axis", "miscomputed")
         if op.options["offset"] and (ellipses or new_axes or len(entries) < x.rank):
-            op.warn(f"with offset, LiteRT misreads the lengths unless each entry is for one axis of {x}")
+            op.warn(f"with offset, LiteRT misreads the lengths unless each entry is for one axis of {x}", "miscomputed")
         steps: list[_Step] = []
         axis = 0
         for entry in entries:
@@ -136,16 +136,16 @@ class StridedSlice(Movement):
             if not 0 <= places.start < size:
                 raise Invalid(f"index {first or 0} is out of range for an axis of {size}", operand="begin")
             if stride < 0:
-                op.warn(f"entry {entry} shrinks an axis with a negative stride, for which LiteRT writes no result")
+                op.warn(f"entry {entry} shrinks with a negative stride, so LiteRT writes no result", "miscomputed")
             return places.start
         if op.options["offset"]:
             places = range(places.start, places.start + end, stride)
             if places and not (0 <= places[0] < size and 0 <= places[-1] < size):
                 raise Invalid(f"an offset of {end} from {places.start} leaves an axis of {size}", operand="end")
             if places and places.stop < 0 and not _flag(op, "end_mask", entry):
-                op.warn(f"entry {entry} has an offset that ends before its axis, for which LiteRT writes no result")
+                op.warn(f"entry {entry}'s offset ends before its axis: LiteRT writes no result", "miscomputed")
             elif (_flag(op, "end_mask", entry) or begin is not None) and places != _walk(op, entry, size, places):
-                op.warn(f"LiteRT sizes entry {entry} by its offset and copies another length, on which it may crash")
+                op.warn(f"LiteRT sizes entry {entry} by its offset, copies another length and may crash", "refused")
         return places
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:

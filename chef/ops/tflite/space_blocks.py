@@ -36,7 +36,7 @@ class SpaceToDepth(_DepthBlocks):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT16:
-            op.warn(f"LiteRT refuses {op.input()}, and so does TFLM")
+            op.warn(f"LiteRT refuses {op.input()}, and so does TFLM", "refused")
 
     def shapes(self, op: Node) -> Shape:
         (batch, height, width, depth), block = require_rank(op, "input", 4), self.block_size(op)

@@ -7,7 +7,7 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported, count
-from chef.model.types import FLOAT32, INT8, UINT8, Array, Shape
+from chef.model.types import FLOAT32, INT8, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together, require_type
@@ -160,18 +160,28 @@ def check_float_or_hybrid(op: Node, roles: Sequence[str]) -> None:
 def warn_of_fixed_state(op: Node) -> None:
     for role, tensor in zip(op.chef.roles, op.operands):
         if tensor and role.kind == "state" and not tensor.is_variable:
-            op.warn(f"LiteRT refuses its {role.name} without is_variable; chef starts each run from the given value")
+            op.warn(f"LiteRT refuses its {role.name} without is_variable; chef resets it for each run", "refused")
 
 
 def warn_of_operand_count(op: Node, *counts: int) -> None:
     if len(op.operands) not in counts:
         wanted = " or ".join(map(str, counts))
-        op.warn(f"LiteRT needs {wanted} inputs, with null for the absent ones, and it has {len(op.operands)}")
+        op.warn(f"LiteRT needs {wanted} inputs, with null for absent ones, and it has {len(op.operands)}", "refused")
 
 
 def warn_of_empty(op: Node, kind: str) -> None:
     """Of the operands whose role has that kind."""
     for role, tensor in zip(op.chef.roles, op.operands):
         if tensor and role.kind == kind and not tensor.size:
-            op.warn(f"LiteRT crashes or gives wrong values on the empty {tensor}")
+            op.warn(f"LiteRT crashes or gives wrong values on the empty {tensor}", "refused")
             return
+
+
+def has_int8_weights(op: Node, activations: TensorType, weights: int = 2) -> bool:
+    return (op.input().type, op.input(weights).type, op.output().type) == (activations, INT8, activations)
+
+
+def hybrid_version(op: Node, symmetric: int, asymmetric: int, weights: int = 2) -> int:
+    """1 for any other form. The operand `weights` decides."""
+    version = asymmetric if op.options["asymmetric_quantize_inputs"] else symmetric
+    return version if has_int8_weights(op, FLOAT32, weights) else 1

@@ -10,7 +10,13 @@ from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
 from chef.ops.encodings import SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.registry import register
-from chef.ops.tflite.recurrent.layer import Bidirectional, Layer, warn_of_operand_count
+from chef.ops.tflite.recurrent.layer import (
+    Bidirectional,
+    Layer,
+    has_int8_weights,
+    hybrid_version,
+    warn_of_operand_count,
+)
 from chef.ops.tflite.recurrent.lstm_cell import LstmCell
 from chef.ops.tflite.recurrent.lstm_float import FloatCell, SparseHybridCell
 from chef.ops.tflite.recurrent.lstm_int8 import TANH_POWERS, Cell8x8To8, Cell8x8To16, check_8x8_8
@@ -72,11 +78,11 @@ class LstmLayer(Layer):
             if op.options["asymmetric_quantize_inputs"]:
                 raise Unsupported("sparse weights take only symmetric inputs", option="asymmetric_quantize_inputs")
             if not lstm.has("projection_weights"):
-                op.warn("LiteRT crashes on sparse weights without projection_weights")
+                op.warn("LiteRT crashes on sparse weights without projection_weights", "refused")
             if any(op.input(role).sparsity for role in lstm.roles(RECURRENT)):
                 op.warn("sparse recurrent weights give the state the scale of the input, as in LiteRT")
         elif any(tensor.sparsity for tensor in op.inputs):
-            op.warn("LiteRT misreads its sparse weights as dense")
+            op.warn("LiteRT misreads its sparse weights as dense", "miscomputed")
 
     def _check_integer(self, lstm: LstmOperands) -> None:
         op, form, power = lstm.op, self.form(lstm), cell_scale_power(lstm)
@@ -92,13 +98,13 @@ class LstmLayer(Layer):
             if not lstm.is_plain:
                 raise Unsupported("the int16 form needs an input gate, and no peephole, projection or layer norm")
             if op.arithmetic == "litert":
-                op.warn("LiteRT has no kernel for an int16 input; chef computes it as TFLM does")
+                op.warn("LiteRT has no kernel for an int16 input; chef computes it as TFLM does", "refused")
             return
         if (given := len(op.operator.intermediates)) not in self.intermediate_counts:
             problem = f"needs {' or '.join(map(str, self.intermediate_counts))} intermediates, and it has {given}"
             if given or lstm.roles(LAYER_NORM) or lstm.has("projection_weights"):
                 raise Unsupported(f"the int8 form {problem}")
-            op.warn(f"LiteRT {problem}; chef gives the hidden state the quantization of output_state")
+            op.warn(f"LiteRT {problem}; chef gives the hidden state the quantization of output_state", "refused")
         if form is Cell8x8To8:
             check_8x8_8(lstm)
         elif power not in TANH_POWERS:
@@ -114,7 +120,7 @@ class LstmLayer(Layer):
             if lstm.outputs < lstm.cells:
                 op.warn(f"the peepholes of a batch cover {lstm.outputs} of its {lstm.cells} cells, as in LiteRT")
             if lstm.outputs > lstm.cells:
-                op.warn("with more outputs than cells, LiteRT reads past the end of the peepholes")
+                op.warn("with more outputs than cells, LiteRT reads past the end of the peepholes", "miscomputed")
         return lstm.outputs
 
     def quantization(self, op: Node, position: int) -> Quantization | None:
@@ -166,10 +172,6 @@ def _integer_encodings(lstm: LstmOperands, kind: TensorType) -> Encodings:
     return found
 
 
-def _has_int8_weights(op: Node, activations: TensorType, weights: int = 2) -> bool:
-    return (op.input().type, op.input(weights).type, op.output().type) == (activations, INT8, activations)
-
-
 @register
 class LSTM(LstmLayer):
     """One step of a long short-term memory layer, on an input of [batch, depth]."""
@@ -179,11 +181,7 @@ class LSTM(LstmLayer):
     intermediate_counts = (5, 12)
 
     def version(self, op: Node) -> int:
-        if _has_int8_weights(op, INT16):
-            return 5
-        if _has_int8_weights(op, FLOAT32):
-            return 4 if op.options["asymmetric_quantize_inputs"] else 3
-        return 1
+        return 5 if has_int8_weights(op, INT16) else hybrid_version(op, 3, 4)
 
     def form(self, lstm: LstmOperands) -> type[LstmCell]:
         kind, last_weights = lstm.op.input().type, lstm.tensor(INPUT.format("output"))
@@ -205,7 +203,7 @@ class UnidirectionalSequenceLSTM(LstmLayer):
         super().check(op)
         form = op.input(INPUT.format("cell")).type, op.options[fused_activation.OPTION]
         if op.arithmetic == "tflm" and op.input().type == FLOAT32 and form != (FLOAT32, "TANH"):
-            op.warn("TFLM gives wrong values unless the weights are float and the activation is TANH")
+            op.warn("TFLM gives wrong values unless the weights are float and the activation is TANH", "miscomputed")
 
     def derive(self, op: Node) -> dict[str, Any]:
         """The kernel goes by the ranks; the option only raises the version."""
@@ -213,13 +211,9 @@ class UnidirectionalSequenceLSTM(LstmLayer):
         return {"diagonal_recurrent_tensors": any(op.input(role).rank == 1 for role in roles)}
 
     def version(self, op: Node) -> int:
-        if _has_int8_weights(op, INT16):
+        if has_int8_weights(op, INT16):
             return 5
-        if op.options["diagonal_recurrent_tensors"]:
-            return 4
-        if _has_int8_weights(op, FLOAT32):
-            return 3 if op.options["asymmetric_quantize_inputs"] else 2
-        return 1
+        return 4 if op.options["diagonal_recurrent_tensors"] else hybrid_version(op, 2, 3)
 
     def form(self, lstm: LstmOperands) -> type[LstmCell]:
         kind = lstm.op.input().type
@@ -248,13 +242,11 @@ class BidirectionalSequenceLSTM(LstmLayer, Bidirectional):
         shapes = super().shapes(op)
         forward, backward = (LstmOperands(op, prefix) for prefix in self.directions)
         if (forward.cells, forward.outputs) != (backward.cells, backward.outputs):
-            op.warn("LiteRT needs the same numbers of cells and of outputs in both directions")
+            op.warn("LiteRT needs the same numbers of cells and of outputs in both directions", "refused")
         if op.options["merge_outputs"] and not op.options["time_major"] and op.input().shape[0] > 1:
-            op.warn("with merge_outputs, several batches and no time_major, LiteRT writes past the end of the states")
+            op.warn("with merge_outputs, several batches and no time_major, LiteRT writes past the states", "refused")
         return shapes
 
     def version(self, op: Node) -> int:
         """The converter looks at the forward input gate alone, so a hybrid op without that gate stays at 1."""
-        if op.optional(1) and _has_int8_weights(op, FLOAT32, weights=1):
-            return 3 if op.options["asymmetric_quantize_inputs"] else 2
-        return 1
+        return hybrid_version(op, 2, 3, weights=1) if op.optional(1) else 1

@@ -1,16 +1,17 @@
 """The order of one LSTM step, which every kind of arithmetic shares."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from chef.model.types import Array
 from chef.ops.base import Parameters
+from chef.ops.tflite.recurrent.layer import Cell
 from chef.ops.tflite.recurrent.lstm_operands import LstmOperands
 
 Gates = Mapping[str, Array]
 
 
-class LstmCell:
+class LstmCell(Cell):
     """The sums of all gates lie side by side, so that a step takes one matrix product."""
 
     one: Any  # the value of a gate that is fully open
@@ -34,9 +35,6 @@ class LstmCell:
         # The output gate's peephole sees the new cell state.
         gates["output"] = self.gate("output", sums[:, self._columns["output"]], cell_state)
         return self.next_output_state(gates, cell_state), cell_state
-
-    def drive(self, inputs: Array, aux_inputs: Array | None) -> Iterable[Any]:
-        raise NotImplementedError
 
     def add_recurrent(self, driven: Any, output_state: Array) -> Array:
         raise NotImplementedError

@@ -3,14 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from chef.model.types import FLOAT32, INT8, Array, Shape
+from chef.model.types import FLOAT32, Array, Shape
 from chef.ops.base import Node
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, require_shape, require_type
 from chef.ops.registry import register
 from chef.ops.roles import Role, bias, state, weights
 from chef.ops.tflite.recurrent import floats
-from chef.ops.tflite.recurrent.layer import Bidirectional, Layer, check_float_or_hybrid, warn_of_operand_count
+from chef.ops.tflite.recurrent.layer import (
+    Bidirectional,
+    Layer,
+    check_float_or_hybrid,
+    hybrid_version,
+    warn_of_operand_count,
+)
 
 
 def _direction_roles(prefix: str = "") -> list[Role]:
@@ -63,9 +69,7 @@ class RNN(Layer):
         return units
 
     def version(self, op: Node) -> int:
-        if op.input(1).type == INT8 and op.output().type == FLOAT32:
-            return 3 if op.options["asymmetric_quantize_inputs"] else 2
-        return 1
+        return hybrid_version(op, 2, 3, weights=1)
 
     def cell(self, op: Node, prefix: str) -> RnnCell:
         return RnnCell(op, prefix)
@@ -106,10 +110,10 @@ class BidirectionalSequenceRNN(RNN, Bidirectional):
         x, hybrid = op.input(), op.input("fw_weights").type != FLOAT32
         other_depth = op.optional("fw_aux_weights") and op.input("aux_input").shape != x.shape
         if other_depth and (hybrid or op.options["time_major"]):
-            op.warn(f"LiteRT steps through {op.input('aux_input')} by the depth of {x}, and so misreads it")
+            op.warn(f"LiteRT misreads {op.input('aux_input')}: it steps by the depth of {x}", "miscomputed")
         symmetric = not op.options["asymmetric_quantize_inputs"]
         if self._repeats(op) and symmetric and op.options["merge_outputs"] and x.shape[1] > 1:
-            op.warn("LiteRT crashes on several time-major batches with merge_outputs and symmetric inputs")
+            op.warn("LiteRT crashes on several time-major batches with merge_outputs and symmetric inputs", "refused")
         return shapes
 
     def source(self, op: Node, prefix: str) -> str:

@@ -12,7 +12,7 @@ from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
 from chef.ops.tflite.recurrent import floats
 from chef.ops.tflite.recurrent.integers import Multiplier, exact_product, float32_ratio, largest_raised_sum, saturate
-from chef.ops.tflite.recurrent.layer import check_float_or_hybrid, warn_of_empty, warn_of_fixed_state
+from chef.ops.tflite.recurrent.layer import check_float_or_hybrid, hybrid_version, warn_of_empty, warn_of_fixed_state
 
 
 @register
@@ -43,11 +43,11 @@ class SVDF(OpChef):
         overflow.warn_if_reached(op, largest_raised_sum(memory, time, op.output().scale))
         offsets, wanted = op.optional("bias"), memory.scale * time.scale
         if op.arithmetic == "tflm" and offsets and not abs(offsets.scale - wanted) < 1e-5:
-            op.warn(f"TFLM refuses {offsets} unless its scale is {wanted:.6g}, not {offsets.scale:.6g}")
+            op.warn(f"TFLM refuses {offsets} unless its scale is {wanted:.6g}, not {offsets.scale:.6g}", "refused")
         if op.arithmetic == "litert" and op.input("state").type == INT8:
-            op.warn("LiteRT misreads an int8 state and weights_time as int16; chef computes them as TFLM does")
+            op.warn("LiteRT misreads an int8 state and weights_time; chef computes as TFLM does", "miscomputed")
         elif op.arithmetic == "litert" and (activation := op.options[fused_activation.OPTION]) != "RELU":
-            op.warn(f"LiteRT refuses the int8 form with the activation {activation}: it needs RELU, and applies none")
+            op.warn(f"LiteRT refuses the int8 form with {activation}: it needs RELU, and applies none", "refused")
 
     def shapes(self, op: Node) -> Shape:
         batch, depth = require_rank(op, "input", 2)
@@ -66,11 +66,7 @@ class SVDF(OpChef):
         return batch, filters // rank
 
     def version(self, op: Node) -> int:
-        if op.input().type == INT8:
-            return 3
-        if (op.input().type, op.input("weights_feature").type, op.output().type) == (FLOAT32, INT8, FLOAT32):
-            return 4 if op.options["asymmetric_quantize_inputs"] else 2
-        return 1
+        return 3 if op.input().type == INT8 else hybrid_version(op, 2, 4, weights=1)
 
     def multiply_adds(self, op: Node) -> int:
         return op.input().shape[0] * (op.input("weights_feature").size + op.input("weights_time").size)
