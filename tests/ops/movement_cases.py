@@ -7,6 +7,7 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 import chef
 from chef.model.packing import pack
 from chef.model.tensor import Buffer
+from chef.ops import registry
 from tests.oracle import constant, one_op, tensor
 
 
@@ -95,3 +96,19 @@ def litert_can_run(model):
     except (RuntimeError, ValueError):
         return False
     return True
+
+
+def x(*shape):
+    return tensor("float32", shape)
+
+
+def build(name, *operands, results=1, **options):
+    """A tuple is the shape of a float32 input; a number or a list is an int32 constant."""
+    tensors = [x(*o) if isinstance(o, tuple) else ints(o) if isinstance(o, int | list) else o for o in operands]
+    kind = tensors[registry.find(name).lead].type
+    return one_op(name, tensors, [tensor(kind) for _ in range(results)], **options)
+
+
+def result_of(model, *inputs):
+    (result,) = chef.run(model, list(inputs)).values()
+    return result

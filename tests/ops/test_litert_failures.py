@@ -115,8 +115,9 @@ def recipe(operands, operation, precision=None):
 @pytest.mark.parametrize("name", FORMS)
 def test_the_build_warns(name):
     message, *parts = FORMS[name]
-    with pytest.warns(chef.ChefWarning, match=message):
+    with pytest.warns(chef.ChefWarning, match=message) as caught:
         chef.build(recipe(*parts))
+    assert {warning.message.code for warning in caught} & {"refused", "wrong"}
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

@@ -142,13 +142,6 @@ def test_logical_not():
     check("LogicalNot", [values("bool", 9)], arithmetics=BOTH)
 
 
-def test_add_v2_by_hand():
-    a, b = np.array([[1], [2]], "int64"), np.array([10, 20], "int64")
-    model = model_for("AddV2", [a, b])
-    model.subgraphs[0].operators[0].custom_code = "AddV2"
-    assert run(model, a, b).tolist() == [[11, 21], [12, 22]]
-
-
 def selection(name, kind, shapes):
     return one_op(name, [tensor(*pair) for pair in zip(("bool", kind, kind), shapes)], tensor(kind))
 

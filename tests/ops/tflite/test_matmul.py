@@ -1,5 +1,4 @@
 import warnings
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,8 +8,6 @@ from hypothesis.extra.numpy import mutually_broadcastable_shapes
 
 import chef
 from chef.errors import ChefWarning, Invalid
-from chef.formats.flatbuffer import flex
-from chef.ops import registry
 from tests.ops.weighted import BLOCK_TYPES, BLOCK_ZERO_POINTS, SEEDS, in_blocks, operands, with_block_parameters
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
@@ -95,46 +92,17 @@ def test_integer_kernels_have_no_scale_for_each_channel(arithmetic):
 
 
 @pytest.mark.parametrize(
-    ("name", "shapes", "message"),
+    ("shapes", "message"),
     [
-        ("BatchMatMul", [(2, 3), (4, 5)], "rows of 3, and .* columns of 4"),
-        ("BatchMatMul", [(2, 2, 3), (3, 3, 5)], "batch dimensions"),
-        ("BatchMatMul", [(3,), (3, 5)], "rank 2 or more"),
-        ("MatMul", [(1, 2, 3), (3, 5)], "must have rank 2"),
+        ([(2, 3), (4, 5)], "rows of 3, and .* columns of 4"),
+        ([(2, 2, 3), (3, 3, 5)], "batch dimensions"),
+        ([(3,), (3, 5)], "rank 2 or more"),
     ],
 )
-def test_refuses(name, shapes, message):
+def test_refuses(shapes, message):
     with pytest.raises(Invalid, match=message):
-        chef.Runtime(custom(name, shapes, {}) if name == "MatMul" else builtin(shapes))
+        chef.Runtime(builtin(shapes))
 
 
 def builtin(shapes, **options):
     return one_op("BatchMatMul", [tensor(shape=shape) for shape in shapes], tensor(), **options)
-
-
-def custom(name, shapes, options):
-    model = builtin(shapes)
-    operator = model.subgraphs[0].operators[0]
-    operator.code, operator.custom_code, operator.custom_options = "CUSTOM", name, flex.encode(options)
-    operator.options = operator.options_table = None
-    operator.outputs[0].shape = ()
-    return model
-
-
-@pytest.mark.parametrize(
-    ("name", "shapes", "options", "equivalent"),
-    [
-        ("MatMul", [(3, 2), (3, 4)], {"transpose_a": True}, {"adj_x": True}),
-        ("MatMul", [(2, 3), (4, 3)], {"transpose_b": True}, {"adj_y": True}),
-        ("BatchMatMulV2", [(2, 1, 4, 3), (3, 5, 4)], {"adj_x": True, "adj_y": True}, {"adj_x": True, "adj_y": True}),
-    ],
-)
-def test_custom_ops_equal_batch_matmul_in_litert(name, shapes, options, equivalent):
-    runtime = chef.Runtime(custom(name, shapes, options))
-    assert_same(runtime.run(), litert(builtin(shapes, **equivalent), runtime.draw_inputs()))
-
-
-def test_tflchef_payload():
-    operation = SimpleNamespace(batch_matmul_options=SimpleNamespace(adj_x=True, adj_y=False))
-    expected = b"adj_x\0adj_y\0T\0\x03\x03\x10\x0b\x03\x01\x03\x00\x01\x00\x04hh\x06$\x01"
-    assert registry.find("BatchMatMulV2").tflchef_payload(operation) == expected

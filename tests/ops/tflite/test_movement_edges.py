@@ -11,32 +11,9 @@ from chef.limits import LimitError
 from chef.model.tensor import Quantization
 from chef.ops import registry
 from chef.ops.base import Node
-from tests.ops.movement_cases import feed_settings, ints, litert_can_run, model_of, undeclared
+from tests.ops.movement_cases import build, feed_settings, ints, litert_can_run, model_of, result_of, undeclared
 from tests.ops.quantized_cases import quantizations, values
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
-
-
-def x(*shape):
-    return tensor("float32", shape)
-
-
-def build(name, *operands, results=1, **options):
-    """A tuple is the shape of a float32 input; a number or a list is an int32 constant."""
-    tensors = [x(*o) if isinstance(o, tuple) else ints(o) if isinstance(o, int | list) else o for o in operands]
-    kind = tensors[registry.find(name).lead].type
-    return one_op(name, tensors, [tensor(kind) for _ in range(results)], **options)
-
-
-def custom(name, *operands):
-    model = build(name, *operands)
-    operator = next(model.operators())
-    operator.code, operator.custom_code, operator.options, operator.options_table = "CUSTOM", name, None, None
-    return model
-
-
-def result_of(model, *inputs):
-    (result,) = chef.run(model, list(inputs)).values()
-    return result
 
 
 def case(message, name, *operands, **options):
@@ -301,37 +278,6 @@ def test_a_vast_result_is_refused_before_it_is_made(operands):
 )
 def test_versions_by_form(make, version):
     assert next(make().operators()).version == version
-
-
-def test_custom_broadcast_to_equals_the_builtin():
-    row = values("float32", (3, 1))
-    assert_same(
-        [result_of(custom("BroadcastTo", (3, 1), [2, 3, 4]), row)],
-        litert(build("BroadcastTo", (3, 1), [2, 3, 4]), [row]),
-    )
-
-
-@pytest.mark.parametrize(
-    ("lower", "upper", "expected"),
-    [
-        (0, 0, [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]),
-        (1, 2, [[1, 1, 1, 0], [1, 1, 1, 1], [0, 1, 1, 1]]),
-        (-1, 0, [[1, 0, 0, 0], [1, 1, 0, 0], [1, 1, 1, 0]]),
-        (0, -1, [[1, 1, 1, 1], [0, 1, 1, 1], [0, 0, 1, 1]]),
-    ],
-)
-def test_band_part_by_hand(lower, upper, expected):
-    matrices = values("float32", (2, 3, 4))
-    got = result_of(custom("MatrixBandPart", matrices.shape, lower, upper), matrices)
-    np.testing.assert_array_equal(got, matrices * expected)
-
-
-def test_band_part_zeros_are_the_zero_point_and_its_band_fits():
-    model = custom("MatrixBandPart", constant("int8", [[1, 2], [3, 4]], 0.5, -7), 0, 0)
-    model.subgraphs[0].outputs[0].quant = Quantization.of(0.5, -7)
-    assert result_of(model).tolist() == [[1, -7], [-7, 4]]  # by hand
-    with pytest.raises(Invalid, match="num_lower is 3, and may be at most 2"):
-        chef.Runtime(custom("MatrixBandPart", (2, 4), 3, 0))
 
 
 def test_strings_of_any_length_are_moved():

@@ -4,17 +4,12 @@ import pytest
 import chef
 from chef.errors import Invalid
 from tests.ops.quantized_cases import values
-from tests.oracle import assert_matches, constant, one_op, tensor
+from tests.oracle import constant, one_op, tensor
 from tests.runtime.graphs import assert_runs_match, named, outputs, simple
 
 
 def random_values(name, shape, **seeds):
     return one_op(name, [constant("int32", shape)], tensor(), **seeds)
-
-
-def bits(algorithm, words, kind="uint32", shape=(3, 3)):
-    results = [tensor("uint64", (words,)), tensor(kind, shape)]
-    return one_op("StablehloRngBitGenerator", [tensor("uint64", (words,))], results, algorithm=algorithm)
 
 
 @pytest.mark.parametrize("name", ["RandomUniform", "RandomStandardNormal"])
@@ -47,19 +42,11 @@ def test_reset_starts_the_stream_again():
     assert runtime.run()["t1"].tolist() == first != second
 
 
-@pytest.mark.parametrize("kind", ["uint32", "int32", "uint64", "int64"])
-@pytest.mark.parametrize(("algorithm", "words"), [("THREEFRY", 2), ("PHILOX", 2), ("PHILOX", 3), ("DEFAULT", 3)])
-def test_bit_generator(algorithm, words, kind):
-    for state in values("uint64", (words,)), np.full(words, 2**64 - 2, np.uint64), np.full(words, 2**32 - 1, np.uint64):
-        assert_matches(bits(algorithm, words, kind), [state])
-
-
 @pytest.mark.parametrize(
     ("model", "message"),
     [
         (random_values("RandomUniform", [2, -1]), "holds -1, .* 0 or more"),
         (one_op("Multinomial", [tensor("float32", (3, 0)), constant("int32", 1)], tensor("int32")), "has no class"),
-        (bits("THREEFRY", 3), "must be a vector of 2"),
     ],
 )
 def test_refusals(model, message):

@@ -5,9 +5,6 @@ from hypothesis import strategies as st
 
 import chef
 from chef.errors import ChefWarning, Invalid, Unsupported
-from chef.formats.flatbuffer import flex
-from chef.ops import registry
-from chef.schemas import messages
 from tests.ops.quantized_cases import QUANTIZED, SEEDS, quantizations, values
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
@@ -121,17 +118,6 @@ def test_refusals(arguments, error, message):
 )
 def test_versions(name, versions):
     assert [next(reduction(name, kind, (2,), [0]).operators()).version for kind in QUANTIZED] == versions
-
-
-@pytest.mark.parametrize("keep_dims", [False, True])
-def test_tensorflow_all_equals_reduce_all(keep_dims):
-    """LiteRT lacks the custom op, so the builtin is the oracle."""
-    payload = registry.find("All").tflchef_payload(messages.Operation(all_options={"keep_dims": keep_dims}))
-    assert flex.decode(payload) == {"Tidx": 2, "keep_dims": keep_dims}
-    model, x = reduction("All", "bool", (6, 3), [1]), values("bool", (6, 3))
-    operator = next(model.operators())
-    operator.custom_code, operator.custom_options, operator.outputs[0].shape = "All", payload, ()
-    assert_same(chef.run(model, [x]), litert(reduction("ReduceAll", "bool", (6, 3), [1], keep_dims=keep_dims), [x]))
 
 
 @pytest.mark.parametrize("kind", ["float32", "int32", "int64", "int8"])

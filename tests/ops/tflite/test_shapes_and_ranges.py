@@ -29,7 +29,7 @@ def test_shape_and_rank_of_a_scalar():
 
 def test_shape_in_tflm_and_of_another_type():
     assert_matches(one_op("Shape", [tensor(shape=(2, 3))], tensor("int32"), out_type="INT32"), arithmetic="tflm")
-    with pytest.raises(Invalid, match="out_type is FLOAT32"):
+    with pytest.raises(Invalid, match="out_type must be int32 or int64, not float32"):
         chef.Runtime(one_op("Shape", [tensor(shape=(2, 3))], tensor("int32")))
 
 

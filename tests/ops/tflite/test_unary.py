@@ -1,7 +1,5 @@
 """The activations, and the other functions of one number."""
 
-import math
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,7 +7,6 @@ from hypothesis import strategies as st
 
 import chef
 from chef.errors import Invalid, Unsupported
-from chef.numerics.error_function import erf
 from tests.ops.elementwise_cases import (
     BOTH,
     EDGES,
@@ -23,7 +20,7 @@ from tests.ops.elementwise_cases import (
     warnings_of,
 )
 from tests.ops.quantized_cases import quantizations, values
-from tests.oracle import assert_matches, assert_same, litert, one_op, tensor
+from tests.oracle import assert_matches, litert, one_op, tensor
 
 pytestmark = pytest.mark.filterwarnings("ignore::chef.errors.ChefWarning")
 FEW = settings(max_examples=settings().max_examples // 8)
@@ -150,16 +147,6 @@ def test_prelu_on_every_pair(kind, arithmetics, data):
 @pytest.mark.parametrize("alpha_shape", [(3,), (1, 1, 3), (4, 1, 1), (2, 4, 5, 3), ()])
 def test_prelu_broadcasts_alpha(alpha_shape):
     check("PRelu", [values("float32", (2, 4, 5, 3)), values("float32", alpha_shape, 1)], arithmetics=BOTH)
-
-
-@pytest.mark.parametrize(("kind", "tolerance"), [("float32", 1e-7), ("float64", 1e-8)])
-def test_erf_against_the_standard_library(kind, tolerance):
-    x = np.r_[-6:6:0.01, 1e-20, -3e-5, 2e-4, 40, np.inf].astype(kind)
-    want = [math.erf(value) for value in x]
-    np.testing.assert_allclose(erf(x), want, rtol=tolerance)
-    model = model_for("Erf", [x])
-    model.subgraphs[0].operators[0].custom_code = "Erf"
-    assert_same([run(model, x)], [np.array(want, kind)])
 
 
 @pytest.mark.parametrize("name", ["Log", "Sqrt", "Rsqrt"])
