@@ -274,7 +274,7 @@ class OpChef:
     # What it does to the variable whose handle is its first operand.
     variable_access: Literal["read", "write"] | None = None
 
-    # These are for the optimizer. The result has the operand's elements in their order, in another shape.
+    # The result has the operand's elements in their order, in another shape.
     reshapes = False
     # Every runtime gives the same floats, as it does for the ops that move data.
     exact = False
