@@ -244,7 +244,7 @@ class BidirectionalSequenceLSTM(LstmLayer, Bidirectional):
         if (forward.cells, forward.outputs) != (backward.cells, backward.outputs):
             op.warn("LiteRT needs the same numbers of cells and of outputs in both directions", "refused")
         if op.options["merge_outputs"] and not op.options["time_major"] and op.input().shape[0] > 1:
-            op.warn("with merge_outputs, several batches and no time_major, LiteRT writes past the states", "refused")
+            op.warn("LiteRT writes past the end of the states of merged batches, unless time_major", "refused")
         return shapes
 
     def version(self, op: Node) -> int:

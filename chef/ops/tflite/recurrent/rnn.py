@@ -108,9 +108,9 @@ class BidirectionalSequenceRNN(RNN, Bidirectional):
     def shapes(self, op: Node) -> list[Shape]:
         shapes = super().shapes(op)
         x, hybrid = op.input(), op.input("fw_weights").type != FLOAT32
-        other_depth = op.optional("fw_aux_weights") and op.input("aux_input").shape != x.shape
-        if other_depth and (hybrid or op.options["time_major"]):
-            op.warn(f"LiteRT misreads {op.input('aux_input')}: it steps by the depth of {x}", "miscomputed")
+        aux = op.optional("fw_aux_weights") and op.input("aux_input")
+        if aux and aux.shape != x.shape and (hybrid or op.options["time_major"]):
+            op.warn(f"LiteRT steps through {aux} by the depth of {x}, and so misreads it", "miscomputed")
         symmetric = not op.options["asymmetric_quantize_inputs"]
         if self._repeats(op) and symmetric and op.options["merge_outputs"] and x.shape[1] > 1:
             op.warn("LiteRT crashes on several time-major batches with merge_outputs and symmetric inputs", "refused")
