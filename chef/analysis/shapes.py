@@ -6,8 +6,9 @@ from contextlib import suppress
 from chef import limits
 from chef.analysis.extents import Extent, result_extents
 from chef.analysis.rules import Rules, bind
+from chef.analysis.uses import unsettled_tensors
 from chef.errors import ChefError, Invalid
-from chef.model.graph import Operator, Subgraph
+from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import STRING, Shape
@@ -29,16 +30,6 @@ def infer_shapes(model: Model) -> "Shapes":
         if not called or all(map(shapes.keeps_to_declarations, model.operators())):
             break
     return shapes
-
-
-def unsettled_tensors(graph: Subgraph) -> set[Tensor]:
-    """Those that may hold different values at different times of a run."""
-    unsettled, seen = {tensor for tensor in graph.tensors if tensor.is_variable}, set(graph.inputs)
-    for operator in graph.operators:
-        seen.update(operator.inputs)
-        unsettled.update(result for result in operator.outputs if result and (result in seen or result.buffer))
-        seen.update(operator.outputs)
-    return unsettled
 
 
 class Shapes:
@@ -129,12 +120,13 @@ class Shapes:
         def static(tensors: Sequence[Tensor | None]) -> list[Shape | None]:
             return [*map(self.static_shape, tensors)]
 
-        first, graphs = chef_of(operator).first_argument, self.model.subgraphs
+        chef, graphs = chef_of(operator), self.model.subgraphs
+        first = chef.first_argument
         arguments, results = static([] if first is None else operator.inputs[first:]), static(operator.outputs)
         for number in operator.subgraph_numbers():
             if not 0 <= number < len(graphs) or None in (*arguments, *results):
                 return False
-            is_condition = (operator.options or {}).get("cond_subgraph_index") == number
+            is_condition = chef.loops and number == operator.subgraph_numbers()[0]
             returned = arguments if is_condition else static(graphs[number].outputs)
             if (static(graphs[number].inputs), returned) != (arguments, results):
                 return False

@@ -33,3 +33,13 @@ def used_tensors(graph: Subgraph) -> set[Tensor]:
             used.add(tensor)
             pending += tensor.block_parameters()
     return used
+
+
+def unsettled_tensors(graph: Subgraph) -> set[Tensor]:
+    """Those that may hold different values at different times of a run."""
+    unsettled, seen = {tensor for tensor in graph.tensors if tensor.is_variable}, set(graph.inputs)
+    for operator in graph.operators:
+        seen.update(operator.inputs)
+        unsettled.update(result for result in operator.outputs if result and (result in seen or result.buffer))
+        seen.update(operator.outputs)
+    return unsettled

@@ -64,7 +64,7 @@ def tensor_fingerprint(tensor: Tensor, data_digest: bytes) -> TensorFingerprint:
         tensor.type,
         tuple(tensor.shape),
         () if tensor.shape_signature == tensor.shape else tuple(tensor.shape_signature),
-        tensor.has_rank or bool(tensor.shape),  # it tells a scalar from a tensor of unknown rank, and no more
+        tensor.is_ranked,  # `has_rank` tells a scalar from a tensor of unknown rank, and no more
         tensor.is_variable,
         Floats.of(quant.scale),
         tuple(quant.zero_point),

@@ -6,7 +6,7 @@ docs/runtime.md lists the members that are stable. The others are internal, and 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from chef import limits
 from chef.errors import Invalid, Unsupported, WarningCode
@@ -20,7 +20,7 @@ from chef.ops.roles import Domain, Role
 from chef.schemas import tflite
 
 if TYPE_CHECKING:
-    from chef.ops.context import Context
+    from chef.schemas.messages import Operation
 
 _CODES = {tflite.loosely(code): code for code in tflite.BUILTINS}
 _TABLES = {tflite.loosely(table): table for table in tflite.OPTION_TABLES}
@@ -28,6 +28,7 @@ _TABLES = {tflite.loosely(table): table for table in tflite.OPTION_TABLES}
 # Takes an array for each operand (None for an absent one) and returns the result, or a sequence of results.
 Kernel = Callable[..., Any]
 Operand = int | str
+Parameters = dict[str, int | float | Array]
 
 
 class NotKnown(Exception):
@@ -52,6 +53,27 @@ class Machine(Protocol):
 
     def count_turn(self) -> None:
         """Call before each turn of a loop. All the loops of one run share one limit."""
+
+
+class Context(Protocol):
+    """What `OpChef.build` and `OpChef.recover` are given."""
+
+    chefop: "Operation"  # the recipe's operation
+    tflop: Operator  # the model's operator
+    tflchef: bool  # unset fields mean what they mean to tflchef
+
+    def build_options(self) -> None:
+        """Copy the options from `chefop` to `tflop`: a builtin's by the schema, a custom op's as they are stated."""
+
+    def recover_options(self) -> None:
+        """Copy the options from `tflop` to `chefop`, by the schema."""
+
+
+class Certainties(Protocol):
+    """What holds in every run, whatever the tensors declare. None stands for what is not known."""
+
+    def values(self, tensor: Tensor | None) -> Array | None: ...
+    def sizes(self, tensor: Tensor) -> Shape | None: ...
 
 
 class Node:
@@ -195,6 +217,8 @@ class OpChef:
     table: str | None  # of options; default: the one named after the op, if the schema has it
     # For an op that shares its code with another, and has other operands: the options that tell it apart.
     marked_by: dict[str, Any] = {}
+    # No file can hold it. It is a `RecipeOnly`, which a build asks to `lower` itself to builtins.
+    recipe_only = False
 
     operands: Sequence[str | Role] = ("input",)
     results: Sequence[str] = ("output",)  # "outputs*" stands for any number
@@ -210,10 +234,21 @@ class OpChef:
     # runtime computes float16 in float32.
     accepts: Sequence[TensorType] = (FLOAT32,)
     lead: int = 0
+    # By role, the types that other operands may have. `check` refuses the rest.
+    operand_types: Mapping[str, Sequence[TensorType]] = {}
+    # Of every result, where that is not the type of the operand `lead`.
+    result_type: TensorType | None = None
+    # By the type of the operand `lead`: the version, where it is not 1; the result's scale and zero point, if fixed.
+    versions: Mapping[TensorType, int] = {}
+    fixed: Mapping[TensorType, tuple[float, int]] = {}
     # The results hold values of the data operands, unchanged, and so have their quantization.
     moves_data = False
     # The result holds the same real numbers as the operand, in another type.
     converts = False
+    # It converts by the scales and zero points, where a cast takes values as they are stored.
+    requantizes = False
+    # The result is a sparse constant, made dense.
+    densifies = False
     # The quantized forms need the data operands and the results to share scale and zero point.
     shares_quantization = False
     # Every result element depends on the operand elements at its own place alone, after broadcasting.
@@ -228,11 +263,32 @@ class OpChef:
     first_argument: int | None = None
     # The kernel reads the shapes of its operands and not their values.
     reads_shapes_only = False
+    # The result describes the shape of the operand.
+    tells_shape = False
+    # It runs its graphs again and again, and the first of them says whether to go on.
+    loops = False
+    # Of an op that gives the handle of a variable or a table: the options that say which.
+    naming_options: Sequence[str] = ()
+    # What it does to the variable whose handle is its first operand.
+    variable_access: Literal["read", "write"] | None = None
+
+    # The result has the operand's elements in their order, in another shape.
+    reshapes = False
+    # Every runtime gives the same floats, as it does for the ops that move data.
+    exact = False
+    # The smallest change to a float operand can move the result by a whole step.
+    stepwise = False
+    # Its kernels clamp the result by the fused activation. Some other ops have the option all the same.
+    fuses_activation = False
+    # chef's runtime can apply it in the workload of the operator before it, and stock kernels cannot.
+    runs_as_epilogue = False
+    # The result is the operand, held between these real numbers.
+    interval: tuple[float, float] | None = None
+    # Its version 1 is as old as the first runtime version that a model can ask for.
+    in_first_runtime = False
 
     # The rest is for `precision`. There is a kernel for int8 weights beside float32 values.
     hybrid = False
-    # The result is the operand, held between two bounds.
-    clamps = False
     # The integer kernels take a stored 0 for zero, whatever the zero point of their data.
     needs_symmetry = False
     # The names of the tensors that the integer forms read scales from. The float kernel reports their values.
@@ -269,6 +325,11 @@ class OpChef:
         """For an op whose operands after the variadic ones have a role of their own."""
         return self.role(position)
 
+    @cached_property
+    def clamps(self) -> bool:
+        """The result is the operand, held between two bounds."""
+        return self.interval is not None
+
     @property
     def has_kernel(self) -> bool:
         return type(self).prepare is not OpChef.prepare
@@ -295,13 +356,16 @@ class OpChef:
 
     def types(self, op: Node) -> TensorType | Sequence[TensorType]:
         """The type of every result, or of each. Uses no shapes or values: they may be unknown yet."""
-        return op.input(self.lead).type
+        return self.result_type or op.input(self.lead).type
 
     def check(self, op: Node) -> None:
         """Refuse the forms that have no kernel. Cheap, since every build calls it, and without shapes or values."""
         if self.accepts and self.roles and (lead := op.input(self.lead)).type not in self.accepts:
             kinds = ", ".join(map(str, self.accepts))
             raise Unsupported(f"there is no kernel for {lead}; {self.name} takes {kinds}", operand=self.lead)
+        for name, allowed in self.operand_types.items():
+            if (tensor := op.optional(name)) and tensor.type not in allowed:
+                raise Invalid(f"{tensor} must be {' or '.join(map(str, allowed))}", operand=name)
 
     def shapes(self, op: Node) -> Shape | list[Shape]:
         """The shape of every result (a tuple), or of each (a list). -1 is a size that depends on the data."""
@@ -309,7 +373,7 @@ class OpChef:
 
     def version(self, op: Node) -> int:
         """The lowest version that LiteRT's converter would give the op."""
-        return 1
+        return self.versions.get(op.input(self.lead).type, 1) if self.versions else 1
 
     def prepare(self, op: Node) -> Kernel:
         """Do once all that shapes and constants allow, and return the function to call.
@@ -328,6 +392,8 @@ class OpChef:
 
     def quantization(self, op: Node, position: int) -> Quantization | None:
         """The parameters that a result must have, where the op or its operands fix them."""
+        if self.fixed and (pair := self.fixed.get(op.input(self.lead).type)):
+            return Quantization.of(*pair)
         return op.input(self.lead).quant if self.moves_data or self.shares_quantization else None
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
@@ -356,19 +422,23 @@ class OpChef:
         """The valid values of an operand, where not all are."""
         return None
 
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        """Whether its only result is the operand `lead` in every run, but for quantization and a fused activation."""
+        return False
+
     def multiply_adds(self, op: Node) -> int:
         """How many one run takes, for ops that are sums of products."""
         return 0
 
-    def kernel_parameters(self, op: Node) -> dict[str, int | float | Array]:
+    def kernel_parameters(self, op: Node) -> Parameters:
         """What a test of a hand-written kernel needs besides operands and options: padding, multipliers, bounds."""
         return {}
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         """Set the options of `ctx.tflop` from `ctx.chefop`."""
         ctx.build_options()
 
-    def recover(self, ctx: "Context") -> None:
+    def recover(self, ctx: Context) -> None:
         """Set the options of `ctx.chefop` from `ctx.tflop`."""
         ctx.recover_options()
 

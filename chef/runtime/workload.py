@@ -16,8 +16,6 @@ from chef.model.types import Array, Shape
 from chef.ops.base import Kernel, Machine, Node, NotKnown
 from chef.ops.registry import chef_of
 
-KERNEL_ERRORS = (ChefError,)
-
 
 class Workload:
     """`inputs` and `outputs` have the types and shapes that were inferred; a shape is (-1,) if only a run can tell."""

@@ -19,7 +19,6 @@ from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.ops.base import NotKnown
 from chef.ops.registry import chef_of
-from chef.runtime.workload import KERNEL_ERRORS
 
 Record = dict[str, Any]
 
@@ -131,7 +130,7 @@ def _multiply_adds(model: Model, operator: Operator) -> int | None:
     """At the declared shapes. None where the operator is too broken to tell."""
     if any(size < 0 for tensor in operator.tensors() for size in tensor.shape):
         return None
-    with suppress(*KERNEL_ERRORS, NotKnown), np.errstate(all="ignore"):
+    with suppress(ChefError, NotKnown), np.errstate(all="ignore"):
         op = rules.bind(operator, model)
         rules.check_counts(op)
         return int(op.chef.multiply_adds(op))

@@ -8,19 +8,17 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid, Unsupported, count
 from chef.model.sparsity import Sparsity
-from chef.model.tensor import Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import quantize_multiplier
 from chef.numerics.products import Product, exact_dtype, largest_sums
 from chef.numerics.requantize import Requantizer
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_scales, require_type
+from chef.ops.common.checks import require_scales, require_symmetric, require_type
 from chef.ops.roles import Role
 
 BIAS_TYPE = "quantized_bias_type"
-Parameters = dict[str, int | float | Array]
 
 
 class WeightedSum(OpChef):
@@ -30,6 +28,9 @@ class WeightedSum(OpChef):
     forms: dict[TensorType, tuple[TensorType, ...]] = {FLOAT32: (FLOAT32,)}
     # Every result meets all the weights of its channel, if need be with padding.
     meets_all_weights = True
+    weights_rank = 2
+    needs_bias = False  # LiteRT does not let it be null
+    fuses_activation = True
 
     def __init__(self) -> None:
         super().__init__(accepts=tuple(self.forms), hybrid=INT8 in self.forms[FLOAT32])
@@ -57,6 +58,10 @@ class WeightedSum(OpChef):
     def channels(self, op: Node) -> int:
         return op.input(1).shape[self.channel_axis]
 
+    def beside_weights(self, shape: Shape, row: Array) -> Array | None:
+        """From a value for each input channel, the one that each weight meets, to broadcast with weights of `shape`."""
+        return None if shape[-1] % len(row) else np.tile(row, shape[-1] // len(row))
+
     def multiply_adds(self, op: Node) -> int:
         return op.output().size * op.input(1).size // max(self.channels(op), 1)
 
@@ -83,9 +88,7 @@ class WeightedSum(OpChef):
         self.check_activation(op)
         if weights.sparsity and not self.reads_sparse_weights(op, weights.sparsity):
             runtime = "TFLM" if op.arithmetic == "tflm" else "LiteRT"
-            op.warn(
-                f"{runtime} refuses or misreads the sparse layout of {weights}; chef computes with the dense values"
-            )
+            op.warn(f"{runtime} refuses or misreads the sparse layout of {weights}; chef makes it dense", "refused")
 
     def reads_sparse_weights(self, op: Node, sparsity: Sparsity) -> bool:
         """Whether the stock kernel does, without a Densify before it."""
@@ -116,13 +119,10 @@ class WeightedSum(OpChef):
             require_symmetric(x, result)
             stated = op.options.get(BIAS_TYPE, "FLOAT32")
             if bias and stated not in ("FLOAT32", bias.type):  # FLOAT32 stands for unset
-                op.warn(f"LiteRT refuses {bias} where {BIAS_TYPE} is {stated}")
-        if (
-            bias
-            and self.litert_checks_bias_scale(op)
-            and abs(x.scale * weights.scale - bias.scale) > 0.02 * result.scale
-        ):
-            op.warn(f"LiteRT refuses {bias} unless its scale is {x.scale * weights.scale:.6g}, not {bias.scale:.6g}")
+                op.warn(f"LiteRT refuses {bias} where {BIAS_TYPE} is {stated}", "refused")
+        wanted = x.scale * weights.scale
+        if bias and self.litert_checks_bias_scale(op) and abs(wanted - bias.scale) > 0.02 * result.scale:
+            op.warn(f"LiteRT refuses {bias} unless its scale is {wanted:.6g}, not {bias.scale:.6g}", "refused")
         self._check_overflow(op)
 
     def _check_overflow(self, op: Node) -> None:
@@ -274,12 +274,6 @@ def requantization_parameters(requantizer: Requantizer) -> Parameters:
         "activation_min": requantizer.low,
         "activation_max": requantizer.high,
     }
-
-
-def require_symmetric(*tensors: Tensor) -> None:
-    for tensor in tensors:
-        if tensor.zero_point:
-            raise Unsupported(f"{tensor} has the zero point {tensor.zero_point}, and int16 kernels need 0")
 
 
 def is_hybrid_int8(op: Node) -> bool:

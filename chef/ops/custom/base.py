@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from chef.ops.base import OpChef
+from chef.formats.flatbuffer import flex
+from chef.ops.base import Context, OpChef
 
 if TYPE_CHECKING:
-    from chef.ops.context import Context
     from chef.schemas.messages import Operation
 
 
@@ -13,12 +13,15 @@ class TflchefCustom(OpChef):
     """A tflchef recipe states the options in a typed field of the operation; any other recipe, as a mapping."""
 
     code = "CUSTOM"
+    tflchef_options: dict[str, int] = {"T": 0}  # where a tflchef recipe has none to state
+    builtin: str | None = None  # the code of the one that the optimizer puts in its place
+    builtin_options: dict[str, str] = {}  # by each flag of the builtin, the name that it has here
 
     def tflchef_payload(self, operation: "Operation") -> bytes:
         """The FlexBuffers map that tflchef writes, byte for byte."""
-        raise NotImplementedError
+        return flex.encode(self.tflchef_options)
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         ctx.build_options()
         if ctx.tflchef and not ctx.chefop.WhichOneof("payload"):
             ctx.tflop.custom_options = self.tflchef_payload(ctx.chefop)

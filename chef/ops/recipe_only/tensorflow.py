@@ -1,65 +1,22 @@
-"""Ops that only recipes have: BatchNorm, and TensorFlow's under the prefix "tf.". A build turns them into builtins."""
+"""TensorFlow's ops, which recipes name with the prefix "tf."."""
 
-import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import numpy as np
 
 from chef.errors import Invalid, count
-from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, Shape, TensorType
+from chef.model.tensor import Tensor
+from chef.model.types import INT32, Shape, TensorType
 from chef.numerics.windows import Windows
-from chef.ops.base import Node, OpChef
-from chef.ops.common.checks import broadcast, require_rank, require_type, same_type
-from chef.ops.common.movement import axis_of, replaced, require_least_rank, require_shape, single_integer, sizes
+from chef.ops.base import Context, Node
+from chef.ops.common import checks
+from chef.ops.common.checks import INDEX
+from chef.ops.common.editing import Editor, transposed
+from chef.ops.common.movement import joined_shape
+from chef.ops.recipe_only.base import RecipeOnly
 from chef.ops.registry import register
 from chef.ops.roles import Role, setting, weights
-
-if TYPE_CHECKING:
-    from chef.ops.context import Context
-
-
-class RecipeOnly(OpChef):
-    """Its code is its name, which no file can hold, and `defaults` lists all its options."""
-
-    table = None
-    accepts: tuple[TensorType, ...] = (FLOAT32, FLOAT16)
-
-    def __init__(self, name: str | None = None, **attributes: Any) -> None:
-        super().__init__(name, **attributes)
-        self.code = self.name
-
-    def types(self, op: Node) -> TensorType:
-        return same_type(*(x for n, x in enumerate(op.operands) if x and self.role(n).kind != "setting"))
-
-    def check(self, op: Node) -> None:
-        if self.accepts and (x := op.input(self.lead)).type not in self.accepts:
-            raise Invalid(f"{x} must hold floats; `precision` quantizes a recipe", operand=self.lead)
-
-    def shapes(self, op: Node) -> Shape:
-        return op.input(self.lead).shape
-
-
-@register
-class BatchNorm(RecipeOnly):
-    """(input - mean) / sqrt(variance + epsilon) * scale + offset, by channel. Built as Mul and Add."""
-
-    operands = ("input", weights("scale"), weights("offset"), weights("mean"), weights("variance"))
-    defaults = {"epsilon": 0.001}
-    images = ("input",)
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if type(epsilon := op.options["epsilon"]) not in (int, float) or not 0 <= epsilon < math.inf:
-            raise Invalid(f"epsilon must be a number that is not negative, not {epsilon!r}", option="epsilon")
-
-    def shapes(self, op: Node) -> Shape:
-        shape = require_least_rank(op, "input", 1)
-        for position in range(1, 5):
-            require_shape(op, position, shape[-1:])
-            if not op.input(position).is_constant:
-                raise Invalid(f"{op.input(position)} must be a constant", operand=position)
-        if not (op.value("variance").astype(float) + op.options["epsilon"] > 0).all():
-            raise Invalid(f"{op.input('variance')} plus epsilon must be positive", operand="variance")
-        return shape
 
 
 class Formatted(RecipeOnly):
@@ -68,7 +25,7 @@ class Formatted(RecipeOnly):
     images = ("input",)
     defaults: dict[str, Any] = {"data_format": "NHWC"}
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         super().build(ctx)
         if (ctx.tflop.options or {}).get("data_format") == "NCHW":
             ctx.tflop.layout = "NCHW"
@@ -86,9 +43,10 @@ class BiasAdd(Formatted):
     name = "tf.BiasAdd"
     operands = ("input", weights("bias"))
     accepts = ()
+    builtin = "ADD"
 
     def shapes(self, op: Node) -> Shape:
-        require_shape(op, "bias", require_least_rank(op, "input", 2)[-1:])
+        checks.require_shape(op, "bias", checks.require_least_rank(op, "input", 2)[-1:])
         return op.input().shape
 
 
@@ -121,6 +79,11 @@ class Sliding(Formatted):
         dilations = height_and_width(op, "dilations") if "dilations" in self.defaults else ()
         return Windows(image[1:3], window, height_and_width(op, "strides"), padding(op), dilations).output
 
+    def replace(self, op: Node, graph: Editor, inputs: Sequence[Tensor | None], **options: Any) -> None:
+        """By the builtin, with the same strides and padding."""
+        options["stride_h"], options["stride_w"] = height_and_width(op, "strides")
+        graph.replace(op.operator, self.builtin, inputs, padding=padding(op), **options)
+
 
 class Pool(Sliding):
     defaults = Sliding.defaults | {"ksize": 1}
@@ -128,8 +91,12 @@ class Pool(Sliding):
     shares_quantization = True
 
     def shapes(self, op: Node) -> Shape:
-        image = require_rank(op, "input", 4)
+        image = checks.require_rank(op, "input", 4)
         return (image[0], *self.slide(op, image, height_and_width(op, "ksize")), image[3])
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        height, width = height_and_width(op, "ksize")
+        self.replace(op, graph, op.inputs, filter_height=height, filter_width=width)
 
 
 class Convolution(Sliding):
@@ -142,18 +109,34 @@ class Convolution(Sliding):
             problem = f"{x} has {count(x.shape[3], 'channel')}, and axis {axis} of {kernel} is for {kernel.shape[axis]}"
             raise Invalid(problem, operand="filter")
 
+    def transposed_filter(self, op: Node, graph: Editor, axes: Sequence[int]) -> Tensor | None:
+        if not graph.is_constant(kernel := op.input("filter")):
+            return transposed(graph, kernel, axes, "ohwi")
+        graph.set_constant(op.operator, 1, kernel.values().transpose(axes))
+        return op.operator.inputs[1]
+
+    def convolve(self, op: Node, graph: Editor, kernel: Tensor | None, channels: int, **options: Any) -> None:
+        bias = graph.constant(f"{op.output().name}.bias", np.zeros(channels), op.input().type)
+        options["dilation_h_factor"], options["dilation_w_factor"] = height_and_width(op, "dilations")
+        self.replace(op, graph, [op.input(), kernel, bias], **options)
+
 
 @register
 class Conv2D(Convolution):
     """TensorFlow's convolution, with a filter [height, width, in, out]. Built as Conv2D."""
 
     name = "tf.Conv2D"
+    builtin = "CONV_2D"
 
     def shapes(self, op: Node) -> Shape:
-        image, (*window, depth, channels) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
+        image, (*window, depth, channels) = checks.require_rank(op, "input", 4), checks.require_rank(op, "filter", 4)
         groups = max(image[3] // max(depth, 1), 1)
         self.require_depth(op, 2, 1 if channels % groups else groups)
         return (image[0], *self.slide(op, image, tuple(window)), channels)
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        channels = op.input("filter").shape[3]
+        self.convolve(op, graph, self.transposed_filter(op, graph, (3, 0, 1, 2)), channels)
 
 
 @register
@@ -161,11 +144,24 @@ class DepthwiseConv2dNative(Convolution):
     """TensorFlow's depthwise convolution, with a filter [height, width, in, multiplier]. Built as DepthwiseConv2D."""
 
     name = "tf.DepthwiseConv2dNative"
+    builtin = "DEPTHWISE_CONV_2D"
 
     def shapes(self, op: Node) -> Shape:
-        image, (*window, depth, multiplier) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
+        image, (*window, depth, multiplier) = checks.require_rank(op, "input", 4), checks.require_rank(op, "filter", 4)
         self.require_depth(op, 2)
         return (image[0], *self.slide(op, image, tuple(window)), depth * multiplier)
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        stated = op.input("filter")
+        height, width, depth, multiplier = stated.shape
+        shape = (1, height, width, depth * multiplier)
+        if graph.is_constant(stated):
+            graph.set_constant(op.operator, 1, stated.values().reshape(shape))
+            kernel = op.operator.inputs[1]
+        else:
+            kernel = graph.tensor(stated, "1hwo", shape=shape, shape_signature=())
+            graph.insert("RESHAPE", [stated, graph.constant(f"{kernel.name}.shape", shape, INT32)], kernel)
+        self.convolve(op, graph, kernel, shape[3], depth_multiplier=multiplier)
 
 
 @register
@@ -175,17 +171,18 @@ class Conv2DBackpropInput(Convolution):
     name = "tf.Conv2DBackpropInput"
     operands = (setting("input_sizes"), weights("filter"), "input")
     lead = 2
+    builtin = "TRANSPOSE_CONV"
 
     def check(self, op: Node) -> None:
         super().check(op)
-        require_type(op, "input_sizes", INT32)
+        checks.require_type(op, "input_sizes", INT32)
         if height_and_width(op, "dilations") != (1, 1):
             raise Invalid("its dilations must be 1, since TransposeConv has none", option="dilations")
 
     def shapes(self, op: Node) -> Shape:
-        image, (*window, channels, _) = require_rank(op, "input", 4), require_rank(op, "filter", 4)
+        image, (*window, channels, _) = checks.require_rank(op, "input", 4), checks.require_rank(op, "filter", 4)
         self.require_depth(op, 3)
-        stated = list(sizes(op, "input_sizes", 4, least=1))
+        stated = list(checks.sizes(op, "input_sizes", 4, least=1))
         shape = tuple(channels_last(op, stated))
         if (shape[0], *self.slide(op, shape, tuple(window)), shape[3]) != (*image[:3], channels):
             raise Invalid(
@@ -194,6 +191,14 @@ class Conv2DBackpropInput(Convolution):
                 operand="input_sizes",
             )
         return shape
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        if op.operator.layout == "NCHW":
+            if not graph.is_constant(op.input("input_sizes")):
+                raise Invalid(f"{op.input('input_sizes')} must be a constant in the layout NCHW")
+            graph.set_constant(op.operator, 0, channels_last(op, op.integers("input_sizes")))
+        kernel = self.transposed_filter(op, graph, (2, 0, 1, 3))
+        self.replace(op, graph, [op.operator.inputs[0], kernel, op.input("input")])
 
 
 @register
@@ -207,23 +212,19 @@ class ConcatV2(RecipeOnly):
     def types(self, op: Node) -> TensorType:
         if len(op.inputs) < 2:
             raise Invalid("it needs the tensors to join, and then the axis")
-        return same_type(*op.inputs[:-1])
+        return checks.same_type(*op.inputs[:-1])
 
     def role_in(self, op: Node, position: int) -> Role:
         return setting("axis") if position == len(op.operands) - 1 else self.role(position)
 
-    def axis(self, op: Node) -> int:
-        last = len(op.operands) - 1
-        if not op.input(last).is_constant or op.input(last).type not in (INT32, INT64):
-            raise Invalid(f"its last operand is the axis, so {op.input(last)} must be a constant integer", operand=last)
-        return axis_of(op.input(), single_integer(op, last))
-
     def shapes(self, op: Node) -> Shape:
-        axis, first, parts = self.axis(op), op.input(), op.inputs[:-1]
-        for position, part in enumerate(parts):
-            if part.rank != first.rank or replaced(part.shape, axis) != replaced(first.shape, axis):
-                raise Invalid(f"{first} and {part} may differ only along axis {axis}", operand=position)
-        return replaced(first.shape, axis, sum(part.shape[axis] for part in parts))
+        last = len(op.operands) - 1
+        if not op.input(last).is_constant or op.input(last).type not in INDEX:
+            raise Invalid(f"its last operand is the axis, so {op.input(last)} must be a constant integer", operand=last)
+        return joined_shape(op.inputs[:-1], checks.axis_of(op.input(), checks.single_integer(op, last)))
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        graph.replace(op.operator, "CONCATENATION", op.inputs[:-1], axis=op.integers(len(op.inputs) - 1)[0])
 
 
 @register
@@ -232,14 +233,33 @@ class RealDiv(RecipeOnly):
 
     name = "tf.RealDiv"
     operands = ("x", "y")
+    builtin = "DIV"
 
     def shapes(self, op: Node) -> Shape:
-        return broadcast(*op.inputs)
+        return checks.broadcast(*op.inputs)
 
 
-register(Pool("tf.AvgPool", __doc__="TensorFlow's mean of each window. Built as AveragePool2D."))
-register(Pool("tf.MaxPool", __doc__="TensorFlow's maximum of each window. Built as MaxPool2D."))
-for _name in "tf.Identity", "tf.StopGradient":
-    register(
-        RecipeOnly(_name, accepts=(), moves_data=True, __doc__="Its input. Built as nothing, or else as a Reshape.")
-    )
+class Identity(RecipeOnly):
+    """Its input. Built as nothing, or else as a Reshape."""
+
+    accepts = ()
+    moves_data = True
+
+    def lower(self, op: Node, graph: Editor) -> None:
+        x, result = op.input(), op.output()
+        if graph.can_merge(result, x):
+            graph.remove(op.operator)
+            graph.merge(result, x)
+            return
+        # Both ends have names that callers see, so an operator has to stand between them.
+        shape = graph.constant(f"{result.name}.shape", x.shape, INT32)
+        if -1 in x.shape_signature:
+            shape.buffer = None
+            graph.insert("SHAPE", [x], shape, out_type="INT32")
+        graph.replace(op.operator, "RESHAPE", [x, shape])
+
+
+register(Pool("tf.AvgPool", builtin="AVERAGE_POOL_2D", __doc__="The mean of each window. Built as AveragePool2D."))
+register(Pool("tf.MaxPool", builtin="MAX_POOL_2D", __doc__="The maximum of each window. Built as MaxPool2D."))
+register(Identity("tf.Identity"))
+register(Identity("tf.StopGradient"))

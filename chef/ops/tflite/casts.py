@@ -1,6 +1,6 @@
 """The same values or bits in another type, the parts of complex numbers, and sparse constants made dense."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -28,13 +28,11 @@ from chef.model.types import (
     Shape,
     TensorType,
 )
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Context, Kernel, Node, OpChef
+from chef.ops.common.checks import FLOAT8, WORDS
 from chef.ops.common.elementwise import Elementwise
-from chef.ops.common.movement import FLOAT8, WORDS, Movement
+from chef.ops.common.movement import Movement
 from chef.ops.registry import register
-
-if TYPE_CHECKING:
-    from chef.ops.context import Context
 
 _INTEGERS = (INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64)
 _PACKED = (INT4, UINT4, INT2)
@@ -50,7 +48,7 @@ class Cast(Elementwise):
 
     accepts = (FLOAT32, FLOAT16, BFLOAT16, FLOAT64, *_INTEGERS, *_PACKED, BOOL, COMPLEX64)
     derived = ("in_data_type", "out_data_type")
-    converts = True
+    converts = exact = True
     versions = {UINT32: 2, INT8: 3, UINT16: 4, FLOAT16: 5, FLOAT64: 5, BFLOAT16: 7, INT2: 8, UINT4: 8}
     versions |= dict.fromkeys(FLOAT8, 9)
 
@@ -85,7 +83,7 @@ class Cast(Elementwise):
             return lambda x: np.where(np.isnan(x.real), for_nan, _saturated(x.real, target))
         return lambda x: x.real.astype(target.dtype)
 
-    def build(self, ctx: "Context") -> None:
+    def build(self, ctx: Context) -> None:
         ctx.build_options()
         if ctx.tflchef and not ctx.chefop.HasField("cast_options"):
             ctx.tflop.options = None  # tflchef names the table's type, and writes no table
@@ -152,11 +150,12 @@ class Densify(Movement):
     """A sparse constant, with zeros where it stores nothing."""
 
     accepts = (FLOAT32, FLOAT16, INT8)
+    densifies = True
 
     def check(self, op: Node) -> None:
         super().check(op)
         if not (op.input().is_constant and op.input().sparsity):
-            op.warn(f"{op.input()} is no sparse constant, and LiteRT refuses it")
+            op.warn(f"{op.input()} is no sparse constant, and LiteRT refuses it", "refused")
 
     def prepare(self, op: Node) -> Kernel:
         return lambda x: x  # every constant reaches a kernel dense

@@ -9,10 +9,10 @@ from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, INT64, UINT8, Ar
 from chef.numerics import hybrid, ordered_sums, products
 from chef.numerics.products import Product
 from chef.numerics.windows import Windows
-from chef.ops.base import Node
+from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_type
-from chef.ops.common.weighted_sum import BIAS_TYPE, Parameters, WeightedSum, is_hybrid_int8
+from chef.ops.common.checks import require_rank
+from chef.ops.common.weighted_sum import BIAS_TYPE, WeightedSum, is_hybrid_int8
 from chef.ops.registry import register
 from chef.ops.roles import Domain, bias, setting, weights
 
@@ -22,6 +22,8 @@ _AXIS_NAMES = {"d": "depth", "h": "height", "w": "width"}
 class Convolution(WeightedSum):
     axes = "hw"  # the letters that its options have
     window_axes = slice(1, 3)  # of the filter
+    depth_axis = -1  # of the filter: it runs along the channels of the input
+    weights_rank = 4
 
     def windows(self, op: Node) -> Windows:
         return self.windows_over(op, op.input("input").shape[1:-1])
@@ -35,11 +37,11 @@ class Convolution(WeightedSum):
         super().check(op)
         for name, value in op.options.items():
             if name.startswith(("stride", "dilation")) and value > INT16.range[1]:
-                op.warn(f"LiteRT keeps {name} in 16 bits, and refuses or misreads {value}")
+                op.warn(f"LiteRT keeps {name} in 16 bits, and refuses or misreads {value}", "refused")
 
     def check_operands(self, op: Node) -> None:
-        require_rank(op, "input", len(self.axes) + 2)
-        require_rank(op, "filter", len(self.axes) + 2)
+        require_rank(op, "input", self.weights_rank)
+        require_rank(op, "filter", self.weights_rank)
         for role, sizes in ("input", op.input("input").shape[1:]), ("filter", op.input("filter").shape):
             if 0 in sizes:
                 raise Invalid(f"{op.input(role)} is empty", operand=role)
@@ -48,17 +50,14 @@ class Convolution(WeightedSum):
 
     def check_depth(self, op: Node) -> None:
         """The filter fits the channels of the input."""
-        self.require_depth(op, op.input("filter").shape[-1])
-
-    def require_depth(self, op: Node, depth: int) -> None:
-        if op.input("input").shape[-1] != depth:
+        if op.input("input").shape[-1] != (depth := op.input("filter").shape[self.depth_axis]):
             raise _depth_error(op, f"is for {depth}")
 
     def shapes(self, op: Node) -> Shape:
         self.check_operands(op)
         x, windows = op.input("input"), self.windows(op)
         if 0 in windows.output:
-            op.warn(f"its result is empty: a window that spans {list(windows.spans)} does not fit in {x}")
+            op.warn(f"its result is empty: a window that spans {list(windows.spans)} does not fit in {x}", "weak")
         return (x.shape[0], *windows.output, self.channels(op))
 
     def limited_windows(self, op: Node, channels: int, weights: Array) -> Windows:
@@ -72,9 +71,9 @@ class Convolution(WeightedSum):
 
 
 class BiasedConvolution(Convolution):
-    """A convolution whose bias LiteRT does not let be null."""
-
+    needs_bias = True
     images = ("input",)
+    in_first_runtime = True
 
     def implied_operands(self, op: Node) -> dict[str, Array]:
         require_rank(op, "filter", 4)
@@ -83,7 +82,7 @@ class BiasedConvolution(Convolution):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.optional("bias") is None and (self.code == "CONV_2D" or len(op.operands) == 3):
-            op.warn(f"it has no bias, and LiteRT's own kernel for {self.name} needs one")
+            op.warn(f"it has no bias, and LiteRT's own kernel for {self.name} needs one", "refused")
 
 
 @register
@@ -100,17 +99,15 @@ class Conv2D(BiasedConvolution):
     def check(self, op: Node) -> None:
         super().check(op)
         if (kernel := op.input("filter")).type == UINT8 and kernel.scales.size > 1:
-            op.warn(
-                f"{kernel} has a scale for each channel, which LiteRT's hybrid kernel reads only from int8 and int4"
-            )
+            op.warn(f"{kernel} has a scale for each channel, which LiteRT misreads in uint8", "miscomputed")
         if ((x := op.input("input")).type, kernel.type) == (UINT8, INT8):
             if kernel.scales.size < 2:  # LiteRT would take its bytes for uint8
                 raise Unsupported(f"{x} needs uint8 weights, or int8 with a scale for each channel", operand=1)
-            op.warn(f"LiteRT refuses {kernel} for {x}; chef computes as the int8 kernel does")
+            op.warn(f"LiteRT refuses {kernel} for {x}; chef computes as the int8 kernel does", "refused")
         # Here and not in `shapes`, which is not asked again once `precision` has quantized the filter.
         has_groups = x.rank == kernel.rank == 4 and x.shape[1 if op.operator.layout == "NCHW" else 3] > kernel.shape[3]
         if has_groups and x.type == FLOAT32 != kernel.type and len(set(kernel.scales)) == 1:
-            op.warn(f"LiteRT refuses {kernel}: with groups, its hybrid kernel needs a scale for each channel")
+            op.warn(f"LiteRT refuses {kernel}: a grouped hybrid kernel needs a scale for each channel", "refused")
 
     def check_depth(self, op: Node) -> None:
         depth = op.input("filter").shape[3]
@@ -141,6 +138,11 @@ class Conv2D(BiasedConvolution):
             return 5 if kernel.scales.shape == kernel.shape[:1] else 2
         return {(INT16, INT16): 4, (INT8, INT8): 3, (INT8, INT4): 7}.get((x.type, kernel.type), 1)
 
+    def beside_weights(self, shape: Shape, row: Array) -> Array | None:
+        if len(row) % shape[3] or shape[0] % (groups := len(row) // shape[3]):
+            return super().beside_weights(shape, row)
+        return row.reshape(groups, 1, 1, -1).repeat(shape[0] // groups, axis=0)
+
 
 @register
 class DepthwiseConv2D(BiasedConvolution):
@@ -154,18 +156,16 @@ class DepthwiseConv2D(BiasedConvolution):
         return self.channels(op) // op.input("input").shape[3]
 
     def derive(self, op: Node) -> dict[str, Any]:
-        x = op.input("input")
-        return (
-            {"depth_multiplier": self.multiplier(op)} if x.rank == op.input("filter").rank == 4 and x.shape[3] else {}
-        )
+        x, kernel = op.input("input"), op.input("filter")
+        return {"depth_multiplier": self.multiplier(op)} if x.rank == kernel.rank == 4 and x.shape[3] else {}
 
     def check(self, op: Node) -> None:
         super().check(op)
         kernel, given_bias = op.input("filter"), op.optional("bias")
         if op.input("input").type == INT16 and given_bias and given_bias.type == INT32:
-            op.warn(f"LiteRT refuses {given_bias}: its 16x8 kernel for {self.name} takes only int64")
+            op.warn(f"LiteRT refuses {given_bias}: its 16x8 kernel for {self.name} takes only int64", "refused")
         if is_hybrid_int8(op) and kernel.scales.size == 1 and kernel.shape[3:] != (1,):
-            op.warn(f"{kernel} has one scale, and LiteRT's hybrid kernel needs one for each channel")
+            op.warn(f"{kernel} has one scale, and LiteRT's hybrid kernel needs one for each channel", "miscomputed")
 
     def check_depth(self, op: Node) -> None:
         if op.input("filter").shape[0] != 1:
@@ -173,11 +173,9 @@ class DepthwiseConv2D(BiasedConvolution):
         if self.channels(op) % op.input("input").shape[3]:
             raise _depth_error(op, f"has {self.channels(op)}, which is no multiple of that")
         if (given_bias := op.optional("bias")) and given_bias.rank != 1:
-            op.warn(f"LiteRT refuses {given_bias}, which must have rank 1")
-        if (stated := op.options["depth_multiplier"]) != self.multiplier(op):
-            op.warn(
-                f"its depth_multiplier is {stated}, and its shapes give {self.multiplier(op)}; TFLM trusts the option"
-            )
+            op.warn(f"LiteRT refuses {given_bias}, which must have rank 1", "refused")
+        if (stated := op.options["depth_multiplier"]) != (actual := self.multiplier(op)):
+            op.warn(f"its depth_multiplier is {stated}, and its shapes give {actual}; TFLM trusts it", "miscomputed")
 
     def accumulator_bits(self, op: Node) -> Literal[32, 64]:
         return 64 if op.input("input").type == INT16 else 32
@@ -197,12 +195,16 @@ class DepthwiseConv2D(BiasedConvolution):
         versions = {(INT16, INT16): 5, (INT16, INT8): 3, (INT8, INT8): 3, (INT8, INT4): 7}
         return versions.get((x.type, kernel.type), 2 if dilated else 1)
 
+    def beside_weights(self, shape: Shape, row: Array) -> Array | None:
+        return None if shape[3] % len(row) else row.repeat(shape[3] // len(row))
+
 
 class Volumetric(Convolution):
     table = "Conv3DOptions"
     defaults = {"padding": "VALID", "stride_d": 1, "stride_h": 1, "stride_w": 1}
     axes = "dhw"
     window_axes = slice(0, 3)
+    weights_rank = 5
 
 
 @register
@@ -210,9 +212,7 @@ class Conv3D(Volumetric):
     """Slides a filter [depth, height, width, in, out] over a volume."""
 
     operands = ("input", weights("filter", 4), bias())
-
-    def check_depth(self, op: Node) -> None:
-        self.require_depth(op, op.input("filter").shape[3])
+    depth_axis = 3
 
     def product(self, op: Node, weights: Array, fill: int) -> Product:
         windows = self.limited_windows(op, weights.shape[3], weights)
@@ -227,10 +227,7 @@ class Transposed(Convolution):
 
     lead = 2
     meets_all_weights = False
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        require_type(op, "output_shape", INT32)
+    operand_types = {"output_shape": (INT32,)}
 
     def windows(self, op: Node) -> Windows:
         return self.windows_over(op, tuple(op.integers("output_shape")[1:-1]))
@@ -283,9 +280,9 @@ class TransposeConv(Transposed):
         super().check(op)
         if op.input("input").type == INT16 and (given_bias := op.optional("bias")):
             if given_bias.type == INT16:
-                op.warn(f"LiteRT refuses {given_bias}; only TFLM takes an int16 bias")
+                op.warn(f"LiteRT refuses {given_bias}; only TFLM takes an int16 bias", "refused")
             elif given_bias.type == INT32 and op.arithmetic == "tflm":
-                op.warn(f"TFLM misreads {given_bias} as int64")
+                op.warn(f"TFLM misreads {given_bias} as int64", "miscomputed")
 
     def hybrid_product(self, op: Node, weights: Array) -> Product:
         """LiteRT scales each term and adds floats, which matters once they overflow."""

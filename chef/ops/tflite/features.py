@@ -7,7 +7,7 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid
 from chef.model.packing import pack
-from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape, TensorType
+from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape
 from chef.numerics.farmhash import fingerprint64
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank, require_type
@@ -21,9 +21,7 @@ class Bucketize(OpChef):
 
     accepts = (FLOAT32, FLOAT64, INT32, INT64)
     elementwise = True
-
-    def types(self, op: Node) -> TensorType:
-        return INT32
+    result_type = INT32
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -46,9 +44,7 @@ class LSHProjection(OpChef):
     accepts = ()
     defaults = {"type": "DENSE"}
     real_types = (FLOAT32,)
-
-    def types(self, op: Node) -> TensorType:
-        return INT32
+    result_type = INT32
 
     def check(self, op: Node) -> None:
         require_type(op, "seeds", FLOAT32, FLOAT16)
@@ -58,7 +54,7 @@ class LSHProjection(OpChef):
         if op.options["type"] not in ("SPARSE", "DENSE"):
             raise Invalid(f"its type is {op.options['type']}, and must be SPARSE or DENSE", option="type")
         if op.operands[2:] == [None]:
-            op.warn("LiteRT refuses weights that are null; leave them out")
+            op.warn("LiteRT refuses weights that are null; leave them out", "refused")
 
     def shapes(self, op: Node) -> Shape:
         (hashes, bits), x, weights = require_rank(op, "seeds", 2), op.input("input"), op.optional("weights")

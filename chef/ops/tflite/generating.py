@@ -8,8 +8,8 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import BOOL, FLOAT16, FLOAT32, INT8, INT16, INT32, INT64, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, NotKnown, OpChef
-from chef.ops.common.checks import require_rank, same_type
-from chef.ops.common.movement import COMMON, INDEX, Movement, axis_of, exactly, inserted, require_single, sizes
+from chef.ops.common.checks import COMMON, INDEX, axis_of, require_rank, require_single, same_type, sizes
+from chef.ops.common.movement import Movement, exactly, inserted
 from chef.ops.registry import register
 from chef.ops.roles import Domain, Role, setting
 
@@ -25,7 +25,7 @@ class ZerosLike(OpChef):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT8:
-            op.warn("LiteRT refuses int8; TFLM writes stored zeros, whatever the zero point")
+            op.warn("LiteRT refuses int8; TFLM writes stored zeros, whatever the zero point", "refused")
 
     def prepare(self, op: Node) -> Kernel:
         return lambda x: np.zeros(x.shape, x.dtype)
@@ -38,12 +38,10 @@ class Range(OpChef):
     operands = (Role("start", "setting"), Role("limit", "setting"), Role("delta", "setting"))
     accepts = (FLOAT32, INT32, INT64)
     real_types = (FLOAT32,)
+    versions = {INT64: 2}
 
     def types(self, op: Node) -> TensorType:
         return same_type(*op.inputs)
-
-    def version(self, op: Node) -> int:
-        return 2 if op.input().type == INT64 else 1
 
     def shapes(self, op: Node) -> Shape:
         for position in range(3):
@@ -94,11 +92,11 @@ class OneHot(Movement):
     operands = (setting("indices"), setting("depth"), "on_value", "off_value")
     lead = 2
     accepts = (*(kind for kind in COMMON if kind != INT16), BOOL)
-    setting_types = {"indices": INDEX, "depth": INDEX}
+    operand_types = {"indices": INDEX, "depth": INDEX}
 
     def _axis(self, op: Node) -> int:
         if op.options["axis"] < -1:
-            op.warn(f"LiteRT refuses axis {op.options['axis']}: the only negative one that it takes is -1")
+            op.warn(f"LiteRT refuses axis {op.options['axis']}: the only negative one that it takes is -1", "refused")
         return axis_of(op.input("indices"), op.options["axis"], new=True, option="axis")
 
     def shapes(self, op: Node) -> Shape:
@@ -118,9 +116,9 @@ class OneHot(Movement):
 
         return one_hot
 
-    def domain(self, op: Node, position: int) -> Domain | None:
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         depth = _constant(op, op.position("depth"))
         if depth is None:
             declared = op.output().rank == op.input("indices").rank + 1
             depth = op.output().shape[self._axis(op)] if declared else 4
-        return {"indices": Domain(0, max(depth - 1, 0)), "depth": exactly(depth)}.get(self.role(position).name)
+        return exactly(depth) if name == "depth" else Domain(0, max(depth - 1, 0))

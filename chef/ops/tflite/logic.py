@@ -1,6 +1,7 @@
 """Comparisons, the logical ops, and choosing by a condition."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,10 +9,10 @@ from chef.errors import Invalid
 from chef.model.tensor import Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape, TensorType
 from chef.numerics.multiplier import Multiplier
-from chef.ops.base import Kernel, Node
-from chef.ops.common.checks import broadcast, require_scales
-from chef.ops.common.elementwise import Binary, Elementwise, Parameters, tabulated
-from chef.ops.common.movement import WORDS, Movement, differing_quantization
+from chef.ops.base import Kernel, Node, Parameters
+from chef.ops.common.checks import WORDS, broadcast, differing_quantization, require_scales
+from chef.ops.common.elementwise import Binary, Elementwise, tabulated
+from chef.ops.common.movement import Movement
 from chef.ops.encodings import REAL_TYPES, Groups
 from chef.ops.registry import register
 from chef.ops.roles import setting
@@ -27,25 +28,26 @@ class Comparison(Binary):
     quantized: Sequence[TensorType] = (INT8, UINT8)
     versions = {INT8: 2}
     real_types = REAL_TYPES
+    result_type = BOOL
+
+    def __init__(self, name: str, symbol: str, function: np.ufunc, **attributes: Any) -> None:
+        super().__init__(name, function=function, __doc__=f"input1 {symbol} input2, broadcast.", **attributes)
 
     def is_quantized(self, op: Node) -> bool:
         return op.input().type in self.quantized and any(x.is_quantized for x in op.inputs)
 
-    def types(self, op: Node) -> TensorType:
-        super().types(op)
-        return BOOL
-
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type in (INT8, UINT8) and not self.is_quantized(op):
-            op.warn(f"{op.input()} has no quantization scale, on which stock runtimes abort")
+            op.warn(f"{op.input()} has no quantization scale, on which stock runtimes abort", "refused")
 
     def check_quantized(self, op: Node) -> None:
         require_scales(*op.inputs)
         for x in op.inputs:
-            if x.scale >= 1:
-                outcome = "as in LiteRT, only its sign counts" if _keeps_only_sign(op, x) else "stock runtimes abort"
-                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: {outcome}")
+            if _keeps_only_sign(op, x):
+                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: as in LiteRT, only its sign counts")
+            elif x.scale >= 1:
+                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: stock runtimes abort", "refused")
 
     def check_ignored_quantization(self, op: Node) -> None:
         if pair := differing_quantization(op.inputs, ()):
@@ -90,63 +92,26 @@ class Equality(Comparison):
     quantized = (INT8, UINT8, INT16)
 
 
-@register
-class Equal(Equality):
-    """input1 == input2, broadcast."""
-
-    function = np.equal
-    versions = {INT8: 2, STRING: 3, INT16: 5}
-
-
-@register
 class NotEqual(Equality):
-    """input1 != input2, broadcast."""
-
-    function = np.not_equal
-    versions = {INT8: 2, STRING: 3, INT16: 4}
-
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT16 and not self.is_quantized(op):
-            op.warn(f"{op.input()} has no quantization scale, so LiteRT leaves the result unwritten")
+            op.warn(f"{op.input()} has no quantization scale, so LiteRT leaves the result unwritten", "miscomputed")
 
 
-@register
-class Less(Comparison):
-    """input1 < input2, broadcast."""
-
-    function = np.less
-    accepts = (*_NUMBERS, BFLOAT16)
-    versions = {INT8: 2, INT16: 3}
-
-
-@register
-class LessEqual(Comparison):
-    """input1 <= input2, broadcast."""
-
-    function = np.less_equal
-
-
-@register
 class Greater(Comparison):
-    """input1 > input2, broadcast."""
-
-    function = np.greater
-    accepts = (*_NUMBERS, BFLOAT16)
-
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT16 and op.arithmetic == "tflm":
-            op.warn("TFLM never sets its multipliers for int16, and gives false everywhere; chef computes as LiteRT")
+            op.warn("TFLM never sets its multipliers for int16, and gives false everywhere", "miscomputed")
 
 
-@register
-class GreaterEqual(Comparison):
-    """input1 >= input2, broadcast."""
-
-    function = np.greater_equal
-    versions = {INT8: 2, INT16: 3}
-
+register(Equality("Equal", "==", np.equal, versions={INT8: 2, STRING: 3, INT16: 5}))
+register(NotEqual("NotEqual", "!=", np.not_equal, versions={INT8: 2, STRING: 3, INT16: 4}))
+register(Comparison("Less", "<", np.less, accepts=(*_NUMBERS, BFLOAT16), versions={INT8: 2, INT16: 3}))
+register(Comparison("LessEqual", "<=", np.less_equal))
+register(Greater("Greater", ">", np.greater, accepts=(*_NUMBERS, BFLOAT16)))
+register(Comparison("GreaterEqual", ">=", np.greater_equal, versions={INT8: 2, INT16: 3}))
 
 register(Binary("LogicalAnd", function=np.logical_and, accepts=(BOOL,), __doc__="Whether both are true, broadcast."))
 register(Binary("LogicalOr", function=np.logical_or, accepts=(BOOL,), __doc__="Whether either is true, broadcast."))
@@ -171,7 +136,7 @@ class SelectV2(Movement):
     def _shape_of_many(self, op: Node) -> Shape:
         shape = broadcast(*op.inputs)
         if len(shape) > 8 and any(tensor.shape != shape for tensor in op.inputs):
-            op.warn("LiteRT refuses a broadcast in more than 8 dimensions")
+            op.warn("LiteRT refuses a broadcast in more than 8 dimensions", "refused")
         return shape
 
     def prepare(self, op: Node) -> Kernel:
@@ -183,7 +148,7 @@ class SelectV2(Movement):
 class Select(SelectV2):
     """x where the condition is true and y elsewhere. The condition has their shape, or one value for all or a row."""
 
-    elementwise = False
+    elementwise = False  # a condition of rank 1 lines up with the first axis
 
     def version(self, op: Node) -> int:
         return 3 if any(tensor.rank == 5 for tensor in op.inputs) else 1

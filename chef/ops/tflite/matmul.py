@@ -1,29 +1,22 @@
-"""Matrix products whose operands may both vary: BatchMatMul, and tflchef's MatMul and BatchMatMulV2."""
-
-from typing import TYPE_CHECKING
+"""Matrix products whose operands may both vary."""
 
 import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
-from chef.formats.flatbuffer import flex
 from chef.model.tensor import Blocks
-from chef.model.types import FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, Array, Shape, TensorType
+from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
 from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import wrap32
 from chef.numerics.products import exact_dtype
 from chef.numerics.requantize import Requantizer
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import blockwise, overflow
-from chef.ops.common.checks import broadcast, require_rank, require_scales, same_type
-from chef.ops.common.weighted_sum import Parameters, is_hybrid_int8, requantization_parameters, require_symmetric
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.common.checks import common_shape, require_least_rank, require_scales, require_symmetric, same_type
+from chef.ops.common.weighted_sum import is_hybrid_int8, requantization_parameters
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import weights
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
 
 
 class MatrixProduct(OpChef):
@@ -32,19 +25,17 @@ class MatrixProduct(OpChef):
 
     def matrix_shape(self, op: Node, position: int) -> Shape:
         """Rows and columns, as they are multiplied."""
-        if (tensor := op.input(position)).rank < 2:
-            raise Invalid(f"{tensor} must have rank 2 or more", operand=position)
-        return tensor.shape[:-3:-1] if op.options.get(self.transposes[position]) else tensor.shape[-2:]
+        shape = require_least_rank(op, position, 2)
+        return shape[:-3:-1] if op.options.get(self.transposes[position]) else shape[-2:]
 
     def shapes(self, op: Node) -> Shape:
         lhs, rhs = op.inputs
         (rows, depth), (rhs_depth, columns) = self.matrix_shape(op, 0), self.matrix_shape(op, 1)
         if depth != rhs_depth:
             raise Invalid(f"{lhs} gives rows of {depth}, and {rhs} columns of {rhs_depth}", operand=1)
-        try:
-            return (*broadcast(lhs.like(shape=lhs.shape[:-2]), rhs.like(shape=rhs.shape[:-2])), rows, columns)
-        except Invalid:
-            raise Invalid(f"the batch dimensions of {lhs} and {rhs} do not broadcast", operand=1) from None
+        if (batch := common_shape(lhs.shape[:-2], rhs.shape[:-2])) is None:
+            raise Invalid(f"the batch dimensions of {lhs} and {rhs} do not broadcast", operand=1)
+        return (*batch, rows, columns)
 
     def multiply_adds(self, op: Node) -> int:
         return op.output().size * self.matrix_shape(op, 0)[1]
@@ -98,13 +89,13 @@ class BatchMatMul(MatrixProduct):
     def shapes(self, op: Node) -> Shape:
         shape = super().shapes(op)
         if len(shape) > 5:
-            op.warn(f"its result has rank {len(shape)}, and LiteRT takes at most 5")
+            op.warn(f"its result has rank {len(shape)}, and LiteRT takes at most 5", "refused")
         if is_hybrid_int8(op) and (scales := op.input("rhs").scales.size) not in (0, 1, shape[-1]):
             raise Invalid(f"{op.input('rhs')} has {scales} scales for {shape[-1]} columns", operand=1)
         if is_hybrid_int8(op) and not self.matrix_shape(op, 0)[1]:
-            op.warn(f"LiteRT's hybrid kernel crashes on the empty rows of {op.input()}")
+            op.warn(f"LiteRT's hybrid kernel crashes on the empty rows of {op.input()}", "refused")
         if is_hybrid_int8(op) and (reason := _hybrid_fault(op)):
-            op.warn(f"LiteRT's hybrid kernel gives wrong values where {reason}")
+            op.warn(f"LiteRT's hybrid kernel gives wrong values where {reason}", "miscomputed")
         return shape
 
     def multiplication(self, op: Node) -> Kernel:
@@ -184,34 +175,3 @@ def _hybrid_fault(op: Node) -> str | None:
     if op.options["asymmetric_quantize_inputs"] and rhs.rank == 5 and rhs.shape[0] > 1:
         return f"{rhs} has its batch on the first of 5 axes"
     return None
-
-
-class TensorFlowProduct(TflchefCustom, MatrixProduct):
-    accepts = (FLOAT32, FLOAT64, INT32, INT64)
-    field: str  # of a tflchef operation
-
-    def types(self, op: Node) -> TensorType:
-        return same_type(*op.inputs)
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        options = getattr(operation, self.field)
-        return flex.encode({**{name: getattr(options, name) for name in self.transposes}, "T": 0})
-
-
-@register
-class BatchMatMulV2(TensorFlowProduct):
-    """TensorFlow's product of batches of matrices, as a custom op."""
-
-    field = "batch_matmul_options"
-
-
-@register
-class MatMul(TensorFlowProduct):
-    """TensorFlow's product of two matrices, as a custom op."""
-
-    field = "matmul_options"
-    transposes = ("transpose_a", "transpose_b")
-
-    def matrix_shape(self, op: Node, position: int) -> Shape:
-        require_rank(op, position, 2)
-        return super().matrix_shape(op, position)

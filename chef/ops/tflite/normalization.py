@@ -1,19 +1,18 @@
 """Ops that scale each element by a measure of its row, which is the last axis."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
-from chef.errors import Invalid, Unsupported
+from chef.errors import Unsupported
 from chef.model.tensor import Quantization
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import softmax
 from chef.numerics.fixed_point import multiply_by_quantized
 from chef.numerics.transcendental import inverse_sqrt_multiplier
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_fixed, require_rank, require_scales, warn_if_not_fixed
+from chef.ops.common.checks import require_fixed, require_least_rank, require_rank, require_scales, warn_if_not_fixed
 from chef.ops.registry import register
 
 
@@ -23,20 +22,10 @@ def _below_maximum(x: Array) -> Array:
 
 class RowWise(OpChef):
     accepts: tuple[TensorType, ...] = (FLOAT32, UINT8, INT8)
-    versions: Mapping[TensorType, int] = {INT8: 2}
-    fixed: Mapping[TensorType, tuple[float, int]] = {}  # by type, the scale and zero point of the result
+    versions = {INT8: 2}
 
     def shapes(self, op: Node) -> Shape:
-        if not op.input().rank:
-            raise Invalid(f"{op.input()} must have at least one axis", operand=0)
-        return op.input().shape
-
-    def version(self, op: Node) -> int:
-        return self.versions.get(op.input().type, 1)
-
-    def quantization(self, op: Node, position: int) -> Quantization | None:
-        pair = self.fixed.get(op.input().type)
-        return Quantization.of(*pair) if pair else None
+        return require_least_rank(op, 0, 1)
 
     def prepare(self, op: Node) -> Kernel:
         result = op.output()
@@ -89,7 +78,7 @@ class Softmax(RowWise):
             else:
                 require_fixed(op, tolerance=0.001)
         if op.options["beta"] == 0:
-            op.warn("its beta is 0, so the result does not depend on the input")
+            op.warn("its beta is 0, so the result does not depend on the input", "weak")
 
     def scaling(self, op: Node) -> softmax.Scaling:
         x, beta = op.input(), float(np.float32(op.options["beta"]))
@@ -101,7 +90,7 @@ class Softmax(RowWise):
             raise Unsupported(f"its beta must be finite, not {beta}", option="beta")
         return softmax.scaling16(beta * x.scale if op.arithmetic == "tflm" else float(np.float32(beta * x.scale)))
 
-    def kernel_parameters(self, op: Node) -> dict[str, int | float | Array]:
+    def kernel_parameters(self, op: Node) -> Parameters:
         return self.scaling(op)._asdict() if op.input().type.is_integer else {}
 
     def float_kernel(self, op: Node) -> Kernel:

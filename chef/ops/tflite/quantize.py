@@ -9,12 +9,10 @@ from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT4, UINT8, Array, TensorType
 from chef.numerics import affine
 from chef.numerics.fixed_point import round_half_away
-from chef.numerics.multiplier import Multiplier
 from chef.ops.base import Kernel, Node
 from chef.ops.common import blockwise, overflow
-from chef.ops.common.checks import require_scales
-from chef.ops.common.elementwise import Elementwise, scale_ratio
-from chef.ops.common.movement import FLOAT8
+from chef.ops.common.checks import FLOAT8, require_scales
+from chef.ops.common.elementwise import Elementwise, Rescaling, scale_ratio
 from chef.ops.registry import register
 
 # By input type, the results that LiteRT has; TFLM adds int8 to int32.
@@ -32,12 +30,12 @@ def _is_per_channel(tensor: Tensor) -> bool:
 
 
 @register
-class Quantize(Elementwise):
+class Quantize(Rescaling):
     """Floats, or quantized values, in the type and quantization that the result declares."""
 
     accepts = tuple(_QUANTIZES_TO)
     quantized = (INT8, UINT8, INT16, INT32)
-    converts = True
+    converts = requantizes = True
 
     def types(self, op: Node) -> TensorType:
         return op.declared_type() or INT8
@@ -49,7 +47,7 @@ class Quantize(Elementwise):
         super().check(op)
         if (x.type, result.type) == (INT8, INT32):
             if op.arithmetic == "litert":
-                op.warn("only TFLM has it from int8 to int32, and LiteRT refuses it")
+                op.warn("only TFLM has it from int8 to int32, and LiteRT refuses it", "refused")
         elif result.type not in _QUANTIZES_TO[x.type]:
             kinds = ", ".join(map(str, _QUANTIZES_TO[x.type]))
             raise Unsupported(f"there is no kernel from {x} to {result}; {x.type} goes to {kinds}")
@@ -58,7 +56,7 @@ class Quantize(Elementwise):
         elif not ((result.scales > 0) & (result.scales < np.inf)).all():
             raise Unsupported(f"{result} needs positive quantization scales")
         elif result.type.bits < 8:
-            op.warn(f"LiteRT refuses a scale for each channel of {result}")
+            op.warn(f"LiteRT refuses a scale for each channel of {result}", "refused")
 
     def check_quantized(self, op: Node) -> None:
         if op.input().type == op.output().type:
@@ -74,15 +72,9 @@ class Quantize(Elementwise):
             return 4
         return 3 if _is_per_channel(result) else 2 if result.type == INT16 else 1
 
-    def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        return {"output": scale_ratio(op)}
-
     def largest_int32(self, op: Node) -> float:
         """An int32 holds sums, which seldom come near its ends."""
         return min(overflow.reach(op.input()), 2**16) * scale_ratio(op).gain
-
-    def steps(self, op: Node) -> Kernel:
-        return self.multipliers(op)["output"]
 
     def plain(self, op: Node) -> Kernel:
         result = op.output()
@@ -106,11 +98,9 @@ class Dequantize(Elementwise):
     """Quantized values, or float16, as float32."""
 
     accepts = (INT8, UINT8, INT16, FLOAT16, INT4, UINT4, INT2)
-    converts = True
+    converts = requantizes = True
     versions = {INT8: 2, INT16: 3, FLOAT16: 3, INT4: 6, INT2: 7, UINT4: 8, **dict.fromkeys(FLOAT8, 9)}
-
-    def types(self, op: Node) -> TensorType:
-        return FLOAT32
+    result_type = FLOAT32
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -119,11 +109,11 @@ class Dequantize(Elementwise):
             blockwise.check(x, blocks)
             blockwise.warn_of_zero_point_type(op, blocks)
             if not blocks.block_shape:
-                op.warn(f"LiteRT refuses {x}, whose blocks have a block_size and no block_shape")
+                op.warn(f"LiteRT refuses {x}, whose blocks have a block_size and no block_shape", "refused")
         if x.type != FLOAT16 and not x.is_quantized:
-            op.warn(f"{x} has no quantization scale, so the result is all zeros, as in LiteRT")
+            op.warn(f"{x} has no quantization scale, so the result is all zeros, as in LiteRT", "weak")
         if x.type == INT16 and (x.zero_point or _is_per_channel(x)) and op.arithmetic == "litert":
-            op.warn(f"LiteRT refuses {x} unless it has one scale and zero point 0")
+            op.warn(f"LiteRT refuses {x} unless it has one scale and zero point 0", "refused")
 
     def version(self, op: Node) -> int:
         if blockwise.has_block_shape(op.input()):
@@ -152,6 +142,7 @@ class FakeQuant(Elementwise):
     """Floats rounded to the 2**num_bits levels from min to max, which are moved so that 0 is one of them."""
 
     defaults = {"num_bits": 8}
+    stepwise = True
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -161,7 +152,7 @@ class FakeQuant(Elementwise):
         if not 1 + op.options["narrow_range"] <= bits <= 16:
             raise Unsupported(f"num_bits is {bits}, and must give from 2 to 65,536 levels", option="num_bits")
         if op.options["narrow_range"]:
-            op.warn("LiteRT refuses narrow_range")
+            op.warn("LiteRT refuses narrow_range", "refused")
 
     def version(self, op: Node) -> int:
         return 2 if op.options["narrow_range"] else 1

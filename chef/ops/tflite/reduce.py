@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,13 +12,9 @@ from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_qu
 from chef.ops.base import Kernel, Node
 from chef.ops.common import overflow
 from chef.ops.common.along_axes import AlongAxes
-from chef.ops.common.checks import require_fixed, require_scales, require_type, resolve_axis
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.common.checks import axis_of, require_fixed, require_scales
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
-
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
 
 _NARROW = (UINT8, INT8, INT16)
 _NUMBERS = (FLOAT32, INT32, INT64, *_NARROW)
@@ -54,19 +49,17 @@ def _scaled_sum(op: Node, count: int, divisor: int) -> Reducer:
 class Reduction(AlongAxes):
     table: str | None = "ReducerOptions"
     accepts: Sequence[TensorType] = (*_NUMBERS, BOOL)
-    axis_types: Sequence[TensorType] = (INT32,)
 
     def check(self, op: Node) -> None:
         super().check(op)
-        require_type(op, "axis", *self.axis_types)
         for tensor in op.input(), op.output():
             if tensor.type == INT16 and tensor.zero_point:
-                op.warn(f"LiteRT refuses {tensor}, whose zero point is {tensor.zero_point} and not 0")
+                op.warn(f"LiteRT refuses {tensor}, whose zero point is {tensor.zero_point} and not 0", "refused")
 
     def axes(self, op: Node) -> list[int]:
         """An axis may be named twice, and a scalar ignores them all."""
-        rank = op.input().rank
-        return sorted({resolve_axis(axis, rank) for axis in op.integers("axis")}) if rank else []
+        x = op.input()
+        return sorted({axis_of(x, axis, operand="axis") for axis in op.integers("axis")}) if x.rank else []
 
     def shapes(self, op: Node) -> Shape:
         axes, sizes = self.axes(op), enumerate(op.input().shape)
@@ -88,17 +81,19 @@ class Reduction(AlongAxes):
         raise NotImplementedError
 
 
-@register
-class Mean(Reduction):
-    """The mean over the axes. Plain integers round toward zero."""
-
-    accepts = _NUMBERS
-    versions = {INT8: 2, INT16: 3}
-
+class Summing(Reduction):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type in _NARROW:
             require_scales(op.input(), op.output())
+
+
+@register
+class Mean(Summing):
+    """The mean over the axes. Plain integers round toward zero."""
+
+    accepts = _NUMBERS
+    versions = {INT8: 2, INT16: 3}
 
     def reducer(self, op: Node, count: int) -> Reducer:
         kind = op.input().type
@@ -117,15 +112,10 @@ class Mean(Reduction):
 
 
 @register
-class Sum(Reduction):
+class Sum(Summing):
     """The sum over the axes."""
 
     versions = {INT8: 2}
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.input().type in _NARROW:
-            require_scales(op.input(), op.output())
 
     def reducer(self, op: Node, count: int) -> Reducer:
         if op.input().type in _NARROW and count:
@@ -184,7 +174,7 @@ class Extreme(Reduction):
         if op.input().type in _NARROW:
             require_fixed(op)
             if op.output().scale and not op.input().is_quantized:
-                op.warn(f"LiteRT refuses {op.output()}, which has a scale where {op.input()} has none")
+                op.warn(f"LiteRT refuses {op.output()}, which has a scale where {op.input()} has none", "refused")
 
     def reducer(self, op: Node, count: int) -> Reducer:
         x, pick = op.input(), np.fmax if self.largest else np.fmin
@@ -215,24 +205,6 @@ register(Logical("ReduceAll", ufunc=np.logical_and, __doc__="Whether every eleme
 
 
 @register
-class All(TflchefCustom, Logical):
-    """TensorFlow's All: whether every element over the axes is true."""
-
-    table = None
-    axis_types = (INT32, INT64)
-    ufunc = np.logical_and
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        from flatbuffers import flexbuffers
-
-        builder = flexbuffers.Builder()
-        with builder.Map():
-            builder.Int("Tidx", 2)
-            builder.Bool("keep_dims", operation.all_options.keep_dims)
-        return bytes(builder.Finish())
-
-
-@register
 class CumSum(AlongAxes):
     """The running sum along an axis. `exclusive` leaves each element out of its own sum."""
 
@@ -241,18 +213,17 @@ class CumSum(AlongAxes):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        require_type(op, "axis", INT32)
         if op.input().type == INT8:
             require_scales(op.input(), op.output())
             overflow.warn_if_reached(op, overflow.reach(op.input()) * max(op.input().scale / op.output().scale, 2**19))
             if op.arithmetic == "litert":
-                op.warn("LiteRT has no int8 kernel for it; the values are those of TensorFlow Lite Micro")
+                op.warn("LiteRT has no int8 kernel for it; the values are those of TensorFlow Lite Micro", "refused")
 
     def shapes(self, op: Node) -> Shape:
         if op.input("axis").is_constant:
             self.only_axis(op)
         elif op.input("axis").size != 1:
-            op.warn(f"LiteRT refuses {op.input('axis')}, which must hold one axis")
+            op.warn(f"LiteRT refuses {op.input('axis')}, which must hold one axis", "refused")
         return op.input().shape
 
     def prepare(self, op: Node) -> Kernel:

@@ -9,20 +9,14 @@ from chef.model.tensor import Quantization
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.along_axes import AlongAxes
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import INDEX, index_type, require_least_rank, require_rank, single_integer
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
 
-def _index_type(op: Node, option: str) -> TensorType:
-    if (name := op.options[option]) not in (INT32, INT64):
-        raise Invalid(f"its {option} must be int32 or int64, not {str(name).lower()}", option=option)
-    return TensorType(name)
-
-
 def _declared_index_type(op: Node, position: int, option: str) -> dict[str, Any]:
     declared = op.declared_type(position)
-    return {option: declared.name} if declared and declared in (INT32, INT64) else {}
+    return {option: declared.name} if declared and declared in INDEX else {}
 
 
 class ArgExtreme(AlongAxes):
@@ -30,16 +24,13 @@ class ArgExtreme(AlongAxes):
     versions = {INT8: 2, BOOL: 3}
     derived = ("output_type",)
     largest: bool
+    operand_types = {"axis": INDEX}
 
     def derive(self, op: Node) -> dict[str, Any]:
         return _declared_index_type(op, 0, "output_type")
 
     def types(self, op: Node) -> TensorType:
-        return _index_type(op, "output_type")
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        require_type(op, "axis", INT32, INT64)
+        return index_type(op, "output_type")
 
     def shapes(self, op: Node) -> Shape:
         axis, shape = self.only_axis(op), op.input().shape
@@ -80,30 +71,23 @@ class TopKV2(ValuesAndIndices):
     """The k largest elements along the last axis, in descending order; equal ones keep theirs, and NaN comes last."""
 
     operands = ("input", setting("k"))
+    operand_types = {"k": (INT32, INT16)}
+    versions = {INT8: 2}
 
     def types(self, op: Node) -> list[TensorType]:
         return [op.input().type, INT16 if op.declared_type(1) == INT16 else INT32]
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        require_type(op, "k", INT32, INT16)
-
     def shapes(self, op: Node) -> Shape:
         x = op.input()
-        if not x.rank:
-            raise Invalid(f"{x} must have at least one axis", operand=0)
-        if op.input("k").size != 1:
-            raise Invalid(f"{op.input('k')} must hold one number", operand="k")
-        if (k := max(op.integers("k")[0], 0)) > x.shape[-1]:
+        require_least_rank(op, 0, 1)
+        if (k := max(single_integer(op, "k"), 0)) > x.shape[-1]:
             raise Invalid(f"k is {k}, more than the last dimension of {x}", operand="k")
         if k and x.size and op.output(1).type == INT16 and x.shape[-1] > INT16.range[1]:
             raise Invalid(f"int16 indices cannot reach along the last axis of {x}")
         return (*x.shape[:-1], k)
 
     def version(self, op: Node) -> int:
-        if INT16 in (op.input().type, op.input("k").type, op.output(1).type):
-            return 3
-        return 2 if op.input().type == INT8 else 1
+        return 3 if INT16 in (op.input().type, op.input("k").type, op.output(1).type) else super().version(op)
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(1, op.input().shape[-1]) if position else None
@@ -130,7 +114,7 @@ class Unique(ValuesAndIndices):
         return _declared_index_type(op, 1, "idx_out_type")
 
     def types(self, op: Node) -> list[TensorType]:
-        return [op.input().type, _index_type(op, "idx_out_type")]
+        return [op.input().type, index_type(op, "idx_out_type")]
 
     def shapes(self, op: Node) -> list[Shape]:
         return [(-1,), require_rank(op, 0, 1)]

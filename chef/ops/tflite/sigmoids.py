@@ -1,19 +1,18 @@
 """Logistic and Tanh. For 8 bits LiteRT samples the float function, and TFLM computes in fixed point."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from chef.errors import Unsupported
-from chef.model.tensor import Quantization
-from chef.model.types import BFLOAT16, FLOAT32, INT8, INT16, UINT8, Array, TensorType
+from chef.model.types import BFLOAT16, FLOAT32, INT8, INT16, UINT8, Array
 from chef.numerics import tables, transcendental
 from chef.numerics.fixed_point import multiply_by_quantized, rounding_shift_right
 from chef.numerics.multiplier import Multiplier, power_of_two
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import overflow
-from chef.ops.common.elementwise import Elementwise, Parameters, sampled, table_saturates
+from chef.ops.common.elementwise import Elementwise, sampled, table_saturates
 from chef.ops.registry import register
 
 _INTEGER_BITS = 4  # of TFLM's fixed-point input
@@ -24,15 +23,10 @@ class Sigmoid(Elementwise):
     quantized = (INT8, UINT8, INT16)
     versions = {INT8: 2, INT16: 3}
 
-    fixed: Mapping[TensorType, tuple[float, int]]  # the result's scale and zero point
     rounded_once: Kernel  # `function`, the same on every CPU
     fixed_point: Kernel
     interpolated: Kernel
     exact_exponents: Sequence[int]  # of the int16 scales that need no more than a shift
-
-    def quantization(self, op: Node, position: int) -> Quantization | None:
-        fixed = self.fixed.get(op.input().type)
-        return Quantization.of(*fixed) if fixed else None
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)
@@ -110,7 +104,7 @@ class Logistic(Sigmoid):
         super().check_quantized(op)
         result = op.output()
         if op.arithmetic == "litert" and result.scale != (scale := self.fixed[op.input().type][0]):
-            op.warn(f"{result} has scale {result.scale:g}, and LiteRT refuses any but 1/{1 / scale:g}")
+            op.warn(f"{result} has scale {result.scale:g}, and LiteRT refuses any but 1/{1 / scale:g}", "refused")
 
 
 @register
@@ -123,3 +117,4 @@ class Tanh(Sigmoid):
     fixed_point = staticmethod(transcendental.tanh)
     interpolated = staticmethod(tables.tanh16)
     exact_exponents = (-12, -11)
+    runs_as_epilogue = True

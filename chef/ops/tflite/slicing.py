@@ -4,18 +4,9 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.types import BFLOAT16, BOOL, COMPLEX128, FLOAT16, INT4, INT8, INT16, INT64, STRING, UINT32, Array, Shape
-from chef.ops.base import Kernel, Node
-from chef.ops.common.checks import require_rank
-from chef.ops.common.movement import (
-    INDEX,
-    WORDS,
-    Movement,
-    declared_shape,
-    exactly,
-    require_shape,
-    sizes,
-    warn_above_rank,
-)
+from chef.ops.base import Certainties, Kernel, Node
+from chef.ops.common.checks import INDEX, WORDS, require_rank, require_shape, sizes, warn_above_rank
+from chef.ops.common.movement import Movement, declared_shape, exactly, wanted_shape
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -26,13 +17,14 @@ class Slice(Movement):
 
     operands = ("input", setting("begin"), setting("size"))
     accepts = (*WORDS, STRING, INT4)
-    setting_types = {"begin": INDEX, "size": INDEX}
+    operand_types = {"begin": INDEX, "size": INDEX}
     versions = {INT8: 2, STRING: 3, INT16: 4, UINT32: 6, INT4: 7, FLOAT16: 8}
+    keeps_order = True
 
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input("begin").type != op.input("size").type:
-            op.warn(f"LiteRT refuses {op.input('begin')} and {op.input('size')}, which differ in type")
+            op.warn(f"LiteRT refuses {op.input('begin')} and {op.input('size')}, which differ in type", "refused")
 
     def version(self, op: Node) -> int:
         return max(super().version(op), 5 if op.input().rank > 4 else 1)
@@ -51,7 +43,7 @@ class Slice(Movement):
             if op.input(operand).size < rank:
                 require_shape(op, operand, (rank,))
             if op.input(operand).size > rank:
-                op.warn(f"{op.input(operand)} is too long for {op.input()}, which LiteRT may refuse")
+                op.warn(f"{op.input(operand)} is too long for {op.input()}, which LiteRT may refuse", "refused")
         size = sizes(op, "size", least=-1)[:rank]
         if -1 not in size and not op.input("begin").is_constant:
             return size
@@ -61,13 +53,11 @@ class Slice(Movement):
         key = (*self._slices(op), ...)
         return lambda x, begin, size: x[key]
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        if position == 0:
-            return None
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         x = op.input()
         begin = op.integers("begin") if op.input("begin").is_constant else [0] * x.rank
         size = np.array(declared_shape(op, x.rank) or np.subtract(x.shape, begin))
-        if position == op.position("size"):
+        if name == "size":
             return exactly(size)
         stated = np.array(op.integers("size")) if op.input("size").is_constant else size
         return exactly(np.where(stated == -1, x.shape - size, (x.shape - stated + 1) // 2))
@@ -84,6 +74,7 @@ class StridedSlice(Movement):
     operands = ("input", setting("begin"), setting("end"), setting("strides"))
     accepts = (*WORDS, STRING)
     versions = {INT8: 2, BOOL: 3, STRING: 5, UINT32: 7}
+    keeps_order = True
 
     def version(self, op: Node) -> int:
         if op.options["offset"]:
@@ -115,9 +106,9 @@ class StridedSlice(Movement):
         if len(ellipses) > 1 and span > 1:
             raise Invalid(f"ellipsis_mask marks the entries {ellipses}, and may mark one", option="ellipsis_mask")
         if op.options["new_axis_mask"] % (1 << x.rank + len(new_axes)) >> len(entries) and not ellipses:
-            op.warn("new_axis_mask marks more entries than there are, which makes LiteRT lose an axis")
+            op.warn("new_axis_mask marks more entries than there are, which makes LiteRT lose an axis", "miscomputed")
         if op.options["offset"] and (ellipses or new_axes or len(entries) < x.rank):
-            op.warn(f"with offset, LiteRT misreads the lengths unless each entry is for one axis of {x}")
+            op.warn(f"with offset, LiteRT misreads the lengths unless each entry is for one axis of {x}", "miscomputed")
         steps: list[_Step] = []
         axis = 0
         for entry in entries:
@@ -145,24 +136,26 @@ class StridedSlice(Movement):
             if not 0 <= places.start < size:
                 raise Invalid(f"index {first or 0} is out of range for an axis of {size}", operand="begin")
             if stride < 0:
-                op.warn(f"entry {entry} shrinks an axis with a negative stride, for which LiteRT writes no result")
+                op.warn(f"entry {entry} shrinks with a negative stride, so LiteRT writes no result", "miscomputed")
             return places.start
         if op.options["offset"]:
             places = range(places.start, places.start + end, stride)
             if places and not (0 <= places[0] < size and 0 <= places[-1] < size):
                 raise Invalid(f"an offset of {end} from {places.start} leaves an axis of {size}", operand="end")
             if places and places.stop < 0 and not _flag(op, "end_mask", entry):
-                op.warn(f"entry {entry} has an offset that ends before its axis, for which LiteRT writes no result")
+                op.warn(f"entry {entry}'s offset ends before its axis: LiteRT writes no result", "miscomputed")
             elif (_flag(op, "end_mask", entry) or begin is not None) and places != _walk(op, entry, size, places):
-                op.warn(f"LiteRT sizes entry {entry} by its offset and copies another length, on which it may crash")
+                op.warn(f"LiteRT sizes entry {entry} by its offset, copies another length and may crash", "refused")
         return places
 
-    def domain(self, op: Node, position: int) -> Domain | None:
-        role, x = self.role(position).name, op.input()
-        if role == "end":
-            lengths = declared_shape(op, x.rank) or x.shape
-            return exactly(np.resize(lengths, op.input("end").size))
-        return {"begin": Domain(0, 0), "strides": Domain(1, 1)}.get(role)
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
+        if name == "end":
+            return exactly(np.resize(wanted_shape(op), op.input("end").size))
+        return Domain(0, 0) if name == "begin" else Domain(1, 1)
+
+    def is_identity(self, op: Node, certain: Certainties) -> bool:
+        strides = certain.values(op.input("strides"))
+        return strides is not None and not (strides < 0).any() and super().is_identity(op, certain)
 
 
 def _flag(op: Node, mask: str, entry: int) -> bool:
@@ -186,7 +179,7 @@ class DynamicUpdateSlice(Movement):
 
     operands = ("input", "update", setting("start_indices"))
     accepts = (*WORDS, COMPLEX128, INT4)
-    setting_types = {"start_indices": INDEX}
+    operand_types = {"start_indices": INDEX}
     versions = {FLOAT16: 3, INT16: 4, INT4: 5, BFLOAT16: 6}
 
     def version(self, op: Node) -> int:
@@ -212,6 +205,6 @@ class DynamicUpdateSlice(Movement):
 
         return update_slice
 
-    def domain(self, op: Node, position: int) -> Domain | None:
+    def setting_domain(self, op: Node, name: str) -> Domain | None:
         room = (whole - part for whole, part in zip(op.input().shape, op.input("update").shape))
-        return Domain(0, max(room, default=0)) if position == op.position("start_indices") else None
+        return Domain(0, max(room, default=0))

@@ -2,32 +2,30 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chef.formats.flatbuffer import flex
 from chef.model.types import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array, TensorType
-from chef.numerics.error_function import erf
 from chef.numerics.fixed_point import multiply_by_quantized, to_int32
 from chef.numerics.multiplier import Multiplier
 from chef.numerics.tables import in_float32
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node
 from chef.ops.common import overflow
-from chef.ops.common.elementwise import Elementwise, real_values, refusing, sampled, scale_ratio
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.common.elementwise import Elementwise, Rescaling, real_values, refusing, sampled, scale_ratio
 from chef.ops.registry import register
 from chef.ops.roles import POSITIVE, Domain
 
-if TYPE_CHECKING:
-    from chef.schemas.messages import Operation
-
 _FLOATS = (FLOAT32, BFLOAT16)
 
-register(Elementwise("Ceil", function=np.ceil, __doc__="Rounds up."))
-register(Elementwise("Floor", function=np.floor, accepts=_FLOATS, __doc__="Rounds down."))
-register(Elementwise("Round", function=np.rint, accepts=_FLOATS, __doc__="Rounds to the nearest, and ties to even."))
+
+class Rounding(Elementwise):
+    exact = stepwise = True
+
+
+register(Rounding("Ceil", function=np.ceil, __doc__="Rounds up."))
+register(Rounding("Floor", function=np.floor, accepts=_FLOATS, __doc__="Rounds down."))
+register(Rounding("Round", function=np.rint, accepts=_FLOATS, __doc__="Rounds to the nearest, and ties to even."))
 register(Elementwise("Square", function=np.square, __doc__="The input times itself."))
 register(Elementwise("Sin", function=np.sin, versions={FLOAT16: 2}, __doc__="The sine of an angle in radians."))
 register(Elementwise("Cos", function=np.cos, versions={FLOAT16: 2}, __doc__="The cosine of an angle in radians."))
@@ -40,6 +38,7 @@ class Sign(Elementwise):
     function = np.sign
     accepts = (FLOAT32, FLOAT64, INT32)
     versions = {INT32: 2}
+    stepwise = True
 
 
 @register
@@ -50,6 +49,7 @@ class Neg(Elementwise):
     accepts = (*_FLOATS, INT8, INT16, INT32, INT64)
     shares_quantization = True
     needs_symmetry = True
+    exact = True
 
     def check_ignored_quantization(self, op: Node) -> None:
         super().check_ignored_quantization(op)
@@ -64,19 +64,17 @@ class SignedQuantized(Elementwise):
 
 
 @register
-class Abs(SignedQuantized):
+class Abs(SignedQuantized, Rescaling):
     """The absolute value."""
 
     function = np.abs
     accepts = (FLOAT32, INT8, INT16, INT32)
     plain_int16 = True
     versions = {INT8: 2, UINT8: 2, INT16: 3, INT32: 5}
+    exact = True
 
     def version(self, op: Node) -> int:
         return 4 if op.input().type == INT16 and not op.input().is_quantized else super().version(op)
-
-    def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        return {"output": scale_ratio(op)}
 
     def steps(self, op: Node) -> Kernel:
         output = scale_ratio(op)
@@ -118,6 +116,7 @@ class Sqrt(Root):
 
     function = np.sqrt
     domains = {0: Domain(low=0)}
+    exact = True
 
     def steps(self, op: Node) -> Kernel:
         return lambda x: to_int32(np.sqrt(real_values(op, x)) / np.float32(op.output().scale))
@@ -163,14 +162,3 @@ class Rsqrt(Root):
 
     def _is_sampled(self, op: Node) -> bool:
         return op.input().type == INT16 and op.arithmetic == "litert"
-
-
-@register
-class Erf(TflchefCustom, Elementwise):
-    """The error function, as a TensorFlow op."""
-
-    function = staticmethod(erf)
-    accepts = (FLOAT32, FLOAT64)
-
-    def tflchef_payload(self, operation: "Operation") -> bytes:
-        return flex.encode({"T": 0})

@@ -9,14 +9,14 @@ from chef.model.graph import Operator
 from chef.model.tensor import Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, RESOURCE, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_type
+from chef.ops.common.checks import require_single
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
 from chef.ops.roles import setting
 
 
 def _variable_name(options: dict[str, Any] | None) -> str:
-    container, name = ((options or {}).get(field) or "" for field in ("container", "shared_name"))
+    container, name = ((options or {}).get(field) or "" for field in VarHandle.naming_options)
     return f"variable {name!r}" + (f" of {container!r}" if container else "")
 
 
@@ -36,12 +36,11 @@ class VarHandle(OpChef):
     derived = ("shared_name",)
     side_effects = True
     real_types = (FLOAT32,)
+    naming_options = ("container", "shared_name")
+    result_type = RESOURCE
 
     def derive(self, op: Node) -> dict[str, Any]:
         return {"shared_name": op.output().name}
-
-    def types(self, op: Node) -> TensorType:
-        return RESOURCE
 
     def shapes(self, op: Node) -> Shape:
         return op.output().shape if op.output().size == 1 else ()
@@ -58,13 +57,7 @@ class VariableAccess(OpChef):
     table = None  # the schema has one, which the converter does not write
     accepts = ()
     side_effects = True
-
-    def check(self, op: Node) -> None:
-        require_type(op, "handle", RESOURCE, INT32)
-
-    def require_one_handle(self, op: Node) -> None:
-        if op.input("handle").size != 1:
-            raise Invalid(f"{op.input('handle')} must be a single handle", operand="handle")
+    operand_types = {"handle": (RESOURCE, INT32)}
 
     def sharing(self, op: Node) -> Groups:
         """Through its handles, all that a variable is given and gives."""
@@ -78,9 +71,10 @@ class AssignVariable(VariableAccess):
     operands = (setting("handle"), "value")
     results = ()
     lead = 1
+    variable_access = "write"
 
     def shapes(self, op: Node) -> list[Shape]:
-        self.require_one_handle(op)
+        require_single(op, "handle")
         return []
 
     def prepare(self, op: Node) -> Kernel:
@@ -99,13 +93,14 @@ class ReadVariable(VariableAccess):
 
     operands = (setting("handle"),)
     shapes_may_change = True
+    variable_access = "read"
 
     def types(self, op: Node) -> TensorType:
         return op.declared_type() or (value.type if (value := _value_assigned(op)) else FLOAT32)
 
     def shapes(self, op: Node) -> Shape:
         """As in LiteRT, a result that is declared a scalar takes the shape of the variable."""
-        self.require_one_handle(op)
+        require_single(op, "handle")
         result = op.output()
         if op.has_machine:
             return result.shape if result.rank and -1 not in result.shape_signature else (-1,)

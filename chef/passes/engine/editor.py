@@ -7,7 +7,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from chef.analysis.rules import bind
-from chef.analysis.uses import Use
+from chef.analysis.uses import Use, unsettled_tensors
 from chef.errors import ChefError, suggest
 from chef.model.graph import Operator
 from chef.model.model import Model
@@ -51,7 +51,7 @@ class GraphEditor:
         # What a caller can see keeps its name and its values.
         self.exposed = {*self.inputs, *filter(None, graph.outputs), *named}
         # What may hold different values at different times of a run. Whatever touches it has to stay in its place.
-        self.unsettled = {tensor for tensor in graph.tensors if tensor.is_variable}
+        self.unsettled = unsettled_tensors(graph)
         self.place = 0  # new operators go to this position in the order
         self.journal = Journal()
         self.replaced: dict[Tensor | None, Tensor] = {}  # by tensor, the equal one that took over its uses
@@ -68,14 +68,8 @@ class GraphEditor:
     def _link_all(self) -> set[Tensor]:
         """Gives the tensors that are read before anything has written them."""
         undefined: set[Tensor] = set()
-        read: set[Tensor | None] = set()
         for operator in self.subgraph.operators:
-            read.update(operator.inputs)
             undefined.update(t for t in operator.inputs if t and not self._has_source(t))
-            for result in filter(None, operator.outputs):
-                is_read = result in read or result in self.inputs
-                if is_read or result in self._producers or result.buffer:
-                    self.unsettled.add(result)
             self._link(operator)
         undefined.update(t for t in self.exposed if not self._has_source(t))
         return undefined

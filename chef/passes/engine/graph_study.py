@@ -16,12 +16,11 @@ class Kind(Enum):
     UNTOUCHABLE = auto()  # it is invalid, or touches a tensor that changes during a run
 
 
-class Facts:
+class GraphStudy:
     """Follows the edits of a graph, and studies each operator again only when it is asked about."""
 
     def __init__(self, graph: GraphEditor, shapes: Shapes) -> None:
         self.graph, self.shapes = graph, shapes
-        self.node, self.warnings, self.problems = shapes.node, shapes.warnings, shapes.problems
         self._kinds = {operator: self._kind(operator) for operator in graph.subgraph.operators}
 
     def kind(self, operator: Operator) -> Kind:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chef.analysis import rules
+from chef.analysis.effects import rounds
 from chef.analysis.shapes import infer_shapes
 from chef.errors import ChefError
 from chef.model.collector import paused_collector
@@ -15,8 +16,8 @@ from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor, Journal
-from chef.passes.engine.graph_study import Facts, Kind
-from chef.passes.engine.rounding import RoundedTensors, rounds
+from chef.passes.engine.graph_study import GraphStudy, Kind
+from chef.passes.engine.rounding import RoundedTensors
 from chef.passes.engine.supervision import Supervisor
 from chef.passes.engine.transform import Declined, NodeTransform, label
 from chef.schemas import tflite
@@ -50,26 +51,26 @@ def rewrite(model: Model, transforms: Sequence[NodeTransform], target: str, supe
     """In place."""
     called = {number for operator in model.operators() for number in operator.subgraph_numbers()}
     shapes = infer_shapes(model)
-    every = [Facts(GraphEditor(model, number), shapes) for number in range(len(model.subgraphs))]
-    live = [live_operators(facts) for facts in every]
+    every = [GraphStudy(GraphEditor(model, number), shapes) for number in range(len(model.subgraphs))]
+    live = [live_operators(study) for study in every]
     rounding = next((operator for operators in live for operator in operators if rounds(operator)), None)
     report = Report()
-    for number, facts in enumerate(every):
-        rounded = RoundedTensors(facts.graph, live[number], number in called, rounding)
+    for number, study in enumerate(every):
+        rounded = RoundedTensors(study.graph, live[number], number in called, rounding)
         for transform in transforms:
-            transform.graph, transform.facts, transform.rounded, transform.target = facts.graph, facts, rounded, target
+            transform.graph, transform.study, transform.rounded, transform.target = study.graph, study, rounded, target
             transform.supervisor = supervisor
-        name = (facts.graph.subgraph.name or str(number)) if number else ""
-        _GraphRewriter(facts, rounded, transforms, supervisor, name, report).run()
+        name = (study.graph.subgraph.name or str(number)) if number else ""
+        _GraphRewriter(study, rounded, transforms, supervisor, name, report).run()
     return report
 
 
-def live_operators(facts: Facts) -> list[Operator]:
+def live_operators(study: GraphStudy) -> list[Operator]:
     """In order, those that an output depends on or that may have side effects."""
-    needed = set(facts.graph.exposed)
+    needed = set(study.graph.exposed)
     live = []
-    for operator in reversed(facts.graph.ordered()):
-        if not needed.isdisjoint(operator.outputs) or not facts.is_pure(operator):
+    for operator in reversed(study.graph.ordered()):
+        if not needed.isdisjoint(operator.outputs) or not study.is_pure(operator):
             needed.update(filter(None, operator.inputs))
             live.append(operator)
     return live[::-1]
@@ -80,14 +81,14 @@ class _GraphRewriter:
 
     def __init__(
         self,
-        facts: Facts,
+        study: GraphStudy,
         rounded: RoundedTensors,
         transforms: Sequence[NodeTransform],
         supervisor: Supervisor,
         name: str,
         report: Report,
     ) -> None:
-        self.graph, self.facts, self.rounded = facts.graph, facts, rounded
+        self.graph, self.study, self.rounded = study.graph, study, rounded
         self.transforms, self.supervisor, self.name, self.report = transforms, supervisor, name, report
         self.limit = _REWRITES_AT_LEAST + _REWRITES_FOR_AN_OPERATOR * len(self.graph.subgraph.operators)
         self.rewrites = 0
@@ -107,7 +108,7 @@ class _GraphRewriter:
         for operator in self.graph.subgraph.operators:
             if operator in self.edited:
                 operator.version = max(operator.version or 1, rules.lowest_version(operator, self.graph.model))
-            if problem := self.facts.problems.get(operator):
+            if problem := self.study.shapes.problems.get(operator):
                 self.declined["all passes", operator] = problem
         self.report.declined += [
             Note(name, self.name, reason, label(operator)) for (name, operator), reason in self.declined.items()
@@ -123,7 +124,7 @@ class _GraphRewriter:
                 transform.begin()
             if self.graph.journal.removed or self.graph.journal.edited:
                 self._settle(transform, site)
-        waiting = dict.fromkeys(reversed(live_operators(self.facts)))  # a stack
+        waiting = dict.fromkeys(reversed(live_operators(self.study)))  # a stack
         while waiting:
             node, _ = waiting.popitem()
             if node in self.graph and (edited := self._visit(node)) is not None:
@@ -133,7 +134,7 @@ class _GraphRewriter:
 
     def _visit(self, node: Operator) -> list[Operator] | None:
         """The operators that the first transform to fire has edited."""
-        if self.facts.kind(node) is Kind.UNTOUCHABLE:
+        if self.study.kind(node) is Kind.UNTOUCHABLE:
             return None
         self.graph.move_to(node)
         site = self.supervisor.site(self.graph, node)
@@ -179,10 +180,10 @@ class _GraphRewriter:
         self.graph.journal = Journal()
         edited = [operator for operator in journal.edited if operator in self.graph]
         for operator in edited:
-            self.facts.forget(operator)
+            self.study.forget(operator)
             self.rounded.follow_edit(operator)
         for operator, tensor in journal.rewired:
-            self.facts.forget(operator)
+            self.study.forget(operator)
             self.rounded.follow_use(operator, tensor)
         self.edited.update(edited)
         self.supervisor.record(transform.name, site)
@@ -190,7 +191,7 @@ class _GraphRewriter:
         return edited
 
     def _is_dead(self, operator: Operator) -> bool:
-        return not any(map(self.graph.is_needed, operator.outputs)) and self.facts.is_pure(operator)
+        return not any(map(self.graph.is_needed, operator.outputs)) and self.study.is_pure(operator)
 
     def _record(self, transform: NodeTransform, removed: list[Operator], edited: list[Operator]) -> None:
         parts = (("removed", removed), ("wrote", edited))

@@ -10,7 +10,7 @@ from chef.model.tensor import Tensor
 from chef.model.types import Array, Shape
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor, builtin_code
-from chef.passes.engine.graph_study import Facts
+from chef.passes.engine.graph_study import GraphStudy
 from chef.passes.engine.rounding import RoundedTensors
 from chef.passes.engine.supervision import Supervisor
 
@@ -32,7 +32,7 @@ class NodeTransform:
 
     # The engine sets these before it visits a graph.
     graph: GraphEditor
-    facts: Facts
+    study: GraphStudy
     rounded: RoundedTensors
     supervisor: Supervisor
     target: str
@@ -59,7 +59,7 @@ class NodeTransform:
     def producer(self, tensor: Tensor | None, *codes: str) -> Operator | None:
         """The operator that computes a tensor, if it is valid, has no side effects, and is one of these builtins."""
         producer = self.graph.producer(tensor)
-        fits = producer and (not codes or producer.code in map(builtin_code, codes)) and self.facts.is_pure(producer)
+        fits = producer and (not codes or producer.code in map(builtin_code, codes)) and self.study.is_pure(producer)
         return producer if fits else None
 
     def sole_producer(self, tensor: Tensor | None, *codes: str) -> Operator:
@@ -84,7 +84,7 @@ class NodeTransform:
 
     def sizes(self, tensor: Tensor) -> Shape | None:
         """The inferred shape, with -1 for each size that may vary; None if even the rank is not known."""
-        return self.facts.sizes(tensor)
+        return self.study.sizes(tensor)
 
     def require_no_growth(self, constant: Tensor, x: Tensor, sizes: Shape | None = None) -> None:
         """Broadcasting `x` with the constant gives the shape of `x`, in every run."""

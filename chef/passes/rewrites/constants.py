@@ -4,18 +4,16 @@ import math
 
 import numpy as np
 
+from chef.analysis.rules import evaluate
+from chef.errors import ChefError
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.ops.registry import chef_of
 from chef.passes.engine.transform import Declined, NodeTransform, operands
-from chef.runtime.machine import ModelMachine
-from chef.runtime.workload import KERNEL_ERRORS, Workload
 
 # How many bytes one fold may add to the file, so that shapes, masks and small tables fold.
 _SLACK = 1024
-# Every runtime gives the same floats for these, and for the ops that only move data.
-_EXACT = {"ABS", "ADD", "CAST", "CEIL", "DIV", "FLOOR", "MAXIMUM", "MINIMUM", "MUL", "NEG", "ROUND", "SQRT", "SUB"}
 
 
 class FoldConstants(NodeTransform):
@@ -23,16 +21,17 @@ class FoldConstants(NodeTransform):
 
     def transform(self, node: Operator) -> bool:
         chef, results = chef_of(node), [result for result in node.outputs if result]
-        if node.code in ("SHAPE", "RANK"):
+        if chef.tells_shape:
             return self.decline("it lets a caller resize the inputs, and costs nothing once the model is prepared")
-        if not self.facts.is_pure(node) or not all(map(self.graph.is_constant, operands(node))):
+        if not self.study.is_pure(node) or not all(map(self.graph.is_constant, operands(node))):
             return False
-        if node.code in ("DEQUANTIZE", "DENSIFY") or any(tensor.sparsity for tensor in operands(node)):
+        dequantizes = chef.requantizes and results[0].type.is_float
+        if dequantizes or chef.densifies or any(tensor.sparsity for tensor in operands(node)):
             return self.decline("it would inflate the stored weights")
-        if node in self.facts.warnings:
-            return self.decline(self.facts.warnings[node])
+        if node in self.study.shapes.warnings:
+            return self.decline(self.study.shapes.warnings[node])
         self._require_storable(node, results)
-        if not (chef.moves_data or node.code in _EXACT) and any(result.type.is_float for result in results):
+        if not (chef.moves_data or chef.exact) and any(result.type.is_float for result in results):
             self.require_tolerance(node)
         arrays = self._run(node)
         if any(array.dtype.kind in "fc" and not np.isfinite(array).all() for array in arrays):
@@ -42,7 +41,7 @@ class FoldConstants(NodeTransform):
             stored = Tensor.constant(result.name, array, result.type)
             result.buffer, result.shape, result.shape_signature = stored.buffer, stored.shape, ()
             for consumer, _ in self.graph.uses(result):
-                self.facts.forget(consumer)
+                self.study.forget(consumer)
         return True
 
     def _require_storable(self, node: Operator, results: list[Tensor]) -> None:
@@ -50,7 +49,7 @@ class FoldConstants(NodeTransform):
         for result in results:
             if result in self.graph.exposed:
                 raise Declined(f'"{result.name}" is a graph output')
-            shape = self.facts.static_shape(result)
+            shape = self.study.static_shape(result)
             if shape is None or 0 in shape or result.type.dtype.kind == "O":
                 raise Declined(f"{result} is empty, or has no fixed size")
             added += result.type.byte_size(math.prod(shape))
@@ -60,9 +59,8 @@ class FoldConstants(NodeTransform):
             raise Declined(f"it would inflate the stored weights by {growth:,} bytes")
 
     def _run(self, node: Operator) -> list[Array]:
-        op, model = self.facts.node(node), self.graph.model
+        op = self.study.shapes.node(node)
         try:
-            arrays = [tensor and tensor.values() for tensor in op.operands]
-            return Workload(node, "folding", op.operands, {}, model, ModelMachine(model, "litert", 0)).run(*arrays)
-        except KERNEL_ERRORS as error:
+            return evaluate(op, [tensor.values() if tensor else None for tensor in op.operands])
+        except ChefError as error:
             raise Declined(f"it fails: {error}") from None

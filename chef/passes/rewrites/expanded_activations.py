@@ -188,7 +188,7 @@ class GatedTransform(TreeTransform):
             if not self.is_private(result):
                 return self.decline(f'the operators up to "{result.name}", which others need, do not spell {code}')
             [(root, _)] = self.graph.uses(result)
-            if root.code not in _POLYNOMIAL_OPS or not self.facts.is_pure(root):
+            if root.code not in _POLYNOMIAL_OPS or not self.study.is_pure(root):
                 break
             after = self.tree(root, _POLYNOMIAL_OPS, result_of(gate))
             if after and _is_close(_evaluate(after, {x: {(1, 0): 1}, result_of(gate): {(0, 1): 1}}), outer):

@@ -7,17 +7,20 @@ import numpy as np
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.model.types import INT32, Shape
+from chef.ops.common.editing import permute, permuted, transpose_into, transposed
 from chef.ops.registry import chef_of
-from chef.passes.engine import permutations
 from chef.passes.engine.transform import NodeTransform, operands, require_same_encoding, result_of, same_encoding
 
-_RESHAPES = ("RESHAPE", "SQUEEZE", "EXPAND_DIMS")
+
+def rearranges(node: Operator) -> bool:
+    """Its result has each element of its first operand once."""
+    return node.code == "TRANSPOSE" or chef_of(node).reshapes
 
 
 class ShapeTransform(NodeTransform):
     def axes(self, node: Operator | None) -> Shape | None:
         """The permutation of a Transpose that does nothing else."""
-        if node is None or node.code != "TRANSPOSE" or not self.facts.is_pure(node):
+        if node is None or node.code != "TRANSPOSE" or not self.study.is_pure(node):
             return None
         values = self.values(node.inputs[1])
         if values is None or values.ndim != 1 or not same_encoding(operands(node)[0], result_of(node)):
@@ -43,18 +46,16 @@ class MergeTransposes(ShapeTransform):
         first, second = self.axes(earlier), self.axes(node)
         if first is None or second is None or len(first) != len(second):
             return self.decline("a permutation is not constant, or the quantization changes on the way")
-        self.retranspose(node, operands(earlier)[0], permutations.permute(first, second))
+        self.retranspose(node, operands(earlier)[0], permute(first, second))
         return True
 
 
 class MergeReshapes(ShapeTransform):
     """Makes one Reshape of two of Reshape, Squeeze, ExpandDims, and a Transpose that only moves axes of size 1."""
 
-    matches = (*_RESHAPES, "TRANSPOSE")
-
     def transform(self, node: Operator) -> bool:
-        earlier = self.producer(node.inputs[0], *self.matches)
-        if earlier is None or not self._keeps_order(earlier) or not self._keeps_order(node):
+        earlier = self.producer(node.inputs[0]) if rearranges(node) else None
+        if not (earlier and rearranges(earlier) and self._keeps_order(earlier) and self._keeps_order(node)):
             return False
         x, result = operands(earlier)[0], result_of(node)
         require_same_encoding(x, result_of(earlier))
@@ -64,14 +65,14 @@ class MergeReshapes(ShapeTransform):
         if node.code == "RESHAPE":
             self.graph.set_input(node, 0, x)
             return True
-        if (shape := self.facts.static_shape(result)) is None:
+        if (shape := self.study.static_shape(result)) is None:
             return self.decline(f'the shape of "{result.name}" may vary')
         # An empty constant has no buffer in a file, so the shape of a scalar is left to the options.
         operand = [self.graph.constant(f"{result.name}.shape", shape, INT32)] if shape else []
         return self.replace(node, "RESHAPE", [x, *operand], [earlier])
 
     def _keeps_order(self, node: Operator) -> bool:
-        if node.code in _RESHAPES:
+        if chef_of(node).reshapes:
             return True
         axes, sizes = self.axes(node), self.sizes(operands(node)[0])
         if axes is None or sizes is None:
@@ -121,21 +122,19 @@ class CancelTransposes(ShapeTransform):
             return bool(undone and ends) and self.decline(
                 "other operands or consumers would need as many new Transposes"
             )
-        twins = {
-            tensor: permutations.permuted(self.graph, tensor, axes, "permuted") for tensor in map(result_of, region)
-        }
+        twins = {tensor: permuted(self.graph, tensor, axes, "permuted") for tensor in map(result_of, region)}
         for tensor in entries:
             if tensor in undone:
                 twins[tensor] = operands(undone[tensor])[0]
             else:
-                twins[tensor] = permutations.transposed(self.graph, tensor, axes, "permuted")
+                twins[tensor] = transposed(self.graph, tensor, axes, "permuted")
         olds = [result_of(member) for member in region]
         for member in region:
             self._permute(member, twins, axes)
         for member, old in zip(region, olds):
             transposes, is_needed = exits[member]
             if is_needed:
-                permutations.transpose_into(self.graph, result_of(member), inverse, old)
+                transpose_into(self.graph, result_of(member), inverse, old)
             for transpose in transposes:
                 self.retranspose(transpose, result_of(member), tuple(range(len(axes))))
         return True
@@ -145,8 +144,7 @@ class CancelTransposes(ShapeTransform):
         return not self.graph.is_constant(tensor) and self.sizes(tensor) != ()
 
     def _can_permute(self, node: Operator, rank: int) -> bool:
-        # Select lines a condition of rank 1 up with the first axis.
-        if not chef_of(node).elementwise or node.code == "SELECT" or not self.facts.is_pure(node):
+        if not chef_of(node).elementwise or not self.study.is_pure(node):
             return False
         for tensor in node.tensors():
             if tensor.sparsity or not same_encoding(tensor, tensor) or not tensor.size:

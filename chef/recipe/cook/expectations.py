@@ -101,7 +101,7 @@ class Expectations:
             raise self._findings.error(path, str(limits.exceeded("rank", limits.RANK, "test: the shape")))
         pattern = tensor.shape_signature or tensor.shape
         fits = len(shape) == len(pattern) and all(size in (-1, own) for size, own in zip(pattern, shape))
-        if min(shape, default=0) >= 0 and (fits or not (tensor.has_rank or tensor.shape)):
+        if min(shape, default=0) >= 0 and (fits or not tensor.is_ranked):
             return tensor.like(shape=shape)
         if math.prod(shape) != tensor.size or (len(shape) == tensor.rank > 1) or is_transposed(shape, tensor.shape):
             raise self._findings.error(path, f"test: the values have the shape {list(shape)}, for {tensor}")

@@ -8,7 +8,6 @@ from chef.recipe.contents.operations import (
     OptionsContext,
     chef_named,
     custom_code,
-    is_chef_only,
     is_options_field,
     option_fields,
     options_field,
@@ -95,7 +94,7 @@ def culprit(path: FieldPath, chef: OpChef, operator: Operator, error: OpError) -
         )
     if error.option is None:
         return path
-    if chef.code == "CUSTOM" or is_chef_only(chef):
+    if chef.code == "CUSTOM" or chef.recipe_only:
         return (*path, "json_options", error.option)
     holder = options_field(chef.name, operator.options_table)
     field = option_fields(operator.options_table).get(error.option) if holder else None

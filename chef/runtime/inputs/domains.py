@@ -8,6 +8,7 @@ import numpy as np
 
 from chef import limits
 from chef.analysis import rules
+from chef.errors import ChefError
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
 from chef.model.tensor import Tensor
@@ -16,7 +17,6 @@ from chef.numerics import affine
 from chef.ops.base import NotKnown
 from chef.ops.registry import chef_of
 from chef.ops.roles import Domain
-from chef.runtime.workload import KERNEL_ERRORS
 
 
 class Domains:
@@ -40,13 +40,13 @@ class Domains:
         chef, allowed = chef_of(operator), defaultdict[Tensor, list[Domain]](list)
         passed_on = [found[t] for t in operator.outputs if t in found] if chef.moves_data or chef.converts else []
         passed_on = [narrowest(passed_on)] if passed_on else []
-        with suppress(*KERNEL_ERRORS):  # preparing reports a broken op
+        with suppress(ChefError):  # preparing reports a broken op
             op = rules.bind(operator, self._model)
             rules.check_counts(op)
             for position, tensor in enumerate(operator.inputs):
                 if tensor is None or tensor.is_constant:
                     continue
-                with suppress(NotKnown, *KERNEL_ERRORS):
+                with suppress(NotKnown, ChefError):
                     allowed[tensor] += filter(None, [chef.domain(op, position)])
                 if chef.role(position).kind == "data":
                     allowed[tensor] += passed_on

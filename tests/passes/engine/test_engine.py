@@ -9,7 +9,7 @@ from chef.model.model import Model
 from chef.model.tensor import Buffer, Tensor
 from chef.model.types import INT32
 from chef.passes import pipeline
-from chef.passes.engine.graph_study import Facts
+from chef.passes.engine.graph_study import GraphStudy
 from tests.oracle import assert_same, litert_runs
 from tests.passes.rewriting import build, conv, floats, op, optimized, reasons, types
 
@@ -287,8 +287,8 @@ def chain(length, codes):
 
 @pytest.mark.parametrize("codes", [["RELU"], ["TRANSPOSE", "TANH", "TRANSPOSE", "ABS"]])
 def test_work_is_linear_and_needs_no_recursion(codes, monkeypatch):
-    kind, calls = Facts.kind, []
-    monkeypatch.setattr(Facts, "kind", lambda *arguments: calls.append(None) or kind(*arguments))
+    kind, calls = GraphStudy.kind, []
+    monkeypatch.setattr(GraphStudy, "kind", lambda *arguments: calls.append(None) or kind(*arguments))
     counts = []
     length = sys.getrecursionlimit() // 40 * 4 + 4
     for model in chain(length, codes), chain(10 * length, codes):

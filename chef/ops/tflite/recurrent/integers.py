@@ -10,9 +10,8 @@ from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics import transcendental
 from chef.numerics.fixed_point import gain, multiply_by_quantized, quantize_multiplier
+from chef.ops.base import Parameters
 from chef.ops.common import overflow
-
-Parameters = dict[str, int | float | Array]
 
 
 class Multiplier(NamedTuple):
@@ -70,3 +69,7 @@ def fixed_point_logistic() -> Callable[[Array], Array]:
 def fixed_point_tanh(integer_bits: int) -> Callable[[Array], Array]:
     """To Q0.15."""
     return tabulated(lambda raw: transcendental.tanh(raw, integer_bits, bits=16))
+
+
+def clipped(values: Array, limit: int) -> Array:
+    return np.minimum(np.maximum(values, -limit), limit) if limit else values

@@ -1,4 +1,4 @@
-"""Runs a cell over one step, a sequence, or a sequence in both directions."""
+"""Runs a cell over one step, a sequence, or a sequence in both directions, and checks what all recurrent ops share."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
@@ -6,14 +6,11 @@ from typing import Any, Protocol
 import numpy as np
 
 from chef import limits
-from chef.errors import Invalid, count
-from chef.model.types import FLOAT32, Array, Shape
+from chef.errors import Invalid, Unsupported, count
+from chef.model.types import FLOAT32, INT8, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_type
-from chef.ops.tflite.recurrent.operands import require_shape, warn_of_empty, warn_of_fixed_state
-
-BOTH_DIRECTIONS = ("fw_", "bw_")
+from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together, require_type
 
 
 class Cell(Protocol):
@@ -44,37 +41,26 @@ class Layer(OpChef):
         raise NotImplementedError
 
     def source(self, op: Node, prefix: str) -> str:
-        """An `aux_input` without weights is the backward output of an earlier layer, and feeds that direction alone."""
-        stacked = prefix == "bw_" and op.optional("aux_input") and not op.optional(prefix + self.aux_weights)
-        return "aux_input" if stacked else "input"
+        """The role of the sequence that a direction runs over."""
+        return "input"
 
     def passes(self, op: Node) -> int:
         """How often one run goes through the sequence."""
         return 1
 
+    def implied_operands(self, op: Node) -> dict[str, None]:
+        """All of them, as the converter lists them: TFLM refuses an LSTM with the older 20."""
+        return dict.fromkeys(role.name for role in self.roles if role.optional)
+
     def check(self, op: Node) -> None:
         super().check(op)
         warn_of_fixed_state(op)
-        if self.directions == BOTH_DIRECTIONS:
-            require_type(op, "aux_input", FLOAT32)
-            if op.optional("fw_" + self.aux_weights):
-                op.input("aux_input")
 
-    def shapes(self, op: Node) -> Shape | list[Shape]:
+    def shapes(self, op: Node) -> list[Shape]:
         *outer, depth = require_rank(op, "input", self.input_rank)
         batch = outer[-1] if op.options.get("time_major") else outer[0]
         warn_of_empty(op, "weights")
-        if self.directions != BOTH_DIRECTIONS:
-            return (*outer, self.width(op, "", batch, depth))
-        if op.optional("aux_input"):
-            aux_depth = require_rank(op, "aux_input", 3)[2] if op.optional("fw_" + self.aux_weights) else depth
-            require_shape(op, "aux_input", (*outer, aux_depth), "the input's first two dimensions, depth")
-        widths = [self.width(op, prefix, batch, depth) for prefix in self.directions]
-        merged = op.options["merge_outputs"]
-        if len(op.results) != (1 if merged else 2):
-            setting = f"merge_outputs is {str(merged).lower()}"
-            raise Invalid(f"it has {count(len(op.results), 'output')}, and {setting}", option="merge_outputs")
-        return [(*outer, width) for width in ([sum(widths)] if merged else widths)]
+        return [(*outer, self.width(op, prefix, batch, depth)) for prefix in self.directions]
 
     def multiply_adds(self, op: Node) -> int:
         matrices = [
@@ -85,10 +71,7 @@ class Layer(OpChef):
         return int(np.prod(op.input().shape[:-1])) * sum(tensor.size for tensor in matrices)
 
     def prepare(self, op: Node) -> Kernel:
-        return self.kernel(op, [self.cell(op, prefix) for prefix in self.directions])
-
-    def kernel(self, op: Node, cells: Sequence[Cell]) -> Kernel:
-        directions = [self._direction(op, prefix, cell) for prefix, cell in zip(self.directions, cells)]
+        directions = [self._direction(op, prefix, self.cell(op, prefix)) for prefix in self.directions]
         if op.options.get("merge_outputs"):
             return lambda *operands: np.concatenate([run(*operands) for run in directions], axis=-1)
         return lambda *operands: [run(*operands) for run in directions]
@@ -128,3 +111,77 @@ class Layer(OpChef):
             return output
 
         return run
+
+
+class Bidirectional(Layer):
+    results = ("fw_output", "bw_output?")
+    derived = ("merge_outputs",)
+    directions = ("fw_", "bw_")
+
+    def derive(self, op: Node) -> dict[str, Any]:
+        return {"merge_outputs": len(op.results) == 1}
+
+    def source(self, op: Node, prefix: str) -> str:
+        """An `aux_input` without weights is the backward output of an earlier layer, and feeds that direction alone."""
+        stacked = prefix == "bw_" and op.optional("aux_input") and not op.optional(prefix + self.aux_weights)
+        return "aux_input" if stacked else "input"
+
+    def check(self, op: Node) -> None:
+        require_together(op, [prefix + self.aux_weights for prefix in self.directions], "aux_input")
+        super().check(op)
+        require_type(op, "aux_input", FLOAT32)
+        if op.optional("fw_" + self.aux_weights):
+            op.input("aux_input")
+
+    def shapes(self, op: Node) -> list[Shape]:
+        *outer, depth = require_rank(op, "input", 3)
+        if op.optional("aux_input"):
+            aux_depth = require_rank(op, "aux_input", 3)[2] if op.optional("fw_" + self.aux_weights) else depth
+            require_shape(op, "aux_input", (*outer, aux_depth), "the input's first two dimensions, depth")
+        shapes, merged = super().shapes(op), op.options["merge_outputs"]
+        if len(op.results) != (1 if merged else 2):
+            setting = f"merge_outputs is {str(merged).lower()}"
+            raise Invalid(f"it has {count(len(op.results), 'output')}, and {setting}", option="merge_outputs")
+        return [(*outer, sum(shape[-1] for shape in shapes))] if merged else shapes
+
+
+def check_float_or_hybrid(op: Node, roles: Sequence[str]) -> None:
+    """The weights beside a float input are all float32, or all 8-bit with one scale each."""
+    given = [role for role in roles if op.optional(role)]
+    first = op.input(given[0])
+    if first.type not in (FLOAT32, INT8, UINT8):
+        raise Unsupported(f"{first} must be float32, int8 or uint8 beside a float input", operand=given[0])
+    for role in given:
+        require_type(op, role, first.type)
+        if first.type != FLOAT32:
+            require_scales(op.input(role))
+
+
+def warn_of_fixed_state(op: Node) -> None:
+    for role, tensor in zip(op.chef.roles, op.operands):
+        if tensor and role.kind == "state" and not tensor.is_variable:
+            op.warn(f"LiteRT refuses its {role.name} without is_variable; chef resets it for each run", "refused")
+
+
+def warn_of_operand_count(op: Node, *counts: int) -> None:
+    if len(op.operands) not in counts:
+        wanted = " or ".join(map(str, counts))
+        op.warn(f"LiteRT needs {wanted} inputs, with null for absent ones, and it has {len(op.operands)}", "refused")
+
+
+def warn_of_empty(op: Node, kind: str) -> None:
+    """Of the operands whose role has that kind."""
+    for role, tensor in zip(op.chef.roles, op.operands):
+        if tensor and role.kind == kind and not tensor.size:
+            op.warn(f"LiteRT crashes or gives wrong values on the empty {tensor}", "refused")
+            return
+
+
+def has_int8_weights(op: Node, activations: TensorType, weights: int = 2) -> bool:
+    return (op.input().type, op.input(weights).type, op.output().type) == (activations, INT8, activations)
+
+
+def hybrid_version(op: Node, symmetric: int, asymmetric: int, weights: int = 2) -> int:
+    """1 for any other form. The operand `weights` decides."""
+    version = asymmetric if op.options["asymmetric_quantize_inputs"] else symmetric
+    return version if has_int8_weights(op, FLOAT32, weights) else 1

@@ -1,25 +1,29 @@
-"""The LSTM ops of the full kernel. Their cells are in `chef.ops.tflite.recurrent`."""
+"""The LSTM ops of the full kernel. Their cells are in the modules beside this one."""
 
 from typing import Any
 
 from chef.errors import Invalid, Unsupported
 from chef.model.tensor import Quantization
-from chef.model.types import FLOAT32, INT8, INT16, Shape, TensorType
+from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Shape, TensorType
 from chef.numerics.multiplier import power_of_two
-from chef.ops.base import Node
+from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
-from chef.ops.encodings import Encodings, Groups
+from chef.ops.encodings import SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.registry import register
-from chef.ops.tflite.recurrent import lstm_encodings
-from chef.ops.tflite.recurrent.integers import Parameters
-from chef.ops.tflite.recurrent.layer import BOTH_DIRECTIONS, Layer
-from chef.ops.tflite.recurrent.lstm_8x8_8 import Cell8x8To8, check_8x8_8
-from chef.ops.tflite.recurrent.lstm_8x8_16 import TANH_POWERS, Cell8x8To16
+from chef.ops.tflite.recurrent.layer import (
+    Bidirectional,
+    Layer,
+    has_int8_weights,
+    hybrid_version,
+    warn_of_operand_count,
+)
 from chef.ops.tflite.recurrent.lstm_cell import LstmCell
 from chef.ops.tflite.recurrent.lstm_float import FloatCell, SparseHybridCell
+from chef.ops.tflite.recurrent.lstm_int8 import TANH_POWERS, Cell8x8To8, Cell8x8To16, check_8x8_8
 from chef.ops.tflite.recurrent.lstm_integer import cell_scale_power, check_overflow
 from chef.ops.tflite.recurrent.lstm_operands import (
     AUX,
+    BIAS,
     GATES,
     INPUT,
     LAYER_NORM,
@@ -32,7 +36,9 @@ from chef.ops.tflite.recurrent.lstm_operands import (
     state_roles,
 )
 from chef.ops.tflite.recurrent.lstm_tflm import TflmCell
-from chef.ops.tflite.recurrent.operands import require_together, warn_of_operand_count
+
+_WEIGHTS = Encoding(INT8, symmetric=True)
+_NORMALIZED_SCALE = 2.0**-10
 
 
 class LstmLayer(Layer):
@@ -43,10 +49,6 @@ class LstmLayer(Layer):
     intermediate_counts: tuple[int, ...] = (5,)  # of the int8 forms
     hybrid = True
     intermediates = (*(f"{gate}_gate_sums" for gate in GATES), "hidden")
-
-    def implied_operands(self, op: Node) -> dict[str, None]:
-        """All of them, as the converter lists them: TFLM refuses the older 20."""
-        return dict.fromkeys(role.name for role in self.roles if role.optional)
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -76,11 +78,11 @@ class LstmLayer(Layer):
             if op.options["asymmetric_quantize_inputs"]:
                 raise Unsupported("sparse weights take only symmetric inputs", option="asymmetric_quantize_inputs")
             if not lstm.has("projection_weights"):
-                op.warn("LiteRT crashes on sparse weights without projection_weights")
+                op.warn("LiteRT crashes on sparse weights without projection_weights", "refused")
             if any(op.input(role).sparsity for role in lstm.roles(RECURRENT)):
                 op.warn("sparse recurrent weights give the state the scale of the input, as in LiteRT")
         elif any(tensor.sparsity for tensor in op.inputs):
-            op.warn("LiteRT misreads its sparse weights as dense")
+            op.warn("LiteRT misreads its sparse weights as dense", "miscomputed")
 
     def _check_integer(self, lstm: LstmOperands) -> None:
         op, form, power = lstm.op, self.form(lstm), cell_scale_power(lstm)
@@ -96,13 +98,13 @@ class LstmLayer(Layer):
             if not lstm.is_plain:
                 raise Unsupported("the int16 form needs an input gate, and no peephole, projection or layer norm")
             if op.arithmetic == "litert":
-                op.warn("LiteRT has no kernel for an int16 input; chef computes it as TFLM does")
+                op.warn("LiteRT has no kernel for an int16 input; chef computes it as TFLM does", "refused")
             return
         if (given := len(op.operator.intermediates)) not in self.intermediate_counts:
             problem = f"needs {' or '.join(map(str, self.intermediate_counts))} intermediates, and it has {given}"
             if given or lstm.roles(LAYER_NORM) or lstm.has("projection_weights"):
                 raise Unsupported(f"the int8 form {problem}")
-            op.warn(f"LiteRT {problem}; chef gives the hidden state the quantization of output_state")
+            op.warn(f"LiteRT {problem}; chef gives the hidden state the quantization of output_state", "refused")
         if form is Cell8x8To8:
             check_8x8_8(lstm)
         elif power not in TANH_POWERS:
@@ -118,7 +120,7 @@ class LstmLayer(Layer):
             if lstm.outputs < lstm.cells:
                 op.warn(f"the peepholes of a batch cover {lstm.outputs} of its {lstm.cells} cells, as in LiteRT")
             if lstm.outputs > lstm.cells:
-                op.warn("with more outputs than cells, LiteRT reads past the end of the peepholes")
+                op.warn("with more outputs than cells, LiteRT reads past the end of the peepholes", "miscomputed")
         return lstm.outputs
 
     def quantization(self, op: Node, position: int) -> Quantization | None:
@@ -137,9 +139,9 @@ class LstmLayer(Layer):
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
         if kind.is_integer:
-            return lstm_encodings.integer(LstmOperands(op), kind)
+            return _integer_encodings(LstmOperands(op), kind)
         quantized = (role for prefix in self.directions for role in LstmOperands(op, prefix).hybrid_roles())
-        return {op.input(role): lstm_encodings.WEIGHTS for role in quantized}
+        return {op.input(role): _WEIGHTS for role in quantized}
 
     def sharing(self, op: Node) -> Groups:
         """The output is a copy of the output state, which without a projection is the hidden state."""
@@ -147,8 +149,27 @@ class LstmLayer(Layer):
         return [(op.output(), op.input("output_state"), *hidden)]
 
 
-def _has_int8_weights(op: Node, activations: TensorType, weights: int = 2) -> bool:
-    return (op.input().type, op.input(weights).type, op.output().type) == (activations, INT8, activations)
+def _integer_encodings(lstm: LstmOperands, kind: TensorType) -> Encodings:
+    op, bias_type = lstm.op, INT64 if kind == INT16 else INT32
+    inner = [*filter(None, op.operator.intermediates)]
+    if len(inner) != len(GATES) + 1:
+        raise Unsupported(f"precision makes the form with 5 intermediates, and it has {len(inner)}")
+    *sums, hidden = inner
+    found = {op.input(role): _WEIGHTS for role in lstm.matrix_roles()}
+    found |= dict.fromkeys([*sums, *map(op.input, lstm.roles(PEEPHOLE, LAYER_NORM))], Encoding(INT16))
+    found[lstm.tensor("cell_state")] = Encoding(INT16, powers=TANH_POWERS)
+    for gate in lstm.gates:
+        # With layer normalization, the bias is added after it.
+        source, form = (_NORMALIZED_SCALE, LAYER_NORM) if lstm.roles(LAYER_NORM) else (op.input(), INPUT)
+        found[lstm.tensor(BIAS.format(gate))] = Encoding(bias_type, factors=(source, lstm.tensor(form.format(gate))))
+    if lstm.has("projection_weights"):
+        found[hidden] = SYMMETRIC  # the kernel takes its zero point with the opposite sign
+        if op.options["proj_clip"]:  # which bounds the stored values
+            found[op.output()] = SYMMETRIC
+        if lstm.has("projection_bias"):
+            factors = (hidden, lstm.tensor("projection_weights"))
+            found[lstm.tensor("projection_bias")] = Encoding(bias_type, factors=factors)
+    return found
 
 
 @register
@@ -160,11 +181,7 @@ class LSTM(LstmLayer):
     intermediate_counts = (5, 12)
 
     def version(self, op: Node) -> int:
-        if _has_int8_weights(op, INT16):
-            return 5
-        if _has_int8_weights(op, FLOAT32):
-            return 4 if op.options["asymmetric_quantize_inputs"] else 3
-        return 1
+        return 5 if has_int8_weights(op, INT16) else hybrid_version(op, 3, 4)
 
     def form(self, lstm: LstmOperands) -> type[LstmCell]:
         kind, last_weights = lstm.op.input().type, lstm.tensor(INPUT.format("output"))
@@ -186,7 +203,7 @@ class UnidirectionalSequenceLSTM(LstmLayer):
         super().check(op)
         form = op.input(INPUT.format("cell")).type, op.options[fused_activation.OPTION]
         if op.arithmetic == "tflm" and op.input().type == FLOAT32 and form != (FLOAT32, "TANH"):
-            op.warn("TFLM gives wrong values unless the weights are float and the activation is TANH")
+            op.warn("TFLM gives wrong values unless the weights are float and the activation is TANH", "miscomputed")
 
     def derive(self, op: Node) -> dict[str, Any]:
         """The kernel goes by the ranks; the option only raises the version."""
@@ -194,13 +211,9 @@ class UnidirectionalSequenceLSTM(LstmLayer):
         return {"diagonal_recurrent_tensors": any(op.input(role).rank == 1 for role in roles)}
 
     def version(self, op: Node) -> int:
-        if _has_int8_weights(op, INT16):
+        if has_int8_weights(op, INT16):
             return 5
-        if op.options["diagonal_recurrent_tensors"]:
-            return 4
-        if _has_int8_weights(op, FLOAT32):
-            return 3 if op.options["asymmetric_quantize_inputs"] else 2
-        return 1
+        return 4 if op.options["diagonal_recurrent_tensors"] else hybrid_version(op, 2, 3)
 
     def form(self, lstm: LstmOperands) -> type[LstmCell]:
         kind = lstm.op.input().type
@@ -210,7 +223,7 @@ class UnidirectionalSequenceLSTM(LstmLayer):
 
 
 @register
-class BidirectionalSequenceLSTM(LstmLayer):
+class BidirectionalSequenceLSTM(LstmLayer, Bidirectional):
     """Two long short-term memory layers over one sequence, forward and backward."""
 
     operands = (
@@ -223,29 +236,17 @@ class BidirectionalSequenceLSTM(LstmLayer):
         *optional_gate_roles(AUX, "fw_"),
         *optional_gate_roles(AUX, "bw_"),
     )
-    results = ("fw_output", "bw_output?")
-    derived = ("merge_outputs",)
-    directions = BOTH_DIRECTIONS
     operand_counts = (48,)
 
-    def derive(self, op: Node) -> dict[str, Any]:
-        return {"merge_outputs": len(op.results) == 1}
-
-    def check(self, op: Node) -> None:
-        require_together(op, [prefix + self.aux_weights for prefix in self.directions], "aux_input")
-        super().check(op)
-
-    def shapes(self, op: Node) -> Shape | list[Shape]:
+    def shapes(self, op: Node) -> list[Shape]:
         shapes = super().shapes(op)
         forward, backward = (LstmOperands(op, prefix) for prefix in self.directions)
         if (forward.cells, forward.outputs) != (backward.cells, backward.outputs):
-            op.warn("LiteRT needs the same numbers of cells and of outputs in both directions")
+            op.warn("LiteRT needs the same numbers of cells and of outputs in both directions", "refused")
         if op.options["merge_outputs"] and not op.options["time_major"] and op.input().shape[0] > 1:
-            op.warn("with merge_outputs, several batches and no time_major, LiteRT writes past the end of the states")
+            op.warn("LiteRT writes past the end of the states of merged batches, unless time_major", "refused")
         return shapes
 
     def version(self, op: Node) -> int:
         """The converter looks at the forward input gate alone, so a hybrid op without that gate stays at 1."""
-        if op.optional(1) and _has_int8_weights(op, FLOAT32, weights=1):
-            return 3 if op.options["asymmetric_quantize_inputs"] else 2
-        return 1
+        return hybrid_version(op, 2, 3, weights=1) if op.optional(1) else 1

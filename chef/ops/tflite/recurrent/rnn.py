@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from chef.model.types import FLOAT32, INT8, Array, Shape
+from chef.model.types import FLOAT32, Array, Shape
 from chef.ops.base import Node
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import require_rank, require_shape, require_type
 from chef.ops.registry import register
 from chef.ops.roles import Role, bias, state, weights
 from chef.ops.tflite.recurrent import floats
-from chef.ops.tflite.recurrent.layer import BOTH_DIRECTIONS, Layer
-from chef.ops.tflite.recurrent.operands import (
+from chef.ops.tflite.recurrent.layer import (
+    Bidirectional,
+    Layer,
     check_float_or_hybrid,
-    require_shape,
-    require_together,
+    hybrid_version,
     warn_of_operand_count,
 )
 
@@ -69,9 +69,7 @@ class RNN(Layer):
         return units
 
     def version(self, op: Node) -> int:
-        if op.input(1).type == INT8 and op.output().type == FLOAT32:
-            return 3 if op.options["asymmetric_quantize_inputs"] else 2
-        return 1
+        return hybrid_version(op, 2, 3, weights=1)
 
     def cell(self, op: Node, prefix: str) -> RnnCell:
         return RnnCell(op, prefix)
@@ -86,7 +84,7 @@ class UnidirectionalSequenceRNN(RNN):
 
 
 @register
-class BidirectionalSequenceRNN(RNN):
+class BidirectionalSequenceRNN(RNN, Bidirectional):
     """Two plain recurrent layers over one sequence, forward and backward."""
 
     operands = (
@@ -97,19 +95,9 @@ class BidirectionalSequenceRNN(RNN):
         weights("fw_aux_weights?"),
         weights("bw_aux_weights?"),
     )
-    results = ("fw_output", "bw_output?")
-    derived = ("merge_outputs",)
     input_rank = 3
-    directions = BOTH_DIRECTIONS
-
-    def derive(self, op: Node) -> dict[str, Any]:
-        return {"merge_outputs": len(op.results) == 1}
-
-    def implied_operands(self, op: Node) -> dict[str, None]:
-        return dict.fromkeys(role.name for role in self.roles if role.optional)
 
     def check(self, op: Node) -> None:
-        require_together(op, ["fw_aux_weights", "bw_aux_weights"], "aux_input")
         super().check(op)
         warn_of_operand_count(op, len(self.roles))
         if self.source(op, "bw_") != super().source(op, "bw_"):
@@ -117,15 +105,15 @@ class BidirectionalSequenceRNN(RNN):
         if self._repeats(op):
             op.warn("with 8-bit weights and time_major, it runs the whole sequence once for each step, as in LiteRT")
 
-    def shapes(self, op: Node) -> Shape | list[Shape]:
+    def shapes(self, op: Node) -> list[Shape]:
         shapes = super().shapes(op)
         x, hybrid = op.input(), op.input("fw_weights").type != FLOAT32
-        other_depth = op.optional("fw_aux_weights") and op.input("aux_input").shape != x.shape
-        if other_depth and (hybrid or op.options["time_major"]):
-            op.warn(f"LiteRT steps through {op.input('aux_input')} by the depth of {x}, and so misreads it")
+        aux = op.optional("fw_aux_weights") and op.input("aux_input")
+        if aux and aux.shape != x.shape and (hybrid or op.options["time_major"]):
+            op.warn(f"LiteRT steps through {aux} by the depth of {x}, and so misreads it", "miscomputed")
         symmetric = not op.options["asymmetric_quantize_inputs"]
         if self._repeats(op) and symmetric and op.options["merge_outputs"] and x.shape[1] > 1:
-            op.warn("LiteRT crashes on several time-major batches with merge_outputs and symmetric inputs")
+            op.warn("LiteRT crashes on several time-major batches with merge_outputs and symmetric inputs", "refused")
         return shapes
 
     def source(self, op: Node, prefix: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from chef.analysis.rules import bind
 from chef.analysis.uses import readers
+from chef.errors import ChefError
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
@@ -20,7 +21,6 @@ from chef.recipe.recover.random_weights.settings import Settings, is_table, pass
 from chef.recipe.recover.random_weights.stand_ins import Span, StandIns, real_range
 from chef.runtime.inputs.domains import Domains
 from chef.runtime.inputs.seeded_values import draw
-from chef.runtime.workload import KERNEL_ERRORS
 
 _NEAR_ONE = Span(0.5, 1.5)  # fit for a factor, a divisor, a variance or an offset
 _SMALL_INTEGERS = Span(1, 9)
@@ -102,7 +102,7 @@ class Guesses:
             if tensor in self._addressing:  # any position that is valid, and an offset that leaves one valid
                 span = Span(0, 0) if domain.low is None or domain.high is None else Span(domain.low, domain.high)
         elif use and use.role.kind in ("weights", "bias"):
-            with suppress(NotKnown, *KERNEL_ERRORS):
+            with suppress(NotKnown, ChefError):
                 span = self._learned(tensor, use)
         elif held := real_range(tensor):
             span = held

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chef.analysis.rules import bind
+from chef.errors import ChefError
 from chef.model.model import Model
 from chef.model.packing import pack
 from chef.model.tensor import Buffer, Quantization, Tensor
@@ -21,7 +22,6 @@ from chef.recipe.cook.fillers import Fillers
 from chef.recipe.cook.findings import Findings
 from chef.recipe.recover.handles import choose_handles
 from chef.recipe.syntax import literals
-from chef.runtime.workload import KERNEL_ERRORS
 from chef.schemas import messages
 
 Filler = tuple[str, list[str]]  # a tag and its arguments
@@ -158,7 +158,7 @@ class StandIns:
         for operator in self._model.operators():
             for position, result in enumerate(operator.outputs):
                 if result and result.quant and has_channel_scales(result):
-                    with suppress(NotKnown, *KERNEL_ERRORS):
+                    with suppress(NotKnown, ChefError):
                         chef = chef_of(operator)
                         fixed = chef.quantization(bind(operator, self._model), position)
                         if fixed and len(fixed.scale) == len(result.quant.scale):

@@ -10,6 +10,7 @@ import numpy as np
 
 from chef.analysis.effects import called_graphs
 from chef.analysis.rules import bind
+from chef.errors import ChefError
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
 from chef.model.tensor import Tensor
@@ -26,7 +27,7 @@ from chef.recipe.recover.random_weights.stand_ins import Span, StandIns, real_ra
 from chef.runtime.inputs.domains import is_range, outside
 from chef.runtime.inputs.seeded_values import draw
 from chef.runtime.machine import ModelMachine
-from chef.runtime.workload import KERNEL_ERRORS, Workload
+from chef.runtime.workload import Workload
 
 Samples = list[Array]  # a tensor's values in each of the runs
 
@@ -37,7 +38,7 @@ _LIVELY = 0.3
 _STEEP = 4.0  # past this, Logistic and Softmax hardly change
 _MOSTLY_FIXED = 1.25  # sums against their part that varies
 _MOST_AMPLIFIED = 16  # how far a layer's sums may pass its range, where the bias brings them back
-_FAILURES = (NotKnown, *KERNEL_ERRORS)
+_FAILURES = (NotKnown, ChefError)
 
 
 def tune(model: Model, stand_ins: StandIns, guesses: Guesses) -> None:

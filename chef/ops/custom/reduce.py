@@ -1,0 +1,27 @@
+"""TensorFlow's All."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from chef.formats.flatbuffer import flex
+from chef.ops.common.checks import INDEX
+from chef.ops.custom.base import TflchefCustom
+from chef.ops.registry import register
+from chef.ops.tflite.reduce import Logical
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import Operation
+
+
+@register
+class All(TflchefCustom, Logical):
+    """TensorFlow's All: whether every element over the axes is true."""
+
+    table = None
+    operand_types = {"axis": INDEX}
+    ufunc = np.logical_and
+    builtin, builtin_options = "REDUCE_ALL", {"keep_dims": "keep_dims"}
+
+    def tflchef_payload(self, operation: "Operation") -> bytes:
+        return flex.encode({"Tidx": 2, "keep_dims": operation.all_options.keep_dims})
