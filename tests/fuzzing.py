@@ -17,8 +17,9 @@ from chef.recipe.syntax.yaml import spelling
 from chef.schemas import messages
 from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
 from tests.formats.raw import file_of, rich_model, small_model, tables_of
+from tests.ops import damaged_operators
 
-SUFFIXES = {"model": ".tflite", "yaml": ".yaml", "text": ".recipe", "binary": ".pb"}
+SUFFIXES = {"model": ".tflite", "operator": ".tflite", "yaml": ".yaml", "text": ".recipe", "binary": ".pb"}
 TENSOR_BYTES = "2000000"  # as the limit, so that a damaged size is refused and not computed
 
 _INTEGERS = [0, 0, 1, 1, -1, 2, 3, 4, 5, -2, 7, 32, 33, 127, 255, 65536, 2**31 - 1, -(2**31), 2**32 - 1, 2**63 - 1]
@@ -33,6 +34,8 @@ _WORDS = [
 
 def check(kind, data, folder):
     """Raises nothing, whatever the data. True if it was accepted."""
+    if kind == "operator":
+        return damaged_operators.check(data)
     path = folder / f"input{SUFFIXES[kind]}"
     path.write_bytes(data)
     with _quietly():
@@ -99,7 +102,7 @@ def seed(kind, number):
         return recipes()[number].read_bytes()
     with _quietly():
         recipe = chef.cases(recipes()[number])[0].recipe if number < len(recipes()) else chef.recover(rich_model())
-        if kind == "model":
+        if SUFFIXES[kind] == ".tflite":
             return bytes(chef.build(recipe))
     if kind == "binary":
         return recipe.message.SerializeToString()
@@ -107,6 +110,8 @@ def seed(kind, number):
 
 
 def mutant(kind, random):
+    if kind == "operator":
+        return damaged_operators.damaged(random)
     number = min(random.randrange(len(recipes()) * 5 // 4), len(recipes()))
     if random.random() < 0.2:
         return _damaged_bytes(seed(kind, number), random)

@@ -20,13 +20,13 @@ PUBLIC = {
 def test_the_public_names():
     assert sorted(chef.__all__) == dir(chef) == sorted(PUBLIC)
     assert [getattr(chef, name).__name__ for name in chef.__all__] == chef.__all__
-    listed = re.findall(r"(?m)^\| (.*?) \|", (ROOT / "docs/reference.md").read_text("utf-8").split("## Python")[1])
-    assert set(re.findall(r"`(\w+)[(`]", " ".join(listed))) >= PUBLIC
+    section = (ROOT / "docs/reference.md").read_text("utf-8").split("## Python")[1]
+    assert set(re.findall(r"`(\w+)[(`]", section)) >= PUBLIC
 
 
 def test_the_stable_members_of_an_op_exist():
     section = (ROOT / "docs/runtime.md").read_text("utf-8").split("## A custom op")[1]
-    names = re.findall(r"`(op\.)?(\w+)", " ".join(re.findall(r"(?m)^\| (.*?) \|", section)))
+    names = re.findall(r"`(op\.)?(\w+)", " ".join(re.findall(r"(?m)^\| (`.*?) \|", section)))
     node = bind(Operator("ABS", [], []))
     assert {name for of_node, name in names if not of_node} == {
         *("name", "operands", "results", "accepts", "side_effects", "types", "shapes", "check", "prepare")

@@ -1,6 +1,7 @@
-"""Fuzz the model reader or a recipe reader, on one core. From the top of the repository:
+"""Fuzz the model reader, a recipe reader or the ops, on one core. From the top of the repository:
 
     python -m tools.fuzz model FOLDER --seconds 60            # mutations that know the format
+    python -m tools.fuzz operator FOLDER --seconds 60         # nearly valid operators, for their rules and kernels
     python -m tools.fuzz yaml FOLDER --seconds 60 --atheris   # guided by coverage too; needs `pip install atheris`
 
 One input of each kind of fault is left in FOLDER.

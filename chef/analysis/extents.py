@@ -4,6 +4,7 @@ A shape rule sees sizes, never -1. To learn which sizes of a result may vary, th
 with the sizes as they are stored, and twice with another number in place of every size that may vary.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -107,8 +108,9 @@ def _folded(rules: Rules, shapes: list[Shape]) -> list[Array] | None:
     if chef.side_effects or not chef.has_kernel or rules.is_widened or op.operator.layout != "NHWC":
         return None
     with suppress(NotKnown, ChefError), np.errstate(all="ignore"):
-        op.results = [result.like(shape=shape) for result, shape in zip(op.outputs, shapes)]
-        if all(-1 not in result.shape and result.size <= _MOST_FOLDED for result in op.outputs):
+        if all(-1 not in shape and math.prod(shape) <= _MOST_FOLDED for shape in shapes):
+            rules.retype_results()
+            op.results = [*rules.results(shapes)]
             rules.check()
             if chef.reads_shapes_only:
                 return rules.kernel(shapes)(*shapes_as_values(op.operands))

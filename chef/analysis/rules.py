@@ -1,5 +1,6 @@
 """Applies an op's rules to one operator, and runs its kernel. No recipe, graph or runtime is needed."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -53,6 +54,8 @@ def with_values(op: Node, values: Sequence[Array | None]) -> Node:
 
 def shapes_as_values(operands: Sequence[Tensor | None]) -> list[Array | None]:
     """For a kernel that reads only shapes: arrays that take no memory."""
+    if huge := next((t for t in operands if t and math.prod(filter(None, t.shape)) >= 1 << 58), None):
+        raise Invalid(f"no array can have the shape of {huge}")
     return [np.broadcast_to(np.zeros((), t.type.dtype), t.shape) if t else None for t in operands]
 
 
@@ -93,6 +96,7 @@ class Rules:
             if result.quant is None and result.type.is_integer:
                 result.quant = op.chef.quantization(op, position)
 
+    @np.errstate(all="ignore")
     def check(self) -> None:
         with suppress(NotKnown):
             self.op.chef.check(self.op)
@@ -117,6 +121,7 @@ class Rules:
         """New tensors, as the graph sees them."""
         return [t.like(shape=shape, type=self._narrowed(t.type)) for t, shape in zip(self.op.outputs, shapes)]
 
+    @np.errstate(all="ignore")
     def kernel(self, shapes: Sequence[Shape]) -> Callable[..., list[Array]]:
         """A function from the listed operands to the list of results."""
         op, chef = self.op, self.op.chef

@@ -87,6 +87,11 @@ class Tensor:
             setattr(other, field, value)
         return other
 
+    def holding(self, values: Array) -> "Tensor":
+        """With the shape and the type of these values, since a model may declare others than those that flow."""
+        kind = self.type if values.dtype == self.type.dtype else TensorType.of(values.dtype) or self.type
+        return self.like(shape=values.shape, type=kind)
+
     @property
     def rank(self) -> int:
         return len(self.shape)

@@ -155,9 +155,14 @@ class Node:
         """The values of an axis, shape or size operand, flat."""
         if not self.input(operand).type.is_integer:
             raise Invalid(f"{self.input(operand)} must hold integers", operand=operand)
-        if self.input(operand).size > max(limits.SETTING_VALUES, len(self.results)):
-            raise limits.exceeded("axes and sizes", limits.SETTING_VALUES, str(self.input(operand)))
+        self.length(operand)
         return self.value(operand).ravel().tolist()
+
+    def length(self, operand: Operand) -> int:
+        """How many values an axis, shape or size operand has."""
+        if (tensor := self.input(operand)).size > max(limits.SETTING_VALUES, len(self.results)):
+            raise limits.exceeded("axes and sizes", limits.SETTING_VALUES, str(tensor))
+        return tensor.size
 
     def subgraph(self, number: int) -> Subgraph:
         if not 0 <= number < len(self.model.subgraphs):
@@ -360,12 +365,12 @@ class OpChef:
 
     def check(self, op: Node) -> None:
         """Refuse the forms that have no kernel. Cheap, since every build calls it, and without shapes or values."""
-        if self.accepts and self.roles and (lead := op.input(self.lead)).type not in self.accepts:
-            kinds = ", ".join(map(str, self.accepts))
-            raise Unsupported(f"there is no kernel for {lead}; {self.name} takes {kinds}", operand=self.lead)
         for name, allowed in self.operand_types.items():
             if (tensor := op.optional(name)) and tensor.type not in allowed:
                 raise Invalid(f"{tensor} must be {' or '.join(map(str, allowed))}", operand=name)
+        if self.accepts and self.roles and (lead := op.input(self.lead)).type not in self.accepts:
+            kinds = ", ".join(map(str, self.accepts))
+            raise Unsupported(f"there is no kernel for {lead}; {self.name} takes {kinds}", operand=self.lead)
 
     def shapes(self, op: Node) -> Shape | list[Shape]:
         """The shape of every result (a tuple), or of each (a list). -1 is a size that depends on the data."""

@@ -2,15 +2,19 @@
 
 import warnings
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 import chef
+from chef.analysis.rules import Rules, bind
+from chef.analysis.shapes import Shapes
 from chef.formats.flatbuffer import flex
+from chef.inspection.show.rendering import render
 from chef.model.packing import pack
 from chef.model.tensor import Blocks, Buffer, Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT32, STRING, TensorType
+from chef.ops.base import NotKnown
 from chef.ops.registry import all_chefs, chef_of
 from chef.recipe.suites import example_of
 from chef.schemas import tflite
@@ -53,6 +57,40 @@ def damaged_form(good, op, random):
             random.choice(_WAYS)(graph, operator, random)
         with suppress(chef.ChefError):  # a value that its field cannot hold
             return bytes(model)
+
+
+def check(data):
+    """Raises nothing, whatever the damage. True if the model runs."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")  # NumPy's warnings are no message for a user
+        warnings.simplefilter("ignore", chef.ChefWarning)
+        ran = False
+        with suppress(chef.ChefError):
+            model = chef.load(data)
+            render(model, "json")
+            for operator in model.operators():
+                _ask_every_rule(bind(operator, model))
+            for arithmetic in "litert", "tflm":
+                with suppress(chef.ChefError):
+                    ran = bool(chef.run(model, arithmetic=arithmetic)) or ran
+        return ran
+
+
+def _ask_every_rule(op):
+    """As a build does, which goes on after a form that has no kernel."""
+    with suppress(chef.ChefError, NotKnown):
+        rules = Rules(op)
+        asked = [op.chef.version, op.chef.derive, op.chef.implied_operands, op.chef.multiply_adds]
+        asked += [partial(op.chef.domain, position=n) for n, tensor in enumerate(op.operands) if tensor]
+        for rule in asked:
+            with suppress(chef.ChefError, NotKnown), np.errstate(all="ignore"):
+                rule(op)
+        rules.types()
+        for position in range(len(op.outputs)):
+            op.chef.quantization(op, position)
+        with suppress(chef.Unsupported):
+            rules.check()
+        Shapes(op.model).results(op)
 
 
 def _fill(tensor, random):

@@ -15,7 +15,7 @@ from chef.numerics.products import Product, exact_dtype, largest_sums
 from chef.numerics.requantize import Requantizer
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_scales, require_symmetric, require_type
+from chef.ops.common.checks import require_least_rank, require_scales, require_symmetric, require_type
 from chef.ops.roles import Role
 
 BIAS_TYPE = "quantized_bias_type"
@@ -56,7 +56,7 @@ class WeightedSum(OpChef):
         return role
 
     def channels(self, op: Node) -> int:
-        return op.input(1).shape[self.channel_axis]
+        return require_least_rank(op, 1, self.channel_axis + 1)[self.channel_axis]
 
     def beside_weights(self, shape: Shape, row: Array) -> Array | None:
         """From a value for each input channel, the one that each weight meets, to broadcast with weights of `shape`."""
@@ -130,6 +130,7 @@ class WeightedSum(OpChef):
         weights, bias = op.input(1), op.optional("bias")
         if weights.rank <= self.channel_axis or weights.size < 1 or weights.scales.size not in (1, self.channels(op)):
             return  # `shapes` says what is wrong
+        limits.check_tensor_bytes(8 * self.channels(op), f"the sums of {weights}")
         requantizer, reach = self.requantizer(op), overflow.reach(op.input("input"))
         offsets = np.zeros(self.channels(op))
         if bias and bias.is_constant and bias.size == offsets.size:

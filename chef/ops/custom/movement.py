@@ -62,7 +62,7 @@ class MatrixBandPart(TflchefCustom, Movement):
         return lambda x, *widths: np.where(band, x, zero)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
-        return Domain(-1, min(op.input().shape[-2:]))
+        return Domain(-1, min(op.input().shape[-2:], default=0))
 
 
 def _band_width(op: Node, operand: str, most: int) -> int:

@@ -74,8 +74,8 @@ class IndexedWindows(OpChef):
         return Addressing(vector_dim, batch_shape, indexed, dict(zip(kept, window)))
 
     def domain(self, op: Node, position: int) -> Domain | None:
-        sizes = [op.input().shape[dim] for dim in op.options[self.indexed_option]]
-        return Domain(0, min(sizes) - 1) if position == 1 else None
+        sizes = [op.input().shape[dim] for dim in dimension_list(op, self.indexed_option, op.input().rank)]
+        return Domain(0, min(sizes, default=1) - 1) if position == 1 else None
 
 
 @register

@@ -83,7 +83,8 @@ class Pow(Binary):
         if position:
             return Domain(low=-3, high=3)
         exponent = op.input("exponent")
-        return NONZERO if exponent.is_constant and not (exponent.values() % 1).any() else POSITIVE
+        is_real = exponent.type.is_float or exponent.type.is_integer
+        return NONZERO if exponent.is_constant and is_real and not (exponent.values() % 1).any() else POSITIVE
 
     def plain(self, op: Node) -> Kernel:
         if op.input().type.is_float:

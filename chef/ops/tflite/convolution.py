@@ -1,5 +1,6 @@
 """Convolutions over two and three axes, and their transposes."""
 
+import math
 from typing import Any, Literal
 
 import numpy as np
@@ -261,7 +262,7 @@ class Transposed(Convolution):
         return lambda x: ordered_sums.transposed_convolution(x, windows, weights)
 
     def multiply_adds(self, op: Node) -> int:
-        return op.input("input").size * op.input("filter").size // op.input("filter").shape[-1]
+        return op.input("input").size * math.prod(require_rank(op, "filter", 4, 5)[:-1])
 
 
 @register

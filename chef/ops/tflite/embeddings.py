@@ -1,5 +1,7 @@
 """Rows of a table, chosen by number."""
 
+import math
+
 import numpy as np
 
 from chef import limits
@@ -85,7 +87,7 @@ class EmbeddingLookup(OpChef):
         return op.input("table").quant if op.output().type == op.input("table").type else None
 
     def domain(self, op: Node, position: int) -> Domain | None:
-        return Domain(0, op.input("table").shape[0] - 1) if position == 0 else None
+        return Domain(0, require_least_rank(op, "table", 1)[0] - 1) if position == 0 else None
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
         """Unless the result is float, the table is stored like it."""
@@ -142,6 +144,7 @@ class EmbeddingLookupSparse(OpChef):
     operand_types = {"ids": (INT32,), "indices": (INT32,), "dense_shape": (INT32,), "weights": (FLOAT32,)}
 
     def shapes(self, op: Node) -> Shape:
+        require_type(op, "indices", INT32)
         entries, rank = require_rank(op, "indices", 2)
         for name, size in (("ids", entries), ("weights", entries), ("dense_shape", max(rank, 1))):
             if op.input(name).shape != (size,) or not rank:
@@ -156,14 +159,18 @@ class EmbeddingLookupSparse(OpChef):
         return (*dense_shape, *row)
 
     def domain(self, op: Node, position: int) -> Domain | None:
-        entries, rank = op.input("indices").shape
+        require_type(op, "indices", INT32)
+        entries, rank = require_rank(op, "indices", 2)
+        if not 0 < rank < limits.RANK:
+            return None
         dense_shape = op.integers("dense_shape") if op.input("dense_shape").is_constant else [2] * rank
         if position == 0:
-            return Domain(0, op.input("table").shape[0] - 1)
-        if position == 1 and op.input("indices").size * 8 <= limits.TENSOR_BYTES:
+            return Domain(0, require_least_rank(op, "table", 1)[0] - 1)
+        is_possible = min(dense_shape, default=0) > 0 and math.prod(dense_shape) < 1 << 62
+        if position == 1 and is_possible and op.input("indices").size * 8 <= limits.TENSOR_BYTES:
             spread = np.linspace(0, np.prod(dense_shape) - 1, entries).astype(np.int64)
             return Domain(exactly=np.stack(np.unravel_index(spread, dense_shape), axis=1))
-        if position == 2 and op.input("indices").buffer is not None:  # the smallest shape that holds them
+        if position == 2 and entries and op.input("indices").buffer:  # the smallest shape that holds them
             return Domain(exactly=op.value("indices").max(axis=0) + 1)
         if position == 2:
             return Domain(low=1, high=2, exactly=np.array(dense_shape))
@@ -210,4 +217,6 @@ def _visits(bag: Array) -> list[Array]:
 def _bag_numbers(places: Array, shape: Shape) -> Array:
     if (outside := ((places < 0) | (places >= np.array(shape))).any(axis=1)).any():
         raise Invalid(f"index {places[outside][0].tolist()} is out of range for {list(shape)}", operand="indices")
+    if math.prod(shape) >= 1 << 63:
+        raise Invalid(f"the dense shape {list(shape)} has too many elements", operand="dense_shape")
     return np.ravel_multi_index(tuple(places.T), shape) if shape else np.zeros(len(places), np.int64)

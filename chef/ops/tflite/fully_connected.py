@@ -107,8 +107,7 @@ class FullyConnected(WeightedSum):
             op.warn(f"{problem}; the rest is dropped, as in LiteRT")
         if not _is_shuffled(op):
             return [shape]
-        if units % 4 or depth % 16:
-            raise Invalid(f"{matrix} does not split into the blocks of 4 by 16 that are shuffled", operand=1)
+        _shuffled_blocks(op)
         return [shape, x.shape]
 
     def prepare(self, op: Node) -> Kernel:
@@ -130,8 +129,7 @@ class FullyConnected(WeightedSum):
         values = op.value("weights")
         if not _is_shuffled(op):
             return values
-        units, depth = values.shape
-        return values.view(np.int8).reshape(units // 4, depth // 16, 4, 16).swapaxes(1, 2).reshape(units, depth)
+        return values.view(np.int8).reshape(_shuffled_blocks(op)).swapaxes(1, 2).reshape(values.shape)
 
     def product(self, op: Node, weights: Array, fill: int) -> Product:
         return _on_rows(op, lambda rows: rows.astype(weights.dtype, copy=False) @ weights.T)
@@ -195,6 +193,13 @@ class FullyConnected(WeightedSum):
             (2, _is_shuffled(op)),
         )
         return next((version for version, holds in conditions if holds), 1)
+
+
+def _shuffled_blocks(op: Node) -> Shape:
+    units, depth = require_rank(op, "weights", 2)
+    if units % 4 or depth % 16:
+        raise Invalid(f"{op.input('weights')} does not split into the blocks of 4 by 16 that are shuffled", operand=1)
+    return units // 4, depth // 16, 4, 16
 
 
 def _is_shuffled(op: Node) -> bool:

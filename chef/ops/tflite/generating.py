@@ -46,6 +46,8 @@ class Range(OpChef):
     def shapes(self, op: Node) -> Shape:
         for position in range(3):
             require_rank(op, position, 0)
+        if op.input().type.dtype.kind not in "iuf":
+            raise Invalid(f"{op.input()} must be a number", operand=0)
         start, limit, delta = (op.value(position)[()] for position in range(3))
         if np.isfinite([start, limit, delta]).all() and (start <= limit if delta > 0 else delta < 0 and start >= limit):
             if op.input().type.is_integer:
@@ -79,10 +81,12 @@ class Range(OpChef):
 
 
 def _constant(op: Node, position: int) -> float | None:
-    try:
-        return float(op.value(position).item())
-    except NotKnown:
-        return None
+    require_single(op, position)
+    with suppress(NotKnown):
+        if (value := op.value(position)).dtype.kind not in "iuf" or not np.isfinite(value).all():
+            raise Invalid(f"{op.input(position)} must be a finite number", operand=position)
+        return float(value.item())
+    return None
 
 
 @register

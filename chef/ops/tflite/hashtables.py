@@ -179,7 +179,7 @@ class HashtableLookup(OpChef):
         keys = op.input("keys")
         if position == 1:
             return Domain(0, 2 * keys.size, ascending=True)
-        if position == 0 and keys.is_constant:
+        if position == 0 and keys.is_constant and keys.type == INT32 and keys.size:
             return Domain(int(op.value("keys").min()), int(op.value("keys").max()))
         return Domain(0, 2 * keys.size) if position == 0 else None
 

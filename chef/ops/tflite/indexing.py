@@ -170,10 +170,13 @@ class _Scattering(Movement):
     def _fitting_shape(self, op: Node) -> Shape:
         """The declared one, or else one with room for the indices and for slices of the values."""
         indices, depth = op.input("indices"), self.depth(op)
-        if declared := declared_shape(op, op.input("shape").size):
+        if depth > limits.RANK:
+            raise limits.exceeded("rank", limits.RANK, "its result")
+        if declared := declared_shape(op, op.length("shape")):
             return declared
+        checks.require_type(op, "indices", *checks.INTEGERS)
         room = int(op.value("indices").max(initial=0)) + 1 if indices.is_constant else 4
-        values, slice_rank = op.input(self.lead), op.input("shape").size - depth
+        values, slice_rank = op.input(self.lead), op.length("shape") - depth
         return (room,) * depth + values.shape[values.rank - slice_rank :]
 
 

@@ -90,7 +90,7 @@ class ReverseV2(Movement):
         return lambda x, axis: np.flip(x, axes).copy()
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
-        return exactly(np.arange(op.input("axis").size))
+        return exactly(np.arange(op.length("axis")))
 
 
 @register

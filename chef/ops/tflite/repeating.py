@@ -35,7 +35,7 @@ class BroadcastTo(Movement):
         return lambda x, shape: np.full(result_shape, x)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
-        x, rank = op.input(), op.input("shape").size
+        x, rank = op.input(), op.length("shape")
         return exactly(declared_shape(op, rank) or (2,) * (rank - x.rank) + x.shape)
 
 

@@ -64,7 +64,7 @@ class Reshape(_View):
         return shape
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
-        size, rank, result = op.input().size, op.input("shape").size, op.output()
+        size, rank, result = op.input().size, op.length("shape"), op.output()
         return exactly(result.shape if (result.size, result.rank) == (size, rank) else [1] * (rank - 1) + [size])
 
     def build(self, ctx: Context) -> None:

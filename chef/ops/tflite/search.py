@@ -90,7 +90,7 @@ class TopKV2(ValuesAndIndices):
         return 3 if INT16 in (op.input().type, op.input("k").type, op.output(1).type) else super().version(op)
 
     def domain(self, op: Node, position: int) -> Domain | None:
-        return Domain(1, op.input().shape[-1]) if position else None
+        return Domain(1, require_least_rank(op, 0, 1)[-1]) if position else None
 
     def prepare(self, op: Node) -> Kernel:
         k, dtype = op.output().shape[-1], op.output(1).type.dtype

@@ -54,12 +54,13 @@ class Slice(Movement):
         return lambda x, begin, size: x[key]
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
-        x = op.input()
-        begin = op.integers("begin") if op.input("begin").is_constant else [0] * x.rank
+        if min(op.length("begin"), op.length("size")) < (x := op.input()).rank:
+            return None
+        begin = op.integers("begin")[: x.rank] if op.input("begin").is_constant else [0] * x.rank
         size = np.array(declared_shape(op, x.rank) or np.subtract(x.shape, begin))
         if name == "size":
             return exactly(size)
-        stated = np.array(op.integers("size")) if op.input("size").is_constant else size
+        stated = np.array(op.integers("size")[: x.rank]) if op.input("size").is_constant else size
         return exactly(np.where(stated == -1, x.shape - size, (x.shape - stated + 1) // 2))
 
 
@@ -98,7 +99,7 @@ class StridedSlice(Movement):
         return lambda x, begin, end, strides: x[key]
 
     def _steps(self, op: Node, begin: list[int] | None) -> list[_Step]:
-        x, entries = op.input(), range(op.input("begin").size)
+        x, entries = op.input(), range(op.length("begin"))
         ellipses = [entry for entry in entries if _flag(op, "ellipsis_mask", entry)]
         new_axes = [entry for entry in entries if _flag(op, "new_axis_mask", entry) and entry not in ellipses]
         # Unlike NumPy's, LiteRT's ellipsis stands for at least one axis.
@@ -150,7 +151,7 @@ class StridedSlice(Movement):
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         if name == "end":
-            return exactly(np.resize(wanted_shape(op), op.input("end").size))
+            return exactly(np.resize(wanted_shape(op), op.length("end")))
         return Domain(0, 0) if name == "begin" else Domain(1, 1)
 
     def is_identity(self, op: Node, certain: Certainties) -> bool:

@@ -85,13 +85,14 @@ class _BatchBlocks(Movement):
 
     def settings_between(self, op: Node, name: str, space: Shape, batches: Shape) -> Domain:
         """The block, or the margins, with which an image of the shape `space` becomes one of the shape `batches`."""
+        axes = len(require_rank(op, "input", 3, 4)) - 2
         if op.input("block_shape").is_constant:
-            block = np.array(op.integers("block_shape"))
+            block = np.array(sizes(op, "block_shape", axes))
         elif declared_shape(op, len(space)) is None:
-            block = np.ones(len(space) - 2, int)
+            block = np.ones(axes, int)
         else:
-            stated = [sum(pair) for pair in margins(op, 2, len(space) - 2)] if op.input(2).is_constant else 0
-            block = _least_block(np.add(space[1:-1], stated), batches[1:-1], batches[0] // space[0])
+            stated = [sum(pair) for pair in margins(op, 2, axes)] if op.input(2).is_constant else 0
+            block = _least_block(np.add(space[1:-1], stated), batches[1:-1], batches[0] // max(space[0], 1))
         excess = np.maximum(block * batches[1:-1] - space[1:-1], 0)
         return exactly(block if name == "block_shape" else np.stack([excess // 2, excess - excess // 2], axis=1))
 

@@ -6,7 +6,7 @@ from typing import Any
 from chef.errors import Invalid, count
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT8, INT16, INT32, INT64, UINT8, Shape
 from chef.ops.base import Certainties, Kernel, Node, NotKnown
-from chef.ops.common.checks import COMMON, FLOAT8, INDEX, axis_of, single_integer, warn_if_empty
+from chef.ops.common.checks import COMMON, FLOAT8, INDEX, axis_of, require_least_rank, single_integer, warn_if_empty
 from chef.ops.common.movement import Movement, exactly, replaced
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -75,8 +75,8 @@ class _Split(_Parts):
         return lambda *operands: [operands[lead][key] for key in keys]
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
-        shape = op.input("input").shape
-        if all(result.rank == len(shape) for result in op.outputs):
+        shape = require_least_rank(op, "input", 1)
+        if {result.rank for result in op.outputs} == {len(shape)}:
             by_axis = list(zip(*(result.shape for result in op.outputs)))
             fitting = [axis for axis, size in enumerate(shape) if sum(by_axis[axis]) == size]
         else:

@@ -117,7 +117,7 @@ class ReadVariable(VariableAccess):
             name = _key(handle)
             value = machine.resources.get(name)
             if value is None and op.arithmetic == "tflm":  # where a variable starts at the real number 0
-                return np.full(() if is_dynamic else result.shape, result.zero_point, result.type.dtype)
+                return np.full(() if is_dynamic else result.shape, result.zero_point).astype(result.type.dtype)
             if not isinstance(value, np.ndarray):
                 raise Invalid(f"{name} is read before anything is assigned to it")
             if value.dtype != result.type.dtype or not (is_dynamic or value.size == result.size):

@@ -83,11 +83,8 @@ class FuseActivation(ClampTransform):
             return self._as_epilogue(node)
         clamped, chain = self.chain(node)
         *moved, x = self._way_back(clamped)  # a clamp does the same before such moves as after
-        if (
-            (op := self.producer(x))
-            and not chef_of(op).fuses_activation
-            and OPTION in self.study.shapes.node(op).options
-        ):
+        op = self.producer(x)
+        if op and not chef_of(op).fuses_activation and OPTION in self.study.shapes.node(op).options:
             return self.decline(f"stock kernels refuse or ignore an activation on {label(op)}")
         receiver = self._receiver(x)
         movers = [self.sole_producer(tensor) for tensor in moved]

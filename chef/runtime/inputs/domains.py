@@ -36,6 +36,7 @@ class Domains:
                         found[tensor] = narrowest([*allowed, found.get(tensor, Domain())])
         return self._found.get(graph, {})
 
+    @np.errstate(all="ignore")
     def _of_operands(self, operator: Operator, found: dict[Tensor, Domain], depth: int) -> dict[Tensor, list[Domain]]:
         chef, allowed = chef_of(operator), defaultdict[Tensor, list[Domain]](list)
         passed_on = [found[t] for t in operator.outputs if t in found] if chef.moves_data or chef.converts else []

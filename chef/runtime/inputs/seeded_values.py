@@ -20,6 +20,7 @@ _SMALLEST_FLOAT = 0.125  # where zero is not allowed
 _WORDS = (b"a", b"chef", b"good", b"good day", b"one two three")
 
 
+@np.errstate(all="ignore")  # a domain may pass what the type holds
 def draw(tensor: Tensor, domain: Domain, draws: Draws) -> Array:
     kind, size = tensor.type, tensor.size
     if kind.is_opaque or min(tensor.shape, default=0) < 0:

@@ -11,7 +11,7 @@ from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, w
 from chef.numerics.transcendental import multiply
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_rank, require_scales, require_shape, require_type
+from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape, require_type
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
@@ -72,7 +72,7 @@ class BasicLSTM(OpChef):
         return (_ACTIVATION, _STATE, _ACTIVATION, _SUMS)[position] if op.input().type == UINT8 else None
 
     def multiply_adds(self, op: Node) -> int:
-        return op.input().shape[0] * op.input("weights").size
+        return require_least_rank(op, 0, 1)[0] * op.input("weights").size
 
     def kernel_parameters(self, op: Node) -> Parameters:
         if op.input().type != UINT8:

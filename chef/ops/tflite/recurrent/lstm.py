@@ -125,7 +125,7 @@ class LstmLayer(Layer):
 
     def quantization(self, op: Node, position: int) -> Quantization | None:
         """The output is a copy of the output state."""
-        return None if op.input().type.is_float else op.input("output_state").quant
+        return None if op.input().type.is_float else op.input(self.directions[position] + "output_state").quant
 
     def form(self, lstm: LstmOperands) -> type[LstmCell]:
         return FloatCell if lstm.op.input().type == FLOAT32 else Cell8x8To16
@@ -145,6 +145,8 @@ class LstmLayer(Layer):
 
     def sharing(self, op: Node) -> Groups:
         """The output is a copy of the output state, which without a projection is the hidden state."""
+        if len(self.directions) > 1:  # which have no integer form
+            return []
         hidden = () if op.optional("projection_weights") else op.operator.intermediates[len(GATES) :]
         return [(op.output(), op.input("output_state"), *hidden)]
 

@@ -107,6 +107,8 @@ def _product(op: Node, roles: Sequence[str]) -> floats.Function:
 
 
 def _normalized(values: Array) -> Array:
+    if not values.size:
+        return values
     centred = values - values.mean(axis=-1, keepdims=True)
     return centred / np.sqrt(np.square(centred).mean(axis=-1, keepdims=True) + np.float32(1e-8))
 

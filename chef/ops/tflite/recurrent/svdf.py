@@ -6,7 +6,7 @@ from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_rank, require_scales, require_shape, require_type
+from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape, require_type
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
@@ -69,7 +69,7 @@ class SVDF(OpChef):
         return 3 if op.input().type == INT8 else hybrid_version(op, 2, 4, weights=1)
 
     def multiply_adds(self, op: Node) -> int:
-        return op.input().shape[0] * (op.input("weights_feature").size + op.input("weights_time").size)
+        return require_least_rank(op, 0, 1)[0] * (op.input("weights_feature").size + op.input("weights_time").size)
 
     def kernel_parameters(self, op: Node) -> Parameters:
         if op.input().type != INT8:
