@@ -129,6 +129,11 @@ class ModelData:
     file: Path | None = None  # that it was read from
     cut_from: Path | None = None  # the file of the whole model, if this is a part
 
+    def entry_graphs(self) -> dict[int, Subgraph]:
+        """By number, the graphs that a caller can run."""
+        numbers = {0, *(signature.subgraph for signature in self.signatures)}
+        return {number: graph for number, graph in enumerate(self.subgraphs) if number in numbers}
+
     def operators(self) -> Iterator[Operator]:
         return (operator for graph in self.subgraphs for operator in graph.operators)
 

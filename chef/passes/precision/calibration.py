@@ -7,8 +7,6 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from chef.errors import ChefError, ChefWarning
-from chef.model.graph import Subgraph
-from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics.draws import Draws
@@ -25,12 +23,6 @@ SAMPLES = 16
 _GRID_BITS = 7
 # In steps of the grid: more than the noise of float32, and so a round number with noise on it stays that number.
 _SLACK = 1e-3
-
-
-def entries(model: Model) -> dict[int, Subgraph]:
-    """The graphs that a caller can run."""
-    numbers = {0, *(signature.subgraph for signature in model.signatures)}
-    return {number: graph for number, graph in enumerate(model.subgraphs) if number in numbers}
 
 
 def calibrate(work: Conversion, given_inputs: Callable[[int], Mapping[Tensor, Array]], seed: int) -> Ranges:
@@ -57,7 +49,7 @@ def _observed(
             ranges[tensor] = min(float(low), lowest), max(float(high), highest)
 
     machine.observer = observe
-    graphs = entries(work.model)
+    graphs = work.model.entry_graphs()
     domains = _stated_domains(work, known)
     for sample in range(SAMPLES):
         given = given_inputs(sample)
@@ -86,7 +78,7 @@ def _observed(
 def _stated_domains(work: Conversion, known: Ranges) -> dict[Tensor, Domain]:
     """An input that states its range will get seeded values from all of it, so calibration draws from it too."""
     needed, found = Domains(work.model), {}
-    for graph in entries(work.model).values():
+    for graph in work.model.entry_graphs().values():
         for tensor in filter(None, graph.inputs):
             span = work.stated(tensor).span(work.kind)
             span = Domain(*known[tensor]) if tensor in known and not work.kept(tensor) else span

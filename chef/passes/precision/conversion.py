@@ -1,6 +1,7 @@
 """One model on its way to another precision."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from chef.analysis import rules
@@ -27,6 +28,15 @@ class Refusal(ChefError):
     def __init__(self, subject: Operator | Tensor | None, text: str) -> None:
         super().__init__(text)
         self.subject = subject
+
+
+@contextmanager
+def about(subject: Node | Tensor) -> Iterator[None]:
+    """Errors within are refusals of it."""
+    try:
+        yield
+    except ChefError as error:
+        raise Refusal(subject.operator if isinstance(subject, Node) else subject, str(error)) from None
 
 
 class Conversion:
@@ -95,10 +105,8 @@ class Conversion:
         for op in self.ops:
             if self.lacks_form(op):
                 raise self.no_form(op)
-            try:
+            with about(op):
                 rules.check_counts(op)
-            except ChefError as error:
-                raise Refusal(op.operator, str(error)) from None
         if not self.reals:
             raise self.nothing_to_change("real numbers")
 

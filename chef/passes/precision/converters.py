@@ -6,7 +6,6 @@ from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.tensor import Tensor
 from chef.passes.engine.editor import GraphEditor
-from chef.passes.precision.calibration import entries
 from chef.passes.precision.conversion import Conversion
 from chef.passes.precision.groups import Links
 from chef.passes.precision.stored import Stored
@@ -20,7 +19,7 @@ def to_identity(operator: Operator) -> None:
 
 def drop_converters(model: Model, stored: Stored, keep_inner: bool) -> None:
     """An integer precision keeps the inner ones for now, since they part tensors that would share a scale."""
-    ends = {tensor for graph in entries(model).values() for tensor in (*graph.inputs, *graph.outputs)}
+    ends = {tensor for graph in model.entry_graphs().values() for tensor in (*graph.inputs, *graph.outputs)}
 
     def is_needless(editor: GraphEditor, x: Tensor, y: Tensor) -> bool:
         first, second = stored.quantized(x), stored.quantized(y)

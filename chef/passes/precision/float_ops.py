@@ -4,7 +4,6 @@ from chef.analysis.rules import bind
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.passes.engine.editor import GraphEditor
-from chef.passes.precision.calibration import entries
 from chef.passes.precision.conversion import Conversion, Remark
 from chef.passes.precision.converters import to_identity
 
@@ -52,7 +51,7 @@ class _Fence:
 
     def _result(self, tensor: Tensor) -> Tensor:
         """One that only such ops use stays float32, and so does an output of the model that was a float."""
-        is_called = self.editor.number not in entries(self.work.model)
+        is_called = self.editor.number not in self.work.model.entry_graphs()
         is_wanted = tensor in self.editor.exposed and (is_called or self.work.form(tensor))
         is_used = any(user not in self.floats for user, _ in self.editor.uses(tensor))
         if tensor in self.work.reals and (is_wanted or is_used):

@@ -1,8 +1,7 @@
 """The precisions with integers."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 import numpy as np
@@ -13,8 +12,7 @@ from chef.model.types import FLOAT32, Array
 from chef.numerics import affine
 from chef.ops.base import Node
 from chef.ops.encodings import Encoding
-from chef.passes.precision.calibration import entries
-from chef.passes.precision.conversion import Conversion, Refusal, Remark
+from chef.passes.precision.conversion import Conversion, Refusal, Remark, about
 from chef.passes.precision.converters import add_rescaler
 from chef.passes.precision.groups import Groups, Links
 from chef.passes.precision.parameters import FINEST, Stated, choose, finite_range
@@ -36,7 +34,7 @@ def quantize_all(work: Conversion, ranges: Ranges) -> None:
     # No tensor has parameters yet, so a rule that gives some has fixed them.
     for op in work.ops:
         for position, result in enumerate(op.results):
-            with _about(op):
+            with about(op):
                 if result in work.reals and (quant := op.chef.quantization(op, position)):
                     quantizer.fixed[result] = quant
     if work.stored.is_finished:
@@ -44,7 +42,7 @@ def quantize_all(work: Conversion, ranges: Ranges) -> None:
     groups = Groups(links)
     groups.join_clamps(work.ops, quantizer.fixed)
     quantizer.give_parameters(groups.of(tensor for tensor in work.reals if tensor.type.is_integer))
-    for graph in entries(work.model).values():
+    for graph in work.model.entry_graphs().values():
         for tensor in graph.inputs:
             if tensor in ranges:
                 _record_if_narrow(tensor, *ranges[tensor])
@@ -66,7 +64,7 @@ def quantize_weights(work: Conversion) -> None:
     ops = []
     for op in work.ops:
         if op.chef.hybrid:
-            with _about(op):
+            with about(op):
                 if all(tensor.is_constant and tensor in work.reals for tensor in op.chef.encodings(op, FLOAT32)):
                     ops.append(op)
     quantizer = _Quantizer(work, ops, {})
@@ -75,14 +73,6 @@ def quantize_weights(work: Conversion) -> None:
     for group in groups:
         quantizer.give_types(group)
     quantizer.give_parameters(groups)
-
-
-@contextmanager
-def _about(subject: Node | Tensor) -> Iterator[None]:
-    try:
-        yield
-    except ChefError as error:
-        raise Refusal(subject.operator if isinstance(subject, Node) else subject, str(error)) from None
 
 
 def _merged(encodings: Iterable[Encoding]) -> Encoding:
@@ -98,7 +88,7 @@ class _Quantizer:
         self.encodings: dict[Tensor, list[Encoding]] = {}
         self._values: dict[Tensor, Array] = {}  # real, of the tensors with a buffer
         for op in ops:
-            with _about(op):
+            with about(op):
                 for tensor, encoding in op.chef.encodings(op, work.kind).items():
                     self.encodings.setdefault(tensor, []).append(encoding)
 
@@ -165,7 +155,7 @@ class _Quantizer:
             stated = self.work.stated(tensor)
             tensor.quant = tensor.quant and tensor.quant._replace(min=stated.min or (), max=stated.max or ())
             if tensor.buffer:
-                with _about(self.work.original(tensor)):
+                with about(self.work.original(tensor)):
                     self._store(tensor)
 
     def _settle(self, group: Sequence[Tensor], encoding: Encoding, stated: Stated) -> None:
@@ -184,7 +174,7 @@ class _Quantizer:
                 tensor.quant = form.quant
                 continue
             own = self.work.stated(tensor).over(stated)
-            with _about(self.work.original(tensor)):
+            with about(self.work.original(tensor)):
                 axis = own.channel_axis(tensor, encoding)
                 by_channel = axis is not None and len(group) == 1 and tensor.is_constant
                 ends = finite_range(self._values[tensor], axis) if by_channel else whole

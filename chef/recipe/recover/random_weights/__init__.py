@@ -17,7 +17,7 @@ from chef.recipe.recover.random_weights.first_guess import Guesses
 from chef.recipe.recover.random_weights.settings import public_ends
 from chef.recipe.recover.random_weights.stand_ins import Filler, StandIns
 from chef.recipe.recover.random_weights.stripping import stripped
-from chef.recipe.recover.random_weights.tuning import tune
+from chef.recipe.recover.random_weights.tuning import Tuner
 
 __all__ = ["Filler", "rename_inner_ends", "with_stand_ins"]
 
@@ -27,8 +27,9 @@ def with_stand_ins(model: Model) -> tuple[Model, dict[Tensor, Filler]]:
     public, private = stripped(model)
     with warnings.catch_warnings(action="ignore", category=ChefWarning), np.errstate(all="ignore"):
         stand_ins = StandIns(public, private)
-        guesses = Guesses(public, stand_ins)
-        tune(public, stand_ins, guesses)
+        tuner = Tuner(public, stand_ins, Guesses(public, stand_ins))
+        for graph in public.entry_graphs().values():
+            tuner.walk(graph)
         return public, stand_ins.finish()
 
 

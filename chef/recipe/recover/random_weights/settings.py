@@ -42,15 +42,9 @@ class _Need(NamedTuple):
     ends_loop: bool = False
 
 
-def entry_graphs(model: Model) -> list[Subgraph]:
-    """Those that a user calls."""
-    numbers = {0, *(signature.subgraph for signature in model.signatures)}
-    return [graph for number, graph in enumerate(model.subgraphs) if number in numbers]
-
-
 def public_ends(model: Model) -> set[Tensor | None]:
     """The tensors whose names a user needs."""
-    return {tensor for graph in entry_graphs(model) for tensor in (*graph.inputs, *graph.outputs)}
+    return {tensor for graph in model.entry_graphs().values() for tensor in (*graph.inputs, *graph.outputs)}
 
 
 def is_table(role: Role) -> bool:
@@ -98,7 +92,7 @@ class Settings:
         for operator in model.operators():
             for source, target in passed_between_graphs(model, operator):
                 self._passed[target].append(source)
-        self._outer = {tensor for graph in entry_graphs(model) for tensor in graph.tensors}
+        self._outer = {tensor for graph in model.entry_graphs().values() for tensor in graph.tensors}
         self._varying = self._depending_on_inputs()
         self.steering: set[Tensor] = set()
         self.learned: set[Tensor] = set()  # however plain their values are

@@ -22,7 +22,6 @@ from chef.ops.common import blockwise, fused_activation
 from chef.ops.registry import chef_of
 from chef.ops.roles import Domain
 from chef.recipe.recover.random_weights.first_guess import Guesses, wanted_deviation
-from chef.recipe.recover.random_weights.settings import entry_graphs
 from chef.recipe.recover.random_weights.stand_ins import Span, StandIns, real_range
 from chef.runtime.inputs.domains import is_range, outside
 from chef.runtime.inputs.seeded_values import draw
@@ -41,13 +40,7 @@ _MOST_AMPLIFIED = 16  # how far a layer's sums may pass its range, where the bia
 _FAILURES = (NotKnown, ChefError)
 
 
-def tune(model: Model, stand_ins: StandIns, guesses: Guesses) -> None:
-    tuner = _Tuner(model, stand_ins, guesses)
-    for graph in entry_graphs(model):
-        tuner.walk(graph)
-
-
-class _Tuner:
+class Tuner:
     def __init__(self, model: Model, stand_ins: StandIns, guesses: Guesses) -> None:
         self._model, self._stand_ins, self._guesses = model, stand_ins, guesses
         self._machine = ModelMachine(model, "litert", 0)
