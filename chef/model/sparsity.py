@@ -31,8 +31,9 @@ class Sparsity(NamedTuple):
 
     def positions(self, shape: Shape, stored_bytes: int) -> Array:
         """For each stored value, its row-major index in the dense tensor."""
-        limits.check_tensor_bytes(8 * math.prod(filter(None, shape)), "the index of a sparse tensor")
         extents, strides = self.axes(shape)
+        # By the extents, since blocks of any size divide an empty dimension.
+        limits.check_tensor_bytes(8 * math.prod(filter(None, extents)), "the index of a sparse tensor")
         positions = np.zeros(1, np.int64)
         # Each position takes at least two bits of the buffer, or a segment of a later dimension.
         room = max([4 * stored_bytes, *(len(level.segments.values) for level in self.dimensions if level.segments)])

@@ -76,7 +76,7 @@ def check_encodings(draft: Draft) -> None:
         if tensor.sparsity and operand.HasField("sparsity") and not tensor.external_buffer:
             try:
                 tensor.sparsity.positions(tensor.shape, len(tensor.buffer.data) if tensor.buffer else 0)
-            except (ChefError, ValueError, OverflowError) as error:
+            except ChefError as error:
                 draft.findings.warn((*path, "sparsity"), str(error))
 
 

@@ -84,8 +84,11 @@ class Payloads:
 
         try:
             name, node = (bytes(flexbuffers.GetRoot(bytes(data)).AsVector[index].AsStringBytes) for index in (0, 1))
-            fields = _fields(node)
         except Exception:  # the library verifies nothing, and fails in any way on other payloads
+            return None
+        try:
+            fields = _fields(node)
+        except DecodeError:
             return None
         if not re.fullmatch(rb"[\w>]{1,64}", name):
             return None
@@ -95,8 +98,10 @@ class Payloads:
 
     def _attribute(self, entry: bytes) -> bytes:
         key = "?"
-        with suppress(ValueError, DecodeError):
-            (_, name), (_, value) = _fields(entry)
+        with suppress(UnicodeDecodeError, DecodeError):
+            if len(pair := _fields(entry)) != 2:
+                raise DecodeError("an attribute is a name and a value")
+            (_, name), (_, value) = pair
             if (key := name.decode()).startswith("_"):  # TensorFlow's notes to itself, which name other nodes
                 return b""
             if key in _RESOURCE_NAMES:

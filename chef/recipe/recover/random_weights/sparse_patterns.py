@@ -16,7 +16,7 @@ def other_pattern(tensor: Tensor, sparsity: Sparsity, draws: Draws) -> Sparsity 
     """The format stays, and the density to the nearest power of two. None for a layout that has no meaning."""
     try:
         sparsity.positions(tensor.shape, tensor.size)
-    except (ChefError, ValueError, OverflowError):
+    except ChefError:
         return None
     extents, _ = sparsity.axes(tensor.shape)
     levels, rows = [], 1
