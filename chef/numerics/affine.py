@@ -24,12 +24,12 @@ def parameters(tensor: Tensor) -> tuple[Array, Array]:
 
 
 def to_real(stored: Array, tensor: Tensor) -> Array:
-    scales, zero_points = parameters(tensor)
+    scales, zero_points = parameters(tensor.like(shape=stored.shape))  # a run may give another shape than is declared
     return np.asarray((stored.astype(np.float64) - zero_points) * scales)
 
 
 def to_stored(real: Array, tensor: Tensor) -> Array:
-    scales, zero_points = parameters(tensor)
+    scales, zero_points = parameters(tensor.like(shape=np.shape(real)))
     steps = round_half_away(np.asarray(real, np.float64) / scales) + zero_points
     low, high = tensor.type.range
     # The largest int64 is no float64, and would round up to one that overflows.

@@ -134,13 +134,14 @@ class Guesses:
         if operand.rank < 2 or chef.elementwise:  # a factor for each channel
             return Span(0.25, 1)
         if role.channel_axis is not None:
-            fan_in = operand.size // operand.shape[role.channel_axis]
+            fan_in = math.prod(size for axis, size in enumerate(operand.shape) if axis != role.channel_axis)
         elif has_state:
             fan_in = operand.shape[-1]
         elif products := chef.multiply_adds(op):
-            fan_in = max(products // op.output().size, 1)
+            fan_in = products // (op.output().size or 1)
         else:  # a table
             return Span.around(0, wanted)
+        fan_in = max(fan_in, 1)
         reads_input = not has_state or (x.shape[-1:] == (fan_in,) and "recurrent" not in role.name)
         return Span.around(0, wanted / (math.sqrt(fan_in) * (wanted_deviation(x) if reads_input else 1)))
 

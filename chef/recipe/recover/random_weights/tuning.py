@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from chef.analysis.effects import called_graphs
-from chef.analysis.rules import bind
+from chef.analysis.rules import Rules, bind
 from chef.errors import ChefError
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
@@ -74,12 +74,14 @@ class Tuner:
             raise NotKnown
 
     def _samples(self, tensor: Tensor) -> Samples:
+        if not tensor.is_variable and (
+            tensor in self._stand_ins.fillers or tensor.buffer
+        ):  # even if it is a result too
+            return [self._constant(tensor)] * self._runs
         if tensor in self._values:
             return self._values[tensor]
         if tensor.is_variable:
             return [self._machine.variable(tensor)] * self._runs
-        if tensor in self._stand_ins.fillers or tensor.buffer:
-            return [self._constant(tensor)] * self._runs
         self._spend(abs(tensor.size) * self._runs)
         draws, domain = Draws(0, f"tuning {tensor.name}"), self._guesses.domains.get(tensor, Domain())
         return self._values.setdefault(tensor, [draw(tensor, domain, draws) for _ in range(self._runs)])
@@ -92,6 +94,7 @@ class Tuner:
         return tensor.values()
 
     def _run(self, operator: Operator) -> list[Samples]:
+        Rules(bind(operator, self._model)).require_declared_types()  # which its readers are prepared for
         self._fill_called_graphs(operator)
         operands = [self._samples(tensor) if tensor else None for tensor in operator.inputs]
         results = self._results(operator, operator.inputs, operands)
@@ -229,6 +232,8 @@ class Tuner:
             kind = op.chef.role(position).kind
             samples = self._samples(tensor) if tensor and kind != "bias" else None
             if tensor and samples and kind != "setting":
+                if not (tensor.type.is_float or tensor.type.is_integer):
+                    raise NotKnown
                 distinct = samples[:1] if samples[0] is samples[-1] else samples
                 samples = [_real(sample, tensor).astype(np.float32) for sample in distinct]
                 samples, tensor = samples * (self._runs // len(samples)), Tensor()
