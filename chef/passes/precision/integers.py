@@ -1,6 +1,5 @@
 """The precisions with integers."""
 
-import math
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
@@ -15,7 +14,7 @@ from chef.ops.encodings import Encoding
 from chef.passes.precision.conversion import Conversion, Refusal, Remark, about
 from chef.passes.precision.converters import add_rescaler
 from chef.passes.precision.groups import Groups, Links
-from chef.passes.precision.parameters import FINEST, Stated, choose, finite_range
+from chef.passes.precision.parameters import FINEST, LARGEST, Stated, choose, finite_range, has_scales, product
 from chef.passes.precision.stored import Ranges, carried, held
 
 # A bias gets this many bits less than its type, which leaves room for the sum; and 16x8 kernels keep 48 bits in all.
@@ -106,6 +105,7 @@ class _Quantizer:
             if tensor.buffer:
                 self._values[tensor] = tensor.values()
             tensor.type = self.work.stated(tensor).type or stated.type or encoding.type or self.work.kind
+            tensor.quant = None  # which means nothing on floats
 
     def part_fixed_scales(self, links: Links) -> None:
         """As the converter does, rescale a result whose fixed scale would not serve all that share it."""
@@ -142,15 +142,17 @@ class _Quantizer:
                     )
             self._make_room(tensor, factors)
         for tensor, factors in biases:
-            scales = tuple(np.maximum(_product(factors), FINEST).tolist())
+            with about(self.work.original(tensor)):
+                if (scales := np.maximum(product(factors), FINEST)).max(initial=0) > LARGEST:
+                    raise ChefError(f"its scale would be {scales.max():.3g}, which float32 cannot hold")
             along = Encoding(channel_axis=max(tensor.rank - 1, 0))
             form = self.work.kept(tensor)
-            if form and form.scales.size in (len(scales), tensor.size) and np.allclose(form.scales, scales, 1e-5, 0):
+            if form and has_scales(form, scales):
                 tensor.quant = form.quant
             elif form:
                 tensor.quant = Quantization.of(scales, 0, along.channel_axis or 0)
             else:
-                self._settle([tensor], along, Stated(scale=scales))
+                self._settle([tensor], along, Stated(scale=tuple(scales.tolist())))
         for tensor in (tensor for group in groups for tensor in group):
             stated = self.work.stated(tensor)
             tensor.quant = tensor.quant and tensor.quant._replace(min=stated.min or (), max=stated.max or ())
@@ -205,7 +207,7 @@ class _Quantizer:
     def _keep_above_finest(self, group: Sequence[Tensor]) -> None:
         encoding, stated = self._wanted(group)
         is_open = not (stated.scale or stated.min or stated.max or stated.per_channel)
-        if encoding.finest and is_open and group[0].scale < (least := float(_product(encoding.finest).max(initial=0))):
+        if encoding.finest and is_open and group[0].scale < (least := float(product(encoding.finest).max(initial=0))):
             self._settle(group, encoding, stated._replace(scale=(least,)))
 
     def _fixed_for(self, group: Sequence[Tensor], owners: Sequence[Tensor]) -> Stated:
@@ -225,10 +227,10 @@ class _Quantizer:
         if bias not in self._values or not (isinstance(weights, Tensor) and weights.quant and weights in self._values):
             return
         needed = np.nan_to_num(np.abs(self._values[bias], dtype=np.float64).ravel(), posinf=0)
-        needed /= _product(factors[:-1]) * 2.0 ** (min(bias.type.bits, _WIDEST_SUM) - _BIAS_HEADROOM)
+        needed /= product(factors[:-1]) * 2.0 ** (min(bias.type.bits, _WIDEST_SUM) - _BIAS_HEADROOM)
         if not self.work.stated(weights).scale:
             least = needed if needed.size == weights.scales.size else needed.max(initial=0)
-            weights.quant = weights.quant._replace(scale=Quantization.of(np.maximum(weights.scales, least)).scale)
+            weights.quant = weights.quant._replace(scale=Quantization.of(least.clip(weights.scales, LARGEST)).scale)
 
     def _store(self, tensor: Tensor) -> None:
         if (form := self.work.kept(tensor)) and form.quant == tensor.quant:
@@ -258,7 +260,3 @@ def _cut(tensor: Tensor, low: float | Array, high: float | Array, cause: str) ->
         holds = f"{tensor.type} holds {least:.3g} to {most:.3g}"
         return f'"{tensor.name}" goes from {low:.3g} to {high:.3g}, and with {cause} {holds}'
     return None
-
-
-def _product(factors: Sequence[Tensor | float]) -> Array:
-    return np.asarray(math.prod(factor.scales if isinstance(factor, Tensor) else factor for factor in factors))

@@ -1,6 +1,7 @@
 """From a range of real numbers to a scale and a zero point."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,8 @@ from chef.numerics.fixed_point import round_half_away
 from chef.ops.encodings import Encoding
 from chef.ops.roles import Domain
 
-FINEST = float(np.finfo(np.float32).tiny)
+FINEST, LARGEST = float(np.finfo(np.float32).tiny), float(np.finfo(np.float32).max)
+_SAME_SCALE = 1e-5  # relative
 
 
 class Stated(NamedTuple):
@@ -69,6 +71,20 @@ def finite_range(values: Array, axis: int | None = None) -> tuple[Array, Array]:
     return np.asarray(low, np.float64), np.asarray(high, np.float64)
 
 
+def product(factors: Sequence[Tensor | float]) -> Array:
+    """Of the scales of tensors, and of numbers."""
+    scales = [factor.scales if isinstance(factor, Tensor) else np.array([factor]) for factor in factors]
+    if len(counts := {each.size for each in scales} - {1}) > 1:
+        raise ChefError(f"its scale follows from tensors with {min(counts):,} and {max(counts):,} scales")
+    return math.prod(scales, start=np.ones(1))
+
+
+def has_scales(tensor: Tensor, scales: Array) -> bool:
+    """But for rounding. A single one may be stated for each element."""
+    fits = tensor.scales.size == scales.size or (scales.size == 1 and tensor.scales.size == tensor.size)
+    return fits and np.allclose(tensor.scales, scales, _SAME_SCALE, 0)
+
+
 def is_symmetric(kind: TensorType, encoding: Encoding) -> bool:
     return encoding.symmetric or kind.bits > 8
 
@@ -90,7 +106,7 @@ def choose(
         raise ChefError(f"a zero point is outside the range of {tensor.type}, {first:.0f} to {last:.0f}")
     if stated.scale:
         scale = channels + stated.scale
-        if not ((scale > 0) & (scale < np.inf)).all():
+        if not ((scale > 0) & (scale <= LARGEST)).all():
             raise ChefError("a scale must be positive and finite")
     else:
         if symmetric and zero_point == (middle,):

@@ -37,6 +37,7 @@ class _Alone:
             return inputs, self.machine.run(0, [inputs[tensor] for tensor in self.fed], None)
 
 
+@np.errstate(all="ignore")  # the kernels may give infinities
 def difference(stored: Operator, real: Operator) -> float:
     """Between the real numbers that they give, where 1 is what rounding explains. 0 if chef cannot run both."""
     first, second, twins = _Alone(stored), _Alone(real), dict(zip(stored.inputs, real.inputs))
@@ -46,6 +47,8 @@ def difference(stored: Operator, real: Operator) -> float:
             inputs, wanted = first.run({}, sample)
             given: Values = {u: _real(x, t).astype(u.type.dtype) for t, x in inputs.items() if t and (u := twins[t])}
             for n, (form, want, got) in enumerate(zip(stored.outputs, wanted, second.run(given, sample)[1])):
+                if got.shape != want.shape:
+                    return np.inf
                 if form and want.size and want.dtype.kind in "biuf":
                     want = _real(want, form).astype(np.float64)
                     got = got.clip(*held(form)) if form.is_quantized else got

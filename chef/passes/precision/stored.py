@@ -1,6 +1,5 @@
 """What a model that was stored in another precision knows about the tensors of its float32 form."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -15,7 +14,7 @@ from chef.numerics import affine
 from chef.ops.base import Node
 from chef.ops.common import blockwise, fused_activation
 from chef.ops.encodings import Encoding
-from chef.passes.precision.parameters import finite_range, is_symmetric
+from chef.passes.precision.parameters import LARGEST, finite_range, is_symmetric
 
 Ranges = dict[Tensor, tuple[float, float]]  # each includes zero
 
@@ -34,7 +33,7 @@ class Stored:
 
     def quantized(self, tensor: Tensor | None) -> Tensor | None:
         form = self.forms.get(tensor) if tensor else None
-        return form if form and form.scales.size else None
+        return form if form and form.is_quantized and form.scales.size else None
 
     def copy(self, source: Tensor, target: Tensor) -> None:
         """Let `target` have been stored as `source` was."""
@@ -65,6 +64,15 @@ def fuses_clamp(op: Node) -> bool:
     return fused_activation.OPTION in op.options and (op.chef.elementwise or sums)
 
 
+def require_real(form: Tensor) -> None:
+    """That it stands for numbers that float32 holds. A constant seldom fills its range, so only its scales count."""
+    if not np.isfinite(form.scales).all():
+        raise ChefError("a scale must be finite")
+    if not form.is_constant and (most := max(map(abs, held(form)))) > LARGEST:
+        raise ChefError(f"with its scale it reaches {most:.3g}, which float32 cannot hold")
+
+
+@np.errstate(over="ignore", invalid="ignore")  # as a kernel would compute them
 def real_values(form: Tensor) -> Array:
     """Of a stored constant: dense, in float32."""
     limits.check_tensor_bytes(4 * form.size, f"the real values of {form}")
@@ -73,11 +81,8 @@ def real_values(form: Tensor) -> Array:
         blockwise.check(form, blocks)
         values = blockwise.real_values(form, blocks, values)
     elif form.type.is_integer:
-        if not np.isfinite(form.scales).all():
-            raise ChefError("a scale must be finite")
         values = affine.to_real(values, form)
-    with np.errstate(over="ignore"):
-        return values.astype(np.float32)
+    return values.astype(np.float32)
 
 
 def held(form: Tensor) -> tuple[float, float]:
@@ -104,7 +109,7 @@ def span(form: Tensor) -> tuple[float, float]:
 
 def carried(form: Tensor, kind: TensorType, encoding: Encoding) -> Quantization | None:
     """The parameters with which an 8-bit type holds the very numbers that `form` does, if the kernel takes them."""
-    if not form.quant or not form.type.bits <= kind.bits == 8 or not all(0 < s < math.inf for s in form.quant.scale):
+    if not form.quant or not form.type.bits <= kind.bits == 8 or form.scales.min() <= 0:
         return None
     axis = form.quant.quantized_dimension if form.scales.size > 1 else None
     zero_points = form.zero_points - _middle(form.type) + _middle(kind)

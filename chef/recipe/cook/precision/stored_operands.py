@@ -19,6 +19,7 @@ from chef.model.types import FLOAT32, INT8, UINT8, Array
 from chef.ops.base import Node
 from chef.ops.encodings import PRECISIONS
 from chef.ops.registry import chef_of
+from chef.passes.precision.parameters import has_scales, product
 from chef.passes.precision.stored import Stored, is_beyond
 from chef.recipe.contents.operands import is_raw
 from chef.recipe.contents.source import FieldPath, RecipeError
@@ -26,8 +27,6 @@ from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.inference import rule_warnings
 from chef.recipe.cook.operands import Operands
 from chef.recipe.syntax import literals
-
-_SAME_SCALE = 1e-5  # relative
 
 
 def is_narrow(tensor: Tensor) -> bool:
@@ -216,16 +215,16 @@ def _bias_as_read(op: Node, bias: Tensor) -> Tensor | None:
     """A kernel adds it to sums, and so gives it their scale. None beside weights in real numbers."""
     if not all(tensor.is_quantized for tensor, kind in _by_role(op) if kind == "weights"):
         return None
-    with suppress(ChefError, LookupError, ValueError):
-        scales = np.ones(1)
-        for factor in op.chef.encodings(op, op.input(op.chef.lead).type)[bias].factors:
-            scales = scales * (factor.scales if isinstance(factor, Tensor) else factor)
-        is_stated = bias.scales.size in (scales.size, bias.size) and not bias.zero_points.any()
-        if scales.size and not (is_stated and np.allclose(bias.scales, scales, _SAME_SCALE, 0)):
-            return bias.like(quant=Quantization.of(scales, 0, max(bias.rank - 1, 0)))
+    # A scale that is not finite is refused later, if the tensor turns out to be a stored one.
+    with suppress(ChefError), np.errstate(all="ignore"):
+        kind = op.input(op.chef.lead).type
+        if kind in op.chef.real_types and (encoding := op.chef.encodings(op, kind).get(bias)):
+            scales = product(encoding.factors)
+            if scales.size in (1, bias.size) and (bias.zero_points.any() or not has_scales(bias, scales)):
+                return bias.like(quant=Quantization.of(scales, 0, max(bias.rank - 1, 0)))
     return bias if bias.is_quantized else None
 
 
 def _disagree(first: Tensor, second: Tensor) -> bool:
-    same = first.scales.size == second.scales.size and np.allclose(first.scales, second.scales, _SAME_SCALE, 0)
+    same = first.scales.size == second.scales.size and has_scales(first, second.scales)
     return not same and (not first.buffer or any(bytes(first.buffer.data)))

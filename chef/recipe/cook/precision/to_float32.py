@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from chef.analysis import uses
-from chef.errors import OpError
+from chef.analysis import rules, uses
+from chef.errors import ChefError, OpError
 from chef.model.graph import Operator
 from chef.model.model import Model
 from chef.model.packing import pack
@@ -17,7 +17,7 @@ from chef.ops.encodings import PRECISIONS
 from chef.passes.precision import probes
 from chef.passes.precision.clamps import Clamp, add_clamps, drop_needless_clamps
 from chef.passes.precision.converters import drop_converters, to_identity
-from chef.passes.precision.stored import Stored, real_values
+from chef.passes.precision.stored import Stored, real_values, require_real
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.findings import Findings
@@ -60,7 +60,8 @@ class ToFloat32:
         for draft in drafts:
             for tensor in draft.graph.tensors:
                 if form := self.stored.forms.get(tensor):
-                    self._make_real(draft, tensor, form, operands, real)
+                    with self._findings.at(self._path_of(tensor)):
+                        self._make_real(draft, tensor, form, operands, real)
         for operator, op in self._ops.items():
             if not op.chef.has_rules:
                 narrow = next(t for t in op.operator.tensors() if t.is_quantized or t.type.bits < 32)
@@ -68,14 +69,17 @@ class ToFloat32:
                 raise self._findings.error(self._path_of(operator), text)
             operator.version = None
             if operator in self.stored.converters:
+                with self._findings.at(self._path_of(operator)):
+                    rules.check_counts(op)
                 to_identity(operator)
 
     def _make_real(
         self, draft: Draft, tensor: Tensor, form: Tensor, operands: Operands, real: dict[tuple[object, ...], Buffer]
     ) -> None:
-        path = self._path_of(tensor)
         if tensor.external_buffer:
-            raise self._findings.error(path, "precision cannot change an external buffer")
+            raise ChefError("precision cannot change an external buffer")
+        if form.is_quantized:
+            require_real(form)
         self._block_parameters.update(tensor.block_parameters())
         if draft.has_data(tensor):
             tensor.type = form.type if tensor in draft.awaiting_type else tensor.type
@@ -84,10 +88,9 @@ class ToFloat32:
         sparsity = form.sparsity if tensor in self.stored.kept else None
         if form.buffer:
             if (key := (form.buffer, form.type, form.shape, form.quant, form.sparsity, sparsity)) not in real:
-                with self._findings.at(path):
-                    values = real_values(form)
-                    values = values.ravel()[sparsity.positions(form.shape, values.nbytes)] if sparsity else values
-                    real[key] = Buffer(pack(values, FLOAT32))
+                values = real_values(form)
+                values = values.ravel()[sparsity.positions(form.shape, values.nbytes)] if sparsity else values
+                real[key] = Buffer(pack(values, FLOAT32))
             tensor.buffer = real[key]
         tensor.type, tensor.quant, tensor.sparsity = FLOAT32, None, sparsity
         draft.untyped.discard(tensor)
