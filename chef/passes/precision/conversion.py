@@ -1,6 +1,6 @@
 """One model on its way to another precision."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from chef.ops.encodings import PRECISIONS
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor
 from chef.passes.precision.parameters import Stated
-from chef.passes.precision.stored import Stored
+from chef.passes.precision.stored import Stored, by_role
 
 
 class Remark(NamedTuple):
@@ -51,10 +51,13 @@ class Conversion:
         self.editors = [GraphEditor(model, number) for number in range(len(model.subgraphs))]
         for editor in self.editors:
             self._copy_shared_constants(editor)
-        self.ops = [rules.bind(operator, model) for operator in model.operators()]
+        self.work_on(model.operators())
+        self.reals = self._real_tensors()
+
+    def work_on(self, operators: Iterable[Operator]) -> None:
+        self.ops = [rules.bind(operator, self.model) for operator in operators]
         for op in self.ops:
             op.memo = self.ops[0].memo
-        self.reals = self._real_tensors()
 
     def _copy_shared_constants(self, editor: GraphEditor) -> None:
         used = set(editor.exposed)
@@ -68,14 +71,11 @@ class Conversion:
 
     def _real_tensors(self) -> dict[Tensor, None]:
         """The float32 tensors, but for those that only steer ops."""
-        settings: set[Tensor | None] = set()
-        others: set[Tensor | None] = set()
-        for op in self.ops:
-            others.update(op.results)
-            for position, tensor in enumerate(op.operands):
-                (settings if op.chef.role(position).kind == "setting" else others).add(tensor)
+        uses = [use for op in self.ops for use in by_role(op.operator)]
+        settings = {tensor for tensor, kind in uses if kind == "setting"}
+        settings.difference_update((t for t, kind in uses if kind != "setting"), *(op.results for op in self.ops))
         tensors = [*(tensor for graph in self.model.subgraphs for tensor in graph.tensors), *self._originals]
-        return dict.fromkeys(t for t in tensors if t.type == FLOAT32 and (t in others or t not in settings))
+        return dict.fromkeys(t for t in tensors if t.type == FLOAT32 and t not in settings)
 
     def original(self, tensor: Tensor) -> Tensor:
         return self._originals.get(tensor, tensor)

@@ -1,6 +1,5 @@
 """The ops of a finished model that have no form in an integer precision. As with the converter, they stay float32."""
 
-from chef.analysis.rules import bind
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.passes.engine.editor import GraphEditor
@@ -19,10 +18,7 @@ def set_apart(work: Conversion) -> None:
         work.remarks.append(Remark(op.operator, f"{op.chef.name} has no {work.precision} form, so it stays float32"))
     for editor in work.editors:
         _Fence(work, editor, floats).build()
-    memo = work.ops[0].memo
-    work.ops = [bind(op, work.model) for op in work.model.operators() if op not in floats]
-    for op in work.ops:
-        op.memo = memo
+    work.work_on(operator for operator in work.model.operators() if operator not in floats)
 
 
 class _Fence:

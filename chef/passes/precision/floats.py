@@ -6,6 +6,7 @@ from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.model.types import FLOAT16
 from chef.passes.precision.conversion import Conversion, Remark
+from chef.passes.precision.stored import by_role
 
 
 def halve_all(work: Conversion) -> None:
@@ -15,12 +16,7 @@ def halve_all(work: Conversion) -> None:
 
 def halve_weights(work: Conversion) -> None:
     """As the converter does: each is stored as float16, with a Dequantize before its first use."""
-    learned = {
-        tensor
-        for op in work.ops
-        for position, tensor in enumerate(op.operands)
-        if tensor in work.reals and op.chef.role(position).kind in ("weights", "bias")
-    }
+    learned = {t for op in work.ops for t, kind in by_role(op.operator) if kind in ("weights", "bias")} & {*work.reals}
     changed = False
     for editor in work.editors:
         graph, operators = editor.subgraph, []

@@ -40,7 +40,7 @@ class Stated(NamedTuple):
             zero = self.zero_point[0] if self.zero_point else (first + last + 1) // 2
             low, high = (first - zero) * self.scale[0], (last - zero) * self.scale[0]
         ends = min(self.min) if self.min else low, max(self.max) if self.max else high
-        low, high = (end if end is not None and math.isfinite(end) else None for end in ends)
+        low, high = (end if end is not None and abs(end) <= LARGEST else None for end in ends)
         return Domain(low, high)
 
     def channel_axis(self, tensor: Tensor, encoding: Encoding) -> int | None:

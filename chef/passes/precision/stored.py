@@ -1,6 +1,6 @@
 """What a model that was stored in another precision knows about the tensors of its float32 form."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +14,7 @@ from chef.numerics import affine
 from chef.ops.base import Node
 from chef.ops.common import blockwise, fused_activation
 from chef.ops.encodings import Encoding
+from chef.ops.registry import chef_of
 from chef.passes.precision.parameters import LARGEST, finite_range, is_symmetric
 
 Ranges = dict[Tensor, tuple[float, float]]  # each includes zero
@@ -56,6 +57,12 @@ class Stored:
                 if result and result in known:
                     known[result] = max(known[result][0], low), min(known[result][1], high)
         return known
+
+
+def by_role(operator: Operator) -> Iterator[tuple[Tensor, str]]:
+    """The operands that are present, each with the kind of its role."""
+    chef = chef_of(operator)
+    return ((tensor, chef.role(position).kind) for position, tensor in enumerate(operator.inputs) if tensor)
 
 
 def fuses_clamp(op: Node) -> bool:

@@ -14,6 +14,7 @@ from chef.passes.precision import convert
 from chef.passes.precision.conversion import Refusal
 from chef.passes.precision.groups import Groups
 from chef.passes.precision.parameters import Stated
+from chef.passes.precision.stored import by_role
 from chef.recipe.contents.operands import is_raw
 from chef.recipe.contents.operations import stated_options
 from chef.recipe.contents.source import FieldPath
@@ -129,11 +130,11 @@ class Precision:
                 continue
             chef = chef_of(operator)
             by_kind: dict[str, list[Tensor]] = {"data": [*filter(None, operator.outputs)], "setting": [], "bias": []}
-            for position, tensor in enumerate(operator.inputs):
-                by_kind.setdefault(chef.role(position).kind, []).extend([tensor] if tensor else [])
+            for tensor, kind in by_role(operator):
+                by_kind.setdefault(kind, []).append(tensor)
             biases.update(by_kind["bias"])
             plain.update(by_kind["setting"])
-            operands = [t for n, t in enumerate(operator.inputs) if t and chef.role(n).kind != "setting"]
+            operands = [tensor for tensor, kind in by_role(operator) if kind != "setting"]
             # With no real number in sight, an integer type is no wish.
             if self._is_recovered and operands and integers.issuperset(operands):
                 integers.update(t for t in operator.outputs if t and (t in draft.untyped or t.type.is_integer))

@@ -18,9 +18,8 @@ from chef.model.tensor import Quantization, Tensor
 from chef.model.types import FLOAT32, INT8, UINT8, Array
 from chef.ops.base import Node
 from chef.ops.encodings import PRECISIONS
-from chef.ops.registry import chef_of
 from chef.passes.precision.parameters import has_scales, product
-from chef.passes.precision.stored import Stored, is_beyond
+from chef.passes.precision.stored import Stored, by_role, is_beyond
 from chef.recipe.contents.operands import is_raw
 from chef.recipe.contents.source import FieldPath, RecipeError
 from chef.recipe.cook.draft import Draft
@@ -41,13 +40,8 @@ class AsWritten(Operands):
         super().__init__(operands.fillers, operands.buffers, operands.defaults)
         self._is_recovered = is_recovered
         self.unsure: list[FieldPath] = []  # whole numbers in place, which only the lack of `precision` makes stored
-        self._biases = {
-            tensor
-            for draft in drafts
-            for operator in draft.graph.operators
-            for position, tensor in enumerate(operator.inputs)
-            if chef_of(operator).role(position).kind == "bias"
-        }
+        operators = (operator for draft in drafts for operator in draft.graph.operators)
+        self._biases = {tensor for operator in operators for tensor, kind in by_role(operator) if kind == "bias"}
         self.has_stored_constants = any(
             tensor.is_quantized and tensor not in self._biases and draft.has_data(tensor) and self._fits(draft, tensor)
             for draft in drafts
@@ -131,14 +125,14 @@ class StoredModel:
                     text = f"two ops read {quoted(tensor.name)} as different real numbers; give each its own"
                     raise self._written[0].findings.error(self._paths.get(tensor, ()), text)
                 read[tensor] = form
-        settings = {t for op in self.ops.values() for t, kind in _by_role(op) if kind == "setting" and t.is_quantized}
-        return {tensor: form for tensor, form in (forms | read).items() if tensor not in settings}
+        settings = {t for op in self.ops.values() for t, kind in by_role(op.operator) if kind == "setting"}
+        return {t: form for t, form in (forms | read).items() if not (t in settings and t.is_quantized)}
 
     def _mixes(self, op: Node) -> bool:
         """A narrow input or result does not fit the op, beside tensors that have no precision yet."""
         if not any(t in self._forms and not self._is_constant(t) for t in op.operator.tensors()):
             return False
-        others = [t for t, kind in _by_role(op) if kind != "setting" and t not in self._forms]
+        others = [t for t, kind in by_role(op.operator) if kind != "setting" and t not in self._forms]
         if not self.has_constants:
             others += [t for t in op.results if t and t not in self._forms]
         is_open = any(t.type == FLOAT32 or (t.type.is_integer and t.type.bits <= 16) for t in others)
@@ -180,7 +174,7 @@ class StoredModel:
         if precision == "int8-weights":
             forms = [self._forms[tensor] for tensor in stored]
             return op.chef.hybrid and all(t.is_constant and t.type == INT8 and not t.zero_points.any() for t in forms)
-        data = [t for t, kind in _by_role(op) if kind == "data"] + [*filter(None, op.results)]
+        data = [t for t, kind in by_role(op.operator) if kind == "data"] + [*filter(None, op.results)]
         lead = next((tensor for tensor in data if tensor in self._forms or tensor.type == FLOAT32), None)
         return bool(lead and lead.is_quantized and lead.type == PRECISIONS[precision])
 
@@ -196,14 +190,10 @@ def _is_only_stored(values: Array, tensor: Tensor) -> bool:
     return bool((values == np.rint(values).clip(first, last)).all()) and is_beyond(values, tensor)
 
 
-def _by_role(op: Node) -> Iterator[tuple[Tensor, str]]:
-    return ((tensor, op.chef.role(position).kind) for position, tensor in enumerate(op.operands) if tensor)
-
-
 def _as_read(op: Node) -> Iterator[tuple[Tensor, Tensor]]:
     """The weights and biases whose real values are not simply what their own type and scale say."""
     is_hybrid = op.chef.hybrid and any(result and result.type.is_float for result in op.results)
-    for tensor, kind in _by_role(op):
+    for tensor, kind in by_role(op.operator):
         if kind == "weights" and is_hybrid and tensor.type == UINT8 and tensor.scales.size:
             if not tensor.zero_points.any():  # old converters wrote signed weights as uint8
                 yield tensor, tensor.like(type=INT8)
@@ -213,7 +203,7 @@ def _as_read(op: Node) -> Iterator[tuple[Tensor, Tensor]]:
 
 def _bias_as_read(op: Node, bias: Tensor) -> Tensor | None:
     """A kernel adds it to sums, and so gives it their scale. None beside weights in real numbers."""
-    if not all(tensor.is_quantized for tensor, kind in _by_role(op) if kind == "weights"):
+    if not all(tensor.is_quantized for tensor, kind in by_role(op.operator) if kind == "weights"):
         return None
     # A scale that is not finite is refused later, if the tensor turns out to be a stored one.
     with suppress(ChefError), np.errstate(all="ignore"):

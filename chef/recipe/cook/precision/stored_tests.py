@@ -77,6 +77,5 @@ def _whole_numbers(fillers: Fillers, path: FieldPath, operand: "messages.Operand
         return None
     if not (form.is_quantized and values.size):
         return None
-    return (
-        values.astype(np.float64) if form.type.range[0] <= values.min() <= values.max() <= form.type.range[1] else None
-    )
+    first, last = form.type.range
+    return values.astype(np.float64) if first <= values.min() <= values.max() <= last else None

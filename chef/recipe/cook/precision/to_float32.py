@@ -17,7 +17,7 @@ from chef.ops.encodings import PRECISIONS
 from chef.passes.precision import probes
 from chef.passes.precision.clamps import Clamp, add_clamps, drop_needless_clamps
 from chef.passes.precision.converters import drop_converters, to_identity
-from chef.passes.precision.stored import Stored, real_values, require_real
+from chef.passes.precision.stored import Stored, by_role, real_values, require_real
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
 from chef.recipe.cook.findings import Findings
@@ -122,7 +122,7 @@ class ToFloat32:
             raise self._findings.error(path, f"it has no form for real numbers: {error}") from None
         # Most quantized kernels are the float one with rounding. Those that are not say so, or have state.
         warnings = rule_warnings(op.operator, op.model)
-        data = [t for n, t in enumerate(op.operands) if t and t.is_quantized and op.chef.role(n).kind == "data"]
+        data = [tensor for tensor, kind in by_role(op.operator) if tensor.is_quantized and kind == "data"]
         data += [t for t in op.results if t and t.is_quantized]
         if not (data or self._is_recovered):  # written by hand, weights mean what their scale and zero point say
             return

@@ -127,8 +127,7 @@ class Guesses:
         has_state = any(other.kind == "state" for other in chef.roles)
         wanted = 1.0 if has_state else wanted_deviation(op.output())
         if role.kind == "bias":
-            weights = [t for n, t in enumerate(op.operands) if t and chef.role(n).kind == "weights"]
-            if weights:
+            if weights := [t for n, t in enumerate(op.operands) if t and chef.role(n).kind == "weights"]:
                 self._stand_ins.tie(tensor, x.scale, weights[0])
             return Span.around(0, wanted / 8)
         if operand.rank < 2 or chef.elementwise:  # a factor for each channel

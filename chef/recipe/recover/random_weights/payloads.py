@@ -86,15 +86,13 @@ class Payloads:
             name, node = (bytes(flexbuffers.GetRoot(bytes(data)).AsVector[index].AsStringBytes) for index in (0, 1))
         except Exception:  # the library verifies nothing, and fails in any way on other payloads
             return None
-        try:
-            fields = _fields(node)
-        except DecodeError:
-            return None
-        if not re.fullmatch(rb"[\w>]{1,64}", name):
-            return None
-        attributes = [self._attribute(value) for number, value in fields if number == _ATTRIBUTE]
-        inputs = _field(_INPUT, b"") * sum(number == _INPUT for number, _ in fields)
-        return _string_pair(name, _field(_OP, name) + inputs + b"".join(attributes))
+        with suppress(DecodeError):
+            if re.fullmatch(rb"[\w>]{1,64}", name):
+                fields = _fields(node)
+                attributes = [self._attribute(value) for number, value in fields if number == _ATTRIBUTE]
+                inputs = _field(_INPUT, b"") * sum(number == _INPUT for number, _ in fields)
+                return _string_pair(name, _field(_OP, name) + inputs + b"".join(attributes))
+        return None
 
     def _attribute(self, entry: bytes) -> bytes:
         key = "?"

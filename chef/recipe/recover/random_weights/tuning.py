@@ -74,9 +74,7 @@ class Tuner:
             raise NotKnown
 
     def _samples(self, tensor: Tensor) -> Samples:
-        if not tensor.is_variable and (
-            tensor in self._stand_ins.fillers or tensor.buffer
-        ):  # even if it is a result too
+        if not tensor.is_variable and (tensor in self._stand_ins.fillers or tensor.buffer):  # also if it is a result
             return [self._constant(tensor)] * self._runs
         if tensor in self._values:
             return self._values[tensor]
@@ -95,7 +93,10 @@ class Tuner:
 
     def _run(self, operator: Operator) -> list[Samples]:
         Rules(bind(operator, self._model)).require_declared_types()  # which its readers are prepared for
-        self._fill_called_graphs(operator)
+        for number in called_graphs(self._model, [operator]):
+            for tensor in self._model.subgraphs[number].tensors:
+                if tensor in self._stand_ins.fillers:
+                    self._constant(tensor)
         operands = [self._samples(tensor) if tensor else None for tensor in operator.inputs]
         results = self._results(operator, operator.inputs, operands)
         self._values.update((tensor, samples) for tensor, samples in zip(operator.outputs, results) if tensor)
@@ -116,12 +117,6 @@ class Tuner:
             runs.append(workload.run(*(samples[run] if samples else None for samples in operands)))
             self._spend(_COST_OF_A_STEP + sum(result.size for result in runs[-1]))
         return [list(samples) * (self._runs if is_fixed else 1) for samples in zip(*runs)]
-
-    def _fill_called_graphs(self, operator: Operator) -> None:
-        for number in called_graphs(self._model, [operator]):
-            for tensor in self._model.subgraphs[number].tensors:
-                if tensor in self._stand_ins.fillers:
-                    self._constant(tensor)
 
     def _change(self, tensor: Tensor, span: Span) -> None:
         self._guesses.draw_from(tensor, span)
