@@ -34,7 +34,7 @@ def quantize_all(work: Conversion, ranges: Ranges) -> None:
     for op in work.ops:
         for position, result in enumerate(op.results):
             with about(op):
-                if result in work.reals and (quant := op.chef.quantization(op, position)):
+                if result in work.reals and (quant := op.chef.quantization(op, position)) and quant.scale:
                     quantizer.fixed[result] = quant
     if work.stored.is_finished:
         quantizer.part_fixed_scales(links)
@@ -105,7 +105,6 @@ class _Quantizer:
             if tensor.buffer:
                 self._values[tensor] = tensor.values()
             tensor.type = self.work.stated(tensor).type or stated.type or encoding.type or self.work.kind
-            tensor.quant = None  # which means nothing on floats
 
     def part_fixed_scales(self, links: Links) -> None:
         """As the converter does, rescale a result whose fixed scale would not serve all that share it."""
@@ -199,8 +198,8 @@ class _Quantizer:
         """The parameters that the whole group was stored with, if they serve in its new type."""
         found = {carried(form, group[0].type, encoding) if form else None for form in map(self.work.form, group)}
         quant = found.pop() if len(found) == 1 else None
-        if quant and self.work.kind.is_float and encoding.channel_axis is not None:  # as hybrid kernels want them
-            axis = encoding.channel_axis
+        axis = encoding.channel_axis
+        if quant and self.work.kind.is_float and axis is not None and axis < group[0].rank:  # as hybrid kernels want
             return Quantization.of(np.broadcast_to(quant.scale, group[0].shape[axis]), quant.zero_point[0], axis)
         return quant
 

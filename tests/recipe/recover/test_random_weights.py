@@ -426,3 +426,11 @@ def test_the_offset_layout_keeps_its_mark(marked):
     source = recipe | {"offset_layout": True, "no_buffer_location": not marked, "metadata": {"note": "secret"}}
     model = chef.load(bytes(chef.build(chef.recover(source, weights="random"))))
     assert model.offset_layout and [entry.name for entry in model.metadata] == ["buffer_location"] * marked
+
+
+@pytest.mark.parametrize(
+    ("node", "words"), [(b"\x0a\x7f", "its payload"), (field(5, field(1, b"T")), r"its attribute '\?'")]
+)
+def test_a_flex_op_with_a_broken_node_is_refused(node, words):
+    with pytest.raises(chef.ChefError, match=f"{words}.* may hold weights"):
+        chef.recover(custom("FlexAbs", bytes(flexbuffers.Dumps(["Abs", node.decode()]))), weights="random")

@@ -51,6 +51,7 @@ def is_table(role: Role) -> bool:
     return role.kind == "setting" and role.name in {*_POSITIONS, *_CONTENTS, _CONDITION}
 
 
+@np.errstate(all="ignore")  # a scale may be infinite, and a narrow float cannot hold all of the numbers
 def is_plain(tensor: Tensor, values: Array) -> bool:
     """A single number that formulas are written with, or all zeros, or all ones."""
     if values.dtype.kind not in "biuf" or not values.size or (values != values.flat[0]).any():
@@ -59,8 +60,7 @@ def is_plain(tensor: Tensor, values: Array) -> bool:
     numbers = (0, 1) if values.size > 1 else _PLAIN_REALS if tensor.type.is_float or tensor.scale else _PLAIN_INTEGERS
     if tensor.is_quantized:
         return bool(tensor.scale and np.isclose(abs(affine.to_real(value, tensor)), numbers, 1e-6, 0).any())
-    with np.errstate(over="ignore"):
-        return abs(value.item()) in np.array(numbers, value.dtype).tolist()
+    return abs(value.item()) in np.array(numbers, value.dtype).tolist()
 
 
 def passed_between_graphs(model: Model, operator: Operator) -> Iterator[tuple[Tensor, Tensor]]:
