@@ -26,7 +26,8 @@ _RESCALER = "an op that rescales, such as a Mul by 1,"
 
 
 def quantize_all(work: Conversion, ranges: Ranges) -> None:
-    quantizer = _Quantizer(work, work.ops, ranges)
+    # An op without this form has only tensors that stay as they were stored.
+    quantizer = _Quantizer(work, (op for op in work.ops if work.precision in op.chef.precisions), ranges)
     links = {op: op.chef.sharing(op) for op in work.ops}
     for group in Groups(links).of(work.reals):
         quantizer.give_types(group)
