@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chef.analysis.rules import bind
+from chef.analysis.rules import bind, check_counts
 from chef.errors import ChefError
 from chef.model.model import Model
 from chef.model.packing import pack
@@ -16,7 +16,6 @@ from chef.model.tensor import Buffer, Quantization, Tensor
 from chef.model.types import BOOL, STRING, Array
 from chef.numerics.draws import Draws
 from chef.ops.base import NotKnown
-from chef.ops.registry import chef_of
 from chef.recipe.contents.data import RecipeData
 from chef.recipe.cook.fillers import Fillers
 from chef.recipe.cook.findings import Findings
@@ -159,8 +158,8 @@ class StandIns:
             for position, result in enumerate(operator.outputs):
                 if result and result.quant and has_channel_scales(result):
                     with suppress(NotKnown, ChefError):
-                        chef = chef_of(operator)
-                        fixed = chef.quantization(bind(operator, self._model), position)
+                        check_counts(op := bind(operator, self._model))
+                        fixed = op.chef.quantization(op, position)
                         if fixed and len(fixed.scale) == len(result.quant.scale):
                             result.quant = result.quant._replace(scale=fixed.scale)
 
