@@ -1,10 +1,8 @@
 """The ops of a finished model that have no form in an integer precision. As with the converter, they stay float32."""
 
-from chef.analysis.rules import bind
 from chef.model.graph import Operator
 from chef.model.tensor import Tensor
 from chef.passes.engine.editor import GraphEditor
-from chef.passes.precision.calibration import entries
 from chef.passes.precision.conversion import Conversion, Remark
 from chef.passes.precision.converters import to_identity
 
@@ -20,10 +18,7 @@ def set_apart(work: Conversion) -> None:
         work.remarks.append(Remark(op.operator, f"{op.chef.name} has no {work.precision} form, so it stays float32"))
     for editor in work.editors:
         _Fence(work, editor, floats).build()
-    memo = work.ops[0].memo
-    work.ops = [bind(op, work.model) for op in work.model.operators() if op not in floats]
-    for op in work.ops:
-        op.memo = memo
+    work.work_on(operator for operator in work.model.operators() if operator not in floats)
 
 
 class _Fence:
@@ -52,7 +47,7 @@ class _Fence:
 
     def _result(self, tensor: Tensor) -> Tensor:
         """One that only such ops use stays float32, and so does an output of the model that was a float."""
-        is_called = self.editor.number not in entries(self.work.model)
+        is_called = self.editor.number not in self.work.model.entry_graphs()
         is_wanted = tensor in self.editor.exposed and (is_called or self.work.form(tensor))
         is_used = any(user not in self.floats for user, _ in self.editor.uses(tensor))
         if tensor in self.work.reals and (is_wanted or is_used):

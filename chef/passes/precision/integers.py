@@ -1,8 +1,6 @@
 """The precisions with integers."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 import numpy as np
@@ -13,11 +11,10 @@ from chef.model.types import FLOAT32, Array
 from chef.numerics import affine
 from chef.ops.base import Node
 from chef.ops.encodings import Encoding
-from chef.passes.precision.calibration import entries
-from chef.passes.precision.conversion import Conversion, Refusal, Remark
+from chef.passes.precision.conversion import Conversion, Refusal, Remark, about
 from chef.passes.precision.converters import add_rescaler
 from chef.passes.precision.groups import Groups, Links
-from chef.passes.precision.parameters import FINEST, Stated, choose, finite_range
+from chef.passes.precision.parameters import FINEST, LARGEST, Stated, choose, finite_range, has_scales, product
 from chef.passes.precision.stored import Ranges, carried, held
 
 # A bias gets this many bits less than its type, which leaves room for the sum; and 16x8 kernels keep 48 bits in all.
@@ -29,22 +26,23 @@ _RESCALER = "an op that rescales, such as a Mul by 1,"
 
 
 def quantize_all(work: Conversion, ranges: Ranges) -> None:
-    quantizer = _Quantizer(work, work.ops, ranges)
+    # An op without this form has only tensors that stay as they were stored.
+    quantizer = _Quantizer(work, (op for op in work.ops if work.precision in op.chef.precisions), ranges)
     links = {op: op.chef.sharing(op) for op in work.ops}
     for group in Groups(links).of(work.reals):
         quantizer.give_types(group)
     # No tensor has parameters yet, so a rule that gives some has fixed them.
     for op in work.ops:
         for position, result in enumerate(op.results):
-            with _about(op):
-                if result in work.reals and (quant := op.chef.quantization(op, position)):
+            with about(op):
+                if result in work.reals and (quant := op.chef.quantization(op, position)) and quant.scale:
                     quantizer.fixed[result] = quant
     if work.stored.is_finished:
         quantizer.part_fixed_scales(links)
     groups = Groups(links)
     groups.join_clamps(work.ops, quantizer.fixed)
     quantizer.give_parameters(groups.of(tensor for tensor in work.reals if tensor.type.is_integer))
-    for graph in entries(work.model).values():
+    for graph in work.model.entry_graphs().values():
         for tensor in graph.inputs:
             if tensor in ranges:
                 _record_if_narrow(tensor, *ranges[tensor])
@@ -66,7 +64,7 @@ def quantize_weights(work: Conversion) -> None:
     ops = []
     for op in work.ops:
         if op.chef.hybrid:
-            with _about(op):
+            with about(op):
                 if all(tensor.is_constant and tensor in work.reals for tensor in op.chef.encodings(op, FLOAT32)):
                     ops.append(op)
     quantizer = _Quantizer(work, ops, {})
@@ -75,14 +73,6 @@ def quantize_weights(work: Conversion) -> None:
     for group in groups:
         quantizer.give_types(group)
     quantizer.give_parameters(groups)
-
-
-@contextmanager
-def _about(subject: Node | Tensor) -> Iterator[None]:
-    try:
-        yield
-    except ChefError as error:
-        raise Refusal(subject.operator if isinstance(subject, Node) else subject, str(error)) from None
 
 
 def _merged(encodings: Iterable[Encoding]) -> Encoding:
@@ -98,7 +88,7 @@ class _Quantizer:
         self.encodings: dict[Tensor, list[Encoding]] = {}
         self._values: dict[Tensor, Array] = {}  # real, of the tensors with a buffer
         for op in ops:
-            with _about(op):
+            with about(op):
                 for tensor, encoding in op.chef.encodings(op, work.kind).items():
                     self.encodings.setdefault(tensor, []).append(encoding)
 
@@ -152,20 +142,22 @@ class _Quantizer:
                     )
             self._make_room(tensor, factors)
         for tensor, factors in biases:
-            scales = tuple(np.maximum(_product(factors), FINEST).tolist())
+            with about(self.work.original(tensor)):
+                if (scales := np.maximum(product(factors), FINEST)).max(initial=0) > LARGEST:
+                    raise ChefError(f"its scale would be {scales.max():.3g}, which float32 cannot hold")
             along = Encoding(channel_axis=max(tensor.rank - 1, 0))
             form = self.work.kept(tensor)
-            if form and form.scales.size in (len(scales), tensor.size) and np.allclose(form.scales, scales, 1e-5, 0):
+            if form and has_scales(form, scales):
                 tensor.quant = form.quant
             elif form:
                 tensor.quant = Quantization.of(scales, 0, along.channel_axis or 0)
             else:
-                self._settle([tensor], along, Stated(scale=scales))
+                self._settle([tensor], along, Stated(scale=tuple(scales.tolist())))
         for tensor in (tensor for group in groups for tensor in group):
             stated = self.work.stated(tensor)
             tensor.quant = tensor.quant and tensor.quant._replace(min=stated.min or (), max=stated.max or ())
             if tensor.buffer:
-                with _about(self.work.original(tensor)):
+                with about(self.work.original(tensor)):
                     self._store(tensor)
 
     def _settle(self, group: Sequence[Tensor], encoding: Encoding, stated: Stated) -> None:
@@ -184,7 +176,7 @@ class _Quantizer:
                 tensor.quant = form.quant
                 continue
             own = self.work.stated(tensor).over(stated)
-            with _about(self.work.original(tensor)):
+            with about(self.work.original(tensor)):
                 axis = own.channel_axis(tensor, encoding)
                 by_channel = axis is not None and len(group) == 1 and tensor.is_constant
                 ends = finite_range(self._values[tensor], axis) if by_channel else whole
@@ -207,15 +199,15 @@ class _Quantizer:
         """The parameters that the whole group was stored with, if they serve in its new type."""
         found = {carried(form, group[0].type, encoding) if form else None for form in map(self.work.form, group)}
         quant = found.pop() if len(found) == 1 else None
-        if quant and self.work.kind.is_float and encoding.channel_axis is not None:  # as hybrid kernels want them
-            axis = encoding.channel_axis
+        axis = encoding.channel_axis
+        if quant and self.work.kind.is_float and axis is not None and axis < group[0].rank:  # as hybrid kernels want
             return Quantization.of(np.broadcast_to(quant.scale, group[0].shape[axis]), quant.zero_point[0], axis)
         return quant
 
     def _keep_above_finest(self, group: Sequence[Tensor]) -> None:
         encoding, stated = self._wanted(group)
         is_open = not (stated.scale or stated.min or stated.max or stated.per_channel)
-        if encoding.finest and is_open and group[0].scale < (least := float(_product(encoding.finest).max(initial=0))):
+        if encoding.finest and is_open and group[0].scale < (least := float(product(encoding.finest).max(initial=0))):
             self._settle(group, encoding, stated._replace(scale=(least,)))
 
     def _fixed_for(self, group: Sequence[Tensor], owners: Sequence[Tensor]) -> Stated:
@@ -235,10 +227,10 @@ class _Quantizer:
         if bias not in self._values or not (isinstance(weights, Tensor) and weights.quant and weights in self._values):
             return
         needed = np.nan_to_num(np.abs(self._values[bias], dtype=np.float64).ravel(), posinf=0)
-        needed /= _product(factors[:-1]) * 2.0 ** (min(bias.type.bits, _WIDEST_SUM) - _BIAS_HEADROOM)
+        needed /= product(factors[:-1]) * 2.0 ** (min(bias.type.bits, _WIDEST_SUM) - _BIAS_HEADROOM)
         if not self.work.stated(weights).scale:
             least = needed if needed.size == weights.scales.size else needed.max(initial=0)
-            weights.quant = weights.quant._replace(scale=Quantization.of(np.maximum(weights.scales, least)).scale)
+            weights.quant = weights.quant._replace(scale=Quantization.of(least.clip(weights.scales, LARGEST)).scale)
 
     def _store(self, tensor: Tensor) -> None:
         if (form := self.work.kept(tensor)) and form.quant == tensor.quant:
@@ -268,7 +260,3 @@ def _cut(tensor: Tensor, low: float | Array, high: float | Array, cause: str) ->
         holds = f"{tensor.type} holds {least:.3g} to {most:.3g}"
         return f'"{tensor.name}" goes from {low:.3g} to {high:.3g}, and with {cause} {holds}'
     return None
-
-
-def _product(factors: Sequence[Tensor | float]) -> Array:
-    return np.asarray(math.prod(factor.scales if isinstance(factor, Tensor) else factor for factor in factors))

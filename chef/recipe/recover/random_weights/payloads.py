@@ -84,19 +84,22 @@ class Payloads:
 
         try:
             name, node = (bytes(flexbuffers.GetRoot(bytes(data)).AsVector[index].AsStringBytes) for index in (0, 1))
-            fields = _fields(node)
         except Exception:  # the library verifies nothing, and fails in any way on other payloads
             return None
-        if not re.fullmatch(rb"[\w>]{1,64}", name):
-            return None
-        attributes = [self._attribute(value) for number, value in fields if number == _ATTRIBUTE]
-        inputs = _field(_INPUT, b"") * sum(number == _INPUT for number, _ in fields)
-        return _string_pair(name, _field(_OP, name) + inputs + b"".join(attributes))
+        with suppress(DecodeError):
+            if re.fullmatch(rb"[\w>]{1,64}", name):
+                fields = _fields(node)
+                attributes = [self._attribute(value) for number, value in fields if number == _ATTRIBUTE]
+                inputs = _field(_INPUT, b"") * sum(number == _INPUT for number, _ in fields)
+                return _string_pair(name, _field(_OP, name) + inputs + b"".join(attributes))
+        return None
 
     def _attribute(self, entry: bytes) -> bytes:
         key = "?"
-        with suppress(ValueError, DecodeError):
-            (_, name), (_, value) = _fields(entry)
+        with suppress(UnicodeDecodeError, DecodeError):
+            if len(pair := _fields(entry)) != 2:
+                raise DecodeError("an attribute is a name and a value")
+            (_, name), (_, value) = pair
             if (key := name.decode()).startswith("_"):  # TensorFlow's notes to itself, which name other nodes
                 return b""
             if key in _RESOURCE_NAMES:

@@ -42,21 +42,16 @@ class _Need(NamedTuple):
     ends_loop: bool = False
 
 
-def entry_graphs(model: Model) -> list[Subgraph]:
-    """Those that a user calls."""
-    numbers = {0, *(signature.subgraph for signature in model.signatures)}
-    return [graph for number, graph in enumerate(model.subgraphs) if number in numbers]
-
-
 def public_ends(model: Model) -> set[Tensor | None]:
     """The tensors whose names a user needs."""
-    return {tensor for graph in entry_graphs(model) for tensor in (*graph.inputs, *graph.outputs)}
+    return {tensor for graph in model.entry_graphs().values() for tensor in (*graph.inputs, *graph.outputs)}
 
 
 def is_table(role: Role) -> bool:
     return role.kind == "setting" and role.name in {*_POSITIONS, *_CONTENTS, _CONDITION}
 
 
+@np.errstate(all="ignore")  # a scale may be infinite, and a narrow float cannot hold all of the numbers
 def is_plain(tensor: Tensor, values: Array) -> bool:
     """A single number that formulas are written with, or all zeros, or all ones."""
     if values.dtype.kind not in "biuf" or not values.size or (values != values.flat[0]).any():
@@ -65,8 +60,7 @@ def is_plain(tensor: Tensor, values: Array) -> bool:
     numbers = (0, 1) if values.size > 1 else _PLAIN_REALS if tensor.type.is_float or tensor.scale else _PLAIN_INTEGERS
     if tensor.is_quantized:
         return bool(tensor.scale and np.isclose(abs(affine.to_real(value, tensor)), numbers, 1e-6, 0).any())
-    with np.errstate(over="ignore"):
-        return abs(value.item()) in np.array(numbers, value.dtype).tolist()
+    return abs(value.item()) in np.array(numbers, value.dtype).tolist()
 
 
 def passed_between_graphs(model: Model, operator: Operator) -> Iterator[tuple[Tensor, Tensor]]:
@@ -98,7 +92,7 @@ class Settings:
         for operator in model.operators():
             for source, target in passed_between_graphs(model, operator):
                 self._passed[target].append(source)
-        self._outer = {tensor for graph in entry_graphs(model) for tensor in graph.tensors}
+        self._outer = {tensor for graph in model.entry_graphs().values() for tensor in graph.tensors}
         self._varying = self._depending_on_inputs()
         self.steering: set[Tensor] = set()
         self.learned: set[Tensor] = set()  # however plain their values are

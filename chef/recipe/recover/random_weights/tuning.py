@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from chef.analysis.effects import called_graphs
-from chef.analysis.rules import bind
+from chef.analysis.rules import Rules, bind
 from chef.errors import ChefError
 from chef.model.graph import Operator, Subgraph
 from chef.model.model import Model
@@ -22,7 +22,6 @@ from chef.ops.common import blockwise, fused_activation
 from chef.ops.registry import chef_of
 from chef.ops.roles import Domain
 from chef.recipe.recover.random_weights.first_guess import Guesses, wanted_deviation
-from chef.recipe.recover.random_weights.settings import entry_graphs
 from chef.recipe.recover.random_weights.stand_ins import Span, StandIns, real_range
 from chef.runtime.inputs.domains import is_range, outside
 from chef.runtime.inputs.seeded_values import draw
@@ -41,13 +40,7 @@ _MOST_AMPLIFIED = 16  # how far a layer's sums may pass its range, where the bia
 _FAILURES = (NotKnown, ChefError)
 
 
-def tune(model: Model, stand_ins: StandIns, guesses: Guesses) -> None:
-    tuner = _Tuner(model, stand_ins, guesses)
-    for graph in entry_graphs(model):
-        tuner.walk(graph)
-
-
-class _Tuner:
+class Tuner:
     def __init__(self, model: Model, stand_ins: StandIns, guesses: Guesses) -> None:
         self._model, self._stand_ins, self._guesses = model, stand_ins, guesses
         self._machine = ModelMachine(model, "litert", 0)
@@ -81,12 +74,12 @@ class _Tuner:
             raise NotKnown
 
     def _samples(self, tensor: Tensor) -> Samples:
+        if not tensor.is_variable and (tensor in self._stand_ins.fillers or tensor.buffer):  # also if it is a result
+            return [self._constant(tensor)] * self._runs
         if tensor in self._values:
             return self._values[tensor]
         if tensor.is_variable:
             return [self._machine.variable(tensor)] * self._runs
-        if tensor in self._stand_ins.fillers or tensor.buffer:
-            return [self._constant(tensor)] * self._runs
         self._spend(abs(tensor.size) * self._runs)
         draws, domain = Draws(0, f"tuning {tensor.name}"), self._guesses.domains.get(tensor, Domain())
         return self._values.setdefault(tensor, [draw(tensor, domain, draws) for _ in range(self._runs)])
@@ -99,7 +92,11 @@ class _Tuner:
         return tensor.values()
 
     def _run(self, operator: Operator) -> list[Samples]:
-        self._fill_called_graphs(operator)
+        Rules(bind(operator, self._model)).require_declared_types()  # which its readers are prepared for
+        for number in called_graphs(self._model, [operator]):
+            for tensor in self._model.subgraphs[number].tensors:
+                if tensor in self._stand_ins.fillers:
+                    self._constant(tensor)
         operands = [self._samples(tensor) if tensor else None for tensor in operator.inputs]
         results = self._results(operator, operator.inputs, operands)
         self._values.update((tensor, samples) for tensor, samples in zip(operator.outputs, results) if tensor)
@@ -120,12 +117,6 @@ class _Tuner:
             runs.append(workload.run(*(samples[run] if samples else None for samples in operands)))
             self._spend(_COST_OF_A_STEP + sum(result.size for result in runs[-1]))
         return [list(samples) * (self._runs if is_fixed else 1) for samples in zip(*runs)]
-
-    def _fill_called_graphs(self, operator: Operator) -> None:
-        for number in called_graphs(self._model, [operator]):
-            for tensor in self._model.subgraphs[number].tensors:
-                if tensor in self._stand_ins.fillers:
-                    self._constant(tensor)
 
     def _change(self, tensor: Tensor, span: Span) -> None:
         self._guesses.draw_from(tensor, span)
@@ -236,6 +227,8 @@ class _Tuner:
             kind = op.chef.role(position).kind
             samples = self._samples(tensor) if tensor and kind != "bias" else None
             if tensor and samples and kind != "setting":
+                if not (tensor.type.is_float or tensor.type.is_integer):
+                    raise NotKnown
                 distinct = samples[:1] if samples[0] is samples[-1] else samples
                 samples = [_real(sample, tensor).astype(np.float32) for sample in distinct]
                 samples, tensor = samples * (self._runs // len(samples)), Tensor()
