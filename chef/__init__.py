@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from chef.api import build, cases, diff, extract, fixture, load, optimize, recover, run
     from chef.errors import ChefError, ChefWarning, Invalid, Unsupported
-    from chef.model.model import Model
+    from chef.model import Model
     from chef.model.types import TensorType
     from chef.ops.base import OpChef
     from chef.ops.registry import register
@@ -51,7 +51,7 @@ _HOMES = {
     "ChefWarning": "errors",
     "Fixture": "testing.fixtures.fixture",
     "Invalid": "errors",
-    "Model": "model.model",
+    "Model": "model",
     "NodeTransform": "passes.engine.transform",
     "OpChef": "ops.base",
     "Recipe": "recipe.recipe",

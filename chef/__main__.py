@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 def run() -> None:
     # Otherwise a third of a short command goes on searching the imported modules for garbage, most of it at exit.
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     from chef.cli.main import main
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from chef.errors import ChefError
 from chef.files import Bytes, PathLike, mapping
 from chef.formats.tflite.reader import read_model
-from chef.model.model import Model
+from chef.model import Model
 from chef.model.types import Array
 from chef.recipe.cases import Case, Params, RecipeLike, read_case, read_cases
 from chef.recipe.cook.builder import BuiltModel

@@ -6,9 +6,7 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 import chef
 from chef.analysis import rules
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.types import TensorType
 from chef.ops import registry
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import chef
 from chef.analysis.rules import bind
-from chef.model.graph import Operator
+from chef.model import Operator
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = {

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 import chef
 from chef.cli.main import main
-from chef.model.graph import Signature
+from chef.model import Signature
 from tests.formats.raw import small_model
 
 

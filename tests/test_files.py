@@ -9,7 +9,7 @@ import pytest
 
 import chef
 from chef import files
-from chef.model.tensor import Buffer
+from chef.model import Buffer
 from tests.formats.raw import small_model
 
 

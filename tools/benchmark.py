@@ -97,7 +97,8 @@ def within(title: str, ours: Cost, theirs: Cost, reach: float) -> str:
 
 def row(title: str, ours: Cost, theirs: Cost, ratio: str, target: str, met: bool) -> str:
     shown = (
-        f"{c.seconds * 1e3:,.{2 if c.seconds < 0.01 else 0}f} ms" + f", {c.megabytes:,.0f} MB" * bool(c.megabytes)
+        f"{c.seconds * 1e3:,.{3 if c.seconds < 1e-4 else 2 if c.seconds < 0.01 else 0}f} ms"
+        + f", {c.megabytes:,.0f} MB" * bool(c.megabytes)
         for c in (ours, theirs)
     )
     return f"| {title} | {' | '.join(shown)} | {ratio} | {target}{'' if met else ', missed'} |"
@@ -161,6 +162,12 @@ def start(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
     yield within("chef --help", usage, imports, 0.6)
 
 
+def one_operator(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
+    (infer, build, evaluate, run), _ = work("one_operator")
+    for title, ours, theirs in ("infer one operator", infer, build), ("evaluate one operator", evaluate, run):
+        yield row(title, Cost(ours), Cost(theirs), f"{theirs / ours:.1f}x faster", "100 µs", ours < 100e-6)
+
+
 def scaling(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
     for size in (1_000, 10_000):
         work("chain", size, scratch / f"chain{size}")
@@ -171,7 +178,7 @@ def scaling(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
         yield row(f"{step}, 10,000 operators", Cost(*large), Cost(*small), shown, "12x", max(ratios) <= 12)
 
 
-ROWS = {rows.__name__: rows for rows in (inference, container, round_trip, recipes, start, scaling)}
+ROWS = {rows.__name__: rows for rows in (inference, container, round_trip, recipes, start, one_operator, scaling)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

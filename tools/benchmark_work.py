@@ -91,6 +91,32 @@ def parse(folder: str) -> float:
     return timed(lambda: [text_format.Parse(text, ModelRecipe()) for text in texts])
 
 
+def one_operator() -> list[float]:
+    """The median seconds, over the one-operator examples, of `infer`, `chef.build`, `evaluate` and `chef.run`."""
+    from chef.analysis.rules import bind, evaluate, infer
+    from chef.ops.registry import all_chefs
+    from chef.recipe.suites import example_of
+
+    def costs(recipe: chef.Recipe, model: chef.Model) -> list[float]:
+        [graph], inputs = model.subgraphs, chef.Runtime(model).draw_inputs()
+        [operator], given = graph.operators, dict(zip(graph.inputs, inputs.values()))
+        values = [
+            given.get(tensor, tensor.values() if tensor and tensor.buffer else None) for tensor in operator.inputs
+        ]
+        calls = (
+            lambda: infer(bind(operator)),
+            lambda: chef.build(recipe),
+            lambda: evaluate(bind(operator), values),
+            lambda: chef.run(recipe, inputs),
+        )
+        return [statistics.median(timed(call) for _ in range(21)) for call in calls]
+
+    recipes = [chef.cases(example_of(op))[0].recipe for op in all_chefs() if op.has_kernel and not op.side_effects]
+    built = [(recipe, chef.build(recipe)) for recipe in recipes]
+    rows = [costs(recipe, model) for recipe, model in built if len(list(model.operators())) == 1]
+    return [statistics.median(column) for column in zip(*rows)]
+
+
 def scaling(step: str, *stems: str) -> list[list[float]]:
     """For a chain and one ten times as long, the mean seconds, and the megabytes allocated at the peak."""
     call = {

@@ -4,9 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from chef.analysis.rules import bind
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.types import FLOAT32, FLOAT64
 from chef.ops.registry import chef_of
 

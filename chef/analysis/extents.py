@@ -13,7 +13,7 @@ import numpy as np
 
 from chef.analysis.rules import Rules, shapes_as_values
 from chef.errors import ChefError
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array, Shape
 from chef.ops.base import Node, NotKnown
 

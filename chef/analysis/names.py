@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from chef.errors import ChefError, count, shortened, suggest
-from chef.model.graph import Subgraph
-from chef.model.model import Model
+from chef.model import Model, Subgraph, Tensor
 from chef.model.naming import UniqueNames
-from chef.model.tensor import Tensor
 
 _LONGEST = 48
 

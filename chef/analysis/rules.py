@@ -9,10 +9,8 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, OpError, Unsupported, count
-from chef.model.graph import Operator
-from chef.model.model import Model
+from chef.model import Buffer, Model, Operator, Tensor
 from chef.model.packing import pack
-from chef.model.tensor import Buffer, Tensor
 from chef.model.types import FLOAT16, FLOAT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Machine, Node, NotKnown
 from chef.ops.registry import chef_of

@@ -8,9 +8,7 @@ from chef.analysis.extents import Extent, result_extents
 from chef.analysis.rules import Rules, bind
 from chef.analysis.uses import unsettled_tensors
 from chef.errors import ChefError, Invalid
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.model.types import STRING, Shape
 from chef.ops.base import Node, NotKnown
 from chef.ops.registry import chef_of

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from chef.model.graph import Operator, Subgraph
-from chef.model.tensor import Tensor
+from chef.model import Operator, Subgraph, Tensor
 
 Use = tuple[Operator, int]  # an operator, and a position among its operands
 

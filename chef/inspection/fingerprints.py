@@ -8,10 +8,8 @@ from typing import Any, NamedTuple
 from chef import files
 from chef.analysis.rules import bind
 from chef.files import Bytes
-from chef.model.graph import Operator
-from chef.model.model import Model
+from chef.model import Model, Operator, Quantization, Tensor
 from chef.model.sparsity import Sparsity
-from chef.model.tensor import Quantization, Tensor
 from chef.model.types import Shape, TensorType
 from chef.ops.registry import chef_of
 from chef.schemas import tflite

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from chef import limits
 from chef.errors import Invalid
 from chef.files import Bytes
 from chef.model import packing
 from chef.model.sparsity import Sparsity
-from chef.model.types import FLOAT32, Array, Shape, TensorType
+from chef.model.types import FLOAT32, Array, ArrayLike, Shape, TensorType
 
 
 class Buffer:

@@ -1,12 +1,17 @@
 """Tensor types, and the NumPy arrays that hold them."""
 
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike as ArrayLike
+    from numpy.typing import DTypeLike as DTypeLike
+else:  # that module takes a while to import
+    ArrayLike = DTypeLike = Any
+
+Array = np.ndarray[Any, np.dtype[Any]]
 Shape = tuple[int, ...]
 
 

@@ -6,7 +6,7 @@ Kernels do not use these, since each has its own rounding.
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics.fixed_point import round_half_away
 

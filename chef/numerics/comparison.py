@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chef.errors import ChefError, count
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import BFLOAT16, FLOAT16, Array, Shape
 
 _CHUNK = 1 << 20  # elements, so that large weights are never widened whole

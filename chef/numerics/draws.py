@@ -8,9 +8,8 @@ import hashlib
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from chef.model.types import Array
+from chef.model.types import Array, DTypeLike
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _BLOCK = 1 << 14  # values made at a time, so that the intermediate arrays stay in cache

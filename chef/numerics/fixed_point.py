@@ -1,9 +1,8 @@
 """Scaling integers by a real number, as TFLite's kernels do. Arrays are int64 and hold int32 values."""
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
 
-from chef.model.types import Array
+from chef.model.types import Array, ArrayLike, DTypeLike
 
 
 def round_half_away(values: ArrayLike) -> Array:

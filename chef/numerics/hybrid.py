@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from chef.model.types import Array
+from chef.model.types import Array, DTypeLike
 from chef.numerics.fixed_point import round_half_away
 from chef.numerics.products import exact_dtype
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from chef.model.types import Array
+from chef.model.types import Array, ArrayLike
 from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 
 Function = Callable[[Array], Array]

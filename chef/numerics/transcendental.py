@@ -7,9 +7,8 @@ Results have no integer bits, so 1 is the largest raw value.
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from chef.model.types import Array
+from chef.model.types import Array, ArrayLike
 from chef.numerics.fixed_point import rounding_shift_right, wrap32
 
 

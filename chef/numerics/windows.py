@@ -5,11 +5,10 @@ import operator
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from chef import limits
 from chef.errors import Invalid
-from chef.model.types import Array, Shape
+from chef.model.types import Array, DTypeLike, Shape
 
 
 class Windows:

@@ -11,9 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 from chef import limits
 from chef.errors import Invalid, Unsupported, WarningCode
 from chef.formats.flatbuffer import flex
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.encodings import PRECISIONS, REAL_TYPES, SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.roles import Domain, Role

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, TensorType
 
 # Each precision, with the type of the values that flow through the graph.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from chef.errors import ChefError
-from chef.model.graph import Operator
+from chef.model import Operator
 from chef.ops.base import OpChef
 from chef.ops.roles import Role
 from chef.schemas import tflite

@@ -9,9 +9,7 @@ from chef.analysis.names import find_graph, find_tensors, mentions
 from chef.analysis.uses import readers, used_tensors
 from chef.errors import ChefError, count, warn
 from chef.formats.tflite.writer import BUFFER_LOCATION
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Subgraph, Tensor
 from chef.ops.registry import chef_of
 from chef.schemas import tflite
 

@@ -4,8 +4,7 @@ from contextlib import suppress
 
 from chef.analysis import rules
 from chef.errors import Invalid, OpError
-from chef.model.graph import Operator
-from chef.model.model import Model
+from chef.model import Model, Operator
 from chef.ops.base import Node, NotKnown
 from chef.ops.common.editing import permuted, transpose_into, transposed
 from chef.ops.recipe_only.base import RecipeOnly

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import cycle, groupby
 
 from chef.errors import ChefError, suggest, warn
-from chef.model.model import Model
+from chef.model import Model
 from chef.ops.registry import chef_of
 from chef.passes.engine import rewriter
 from chef.passes.engine.misspellings import check_matches

@@ -7,8 +7,8 @@ from typing import Any
 
 from chef.errors import ChefError
 from chef.files import PathLike
+from chef.model import Model
 from chef.model.collector import paused_collector
-from chef.model.model import Model
 from chef.recipe.contents.data import RecipeData
 from chef.recipe.contents.source import Source
 from chef.recipe.cook.builder import cook

@@ -8,7 +8,7 @@ from typing import TypeGuard, cast
 from chef.errors import ChefError
 from chef.files import Bytes, PathLike
 from chef.formats.tflite.reader import read_model
-from chef.model.model import Model
+from chef.model import Model
 from chef.model.types import Array
 from chef.recipe.cases import Params, RecipeLike, read_case
 from chef.recipe.cook.builder import BuiltModel, cook

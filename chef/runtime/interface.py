@@ -6,11 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chef.errors import ChefError, count, suggest
-from chef.model import small_floats
-from chef.model.graph import Signature
-from chef.model.model import Model
+from chef.model import Model, Signature, Tensor, small_floats
 from chef.model.naming import UniqueNames
-from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array, TensorType
 
 Inputs = Sequence[Any] | Mapping[str, Any]

@@ -10,8 +10,7 @@ from chef import limits
 from chef.errors import ChefError, Invalid, count, suggest
 from chef.files import Bytes
 from chef.formats.tflite import external
-from chef.model.model import Model
-from chef.model.tensor import Buffer, Tensor
+from chef.model import Buffer, Model, Tensor
 from chef.model.types import INT8, STRING, Array, Shape
 from chef.runtime.program import Observer, Program
 

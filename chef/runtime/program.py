@@ -6,8 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from chef.analysis.rules import shapes_as_values
 from chef.errors import ChefError, warn
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Tensor
 from chef.model.types import Array, Shape
 from chef.ops.base import Kernel, Machine
 from chef.runtime.workload import Workload, has_static_shape, require_kernel

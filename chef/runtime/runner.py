@@ -3,9 +3,8 @@
 import numpy as np
 
 from chef.errors import Invalid
+from chef.model import Model, Tensor
 from chef.model.collector import paused_collector
-from chef.model.model import Model
-from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.runtime.inputs.seeded_inputs import complete_inputs
 from chef.runtime.interface import Inputs, Interface, by_name, interface, unique_names

@@ -9,9 +9,7 @@ import numpy as np
 
 from chef.analysis.rules import Rules, bind, with_values
 from chef.errors import ChefError, Unsupported, warn
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.model.types import Array, Shape
 from chef.ops.base import Kernel, Machine, Node, NotKnown
 from chef.ops.registry import chef_of

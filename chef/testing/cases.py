@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from chef import file_kinds
 from chef.errors import ChefError
 from chef.files import PathLike
-from chef.model.model import Model
+from chef.model import Model
 from chef.numerics.comparison import Tolerance
 from chef.recipe.cases import Params, read_case, read_cases, typed_params
 from chef.recipe.cook.builder import BuiltModel, cook

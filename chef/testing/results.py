@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from chef.model.graph import Subgraph
+from chef.model import Subgraph
 from chef.model.types import Shape, TensorType
 from chef.numerics.comparison import Difference, OtherForm
 from chef.ops.registry import chef_of

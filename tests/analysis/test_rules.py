@@ -5,8 +5,7 @@ import pytest
 
 import chef
 from chef.analysis.rules import bind, evaluate, infer
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.ops.base import NotKnown
 from chef.ops.registry import all_chefs, chef_of
 from chef.recipe.opening import open_model

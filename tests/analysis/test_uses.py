@@ -1,8 +1,7 @@
 """Who gives and reads a tensor, and which tensors are used."""
 
 from chef.analysis import uses
-from chef.model.graph import Operator, Subgraph
-from chef.model.tensor import Blocks, Quantization, Tensor
+from chef.model import Blocks, Operator, Quantization, Subgraph, Tensor
 
 
 def test_producers_and_readers():

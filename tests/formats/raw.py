@@ -4,10 +4,20 @@ import numpy as np
 
 from chef.formats.flatbuffer.reader import FlatReader
 from chef.formats.flatbuffer.writer import FlatWriter
-from chef.model.graph import ExternalBuffer, Metadata, Opcode, Operator, Signature, Subgraph
-from chef.model.model import Model
+from chef.model import (
+    Blocks,
+    Buffer,
+    ExternalBuffer,
+    Metadata,
+    Model,
+    Opcode,
+    Operator,
+    Quantization,
+    Signature,
+    Subgraph,
+    Tensor,
+)
 from chef.model.sparsity import compress_rows
-from chef.model.tensor import Blocks, Buffer, Quantization, Tensor
 from chef.model.types import FLOAT32, INT4, STRING, TensorType
 from chef.schemas.tflite import TABLES, UNIONS
 

@@ -7,7 +7,7 @@ import pytest
 from flatbuffers import flexbuffers
 
 import chef
-from chef.model.graph import Operator
+from chef.model import Operator
 from tests.formats.raw import small_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::chef.ChefWarning")

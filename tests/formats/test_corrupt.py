@@ -8,7 +8,7 @@ import pytest
 from ai_edge_litert import schema_py_generated as schema
 
 import chef
-from chef.model.graph import Operator
+from chef.model import Operator
 from tests.formats.raw import file_of, rich_model, small_model, tables_of
 
 

@@ -3,9 +3,7 @@
 import numpy as np
 
 import chef
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.types import FLOAT32
 
 

@@ -5,9 +5,8 @@ import time
 import pytest
 
 from chef.analysis.names import labels
-from chef.model.graph import Subgraph
+from chef.model import Subgraph, Tensor
 from chef.model.naming import UniqueNames
-from chef.model.tensor import Tensor
 from chef.recipe.recover.handles import choose_handles
 from chef.runtime.interface import unique_names
 

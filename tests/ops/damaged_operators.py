@@ -11,8 +11,8 @@ from chef.analysis.rules import Rules, bind
 from chef.analysis.shapes import Shapes
 from chef.formats.flatbuffer import flex
 from chef.inspection.show.rendering import render
+from chef.model import Blocks, Buffer, Quantization, Tensor
 from chef.model.packing import pack
-from chef.model.tensor import Blocks, Buffer, Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT32, STRING, TensorType
 from chef.ops.base import NotKnown
 from chef.ops.registry import all_chefs, chef_of

@@ -6,8 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import chef
-from chef.model.graph import Subgraph
-from chef.model.model import Model
+from chef.model import Model, Subgraph
 from tests.oracle import assert_matches, one_op, tensor
 
 BOTH = ("litert", "tflm")

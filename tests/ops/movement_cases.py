@@ -5,8 +5,8 @@ import warnings
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 import chef
+from chef.model import Buffer
 from chef.model.packing import pack
-from chef.model.tensor import Buffer
 from chef.ops import registry
 from tests.oracle import constant, one_op, tensor
 

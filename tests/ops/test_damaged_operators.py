@@ -8,7 +8,7 @@ import pytest
 import chef
 from chef.analysis.rules import bind
 from chef.inspection.show.summary import summarize
-from chef.model.graph import Operator
+from chef.model import Operator
 from chef.ops.registry import all_chefs, find
 from chef.recipe.suites import example_of
 from tests import fuzzing

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from chef.model.tensor import Blocks, Quantization
+from chef.model import Blocks, Quantization
 from chef.model.types import TensorType
 from tests.oracle import constant, tensor
 

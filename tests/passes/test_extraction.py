@@ -3,8 +3,7 @@ import pytest
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 import chef
-from chef.model.graph import ExternalBuffer, Metadata
-from chef.model.tensor import Blocks, Buffer, Quantization, Tensor
+from chef.model import Blocks, Buffer, ExternalBuffer, Metadata, Quantization, Tensor
 from chef.model.types import FLOAT16, INT8
 from chef.passes.extraction import Cutter
 from tests.inspection.models import accumulator, chain, codes, loops, named, op, residual

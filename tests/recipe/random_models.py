@@ -3,10 +3,20 @@
 from hypothesis import strategies as st
 
 from chef.formats.flatbuffer import flex
-from chef.model.graph import ExternalBuffer, Metadata, Opcode, Operator, Signature, Subgraph
-from chef.model.model import Model
+from chef.model import (
+    Blocks,
+    Buffer,
+    ExternalBuffer,
+    Metadata,
+    Model,
+    Opcode,
+    Operator,
+    Quantization,
+    Signature,
+    Subgraph,
+    Tensor,
+)
 from chef.model.sparsity import Dimension, IndexVector, Sparsity
-from chef.model.tensor import Blocks, Buffer, Quantization, Tensor
 from chef.model.types import TensorType
 from chef.ops.registry import chef_of
 from chef.schemas import tflite

@@ -5,10 +5,8 @@ import pytest
 
 import chef
 from chef.errors import ChefError, Invalid
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
+from chef.model import Blocks, Model, Operator, Quantization, Subgraph
 from chef.model.sparsity import Dimension, IndexVector, Sparsity
-from chef.model.tensor import Blocks, Quantization
 from chef.numerics import affine
 from chef.schemas import tflite
 from tests.oracle import constant, tensor

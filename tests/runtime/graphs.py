@@ -2,8 +2,7 @@
 
 import chef
 from chef.analysis import rules
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
+from chef.model import Model, Operator, Subgraph
 from chef.model.types import TensorType
 from chef.ops import registry
 from tests import oracle

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import chef
-from chef.model.graph import ExternalBuffer
+from chef.model import ExternalBuffer
 from tests.oracle import tensor
 from tests.runtime.graphs import named, outputs, simple
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import chef
-from chef.model.graph import Signature
+from chef.model import Signature
 from tests.oracle import constant, tensor
 from tests.runtime.graphs import assert_runs_match, graph, model_of, named, simple
 

@@ -12,10 +12,8 @@ from chef.inspection.diff.graph_changes import GraphChanges
 from chef.inspection.diff.pairing import Pairing, Pairs
 from chef.inspection.fingerprints import digest
 from chef.inspection.value_text import bytes_change, field_changes, listed
+from chef.model import Buffer, Model, Opcode, Signature, Tensor
 from chef.model.collector import paused_collector
-from chef.model.graph import Opcode, Signature
-from chef.model.model import Model
-from chef.model.tensor import Buffer, Tensor
 
 _T = TypeVar("_T")
 

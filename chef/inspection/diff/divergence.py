@@ -11,8 +11,7 @@ from chef.errors import ChefError, count, located, printable
 from chef.inspection.diff.flow import INPUT, Flow, Numbering, Source
 from chef.inspection.diff.pairing import Pairing
 from chef.inspection.value_text import values_change
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Tensor
 from chef.model.types import Array
 from chef.numerics import affine
 from chef.numerics.comparison import OtherForm, Tolerance, compare

@@ -4,9 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from chef.inspection.fingerprints import TensorFingerprint, digest, operator_fingerprint, tensor_fingerprint
-from chef.model.graph import Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Buffer, Tensor
+from chef.model import Buffer, Model, Subgraph, Tensor
 
 INPUT = -1  # in place of an operator's number: the graph's list of inputs
 _LATER = -2  # in place of a description's number, for an operator that comes too late in the graph

@@ -14,9 +14,7 @@ from chef.inspection.diff.flow import Numbering, Source
 from chef.inspection.diff.pairing import Pairing, Pairs
 from chef.inspection.fingerprints import operator_fingerprint
 from chef.inspection.value_text import array_change, bytes_change, field_changes, listed, shown
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.ops.registry import chef_of
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from chef.inspection.diff.alignment import common_subsequence, in_order
 from chef.inspection.diff.flow import INPUT, Flow, Source
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 
 # How many values an added or removed operator may be seen to pass on. Without a bound, long chains would be quadratic.
 _ORIGINS_KEPT = 16

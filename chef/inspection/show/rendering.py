@@ -4,8 +4,8 @@ from chef.file_kinds import Kind
 from chef.inspection.show.drawing import as_dot, as_mermaid, as_svg
 from chef.inspection.show.summary import as_json, summarize
 from chef.inspection.show.table import as_table
+from chef.model import Model
 from chef.model.collector import paused_collector
-from chef.model.model import Model
 
 FORMATS = {"table": as_table, "json": as_json, "mermaid": as_mermaid, "dot": as_dot, "svg": as_svg}
 # How each of them starts.

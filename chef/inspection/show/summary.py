@@ -14,9 +14,7 @@ from chef.analysis.names import labels
 from chef.errors import ChefError
 from chef.formats.flatbuffer import flex
 from chef.inspection.fingerprints import stated_options
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Subgraph, Tensor
 from chef.ops.base import NotKnown
 from chef.ops.registry import chef_of
 

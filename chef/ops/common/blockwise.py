@@ -7,12 +7,11 @@ runs along the last axis.
 import math
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Blocks, Tensor
-from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT4, UINT8, Array, Shape
+from chef.model import Blocks, Tensor
+from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT4, UINT8, Array, DTypeLike, Shape
 from chef.numerics.fixed_point import round_half_away
 from chef.ops.base import Kernel, Node
 

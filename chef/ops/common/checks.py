@@ -6,7 +6,7 @@ from itertools import zip_longest
 import numpy as np
 
 from chef.errors import Invalid, Unsupported, count
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.base import Node, Operand
 

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from numpy.typing import ArrayLike
-
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
-from chef.model.types import INT32, Shape, TensorType
+from chef.model import Operator, Tensor
+from chef.model.types import INT32, ArrayLike, Shape, TensorType
 
 
 class Editor(Protocol):

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from chef.model.tensor import Tensor
-from chef.model.types import Array
+from chef.model import Tensor
+from chef.model.types import Array, DTypeLike
 from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 from chef.ops.base import Node
 from chef.ops.common import overflow

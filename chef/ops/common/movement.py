@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from chef.errors import Invalid
-from chef.model.tensor import Tensor
-from chef.model.types import INT8, INT16, UINT8, Array, Shape, TensorType
+from chef.model import Tensor
+from chef.model.types import INT8, INT16, UINT8, Array, ArrayLike, Shape, TensorType
 from chef.ops.base import Certainties, Node, OpChef, Operand
 from chef.ops.common.checks import COMMON, differing_quantization, require_shape, require_type, same_type, sizes
 from chef.ops.roles import Domain

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from chef import errors
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array
 from chef.ops.base import Node
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import FLOAT32, UINT8, Array, Shape, TensorType
 from chef.numerics import boxes as nms
 from chef.ops.base import Kernel, Node, OpChef

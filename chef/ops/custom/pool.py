@@ -7,7 +7,7 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics.windows import Windows
 from chef.ops.base import Kernel, Node

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from chef.errors import Invalid, count
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import INT32, Shape, TensorType
 from chef.numerics.windows import Windows
 from chef.ops.base import Context, Node

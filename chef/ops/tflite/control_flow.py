@@ -4,9 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from chef import limits
 from chef.errors import Invalid, Unsupported, count
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.types import BOOL, FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import differing_quantization, require_single, require_type

@@ -6,7 +6,7 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import blockwise

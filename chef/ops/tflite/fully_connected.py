@@ -7,8 +7,8 @@ import numpy as np
 
 from chef.errors import Invalid, Unsupported, suggest
 from chef.formats.flatbuffer import flex
+from chef.model import Blocks
 from chef.model.sparsity import Sparsity
-from chef.model.tensor import Blocks
 from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT8, Array, Shape, TensorType
 from chef.numerics import hybrid, ordered_sums
 from chef.numerics.products import Product

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, INT64, RESOURCE, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Machine, Node, OpChef
 from chef.ops.common.checks import require_rank, require_type, same_shape

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from chef.errors import Invalid, Unsupported, count
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT8, UINT32, Array, Shape
 from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 from chef.ops.base import Certainties, Kernel, Node

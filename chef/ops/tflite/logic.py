@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape, TensorType
 from chef.numerics.multiplier import Multiplier
 from chef.ops.base import Kernel, Node, Parameters

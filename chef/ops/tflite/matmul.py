@@ -4,7 +4,7 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Blocks
+from chef.model import Blocks
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
 from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import wrap32

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from chef.errors import Unsupported
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import softmax
 from chef.numerics.fixed_point import multiply_by_quantized

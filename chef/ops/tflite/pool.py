@@ -4,10 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from chef.errors import Invalid
-from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
+from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array, DTypeLike, Shape, TensorType
 from chef.numerics.windows import Windows
 from chef.ops.base import Certainties, Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation

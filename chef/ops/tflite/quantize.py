@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT4, UINT8, Array, TensorType
 from chef.numerics import affine
 from chef.numerics.fixed_point import round_half_away

@@ -3,7 +3,7 @@
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT4, Array, Shape
 from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common import checks

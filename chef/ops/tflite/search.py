@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.along_axes import AlongAxes

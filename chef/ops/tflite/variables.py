@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.graph import Operator
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Operator, Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, RESOURCE, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_single

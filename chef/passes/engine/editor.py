@@ -4,16 +4,12 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from numpy.typing import ArrayLike
-
 from chef.analysis.rules import bind
 from chef.analysis.uses import Use, unsettled_tensors
 from chef.errors import ChefError, suggest
-from chef.model.graph import Operator
-from chef.model.model import Model
+from chef.model import Model, Operator, Quantization, Tensor
 from chef.model.naming import UniqueNames
-from chef.model.tensor import Quantization, Tensor
-from chef.model.types import TensorType
+from chef.model.types import ArrayLike, TensorType
 from chef.ops.registry import chef_of, find
 from chef.schemas import tflite
 

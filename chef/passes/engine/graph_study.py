@@ -3,8 +3,7 @@
 from enum import Enum, auto
 
 from chef.analysis.shapes import Shapes
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import Shape
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor

@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 
 from chef.errors import ChefError, closest, suggest
-from chef.model.model import Model
+from chef.model import Model
 from chef.ops import registry
 from chef.passes.engine.transform import NodeTransform
 from chef.schemas import tflite

@@ -11,9 +11,8 @@ from chef.analysis import rules
 from chef.analysis.effects import rounds
 from chef.analysis.shapes import infer_shapes
 from chef.errors import ChefError
+from chef.model import Model, Operator
 from chef.model.collector import paused_collector
-from chef.model.graph import Operator
-from chef.model.model import Model
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor, Journal
 from chef.passes.engine.graph_study import GraphStudy, Kind

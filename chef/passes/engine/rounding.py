@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from chef.analysis.effects import rounds
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor
 

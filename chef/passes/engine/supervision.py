@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from chef.model.graph import Operator
+from chef.model import Operator
 from chef.passes.engine.editor import GraphEditor
 
 

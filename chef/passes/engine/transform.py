@@ -5,8 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from chef.errors import ChefError
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import Array, Shape
 from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor, builtin_code

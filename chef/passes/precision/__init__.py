@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Tensor
 from chef.model.types import FLOAT16, FLOAT32, Array
 from chef.ops.encodings import PRECISIONS
 from chef.passes.precision import float_ops, floats, integers

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from chef.errors import ChefError, ChefWarning
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics.draws import Draws
 from chef.ops.roles import Domain

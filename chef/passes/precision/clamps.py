@@ -4,9 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from chef.analysis.rules import bind
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.ops.base import Node
 from chef.ops.common import fused_activation
 from chef.passes.engine.editor import GraphEditor

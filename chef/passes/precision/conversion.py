@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from chef.analysis import rules
 from chef.errors import ChefError
-from chef.model.graph import Operator
-from chef.model.model import Model
+from chef.model import Buffer, Model, Operator, Tensor
 from chef.model.packing import pack
-from chef.model.tensor import Buffer, Tensor
 from chef.model.types import FLOAT32, Array
 from chef.ops.base import Node
 from chef.ops.encodings import PRECISIONS

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.passes.engine.editor import GraphEditor
 from chef.passes.precision.conversion import Conversion
 from chef.passes.precision.groups import Links

@@ -1,7 +1,6 @@
 """The ops of a finished model that have no form in an integer precision. As with the converter, they stay float32."""
 
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.passes.engine.editor import GraphEditor
 from chef.passes.precision.conversion import Conversion, Remark
 from chef.passes.precision.converters import to_identity

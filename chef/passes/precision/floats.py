@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import FLOAT16
 from chef.passes.precision.conversion import Conversion, Remark
 from chef.passes.precision.stored import by_role

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import chain
 
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.ops.base import Node
 
 Links = dict[Node, list[Sequence[Hashable]]]  # what `sharing` gives, which it does only while the tensors are float32

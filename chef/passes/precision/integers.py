@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from chef.errors import ChefError
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT32, Array
 from chef.numerics import affine
 from chef.ops.base import Node

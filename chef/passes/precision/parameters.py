@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from chef.errors import ChefError, count
-from chef.model.tensor import Quantization, Tensor
-from chef.model.types import Array, TensorType
+from chef.model import Quantization, Tensor
+from chef.model.types import Array, ArrayLike, TensorType
 from chef.numerics.fixed_point import round_half_away
 from chef.ops.encodings import Encoding
 from chef.ops.roles import Domain

@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from chef.errors import ChefError, ChefWarning
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.types import Array
 from chef.numerics import affine
 from chef.numerics.draws import Draws

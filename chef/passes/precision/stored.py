@@ -7,8 +7,7 @@ import numpy as np
 
 from chef import limits
 from chef.errors import ChefError
-from chef.model.graph import Operator
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Operator, Quantization, Tensor
 from chef.model.types import Array, TensorType
 from chef.numerics import affine
 from chef.ops.base import Node

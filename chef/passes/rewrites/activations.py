@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8
 from chef.ops.common import fused_activation
 from chef.ops.common.fused_activation import CLAMPS, OPTION

@@ -5,8 +5,7 @@ from collections.abc import Hashable
 
 from chef import files
 from chef.analysis.rules import bind
-from chef.model.graph import Operator
-from chef.model.tensor import Buffer, Tensor
+from chef.model import Buffer, Operator, Tensor
 from chef.model.types import FLOAT32
 from chef.ops.common.fused_activation import CLAMPS
 from chef.ops.registry import chef_of

@@ -6,8 +6,7 @@ import numpy as np
 
 from chef.analysis.rules import evaluate
 from chef.errors import ChefError
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import Array
 from chef.ops.registry import chef_of
 from chef.passes.engine.transform import Declined, NodeTransform, operands

@@ -1,7 +1,7 @@
 """Builtins for the TensorFlow ops that tflchef writes as custom ops."""
 
 from chef.errors import ChefError
-from chef.model.graph import Operator
+from chef.model import Operator
 from chef.ops.custom.base import TflchefCustom
 from chef.ops.registry import chef_of
 from chef.passes.engine.transform import NodeTransform

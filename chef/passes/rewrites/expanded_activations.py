@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import FLOAT32, Array
 from chef.passes.engine.transform import Declined, NodeTransform, label, operands, result_of
 

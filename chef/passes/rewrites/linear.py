@@ -4,8 +4,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import FLOAT32, Array, Shape
 from chef.numerics.windows import Windows
 from chef.ops.common.fused_activation import CLAMPS, OPTION

@@ -4,8 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import INT32, Shape
 from chef.ops.common.editing import permute, permuted, transpose_into, transposed
 from chef.ops.registry import chef_of

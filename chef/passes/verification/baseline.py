@@ -10,9 +10,7 @@ import numpy as np
 from chef import limits
 from chef.analysis.effects import called_graphs
 from chef.errors import ChefError, count
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.model.types import Array
 from chef.passes.verification.runnable import RunnablePart, touches_state
 from chef.runtime.inputs.seeded_inputs import complete_inputs

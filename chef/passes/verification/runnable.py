@@ -4,9 +4,7 @@ from dataclasses import replace
 
 from chef.analysis.effects import called_graphs
 from chef.analysis.shapes import infer_shapes
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.ops.registry import chef_of
 from chef.passes.engine.transform import label
 

@@ -5,9 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from chef.errors import ChefError, count
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.numerics.comparison import Tolerance
 from chef.passes.engine import rewriter
 from chef.passes.engine.editor import GraphEditor

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from chef.errors import ChefError
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Tensor
 from chef.numerics.comparison import Difference, Tolerance, compare
 from chef.passes.verification.baseline import Baseline, Replayer
 from chef.passes.verification.runnable import RunnablePart

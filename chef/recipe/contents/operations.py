@@ -10,7 +10,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from chef import limits
 from chef.errors import ChefError, Invalid, closest, quoted, suggest
 from chef.formats.flatbuffer import flex
-from chef.model.graph import Operator
+from chef.model import Operator
 from chef.ops import registry
 from chef.ops.base import OpChef
 from chef.schemas import messages, tflite

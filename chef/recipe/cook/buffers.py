@@ -2,7 +2,7 @@
 
 from chef.errors import quoted, suggest
 from chef.files import Bytes
-from chef.model.tensor import Buffer
+from chef.model import Buffer
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.contents.storage import Storage
 from chef.recipe.cook.findings import Findings

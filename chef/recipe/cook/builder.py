@@ -6,10 +6,8 @@ from typing import NamedTuple
 from chef import limits
 from chef.analysis.rules import assign_versions
 from chef.errors import ChefError, suggest
+from chef.model import Model, Subgraph, Tensor
 from chef.model.collector import paused_collector
-from chef.model.graph import Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.ops.registry import needs_lowering
 from chef.recipe.contents.data import FORMAT_VERSION, RecipeData, graph_names, newer_format

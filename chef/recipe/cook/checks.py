@@ -5,7 +5,7 @@ import math
 from chef import limits
 from chef.analysis import uses
 from chef.errors import ChefError, count, quoted
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Quantization, Tensor
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 
 from chef.errors import closest, quoted
-from chef.model.graph import Subgraph
-from chef.model.tensor import Tensor
+from chef.model import Subgraph, Tensor
 from chef.recipe.contents.operands import is_constant
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.findings import Findings

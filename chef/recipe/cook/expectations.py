@@ -8,7 +8,7 @@ import numpy as np
 
 from chef import limits
 from chef.errors import quoted, suggest
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics import affine
 from chef.recipe.contents.operands import TYPES, is_transposed

@@ -8,7 +8,7 @@ import numpy as np
 from chef import file_kinds, limits
 from chef.errors import ChefError, count, quoted, suggest
 from chef.files import Bytes
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import BOOL, FLOAT32, FLOAT64, STRING, Array, TensorType
 from chef.numerics.draws import Draws
 from chef.recipe.contents.operands import TAGS, long_axes

@@ -9,9 +9,7 @@ from chef.analysis.extents import Extent, shown
 from chef.analysis.rules import Rules, bind, check_counts
 from chef.analysis.shapes import Shapes
 from chef.errors import ChefError, Invalid, OpError, Unsupported, WarningCode, quoted
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.model.types import Array
 from chef.ops.base import Node, NotKnown
 from chef.ops.roles import Role

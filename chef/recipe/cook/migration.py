@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from chef.analysis.rules import lowest_version
 from chef.errors import ChefError
-from chef.model.graph import Operator
-from chef.model.model import Model
+from chef.model import Model, Operator
 from chef.model.types import FLOAT32, INT8, INT16
 from chef.ops import registry
 from chef.recipe.contents.data import RecipeData

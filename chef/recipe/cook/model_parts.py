@@ -8,9 +8,7 @@ from chef.errors import count, quoted
 from chef.formats.tflite import external
 from chef.formats.tflite.appendix import is_member_name
 from chef.formats.tflite.writer import mark_offset_layout, serialize
-from chef.model.graph import ExternalBuffer, Metadata, Opcode, Signature
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import ExternalBuffer, Metadata, Model, Opcode, Signature, Tensor
 from chef.recipe.contents.operations import chef_named, custom_code
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.buffers import Buffers

@@ -5,9 +5,9 @@ import numpy as np
 from chef import limits
 from chef.errors import ChefError, count, quoted
 from chef.files import Bytes
+from chef.model import Blocks, Quantization, Tensor
 from chef.model.packing import pack
 from chef.model.sparsity import Dimension, IndexVector, Sparsity, compress_rows
-from chef.model.tensor import Blocks, Quantization, Tensor
 from chef.model.types import FLOAT16, STRING, Array
 from chef.recipe.contents.operands import INDEX_VECTORS, TYPES, is_constant
 from chef.recipe.contents.source import FieldPath

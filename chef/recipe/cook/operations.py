@@ -1,8 +1,7 @@
 """Operations to operators, and the ends of the graph that they form."""
 
 from chef.errors import OpError, quoted
-from chef.model.graph import Operator
-from chef.model.tensor import Tensor
+from chef.model import Operator, Tensor
 from chef.ops.base import OpChef
 from chef.recipe.contents.operations import (
     OptionsContext,

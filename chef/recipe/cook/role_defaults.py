@@ -1,8 +1,8 @@
 """What an operand leaves unsaid and its role in an operation settles."""
 
+from chef.model import Buffer, Quantization, Tensor
 from chef.model.naming import UniqueNames
 from chef.model.packing import pack
-from chef.model.tensor import Buffer, Quantization, Tensor
 from chef.model.types import FLOAT32, INT16, INT32, INT64, Array, TensorType
 from chef.ops.base import Node
 from chef.ops.roles import Role

@@ -7,9 +7,7 @@ than in the model is put back before it can affect the next operation.
 import copy
 from typing import Any
 
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.ops.registry import chef_of
 from chef.recipe.contents.data import RecipeData
 from chef.recipe.contents.operations import option_fields, options_field

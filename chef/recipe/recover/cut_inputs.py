@@ -1,8 +1,8 @@
 """Gives the recipe of a cut the values that reach it in the whole model, since a fault may show on those alone."""
 
 from chef.errors import ChefError, warn
+from chef.model import Tensor
 from chef.model.packing import pack
-from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.passes.extraction import Cut
 from chef.recipe.cook.builder import BuiltModel

@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 
-from chef.model.graph import Subgraph
+from chef.model import Subgraph, Tensor
 from chef.model.naming import UniqueNames
-from chef.model.tensor import Tensor
 from chef.ops.registry import chef_of
 
 _READABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_.]{0,31}")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from chef.errors import ChefError
+from chef.model import Quantization, Tensor
 from chef.model.packing import pack
 from chef.model.sparsity import Sparsity
-from chef.model.tensor import Quantization, Tensor
 from chef.model.types import STRING
 from chef.recipe.contents.operands import INDEX_VECTORS
 from chef.recipe.syntax import literals

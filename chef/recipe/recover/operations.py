@@ -6,8 +6,7 @@ from chef.analysis.rules import bind
 from chef.errors import ChefError
 from chef.files import Bytes
 from chef.formats.flatbuffer import flex
-from chef.model.graph import Operator
-from chef.model.model import Model
+from chef.model import Model, Operator
 from chef.ops.registry import chef_of
 from chef.recipe.contents.operations import OptionsContext, same
 from chef.recipe.cook.inference import derived_options, implied_operands

@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING
 from chef.errors import ChefError, quoted, suggest
 from chef.files import Bytes
 from chef.formats.tflite.writer import BUFFER_LOCATION
+from chef.model import Buffer, Model, Operator, Subgraph, Tensor
 from chef.model.collector import paused_collector
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Buffer, Tensor
 from chef.recipe.contents.data import FORMAT_VERSION
 from chef.recipe.recipe import Recipe
 from chef.recipe.recover.handles import choose_handles

@@ -88,7 +88,7 @@ def _matrix_cases(
 
     cases = [UnreadCase(id_of(point), point, partial(read, point)) for point in matrix.points()]
     # Ids become file names, also where the file system ignores case.
-    commonest, uses = Counter(case.id.lower() for case in cases).most_common(1)[0]
-    if uses > 1:
+    uses = Counter(case.id.lower() for case in cases)
+    if uses[commonest := max(uses, key=uses.__getitem__)] > 1:
         raise matrix.error(matrix.at, f"two cases have the id {quoted(commonest)}; a mapping can name values apart")
     return cases

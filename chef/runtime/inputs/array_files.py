@@ -8,8 +8,8 @@ import numpy as np
 
 from chef import file_kinds, files
 from chef.errors import ChefError, count
+from chef.model import Buffer, Tensor
 from chef.model.naming import UniqueNames
-from chef.model.tensor import Buffer, Tensor
 from chef.model.types import STRING, Array
 
 

@@ -9,9 +9,7 @@ import numpy as np
 from chef import limits
 from chef.analysis import rules
 from chef.errors import ChefError
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.types import Array
 from chef.numerics import affine
 from chef.ops.base import NotKnown

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from chef.errors import ChefError
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics.draws import Draws
 from chef.ops.registry import chef_of

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 
 from chef.errors import ChefError, ChefWarning, Invalid
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array, Shape
 from chef.runtime.machine import ModelMachine
 from chef.runtime.program import Program

@@ -6,8 +6,7 @@ import numpy as np
 
 from chef import limits
 from chef.errors import ChefError
-from chef.model import small_floats
-from chef.model.tensor import Tensor
+from chef.model import Tensor, small_floats
 from chef.model.types import BOOL, STRING, Array
 from chef.numerics import affine
 from chef.numerics.draws import Draws

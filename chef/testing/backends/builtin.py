@@ -10,11 +10,9 @@ import numpy as np
 
 from chef.errors import ChefError, Unsupported
 from chef.formats.tflite.reader import read_model
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
+from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.packing import pack, unpack
 from chef.model.small_floats import SMALL_FLOATS
-from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array
 from chef.processes.programs import read_log
 from chef.runtime.interface import interface

@@ -14,8 +14,8 @@ from typing import IO, Any
 
 from chef import files
 from chef.errors import ChefError, Invalid, count, suggest
+from chef.model import Tensor
 from chef.model.packing import pack, unpack
-from chef.model.tensor import Tensor
 from chef.model.types import STRING, Array
 from chef.processes import programs
 from chef.processes.outcomes import Crash, Timeout

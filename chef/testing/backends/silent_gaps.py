@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from chef.errors import Unsupported
-from chef.model.model import Model
+from chef.model import Model
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, TensorType
 from chef.ops.registry import chef_of
 

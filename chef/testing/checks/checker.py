@@ -11,8 +11,7 @@ from pathlib import Path
 
 from chef.errors import ChefError, Unsupported
 from chef.inspection.diff.differences import differences
-from chef.model.graph import Operator
-from chef.model.model import Model
+from chef.model import Model, Operator
 from chef.numerics.comparison import Tolerance
 from chef.ops.registry import chef_of
 from chef.processes.outcomes import Crash, Timeout, recorded_warnings

@@ -10,7 +10,7 @@ import numpy as np
 
 from chef.formats.tflite.reader import read_model
 from chef.inspection.diff.differences import differences
-from chef.model.model import Model
+from chef.model import Model
 from chef.model.types import FLOAT16
 from chef.numerics.comparison import Tolerance
 from chef.recipe.cases import read_case

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from chef.errors import ChefError, Unsupported, located, suggest
 from chef.formats.tflite.reader import read_model
 from chef.inspection.diff.differences import differences
-from chef.model.model import Model
+from chef.model import Model
 from chef.numerics.comparison import Tolerance
 from chef.ops import registry
 from chef.passes import pipeline

@@ -8,10 +8,8 @@ import pytest
 import chef
 from chef.formats.flatbuffer import flex
 from chef.inspection.diff.alignment import common_subsequence, in_order
-from chef.model.graph import ExternalBuffer, Metadata, Opcode, Operator, Subgraph
-from chef.model.model import Model
+from chef.model import Blocks, Buffer, ExternalBuffer, Metadata, Model, Opcode, Operator, Quantization, Subgraph, Tensor
 from chef.model.sparsity import compress_rows
-from chef.model.tensor import Blocks, Buffer, Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT8, UINT8
 from tests.inspection.models import accumulator, chain, loops, named, op, residual
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import chef
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from chef.model.types import INT8
 from tests.inspection.models import accumulator, chain, op
 

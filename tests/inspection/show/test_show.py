@@ -10,9 +10,7 @@ from chef.formats.flatbuffer import flex
 from chef.inspection.show.drawing import as_dot, as_mermaid, as_svg
 from chef.inspection.show.summary import as_json, summarize
 from chef.inspection.show.table import as_table
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Buffer, Quantization
+from chef.model import Buffer, Model, Operator, Quantization, Subgraph
 from tests.inspection.models import chain, loops, named, residual
 
 needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz's dot is not installed")

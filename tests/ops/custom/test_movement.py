@@ -5,7 +5,7 @@ import pytest
 
 import chef
 from chef.errors import Invalid
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from tests.ops.movement_cases import build, result_of
 from tests.ops.quantized_cases import values
 from tests.oracle import assert_same, constant, litert

@@ -3,7 +3,7 @@ import pytest
 
 import chef
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Blocks, Quantization
+from chef.model import Blocks, Quantization
 from chef.model.types import TensorType
 from tests.ops.quantized_cases import values
 from tests.ops.weighted import in_blocks, with_block_parameters

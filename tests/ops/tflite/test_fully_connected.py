@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import chef
 from chef.errors import ChefWarning, Invalid, Unsupported
 from chef.formats.flatbuffer import flex
+from chef.model import Blocks, Quantization
 from chef.model.sparsity import Dimension, IndexVector, Sparsity
-from chef.model.tensor import Blocks, Quantization
 from tests.ops.weighted import (
     ACTIVATIONS,
     BLOCK_TYPES,

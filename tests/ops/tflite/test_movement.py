@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 import chef
 from chef.errors import ChefWarning, Unsupported
-from chef.model import packing
-from chef.model.tensor import Quantization
+from chef.model import Quantization, packing
 from chef.model.types import TensorType
 from chef.ops import registry
 from tests.ops.movement_cases import feed_settings, freeze_inputs, litert_can_run, model_of, undeclared

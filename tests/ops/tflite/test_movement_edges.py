@@ -9,7 +9,7 @@ import chef
 from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
 from chef.limits import LimitError
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from chef.ops import registry
 from tests.ops.movement_cases import build, feed_settings, ints, litert_can_run, model_of, result_of, undeclared
 from tests.ops.quantized_cases import quantizations, values

@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 
 import chef
-from chef.model.graph import Metadata, Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Buffer, Tensor
+from chef.model import Buffer, Metadata, Model, Operator, Subgraph, Tensor
 from chef.model.types import INT32
 from chef.passes import pipeline
 from chef.passes.engine.graph_study import GraphStudy

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import chef
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from chef.ops.encodings import PRECISIONS
 from chef.recipe.suites import suite_folder
 from chef.testing.cases import build_case

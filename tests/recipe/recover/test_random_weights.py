@@ -16,10 +16,8 @@ from hypothesis import strategies as st
 import chef
 from chef.cli.main import main
 from chef.formats.flatbuffer import flex
-from chef.model.graph import Metadata, Operator, Subgraph
-from chef.model.model import Model
+from chef.model import Buffer, Metadata, Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.packing import pack
-from chef.model.tensor import Buffer, Quantization, Tensor
 from chef.model.types import FLOAT32, INT8, STRING, UINT8
 from chef.ops.registry import chef_of
 from tests import oracle

@@ -9,9 +9,7 @@ from ai_edge_litert import schema_py_generated as schema
 from hypothesis import given, settings
 
 import chef
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Model, Operator, Quantization, Subgraph, Tensor
 from chef.ops.registry import all_chefs
 from chef.schemas import tflite
 from tests import oracle

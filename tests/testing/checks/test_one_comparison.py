@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import chef
-from chef.model.graph import Operator, Subgraph
-from chef.model.tensor import Tensor
+from chef.model import Operator, Subgraph, Tensor
 from chef.model.types import INT32, TensorType
 from chef.numerics.comparison import Tolerance
 from chef.passes import pipeline

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from chef.errors import Unsupported
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from chef.model.types import FLOAT32, INT16, INT32, UINT8, Array, Shape, TensorType
 from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, wrap32
 from chef.numerics.transcendental import multiply

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics import transcendental
 from chef.numerics.fixed_point import gain, multiply_by_quantized, quantize_multiplier

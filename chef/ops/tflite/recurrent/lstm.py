@@ -3,7 +3,7 @@
 from typing import Any
 
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Quantization
+from chef.model import Quantization
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Shape, TensorType
 from chef.numerics.multiplier import power_of_two
 from chef.ops.base import Node, Parameters

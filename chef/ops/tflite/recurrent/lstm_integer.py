@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from chef.errors import Unsupported
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics.fixed_point import rounding_shift_right, unchecked_shift_right
 from chef.ops.common import overflow

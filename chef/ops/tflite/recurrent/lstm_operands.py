@@ -1,7 +1,7 @@
 """The operands of one direction of an LSTM: their roles, and which of them go together."""
 
 from chef.errors import Invalid, Unsupported
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Array, TensorType
 from chef.ops.base import Node
 from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together, require_type

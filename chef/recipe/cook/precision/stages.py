@@ -4,9 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from chef.analysis import rules
 from chef.errors import OpError, quoted, suggest
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.model.types import FLOAT16, FLOAT32
 from chef.ops.encodings import PRECISIONS
 from chef.ops.registry import chef_of
@@ -163,13 +161,13 @@ class Precision:
         return stored_entries(self.drafts[0], self._fillers, self.stored.forms, has_stored_values)
 
     def finish_float32(self) -> None:
-        """On the canonical model."""
+        """On the lowered model."""
         self._to_float32.tidy()
         if self.stored.forms:
             self.model.metadata = [entry for entry in self.model.metadata if entry.name not in _OUTDATED]
 
     def apply(self, test: Expectations | None, seed: int) -> None:
-        """To the canonical float32 model, in place."""
+        """To the lowered float32 model, in place."""
         before = {
             operator: (derived_options(operator, self.model, set()), rule_warnings(operator, self.model))
             for operator in self.model.operators()
@@ -219,7 +217,7 @@ class Precision:
                 self.findings.warn(path, warning, code)
 
     def _path(self, subject: Operator | Tensor | None) -> FieldPath:
-        """An operator that canonicalizing made is found by its result."""
+        """An operator that lowering made is found by its result."""
         for draft in self.drafts:
             if isinstance(subject, Tensor) and subject in draft.declared:
                 return draft.declared[subject][0]

@@ -12,9 +12,7 @@ import numpy as np
 
 from chef.analysis.rules import bind
 from chef.errors import ChefError, quoted
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Quantization, Tensor
+from chef.model import Model, Operator, Quantization, Tensor
 from chef.model.types import FLOAT32, INT8, UINT8, Array
 from chef.ops.base import Node
 from chef.ops.encodings import PRECISIONS

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from chef.errors import quoted
-from chef.model.tensor import Tensor
+from chef.model import Tensor
 from chef.model.types import Array
 from chef.passes.precision.stored import held, is_beyond
 from chef.recipe.contents.operands import TYPES, is_raw

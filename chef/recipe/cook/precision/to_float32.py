@@ -5,10 +5,8 @@ from dataclasses import replace
 
 from chef.analysis import rules, uses
 from chef.errors import ChefError, OpError
-from chef.model.graph import Operator
-from chef.model.model import Model
+from chef.model import Buffer, Model, Operator, Tensor
 from chef.model.packing import pack
-from chef.model.tensor import Buffer, Tensor
 from chef.model.types import FLOAT32
 from chef.ops.base import Node
 from chef.ops.common import fused_activation
@@ -140,7 +138,7 @@ class ToFloat32:
             raise self._findings.error(path, f"{text}: {next(iter(warnings))}" if warnings else text)
 
     def tidy(self) -> None:
-        """On the canonical model."""
+        """On the lowered model."""
         if not self.stored.forms:
             return
         for graph in self._model.subgraphs:

@@ -9,9 +9,8 @@ import warnings
 import numpy as np
 
 from chef.errors import ChefWarning
-from chef.model.model import Model
+from chef.model import Model, Tensor
 from chef.model.naming import UniqueNames
-from chef.model.tensor import Tensor
 from chef.passes.extraction import Cut
 from chef.recipe.recover.random_weights.first_guess import Guesses
 from chef.recipe.recover.random_weights.settings import public_ends

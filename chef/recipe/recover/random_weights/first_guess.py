@@ -9,9 +9,7 @@ import numpy as np
 from chef.analysis.rules import bind
 from chef.analysis.uses import readers
 from chef.errors import ChefError
-from chef.model.graph import Operator
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Tensor
 from chef.model.types import STRING, Array
 from chef.numerics.draws import Draws
 from chef.ops.base import NotKnown

@@ -13,7 +13,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 from chef.errors import ChefError, shortened
 from chef.files import Bytes
 from chef.formats.flatbuffer import flex
-from chef.model.graph import Operator
+from chef.model import Operator
 from chef.schemas import tflite
 
 _MOST_SETTINGS, _LONGEST_LIST, _LONGEST_STRUCT = 32, 8, 16

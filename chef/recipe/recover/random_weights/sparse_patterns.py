@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from chef.errors import ChefError
+from chef.model import Tensor
 from chef.model.sparsity import Dimension, IndexVector, Sparsity
-from chef.model.tensor import Tensor
 from chef.model.types import Array
 from chef.numerics.draws import Draws
 from chef.recipe.contents.operands import INDEX_VECTORS

@@ -10,9 +10,8 @@ import numpy as np
 
 from chef.analysis.rules import bind, check_counts
 from chef.errors import ChefError
-from chef.model.model import Model
+from chef.model import Buffer, Model, Quantization, Tensor
 from chef.model.packing import pack
-from chef.model.tensor import Buffer, Quantization, Tensor
 from chef.model.types import BOOL, STRING, Array
 from chef.numerics.draws import Draws
 from chef.ops.base import NotKnown

@@ -5,10 +5,8 @@ from contextlib import suppress
 from chef import files
 from chef.errors import ChefError, located, quoted, warn
 from chef.formats.tflite.writer import BUFFER_LOCATION, mark_offset_layout
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
+from chef.model import Buffer, Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.packing import pack
-from chef.model.tensor import Buffer, Quantization, Tensor
 from chef.model.types import STRING, Array
 from chef.numerics.draws import Draws
 from chef.ops.registry import chef_of

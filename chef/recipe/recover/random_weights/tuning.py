@@ -11,9 +11,7 @@ import numpy as np
 from chef.analysis.effects import called_graphs
 from chef.analysis.rules import Rules, bind
 from chef.errors import ChefError
-from chef.model.graph import Operator, Subgraph
-from chef.model.model import Model
-from chef.model.tensor import Tensor
+from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.types import FLOAT32, Array
 from chef.numerics import affine
 from chef.numerics.draws import Draws

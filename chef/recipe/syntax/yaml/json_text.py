@@ -3,7 +3,7 @@
 import re
 
 _NUMBERS = {"Infinity": ".inf", "NaN": ".nan"}
-_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|\b(?:Infinity|NaN)\b')
+_TOKEN = r'"(?:[^"\\\n]|\\.)*+"?|\b(?:Infinity|NaN)\b'
 # YAML has no surrogate pairs, and refuses these characters or takes them for the end of a line.
 _DIFFERS = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|[\x7f-\x9f\u2028\u2029\ufffe\uffff]"
 
@@ -11,7 +11,7 @@ _DIFFERS = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|[\x7f-\x
 def json_as_yaml(text: str) -> str:
     """Other YAML stays as it is."""
     is_affected = re.match(r'\s*\{\s*"', text) and re.search("|".join((_DIFFERS, *_NUMBERS)), text)
-    return _TOKEN.sub(_respelt, text) if is_affected else text
+    return re.sub(_TOKEN, _respelt, text) if is_affected else text
 
 
 def _respelt(match: re.Match[str]) -> str:

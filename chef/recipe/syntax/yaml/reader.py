@@ -25,7 +25,7 @@ from chef.recipe.syntax.yaml.tree import Embedded, Entries, Items, Scalar, Tree,
 from chef.schemas import messages
 
 _LONGEST_STEM = 1000  # of the handles of constants in place, each of which repeats it
-_JSON_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,40}|([0-9]+\.[0-9]*|\.?[0-9]+)([eE][+-]?[0-9]+)?)")
+_JSON_NUMBER = r"[+-]?(?:[0-9]{1,40}|([0-9]+\.[0-9]*|\.?[0-9]+)([eE][+-]?[0-9]+)?)"
 
 
 @cache
@@ -218,7 +218,7 @@ class YamlReader(FieldReader):
             return text
         if is_null(node) or text.lower() in ("true", "false"):
             return None if is_null(node) else text.lower() == "true"
-        if number := _JSON_NUMBER.fullmatch(text):
+        if number := re.fullmatch(_JSON_NUMBER, text):
             return float(text) if number[1] else int(text)
         return literals.real(text) if text.lower().lstrip("+-") in (".inf", ".nan") else text
 
