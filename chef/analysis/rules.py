@@ -9,11 +9,13 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, OpError, Unsupported, count
+from chef.formats.flatbuffer import flex
 from chef.model import Buffer, Model, Operator, Tensor
 from chef.model.packing import pack
 from chef.model.types import FLOAT16, FLOAT32, Array, Shape, TensorType
-from chef.ops.base import Kernel, Machine, Node, NotKnown
+from chef.ops.base import Kernel, Machine, Node, NotKnown, OpChef
 from chef.ops.registry import chef_of
+from chef.schemas import tflite
 
 _T = TypeVar("_T")
 _NO_MODEL = Model()
@@ -21,7 +23,20 @@ _NO_MODEL = Model()
 
 def bind(operator: Operator, model: Model = _NO_MODEL, machine: Machine | None = None) -> Node:
     """The operator with its tensors as they are declared. Only an op that calls graphs needs the model."""
-    return Node(chef_of(operator), operator, model, machine)
+    chef = chef_of(operator)
+    return Node(chef, operator, model, machine, _options(chef, operator))
+
+
+def _options(chef: OpChef, operator: Operator) -> dict[str, Any]:
+    if operator.code == "CUSTOM":
+        return flex.decode(operator.custom_options) or {}
+    if chef.table is None:
+        return chef.defaults | (operator.options or {})
+    defaults = tflite.defaults(chef.table)
+    if operator.options is not None and operator.options_table == chef.table:
+        return defaults | operator.options
+    # Without its table, an op gets a struct of zeros from LiteRT, not the schema's defaults.
+    return {name: type(value)() if isinstance(value, int | float) else value for name, value in defaults.items()}
 
 
 def infer(op: Node) -> list[Tensor]:
@@ -94,7 +109,6 @@ class Rules:
             if result.quant is None and result.type.is_integer:
                 result.quant = op.chef.quantization(op, position)
 
-    @np.errstate(all="ignore")
     def check(self) -> None:
         with suppress(NotKnown):
             self.op.chef.check(self.op)
@@ -119,7 +133,6 @@ class Rules:
         """New tensors, as the graph sees them."""
         return [t.like(shape=shape, type=self._narrowed(t.type)) for t, shape in zip(self.op.outputs, shapes)]
 
-    @np.errstate(all="ignore")
     def kernel(self, shapes: Sequence[Shape]) -> Callable[..., list[Array]]:
         """A function from the listed operands to the list of results."""
         op, chef = self.op, self.op.chef

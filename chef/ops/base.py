@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from chef import limits
 from chef.errors import Invalid, Unsupported, WarningCode
-from chef.formats.flatbuffer import flex
 from chef.model import Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.encodings import PRECISIONS, REAL_TYPES, SYMMETRIC, Encoding, Encodings, Groups
@@ -80,7 +79,9 @@ class Node:
     Results are as declared while `types` and `shapes` run, and as inferred afterwards.
     """
 
-    def __init__(self, chef: "OpChef", operator: Operator, model: Model, machine: Machine | None) -> None:
+    def __init__(
+        self, chef: "OpChef", operator: Operator, model: Model, machine: Machine | None, options: dict[str, Any]
+    ) -> None:
         self.chef = chef
         self.operator = operator
         self.model = model
@@ -93,12 +94,13 @@ class Node:
         self.memo: dict[Hashable, Any] = {}
         self.known: Mapping[Tensor, Array] = {}  # the values of operands that are no stored constants
         self._machine = machine
-        self.options = _options(chef, operator)
+        self.options = options
 
     def seeing(self, operands: Sequence[Tensor | None], known: Mapping[Tensor, Array]) -> "Node":
         """The same operator on other operands. Its warnings join this node's."""
-        view = object.__new__(Node)
-        view.__dict__ = vars(self) | {"operands": list(operands), "known": known, "consulted": {}}
+        view = Node(self.chef, self.operator, self.model, self._machine, self.options)
+        view.operands, view.known, view.results, view.untyped = list(operands), known, self.results, self.untyped
+        view.warnings, view.memo = self.warnings, self.memo
         return view
 
     def position(self, operand: Operand) -> int:
@@ -194,18 +196,6 @@ class Node:
             yield
         except Invalid as error:
             self.warn(f"no run can succeed: {error}", "wrong")
-
-
-def _options(chef: "OpChef", operator: Operator) -> dict[str, Any]:
-    if operator.code == "CUSTOM":
-        return flex.decode(operator.custom_options) or {}
-    if chef.table is None:
-        return chef.defaults | (operator.options or {})
-    defaults = tflite.defaults(chef.table)
-    if operator.options is not None and operator.options_table == chef.table:
-        return defaults | operator.options
-    # Without its table, an op gets a struct of zeros from LiteRT, not the schema's defaults.
-    return {name: type(value)() if isinstance(value, int | float) else value for name, value in defaults.items()}
 
 
 class OpChef:

@@ -44,7 +44,8 @@ class ModelMachine:
                 raise Invalid(f"graph {number} takes {count(len(inputs), 'input')}, and is given {len(key)}")
             self._enter(_CALLS_FOR_PREPARING)
             try:
-                program = Program(self, number, key)
+                with np.errstate(all="ignore"):
+                    program = Program(self, number, key)
             finally:
                 self._depth -= 1
             if len(programs) >= _PROGRAMS_KEPT:

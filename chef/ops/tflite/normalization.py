@@ -80,6 +80,7 @@ class Softmax(RowWise):
         if op.options["beta"] == 0:
             op.warn("its beta is 0, so the result does not depend on the input", "weak")
 
+    @np.errstate(over="ignore")
     def scaling(self, op: Node) -> softmax.Scaling:
         x, beta = op.input(), float(np.float32(op.options["beta"]))
         if x.type != INT16:

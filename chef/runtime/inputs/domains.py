@@ -34,7 +34,6 @@ class Domains:
                         found[tensor] = narrowest([*allowed, found.get(tensor, Domain())])
         return self._found.get(graph, {})
 
-    @np.errstate(all="ignore")
     def _of_operands(self, operator: Operator, found: dict[Tensor, Domain], depth: int) -> dict[Tensor, list[Domain]]:
         chef, allowed = chef_of(operator), defaultdict[Tensor, list[Domain]](list)
         passed_on = [found[t] for t in operator.outputs if t in found] if chef.moves_data or chef.converts else []
@@ -45,7 +44,7 @@ class Domains:
             for position, tensor in enumerate(operator.inputs):
                 if tensor is None or tensor.is_constant:
                     continue
-                with suppress(NotKnown, ChefError):
+                with suppress(NotKnown, ChefError), np.errstate(all="ignore"):
                     allowed[tensor] += filter(None, [chef.domain(op, position)])
                 if chef.role(position).kind == "data":
                     allowed[tensor] += passed_on
