@@ -5,6 +5,7 @@ import pytest
 from ai_edge_litert import schema_py_generated as schema
 
 import chef
+from chef.model import Buffer
 from tests.formats.raw import file_of, rich_model, small_model, tables_of
 
 
@@ -26,3 +27,10 @@ def test_the_larger_opcode_field_is_read(deprecated, current, code):
     root = tables_of(bytes(small_model()))
     root["operator_codes"][0] |= {"deprecated_builtin_code": deprecated, "builtin_code": current}
     assert [operator.code for operator in chef.load(file_of(root)).operators()] == [code]
+
+
+def test_a_tensor_without_data_gets_none_where_buffer_0_has_some():
+    root = schema.Model.GetRootAs(bytes(small_model(numbered_buffers=[Buffer(b"pinned", 0)])))
+    tensors = map(root.Subgraphs(0).Tensors, range(3))
+    assert [root.Buffers(tensor.Buffer()).DataLength() for tensor in tensors] == [0, 12, 0]
+    assert root.Buffers(0).DataLength() == len(b"pinned")

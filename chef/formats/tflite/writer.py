@@ -139,7 +139,7 @@ class _ModelWriter:
 
     def tensor(self, tensor: Tensor, indices: _TensorIndices) -> Table:
         table: Table = {"shape": tensor.shape, "type": tensor.type, "name": tensor.name, "has_rank": tensor.has_rank}
-        if tensor.buffer and (number := self.buffer(tensor.buffer, self.offset_layout)):
+        if number := self.buffer(tensor.buffer, self.offset_layout):
             table["buffer"] = number
         if tensor.quant and (quantization := _quantization(tensor.quant, indices)):
             table["quantization"] = quantization
