@@ -24,6 +24,9 @@ _FOLDERS = ("tflite", "stablehlo", "custom", "recipe_only")
 # By loose name and code, the modules that define an op. It only saves imports: a name that it lacks imports all.
 INDEX = _OPS / "index.json"
 
+# What a builtin does whatever its kernel, and the passes must heed.
+_EFFECTS = ("stepwise", "tells_shape", "requantizes", "densifies", "naming_options", "variable_access", "loops")
+
 _builtin: dict[str, OpChef] = {}  # by code, recipe-only ones included
 _custom: dict[str, OpChef] = {}  # by custom code
 _named: dict[str, OpChef] = {}  # by loose spelling of name and code
@@ -35,6 +38,8 @@ def register(chef: _Chef) -> _Chef:
     instance = chef if isinstance(chef, OpChef) else chef()
     if not type(instance).__module__.startswith("chef.ops."):
         _load_all()  # first, so that a user's op replaces ours and not the reverse
+        for effect in _EFFECTS if (replaced := _builtin.get(instance.code)) else ():
+            setattr(instance, effect, getattr(instance, effect) or getattr(replaced, effect))
     if instance.code == "CUSTOM":
         _custom[instance.name] = instance
     elif instance.marked_by:

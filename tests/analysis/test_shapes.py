@@ -48,7 +48,8 @@ def test_a_convolution_with_a_varying_batch():
     assert chef.run(model, [np.zeros((5, 8, 8, 3), np.float32)])["y"].shape == litert_shape(model, 5, 8, 8, 3)
     y.shape, y.shape_signature = (2, 2), ()  # no declaration helps
     assert sizes_in_a_pass(model) == (-1, 6, 6, 4)
-    assert chef.Runtime(model).workloads[0].outputs[0].shape == (1, 6, 6, 4)
+    with pytest.warns(chef.ChefWarning, match="is declared"):
+        assert chef.Runtime(model).workloads[0].outputs[0].shape == (1, 6, 6, 4)
 
 
 @pytest.mark.parametrize(("begin", "end", "other"), [(0, 100, 50), (500, 600, 1000)])

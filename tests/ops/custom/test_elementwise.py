@@ -14,6 +14,7 @@ def test_add_v2_by_hand():
     a, b = np.array([[1], [2]], "int64"), np.array([10, 20], "int64")
     model = model_for("AddV2", [a, b])
     model.subgraphs[0].operators[0].custom_code = "AddV2"
+    model.subgraphs[0].outputs[0].shape = (2, 2)
     assert run(model, a, b).tolist() == [[11, 21], [12, 22]]
 
 
