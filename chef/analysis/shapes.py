@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from chef import limits
 from chef.analysis.extents import Extent, result_extents
@@ -35,10 +36,14 @@ class Shapes:
 
     def __init__(self, model: Model, unsettled: Collection[Tensor] = (), steady_calls: bool = False) -> None:
         self.model, self._unsettled, self._steady_calls = model, unsettled, steady_calls
-        self._inputs = {tensor for graph in model.subgraphs for tensor in graph.inputs}
         self.extents: dict[Tensor, Extent] = {}
         self.warnings: dict[Operator, str] = {}  # of the operators that a stock runtime may not run as chef does
         self.problems: dict[Operator, str] = {}  # of the invalid ones
+
+    @cached_property
+    def _inputs(self) -> set[Tensor | None]:
+        """On demand, since a build makes a `Shapes` for each graph and never asks."""
+        return {tensor for graph in self.model.subgraphs for tensor in graph.inputs}
 
     def extent(self, tensor: Tensor) -> Extent:
         if extent := self.extents.get(tensor):
@@ -118,13 +123,15 @@ class Shapes:
         def static(tensors: Sequence[Tensor | None]) -> list[Shape | None]:
             return [*map(self.static_shape, tensors)]
 
+        if not (numbers := operator.subgraph_numbers()):
+            return True
         chef, graphs = chef_of(operator), self.model.subgraphs
         first = chef.first_argument
         arguments, results = static([] if first is None else operator.inputs[first:]), static(operator.outputs)
-        for number in operator.subgraph_numbers():
+        for number in numbers:
             if not 0 <= number < len(graphs) or None in (*arguments, *results):
                 return False
-            is_condition = chef.loops and number == operator.subgraph_numbers()[0]
+            is_condition = chef.loops and number == numbers[0]
             returned = arguments if is_condition else static(graphs[number].outputs)
             if (static(graphs[number].inputs), returned) != (arguments, results):
                 return False

@@ -12,13 +12,13 @@ from chef.formats.tflite.reader import read_model
 from chef.inspection.diff.differences import differences
 from chef.model import Model
 from chef.model.types import FLOAT16
-from chef.numerics.comparison import Tolerance
+from chef.numerics.comparison import Tolerance, compare
 from chef.recipe.cases import read_case
 from chef.recipe.recover.recovery import recover_recipe
 from chef.runtime.interface import interface
 from chef.testing.cases import BuiltCase
 from chef.testing.fixtures.data import FixtureData, answered, graph_of, tensors_of, traces
-from chef.testing.fixtures.mismatches import Mismatch, check_runs, failure_of, first_to_diverge
+from chef.testing.fixtures.mismatches import Mismatch, check_runs, failure_of, wrong_tensor
 from chef.testing.results import Failure
 
 # How near a model must come to real numbers, as shares of the largest one.
@@ -55,8 +55,9 @@ def require_stated_outputs(case: BuiltCase, fixture: FixtureData) -> None:
         if form and reach:
             share += form.scale / (reach * (tensor.scale or 1))
         tolerance = Tolerance(share, math.ceil(share * reach))
-        wrong.append(first_to_diverge(graph_of(fixture), {tensor: values[tensor]}, stated, tolerance, 0))
-    if failure := failure_of([*filter(None, wrong)]):
+        if difference := compare(values[tensor], expected, tolerance, tensor):
+            wrong.append(wrong_tensor(graph_of(fixture), tensor, difference))
+    if failure := failure_of(wrong):
         raise Mismatch(failure, "the outputs are not those of the test block")
 
 
