@@ -134,6 +134,10 @@ class ModelData:
         numbers = {0, *(signature.subgraph for signature in self.signatures)}
         return {number: graph for number, graph in enumerate(self.subgraphs) if number in numbers}
 
+    def public_ends(self) -> set[Tensor | None]:
+        """The inputs and outputs of those graphs."""
+        return {tensor for graph in self.entry_graphs().values() for tensor in (*graph.inputs, *graph.outputs)}
+
     def operators(self) -> Iterator[Operator]:
         return (operator for graph in self.subgraphs for operator in graph.operators)
 

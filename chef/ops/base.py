@@ -134,6 +134,11 @@ class Node:
         tensor = self.output(position)
         return None if tensor in self.untyped else tensor.type
 
+    def require_type(self, operand: Operand, *kinds: TensorType) -> None:
+        """For an operand that is present."""
+        if (tensor := self.optional(operand)) and tensor.type not in kinds:
+            raise Invalid(f"{tensor} must be {' or '.join(map(str, kinds))}", operand=operand)
+
     def value(self, operand: Operand) -> Array:
         """An operand's values, dense and unpacked.
 
@@ -354,8 +359,7 @@ class OpChef:
     def check(self, op: Node) -> None:
         """Refuse the forms that have no kernel. Cheap, since every build calls it, and without shapes or values."""
         for name, allowed in self.operand_types.items():
-            if (tensor := op.optional(name)) and tensor.type not in allowed:
-                raise Invalid(f"{tensor} must be {' or '.join(map(str, allowed))}", operand=name)
+            op.require_type(name, *allowed)
         if self.accepts and self.roles and (lead := op.input(self.lead)).type not in self.accepts:
             kinds = ", ".join(map(str, self.accepts))
             raise Unsupported(f"there is no kernel for {lead}; {self.name} takes {kinds}", operand=self.lead)

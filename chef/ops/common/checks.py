@@ -35,12 +35,6 @@ def same_shape(op: Node, *operands: Operand) -> Shape:
     return op.input(first).shape
 
 
-def require_type(op: Node, operand: Operand, *kinds: TensorType) -> None:
-    """For an operand that is present."""
-    if (tensor := op.optional(operand)) and tensor.type not in kinds:
-        raise Invalid(f"{tensor} must be {' or '.join(map(str, kinds))}", operand=operand)
-
-
 def index_type(op: Node, option: str) -> TensorType:
     if (name := op.options[option]) not in INDEX:
         raise Invalid(f"its {option} must be int32 or int64, not {str(name).lower()}", option=option)

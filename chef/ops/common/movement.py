@@ -8,7 +8,7 @@ from chef.errors import Invalid
 from chef.model import Tensor
 from chef.model.types import INT8, INT16, UINT8, Array, ArrayLike, Shape, TensorType
 from chef.ops.base import Certainties, Node, OpChef, Operand
-from chef.ops.common.checks import COMMON, differing_quantization, require_shape, require_type, same_type, sizes
+from chef.ops.common.checks import COMMON, differing_quantization, require_shape, same_type, sizes
 from chef.ops.roles import Domain
 
 
@@ -34,7 +34,7 @@ class Movement(OpChef):
         super().check(op)
         for role in self.roles:
             if role.kind == "setting" and role.type and role.name not in self.operand_types:
-                require_type(op, role.name, role.type)
+                op.require_type(role.name, role.type)
         self.check_quantization(op)
         if self.needs_symmetric_int16 and (lead := op.input(self.lead)).type == INT16 and lead.zero_point:
             op.warn(f"LiteRT refuses {lead}, whose zero point is {lead.zero_point} and not 0", "refused")

@@ -15,7 +15,7 @@ from chef.numerics.products import Product, exact_dtype, largest_sums
 from chef.numerics.requantize import Requantizer
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_least_rank, require_scales, require_symmetric, require_type
+from chef.ops.common.checks import require_least_rank, require_scales, require_symmetric
 from chef.ops.roles import Role
 
 BIAS_TYPE = "quantized_bias_type"
@@ -80,7 +80,7 @@ class WeightedSum(OpChef):
             raise (Unsupported if could_be_quantized else Invalid)(
                 f"{x} needs {kinds} weights, not {weights}", operand=1
             )
-        require_type(op, "bias", *self.bias_types(op))
+        op.require_type("bias", *self.bias_types(op))
         if weights.type != FLOAT32:
             self.check_weight_quantization(op)
         if x.type != FLOAT32:

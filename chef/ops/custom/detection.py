@@ -10,7 +10,7 @@ from chef.model import Tensor
 from chef.model.types import FLOAT32, UINT8, Array, Shape, TensorType
 from chef.numerics import boxes as nms
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_rank, require_scales, require_type, same_type
+from chef.ops.common.checks import require_rank, require_scales, same_type
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import POSITIVE, Domain
@@ -94,7 +94,7 @@ class DetectionPostProcess(OpChef):
     def check(self, op: Node) -> None:
         super().check(op)
         same_type(op.input("box_encodings"), op.input("anchors"))
-        require_type(op, "class_predictions", FLOAT32, UINT8)
+        op.require_type("class_predictions", FLOAT32, UINT8)
         require_scales(*(tensor for tensor in op.inputs if tensor.type == UINT8))
         settings = Settings.of(op)
         regular = settings.use_regular_nms

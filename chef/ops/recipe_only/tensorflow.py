@@ -175,7 +175,7 @@ class Conv2DBackpropInput(Convolution):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        checks.require_type(op, "input_sizes", INT32)
+        op.require_type("input_sizes", INT32)
         if height_and_width(op, "dilations") != (1, 1):
             raise Invalid("its dilations must be 1, since TransposeConv has none", option="dilations")
 

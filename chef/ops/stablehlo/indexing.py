@@ -11,7 +11,7 @@ from chef.errors import Invalid, Unsupported
 from chef.model import small_floats
 from chef.model.types import COMPLEX64, COMPLEX128, INT32, INT64, STRING, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_type, same_type
+from chef.ops.common.checks import same_type
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -48,7 +48,7 @@ class IndexedWindows(OpChef):
     beyond_litert: Sequence[TensorType] = (COMPLEX128,)
 
     def check(self, op: Node) -> None:
-        require_type(op, "indices", INT32, INT64)
+        op.require_type("indices", INT32, INT64)
         if (kind := op.input().type) == STRING or kind.is_opaque or kind.bits < 8:
             raise Unsupported(f"there is no kernel for {op.input()}", operand=0)
         if kind in self.beyond_litert:

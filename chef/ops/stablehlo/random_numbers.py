@@ -6,7 +6,6 @@ from chef.errors import Invalid, Unsupported
 from chef.model.types import FLOAT32, INT32, INT64, UINT32, UINT64, Array, Shape, TensorType
 from chef.numerics import counter_random
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_type
 from chef.ops.registry import register
 from chef.ops.roles import setting
 
@@ -24,7 +23,7 @@ class StablehloRngBitGenerator(OpChef):
         return [UINT64, op.declared_type(1) or UINT32]
 
     def check(self, op: Node) -> None:
-        require_type(op, "state", UINT64)
+        op.require_type("state", UINT64)
         if op.output(1).type not in (INT32, INT64, UINT32, UINT64):
             raise Unsupported(f"there is no kernel for the result {op.output(1)}; it gives integers of 32 or 64 bits")
         if op.options["algorithm"] not in ("DEFAULT", "PHILOX", "THREEFRY"):

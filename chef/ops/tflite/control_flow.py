@@ -7,7 +7,7 @@ from chef.errors import Invalid, Unsupported, count
 from chef.model import Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.types import BOOL, FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import differing_quantization, require_single, require_type
+from chef.ops.common.checks import differing_quantization, require_single
 from chef.ops.encodings import Groups
 from chef.ops.registry import chef_of, register
 from chef.ops.roles import Role, setting
@@ -97,7 +97,7 @@ class Branching(GraphCaller):
     first_argument = 1
 
     def check(self, op: Node) -> None:
-        require_type(op, 0, self.roles[0].type or INT32)
+        op.require_type(0, self.roles[0].type or INT32)
         super().check(op)
 
     def shapes(self, op: Node) -> list[Shape]:

@@ -10,7 +10,7 @@ from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import blockwise
-from chef.ops.common.checks import require_least_rank, require_rank, require_type
+from chef.ops.common.checks import require_least_rank, require_rank
 from chef.ops.encodings import Encodings
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting, weights
@@ -48,7 +48,7 @@ class EmbeddingLookup(OpChef):
         return FLOAT32 if only_hybrid and declared is None else table.type
 
     def check(self, op: Node) -> None:
-        require_type(op, "ids", INT32)
+        op.require_type("ids", INT32)
         table, quant = op.input("table"), op.input("table").quant or Quantization()
         is_hybrid = op.output().type != table.type
         if is_hybrid and (blocks := blockwise.blocks_of(table)) and blocks.block_shape:
@@ -144,7 +144,6 @@ class EmbeddingLookupSparse(OpChef):
     operand_types = {"ids": (INT32,), "indices": (INT32,), "dense_shape": (INT32,), "weights": (FLOAT32,)}
 
     def shapes(self, op: Node) -> Shape:
-        require_type(op, "indices", INT32)
         entries, rank = require_rank(op, "indices", 2)
         for name, size in (("ids", entries), ("weights", entries), ("dense_shape", max(rank, 1))):
             if op.input(name).shape != (size,) or not rank:
@@ -159,7 +158,7 @@ class EmbeddingLookupSparse(OpChef):
         return (*dense_shape, *row)
 
     def domain(self, op: Node, position: int) -> Domain | None:
-        require_type(op, "indices", INT32)
+        op.require_type("indices", INT32)
         entries, rank = require_rank(op, "indices", 2)
         if not 0 < rank < limits.RANK:
             return None

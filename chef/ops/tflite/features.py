@@ -10,7 +10,7 @@ from chef.model.packing import pack
 from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape
 from chef.numerics.farmhash import fingerprint64
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_rank, require_type
+from chef.ops.common.checks import require_rank
 from chef.ops.registry import register
 from chef.ops.roles import setting
 
@@ -47,8 +47,8 @@ class LSHProjection(OpChef):
     result_type = INT32
 
     def check(self, op: Node) -> None:
-        require_type(op, "seeds", FLOAT32, FLOAT16)
-        require_type(op, "weights", FLOAT32, FLOAT16)
+        op.require_type("seeds", FLOAT32, FLOAT16)
+        op.require_type("weights", FLOAT32, FLOAT16)
         if op.input("input").type.is_opaque:
             raise Invalid(f"{op.input('input')} has no bytes to hash", operand="input")
         if op.options["type"] not in ("SPARSE", "DENSE"):

@@ -15,7 +15,7 @@ from chef.numerics.products import Product
 from chef.numerics.requantize import Requantizer
 from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import blockwise, fused_activation
-from chef.ops.common.checks import require_rank, require_scales, require_type
+from chef.ops.common.checks import require_rank, require_scales
 from chef.ops.common.weighted_sum import BIAS_TYPE, WeightedSum, is_hybrid_int8
 from chef.ops.registry import register
 from chef.ops.roles import bias, weights
@@ -231,7 +231,7 @@ def _check_blockwise(op: Node, blocks: Blocks) -> None:
         raise Unsupported(
             f"weights in blocks need a float input, or with a block_shape an int8 one, not {x}", operand=0
         )
-    require_type(op, "bias", INT32 if x.type == INT8 else FLOAT32)
+    op.require_type("bias", INT32 if x.type == INT8 else FLOAT32)
     if x.type == INT8:
         require_scales(x, op.output())
         if bias and (bias.scales.size not in (1, bias.size) or bias.zero_points.any()):
@@ -270,7 +270,7 @@ def _check_quant_spec(op: Node) -> None:
             f"a quant_spec needs a float input and int2 weights with a scale for each unit, not {x} and {matrix}",
             option="quant_spec",
         )
-    require_type(op, "bias", FLOAT32)
+    op.require_type("bias", FLOAT32)
 
 
 def _quant_spec_kernel(op: Node) -> Product:

@@ -9,7 +9,7 @@ from chef.errors import Invalid, Unsupported
 from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, INT64, RESOURCE, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Machine, Node, OpChef
-from chef.ops.common.checks import require_rank, require_type, same_shape
+from chef.ops.common.checks import require_rank, same_shape
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
 from chef.ops.roles import Domain, Role, setting
@@ -83,7 +83,7 @@ class TableAccess(OpChef):
         return role._replace(type=STRING) if kind == STRING else role
 
     def check(self, op: Node) -> None:
-        require_type(op, "table", RESOURCE)
+        op.require_type("table", RESOURCE)
         if len(op.operands) == 3:
             _require_mapping(op.input(1).type, op.input(2).type)
 

@@ -174,7 +174,7 @@ class _Scattering(Movement):
             raise limits.exceeded("rank", limits.RANK, "its result")
         if declared := declared_shape(op, op.length("shape")):
             return declared
-        checks.require_type(op, "indices", *checks.INTEGERS)
+        op.require_type("indices", *checks.INTEGERS)
         room = int(op.value("indices").max(initial=0)) + 1 if indices.is_constant else 4
         values, slice_rank = op.input(self.lead), op.length("shape") - depth
         return (room,) * depth + values.shape[values.rank - slice_rank :]

@@ -11,7 +11,7 @@ from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, Array, Shape, Tenso
 from chef.numerics.counter_random import normal_float32, philox, uniform_float32, uniform_float64
 from chef.numerics.draws import Draws
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import require_rank, require_type, sizes
+from chef.ops.common.checks import require_rank, sizes
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -51,7 +51,7 @@ class RandomValues(OpChef):
         return op.declared_type() or FLOAT32
 
     def check(self, op: Node) -> None:
-        require_type(op, "shape", INT32)
+        op.require_type("shape", INT32)
         if op.output().type not in (FLOAT32, FLOAT16):
             raise Unsupported(f"there is no kernel for the result {op.output()}; {self.name} gives float32")
 
@@ -87,7 +87,7 @@ class Multinomial(OpChef):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        require_type(op, "num_samples", INT32)
+        op.require_type("num_samples", INT32)
         if op.output().type not in (INT32, INT64):
             raise Invalid(f"its result {op.output()} must be int32 or int64")
 

@@ -24,7 +24,7 @@ from chef.model.types import (
 )
 from chef.numerics.fixed_point import round_half_away
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common.checks import FLOAT8, require_rank, require_type, warn_if_not_fixed
+from chef.ops.common.checks import FLOAT8, require_rank, warn_if_not_fixed
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -86,7 +86,7 @@ class Resize(OpChef):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        require_type(op, "size", INT32)
+        op.require_type("size", INT32)
         warn_if_not_fixed(op)
 
     def shapes(self, op: Node) -> Shape:

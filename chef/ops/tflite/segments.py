@@ -7,7 +7,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, NotKnown, OpChef
-from chef.ops.common.checks import INTEGERS, require_rank, require_type, single_integer, sizes
+from chef.ops.common.checks import INTEGERS, require_rank, single_integer, sizes
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -74,7 +74,7 @@ class UnsortedSegment(OpChef):
         return (segments, *row)
 
     def domain(self, op: Node, position: int) -> Domain | None:
-        require_type(op, "segment_ids", *INTEGERS)
+        op.require_type("segment_ids", *INTEGERS)
         if op.input("num_segments").is_constant:
             segments = single_integer(op, "num_segments")
         else:

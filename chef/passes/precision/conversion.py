@@ -72,7 +72,7 @@ class Conversion:
         uses = [use for op in self.ops for use in by_role(op.operator)]
         settings = {tensor for tensor, kind in uses if kind == "setting"}
         settings.difference_update((t for t, kind in uses if kind != "setting"), *(op.results for op in self.ops))
-        tensors = [*(tensor for graph in self.model.subgraphs for tensor in graph.tensors), *self._originals]
+        tensors = [*self.model.tensors(), *self._originals]
         return dict.fromkeys(t for t in tensors if t.type == FLOAT32 and t not in settings)
 
     def original(self, tensor: Tensor) -> Tensor:

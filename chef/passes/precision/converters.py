@@ -17,7 +17,7 @@ def to_identity(operator: Operator) -> None:
 
 def drop_converters(model: Model, stored: Stored, keep_inner: bool) -> None:
     """An integer precision keeps the inner ones for now, since they part tensors that would share a scale."""
-    ends = {tensor for graph in model.entry_graphs().values() for tensor in (*graph.inputs, *graph.outputs)}
+    ends = model.public_ends()
 
     def is_needless(editor: GraphEditor, x: Tensor, y: Tensor) -> bool:
         first, second = stored.quantized(x), stored.quantized(y)

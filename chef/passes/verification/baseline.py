@@ -216,8 +216,7 @@ class Baseline:
 
 def tensor_bytes(model: Model) -> int:
     """By the declared shapes."""
-    tensors = (tensor for graph in model.subgraphs for tensor in graph.tensors)
-    return sum(max(tensor.size, 0) * tensor.type.dtype.itemsize for tensor in tensors)
+    return sum(max(tensor.size, 0) * tensor.type.dtype.itemsize for tensor in model.tensors())
 
 
 def _writes_state(operator: Operator) -> bool:

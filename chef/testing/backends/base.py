@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from chef.model.types import Array
 
@@ -20,3 +21,12 @@ class Backend(ABC):
     @abstractmethod
     def run(self, model: bytes, samples: list[list[Array]]) -> Sequence[Sequence[Array]]:
         """Load a .tflite, run it on each list of inputs in turn, and give the list of outputs of each run."""
+
+
+class Traits(NamedTuple):
+    """What a backend says of itself, in a form that can leave its process."""
+
+    arithmetic: str = Backend.arithmetic
+    tolerance: float = Backend.tolerance
+    hybrid_tolerance: float = Backend.hybrid_tolerance
+    steps: int = Backend.steps

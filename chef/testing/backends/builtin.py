@@ -200,10 +200,9 @@ class TFLM(Backend):
         _require_plain_ends(parsed := read_model(model))
         _require_declared_shapes(parsed, samples)
         silent_gaps.refuse(parsed, self.gaps)
-        tensors = [tensor for graph in parsed.subgraphs for tensor in graph.tensors]
         # Room for every tensor at once, with wide scratch buffers. Pages that stay untouched cost nothing.
         # Past 32 MB, glibc always maps fresh pages, so a kernel that reads what it never set finds zeros in every case.
-        arena = (33 << 20) + sum(8 * tensor.size + 1024 for tensor in tensors)
+        arena = (33 << 20) + sum(8 * tensor.size + 1024 for tensor in parsed.tensors())
         with _refusing():
             interpreter = self.library.Interpreter.from_bytes(model, arena_size=arena)
         runs = []

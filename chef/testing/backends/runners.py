@@ -19,7 +19,7 @@ from chef.model.packing import pack, unpack
 from chef.model.types import STRING, Array
 from chef.processes import programs
 from chef.processes.outcomes import Crash, Timeout
-from chef.testing.backends.base import Backend
+from chef.testing.backends.base import Traits
 from chef.testing.fixtures import folders
 from chef.testing.fixtures.data import FixtureData, tensors_of
 
@@ -42,9 +42,8 @@ class Runner(ABC):
     def __init__(self, name: str, timeout: float) -> None:
         self.name, self.timeout = name, timeout
 
-    def traits(self) -> type[Backend]:
-        """A class that has the backend's arithmetic and tolerances."""
-        return Backend
+    def traits(self) -> Traits:
+        return Traits()
 
     @abstractmethod
     def run(self, fixture: FixtureData) -> list[list[Array]]:
@@ -78,10 +77,10 @@ class Worker(Runner):
         super().__init__(name, timeout)
         self._target = target
         self._process: programs.Child | None = None
-        self._traits = super().traits()
+        self._traits = Traits()
         self._start_error: ChefError | None = None
 
-    def traits(self) -> type[Backend]:
+    def traits(self) -> Traits:
         if self._process is None and self._start_error is None:
             try:
                 self._start()
@@ -108,7 +107,7 @@ class Worker(Runner):
             stderr=self._log,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
-        self._traits = type("Traits", (Backend,), self._ask(b"", max(self.timeout, _START_SECONDS)))
+        self._traits = self._ask(b"", max(self.timeout, _START_SECONDS))
 
     def _ask(self, request: bytes, timeout: float) -> Any:
         process: Any = self._process

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from chef.errors import ChefError, Unsupported
+from chef.testing.backends.base import Traits
 
 
 def _listed(answer: Any) -> Iterable[Any]:
@@ -40,10 +41,10 @@ def serve(target: str) -> None:
 
     backend: Any = None
 
-    def start() -> dict[str, Any]:
+    def start() -> Traits:
         nonlocal backend
         backend = pkgutil.resolve_name(target)()
-        return {name: getattr(backend, name) for name in ("arithmetic", "tolerance", "hybrid_tolerance", "steps")}
+        return Traits(*(getattr(backend, name) for name in Traits._fields))
 
     answer(start)
     while requests.peek(1):

@@ -82,8 +82,7 @@ class CaseChecker:
     def fixture(self, usual_arithmetic: str = "litert") -> FixtureData:
         arithmetic = self.settings.arithmetic or usual_arithmetic
         if arithmetic not in self.fixtures:
-            graphs = self.case.model.subgraphs
-            has_state = any(t.is_variable or t.type.is_opaque for graph in graphs for t in graph.tensors)
+            has_state = any(t.is_variable or t.type.is_opaque for t in self.case.model.tensors())
             try:
                 fixture = self.case.fixture(_RUNS_WITH_STATE if has_state else 1, arithmetic=arithmetic)
             except Unsupported as error:

@@ -11,7 +11,7 @@ from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, w
 from chef.numerics.transcendental import multiply
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape, require_type
+from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
@@ -47,7 +47,7 @@ class BasicLSTM(OpChef):
         kind = op.input().type
         kinds = (UINT8, UINT8, INT32, INT16) if kind == UINT8 else (FLOAT32,) * 4
         for role, required in zip(self.roles[1:], kinds):
-            require_type(op, role.name, required)
+            op.require_type(role.name, required)
         if kind == UINT8:
             require_scales(op.input("bias"))
             if (shift := int(_multiplier(op).shift)) > 0:

@@ -10,7 +10,7 @@ from chef.errors import Invalid, Unsupported, count
 from chef.model.types import FLOAT32, INT8, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together, require_type
+from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together
 
 
 class Cell(Protocol):
@@ -129,7 +129,7 @@ class Bidirectional(Layer):
     def check(self, op: Node) -> None:
         require_together(op, [prefix + self.aux_weights for prefix in self.directions], "aux_input")
         super().check(op)
-        require_type(op, "aux_input", FLOAT32)
+        op.require_type("aux_input", FLOAT32)
         if op.optional("fw_" + self.aux_weights):
             op.input("aux_input")
 
@@ -152,7 +152,7 @@ def check_float_or_hybrid(op: Node, roles: Sequence[str]) -> None:
     if first.type not in (FLOAT32, INT8, UINT8):
         raise Unsupported(f"{first} must be float32, int8 or uint8 beside a float input", operand=given[0])
     for role in given:
-        require_type(op, role, first.type)
+        op.require_type(role, first.type)
         if first.type != FLOAT32:
             require_scales(op.input(role))
 

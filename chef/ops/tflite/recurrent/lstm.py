@@ -145,8 +145,6 @@ class LstmLayer(Layer):
 
     def sharing(self, op: Node) -> Groups:
         """The output is a copy of the output state, which without a projection is the hidden state."""
-        if len(self.directions) > 1:  # which have no integer form
-            return []
         hidden = () if op.optional("projection_weights") else op.operator.intermediates[len(GATES) :]
         return [(op.output(), op.input("output_state"), *hidden)]
 
@@ -248,6 +246,10 @@ class BidirectionalSequenceLSTM(LstmLayer, Bidirectional):
         if op.options["merge_outputs"] and not op.options["time_major"] and op.input().shape[0] > 1:
             op.warn("LiteRT writes past the end of the states of merged batches, unless time_major", "refused")
         return shapes
+
+    def sharing(self, op: Node) -> Groups:
+        """It has no integer form."""
+        return []
 
     def version(self, op: Node) -> int:
         """The converter looks at the forward input gate alone, so a hybrid op without that gate stays at 1."""

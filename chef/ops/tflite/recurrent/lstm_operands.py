@@ -4,7 +4,7 @@ from chef.errors import Invalid, Unsupported
 from chef.model import Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Array, TensorType
 from chef.ops.base import Node
-from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together, require_type
+from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together
 from chef.ops.roles import Role, bias, state, weights
 from chef.ops.tflite.recurrent.layer import check_float_or_hybrid
 
@@ -116,7 +116,7 @@ class LstmOperands:
             wanted += [(["output_state"], kind), ([*vectors, "cell_state"], INT16)]
         for roles, required in wanted:
             for role in roles:
-                require_type(op, role, required)
+                op.require_type(role, required)
         if kind != FLOAT32:
             require_scales(op.input(), *map(op.input, [*matrices, *self.roles(PEEPHOLE, LAYER_NORM), *states]))
 

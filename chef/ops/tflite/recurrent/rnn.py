@@ -6,7 +6,7 @@ from typing import Any
 from chef.model.types import FLOAT32, Array, Shape
 from chef.ops.base import Node
 from chef.ops.common import fused_activation
-from chef.ops.common.checks import require_rank, require_shape, require_type
+from chef.ops.common.checks import require_rank, require_shape
 from chef.ops.registry import register
 from chef.ops.roles import Role, bias, state, weights
 from chef.ops.tflite.recurrent import floats
@@ -56,7 +56,7 @@ class RNN(Layer):
         check_float_or_hybrid(op, [role.name for role in self.roles if role.kind == "weights"])
         for role in self.roles:
             if role.kind in ("bias", "state"):
-                require_type(op, role.name, FLOAT32)
+                op.require_type(role.name, FLOAT32)
 
     def width(self, op: Node, prefix: str, batch: int, depth: int) -> int:
         units = require_rank(op, prefix + "weights", 2)[0]

@@ -6,7 +6,7 @@ from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
-from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape, require_type
+from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
@@ -30,13 +30,13 @@ class SVDF(OpChef):
         warn_of_fixed_state(op)
         if op.input().type == FLOAT32:
             check_float_or_hybrid(op, ["weights_feature", "weights_time"])
-            require_type(op, "bias", FLOAT32)
-            require_type(op, "state", FLOAT32)
+            op.require_type("bias", FLOAT32)
+            op.require_type("state", FLOAT32)
             return
-        require_type(op, "weights_feature", INT8)
-        require_type(op, "weights_time", INT16, INT8)
-        require_type(op, "bias", INT32)
-        require_type(op, "state", op.input("weights_time").type)
+        op.require_type("weights_feature", INT8)
+        op.require_type("weights_time", INT16, INT8)
+        op.require_type("bias", INT32)
+        op.require_type("state", op.input("weights_time").type)
         x, feature, time, memory = map(op.input, ("input", "weights_feature", "weights_time", "state"))
         require_scales(x, feature, time, memory, op.output())
         overflow.warn_if_reached(op, largest_raised_sum(x, feature, memory.scale))

@@ -13,7 +13,6 @@ from chef.model import Model, Tensor
 from chef.model.naming import UniqueNames
 from chef.passes.extraction import Cut
 from chef.recipe.recover.random_weights.first_guess import Guesses
-from chef.recipe.recover.random_weights.settings import public_ends
 from chef.recipe.recover.random_weights.stand_ins import Filler, StandIns
 from chef.recipe.recover.random_weights.stripping import stripped
 from chef.recipe.recover.random_weights.tuning import Tuner
@@ -34,7 +33,7 @@ def with_stand_ins(model: Model) -> tuple[Model, dict[Tensor, Filler]]:
 
 def rename_inner_ends(part: Model, cut: Cut, whole: Model) -> None:
     """The inputs and outputs of a cut keep their names only if they are the whole model's too."""
-    graph, public = part.subgraphs[0], public_ends(whole)
+    graph, public = part.subgraphs[0], whole.public_ends()
     names = UniqueNames({tensor.name for tensor in (*cut.inputs, *cut.outputs) if tensor in public}, "_")
     for stem, originals, tensors in (("input", cut.inputs, graph.inputs), ("output", cut.outputs, graph.outputs)):
         for position, (original, tensor) in enumerate(zip(originals, tensors)):

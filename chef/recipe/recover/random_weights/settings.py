@@ -40,11 +40,6 @@ class _Need(NamedTuple):
     ends_loop: bool = False
 
 
-def public_ends(model: Model) -> set[Tensor | None]:
-    """The tensors whose names a user needs."""
-    return {tensor for graph in model.entry_graphs().values() for tensor in (*graph.inputs, *graph.outputs)}
-
-
 def is_table(role: Role) -> bool:
     return role.kind == "setting" and role.name in {*_POSITIONS, *_CONTENTS, _CONDITION}
 

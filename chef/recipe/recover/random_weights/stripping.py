@@ -12,7 +12,7 @@ from chef.numerics.draws import Draws
 from chef.ops.registry import chef_of
 from chef.recipe.recover.handles import choose_handles
 from chef.recipe.recover.random_weights.payloads import Payloads, refusal
-from chef.recipe.recover.random_weights.settings import Settings, is_plain, public_ends
+from chef.recipe.recover.random_weights.settings import Settings, is_plain
 from chef.recipe.recover.random_weights.sparse_patterns import other_pattern
 from chef.runtime.machine import ModelMachine
 from chef.schemas import messages
@@ -39,7 +39,7 @@ def stripped(source: Model) -> tuple[Model, list[Tensor]]:
         t for t, values in kept.items() if values is None and not t.type.is_opaque and min(t.shape, default=1) > 0
     ]
     _strip_operators(model, set(private), Payloads(source.trailer_offset is not None))
-    ends = public_ends(model)
+    ends = model.public_ends()
     for number, graph in enumerate(model.subgraphs):
         graph.name, graph.debug_metadata_index = f"graph_{number}" if number else "main", -1
         for index, tensor in enumerate(graph.tensors):
