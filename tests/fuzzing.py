@@ -239,7 +239,7 @@ def _field_value(field, random):
 @cache
 def _yaml_keys():
     names = "ModelRecipe", "Operand", "Operation", "TensorQuantization", "Blob", "File", "Test", "SignatureDef"
-    own = ["matrix", "exclude", "options", *spelling.FILLERS]
+    own = ["matrix", "exclude", "id", "options", *spelling.FILLERS]
     return [[*spelling.keys(getattr(messages, name).DESCRIPTOR), *own] for name in names]
 
 

@@ -100,6 +100,10 @@ class Definitions(dict[str, Schema]):
             "anyOf": [{"type": "array", "items": match}, match, {"type": "null"}],
             "description": "Partial matches of cases to leave out.",
         }
+        keys["id"] = {
+            "anyOf": [{"type": "array", "items": _WORD}, _WORD, {"type": "null"}],
+            "description": "The words and `$names` that begin each case's id, in place of the file's stem.",
+        }
         keys["precision"]["examples"] = re.findall(r"\w+[0-9][\w-]*", keys["precision"]["description"])
         keys["check"]["anyOf"].append({"const": False})  # `off`, to a YAML 1.1 parser
         return {"patternProperties": {"^x-": {}}}

@@ -20,7 +20,7 @@ Params = reading.Params
 
 
 class Case:
-    """One point of a recipe's matrix. `id` is the file's stem and the labels in `params`, joined by "-"."""
+    """One point of a recipe's matrix. `id` is by default the file's stem and the labels in `params`."""
 
     def __init__(self, unread: reading.UnreadCase) -> None:
         self.id, self.params, self._read = unread

@@ -77,9 +77,7 @@ def _matrix_cases(
     from chef.recipe.syntax.yaml.reader import YamlReader
 
     matrix, stem = Matrix(tree, source, params or {}), Path(source.name).stem
-
-    def id_of(point: Point) -> str:
-        return "-".join((stem, *point.values()))
+    id_of = partial(matrix.id_of, stem=stem)
 
     def read(point: Point) -> RecipeData:
         case = Source(source.name, source.text, id_of(point) if point else "")

@@ -75,3 +75,17 @@ def test_mistakes(tmp_path, edit, params, words):
 
 def test_a_value_cannot_make_a_path_of_an_id():
     assert [case.id for case in chef.cases({"matrix": {"name": ["../up", "a b"]}})] == ["recipe-.._up", "recipe-a_b"]
+
+
+def test_id_stands_in_for_the_stem(tmp_path):
+    cases = chef.cases(written(tmp_path, LAYERS + "    id: [$layer, my layers]\n"), {"act": "ReLU"})
+    assert [case.id for case in cases[:2]] == ["add-my_layers-ReLU-1x8", "dense-my_layers-ReLU-1x8"]
+
+
+@pytest.mark.parametrize(
+    ("words", "error"),
+    [("[$lyer]", 'no "lyer"'), ("..", "starts with a letter"), ("[[a]]", "a list of words"), ("-o", "starts with a")],
+)
+def test_a_wrong_id_is_refused(tmp_path, words, error):
+    with pytest.raises(chef.ChefError, match=error):
+        chef.cases(written(tmp_path, LAYERS + f"    id: {words}\n"))

@@ -1,4 +1,4 @@
-"""`matrix`, `exclude` and `$name`: a template stage over the tree, which leaves one plain recipe for each case."""
+"""`matrix`, `exclude`, `id` and `$name`: a template stage over the tree, which leaves one plain recipe for each case."""
 
 import itertools
 import math
@@ -39,9 +39,9 @@ class Matrix:
         if not isinstance(tree, Entries):
             raise self.error(tree, f"a recipe is a mapping with operands and operations, and this is {described(tree)}")
         self.body = placed(Entries(tree), tree.at)
-        stated = {key.lower(): self.body.pop(key) for key in tree if key.lower() in ("matrix", "exclude")}
+        stated = {key.lower(): self.body.pop(key) for key in tree if key.lower() in ("matrix", "exclude", "id")}
         if len(stated) < len(tree) - len(self.body):
-            raise self.error(tree, "matrix or exclude is repeated")
+            raise self.error(tree, "matrix, exclude or id is repeated")
         self.at = stated.get("matrix", tree)
         self.axes = {
             str(name): self._axis(name, values) for name, values in self._entries(stated.get("matrix")).items()
@@ -51,6 +51,7 @@ class Matrix:
         self.exclusions = [self._exclusion(match) for match in self._listed(stated.get("exclude"))]
         for name, value in params.items():
             self._set(name, from_python(value, f"the value of {name}"), tree)
+        self._id_words = [self._id_word(word) for word in self._listed(stated.get("id"))]
 
     def error(self, node: Tree, text: str | Exception) -> RecipeError:
         return self.source.error(place(node), str(text))
@@ -77,6 +78,23 @@ class Matrix:
             by_axis = (sum(having[name, label] for label in labels) for name, labels in match.items())
             excluded |= reduce(operator.and_, by_axis)
         return [point for bit, point in enumerate(points) if not excluded >> bit & 1]
+
+    def id_of(self, point: Point, stem: str) -> str:
+        """The words of `id`, or else the file's stem, and then the labels that are not among them."""
+        labels = {f"${name}": label for name, label in point.items()}
+        words = [labels.get(word, word) for word in self._id_words]
+        if words and not re.match(r"\w", words[0]):  # it becomes a file name, which ".." or "-x" must not be
+            raise self.error(self.at, f"an id starts with a letter or a digit, and not with {quoted(words[0])}")
+        return "-".join((words or [stem]) + [label for name, label in labels.items() if name not in self._id_words])
+
+    def _id_word(self, word: Tree) -> str:
+        if not isinstance(word, Scalar):
+            raise self.error(word, f"id is a list of words and $names, and this is {described(word)}")
+        if not word.startswith("$"):
+            return _label(word)
+        if word[1:] not in self.axes:
+            raise self.error(word, f"the matrix has no {quoted(word[1:])}{suggest(word[1:], self.axes)}")
+        return str(word)
 
     def expanded(self, point: Point, source: Source) -> Tree:
         return _Expansion({name: self.axes[name][label] for name, label in point.items()}, source).copy(
