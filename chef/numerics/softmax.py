@@ -51,6 +51,12 @@ def scaling16(step: float) -> Scaling:
     return Scaling(q, shift, 0)
 
 
+def reverse_scaling(scaling: Scaling) -> tuple[int, int]:
+    """The multiplier and shift from an argument of exp back to a stored difference."""
+    q, shift = quantize_multiplier(2.0 ** (31 - scaling.input_left_shift) / scaling.input_multiplier)
+    return int(q), int(shift)
+
+
 def softmax8(scaling: Scaling, result: TensorType) -> Rows:
     """From 8 bits to `result`, whose whole range stands for [0, 1)."""
     _, exps, terms = _tables8(scaling)
@@ -73,7 +79,7 @@ def log_softmax8(scaling: Scaling, result: TensorType) -> Rows:
     """From 8 bits to 8, in steps of 1/16 down from the highest stored value."""
     differences, _, terms = _tables8(scaling)
     low, high = result.range
-    back_to_stored = quantize_multiplier(2.0 ** (31 - scaling.input_left_shift) / scaling.input_multiplier)
+    back_to_stored = reverse_scaling(scaling)
 
     def log_softmax(x: Array) -> Array:
         gaps = _gaps(x)
@@ -86,9 +92,8 @@ def log_softmax8(scaling: Scaling, result: TensorType) -> Rows:
     return log_softmax
 
 
-def softmax16(scaling: Scaling, precision: type[np.floating]) -> Rows:
-    """From int16 to steps of 2**-15, by two interpolated tables that were computed in `precision`."""
-    exp_table, reciprocal_table = _tables16(np.dtype(precision))
+def softmax16(scaling: Scaling, exp_table: Array, reciprocal_table: Array) -> Rows:
+    """From int16 to steps of 2**-15, by interpolation in `tables16`."""
 
     def softmax(x: Array) -> Array:
         differences = x.astype(np.int64) - x.max(-1, keepdims=True)
@@ -117,7 +122,8 @@ def _tables8(scaling: Scaling) -> tuple[Array, Array, Array]:
 
 
 @cache
-def _tables16(dtype: np.dtype[np.floating]) -> tuple[Array, Array]:
+def tables16(dtype: np.dtype[np.floating]) -> tuple[Array, Array]:
+    """exp(x) over [-10, 0] and 1 / (1 + x) over [0, 1], computed in `dtype`."""
     precision = dtype.type
 
     def exp(values: Array) -> Array:

@@ -285,6 +285,12 @@ class TransposeConv(Transposed):
             elif given_bias.type == INT32 and op.arithmetic == "tflm":
                 op.warn(f"TFLM misreads {given_bias} as int64", "miscomputed")
 
+    def kernel_parameters(self, op: Node) -> Parameters:
+        """CMSIS-NN's `padding_offsets` are the padding plus the odd row or column, which is the padding at the end."""
+        bottom, right = self.windows(op).after
+        offsets = {"padding_height_with_offset": bottom, "padding_width_with_offset": right}
+        return {**super().kernel_parameters(op), **offsets}
+
     def hybrid_product(self, op: Node, weights: Array) -> Product:
         """LiteRT scales each term and adds floats, which matters once they overflow."""
         real = weights * op.input("filter").scales.astype(np.float32).reshape(-1, 1, 1, 1)

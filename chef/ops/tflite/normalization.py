@@ -47,6 +47,10 @@ def _scaling8(op: Node, beta: float) -> softmax.Scaling:
     return softmax.scaling8(step)
 
 
+def _tables16(op: Node) -> tuple[Array, Array]:
+    return softmax.tables16(np.dtype(np.float32 if op.arithmetic == "tflm" else np.float64))
+
+
 @register
 class Softmax(RowWise):
     """exp(beta * x), divided by its sum along the last axis. An 8-bit input may have an int16 result."""
@@ -92,7 +96,13 @@ class Softmax(RowWise):
         return softmax.scaling16(beta * x.scale if op.arithmetic == "tflm" else float(np.float32(beta * x.scale)))
 
     def kernel_parameters(self, op: Node) -> Parameters:
-        return self.scaling(op)._asdict() if op.input().type.is_integer else {}
+        if not op.input().type.is_integer:
+            return {}
+        parameters: Parameters = self.scaling(op)._asdict()
+        if op.input().type == INT16:
+            exps, reciprocals = (table.astype(np.int16) for table in _tables16(op))
+            parameters |= {"exp_lut": exps, "one_over_one_plus_x_lut": reciprocals}
+        return parameters
 
     def float_kernel(self, op: Node) -> Kernel:
         beta = np.float32(op.options["beta"])
@@ -107,7 +117,7 @@ class Softmax(RowWise):
 
     def quantized_kernel(self, op: Node) -> Kernel:
         if op.input().type == INT16:
-            return softmax.softmax16(self.scaling(op), np.float32 if op.arithmetic == "tflm" else np.float64)
+            return softmax.softmax16(self.scaling(op), *_tables16(op))
         return softmax.softmax8(self.scaling(op), op.output().type)
 
 
@@ -123,6 +133,13 @@ class LogSoftmax(RowWise):
             require_scales(op.input())
             require_fixed(op)
             _scaling8(op, 1)
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        if not op.input().type.is_integer:
+            return {}
+        scaling = _scaling8(op, 1)
+        q, shift = softmax.reverse_scaling(scaling)
+        return {**scaling._asdict(), "reverse_scaling_divisor": q, "reverse_scaling_right_shift": -shift}
 
     def float_kernel(self, op: Node) -> Kernel:
         def kernel(x: Array) -> Array:

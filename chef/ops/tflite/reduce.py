@@ -9,7 +9,8 @@ from chef.errors import Unsupported
 from chef.model import Tensor
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
-from chef.ops.base import Kernel, Node
+from chef.numerics.multiplier import Multiplier
+from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import overflow
 from chef.ops.common.along_axes import AlongAxes
 from chef.ops.common.checks import axis_of, require_fixed, require_scales
@@ -35,12 +36,15 @@ def _stored(steps: Array, result: Tensor) -> Array:
     return np.minimum(np.maximum((steps + result.zero_point).astype(np.int32), low), high).astype(result.type.dtype)
 
 
-def _scaled_sum(op: Node, count: int, divisor: int) -> Reducer:
-    """The quantized sum over `divisor`, which goes into the multiplier: there is no division at run time."""
-    x, result = op.input(), op.output()
-    q, shift = map(int, quantize_multiplier(x.scale / result.scale))
+def _sum_multiplier(op: Node, divisor: int) -> Multiplier:
+    """The ratio of the scales, rounded and then divided by `divisor`: there is no division at run time."""
+    q, shift = map(int, quantize_multiplier(op.input().scale / op.output().scale))
     room = min(divisor.bit_length() - 1, 31 + shift)
-    q, shift = (q << room) // divisor, shift - room
+    return Multiplier((q << room) // divisor, shift - room)
+
+
+def _scaled_sum(op: Node, count: int, multiplier: Multiplier) -> Reducer:
+    x, result, q, shift = op.input(), op.output(), multiplier.q, multiplier.shift
     offset, gain = np.int64(count * x.zero_point), 2.0**shift if shift > 0 else 0
     scale = overflow.watched(op, lambda sums: multiply_by_quantized(sums, q, shift), gain, count * overflow.reach(x))
     return lambda terms: _stored(scale(np.add.reduce(terms, 0, np.int32) - offset), result)
@@ -67,12 +71,16 @@ class Reduction(AlongAxes):
             return tuple(1 if axis in axes else size for axis, size in sizes)
         return tuple(size for axis, size in sizes if axis not in axes)
 
+    def count(self, op: Node) -> int:
+        """How many terms each result has."""
+        return math.prod(op.input().shape[axis] for axis in self.axes(op))
+
     def prepare(self, op: Node) -> Kernel:
         axes, shape, result = self.axes(op), op.input().shape, op.output()
         order = axes + [axis for axis in range(len(shape)) if axis not in axes]
         if not result.size:
             return lambda x, _: np.empty(result.shape, x.dtype)
-        count = math.prod(shape[axis] for axis in axes)
+        count = self.count(op)
         reduce, matrix = self.reducer(op, count), (count, result.size)
         return lambda x, _: reduce(x.transpose(order).reshape(matrix)).reshape(result.shape)
 
@@ -87,6 +95,17 @@ class Summing(Reduction):
         if op.input().type in _NARROW:
             require_scales(op.input(), op.output())
 
+    def multiplier(self, op: Node, count: int) -> Multiplier:
+        """From the sum of `count` stored values, less their zero points, to the result."""
+        return _sum_multiplier(op, 1)
+
+    def kernel_parameters(self, op: Node) -> Parameters:
+        count = self.count(op)
+        parameters: Parameters = {"reduced_count": count}
+        if op.input().type in _NARROW and count:
+            parameters |= self.multiplier(op, count).named("output") | _sum_multiplier(op, 1).named("scale_ratio")
+        return parameters
+
 
 @register
 class Mean(Summing):
@@ -95,6 +114,9 @@ class Mean(Summing):
     accepts = _NUMBERS
     versions = {INT8: 2, INT16: 3}
 
+    def multiplier(self, op: Node, count: int) -> Multiplier:
+        return _sum_multiplier(op, count)
+
     def reducer(self, op: Node, count: int) -> Reducer:
         kind = op.input().type
         if kind == FLOAT32:
@@ -102,7 +124,7 @@ class Mean(Summing):
         if not count:
             return lambda terms: np.zeros(terms.shape[1], terms.dtype)
         if kind in _NARROW:
-            return _scaled_sum(op, count, count)
+            return _scaled_sum(op, count, self.multiplier(op, count))
 
         def truncated_mean(terms: Array) -> Array:
             total = np.add.reduce(terms, 0, np.int64)
@@ -119,7 +141,7 @@ class Sum(Summing):
 
     def reducer(self, op: Node, count: int) -> Reducer:
         if op.input().type in _NARROW and count:
-            return _scaled_sum(op, count, 1)
+            return _scaled_sum(op, count, self.multiplier(op, count))
         return lambda terms: _fold(np.add, terms)
 
 
@@ -141,8 +163,7 @@ class ReduceProd(Reduction):
         x, scale = op.input(), op.output().scale
         if x.type in _NARROW and x.scale > 0 and scale > 0 and x.size:
             # After one factor. What further ones do depends on the data, as in any product.
-            count = math.prod(x.shape[axis] for axis in self.axes(op))
-            overflow.warn_if_reached(op, overflow.reach(x) * x.scale / scale ** (1 / count))
+            overflow.warn_if_reached(op, overflow.reach(x) * x.scale / scale ** (1 / self.count(op)))
         return super().shapes(op)
 
     def reducer(self, op: Node, count: int) -> Reducer:

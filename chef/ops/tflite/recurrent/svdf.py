@@ -76,7 +76,12 @@ class SVDF(OpChef):
             return {}
         feature, time = _multipliers(op)
         offsets = {"input_offset": -op.input().zero_point, "output_offset": op.output().zero_point}
-        return {**feature.named("feature"), **time.named("time"), **offsets, "state_offset": _state_zero_point(op)}
+        parameters: Parameters = {**feature.named("feature"), **time.named("time"), **offsets}
+        parameters["state_offset"] = _state_zero_point(op)
+        # The kernel saturates to the types, whatever the activation.
+        parameters["state_min"], parameters["state_max"] = op.input("state").type.range
+        parameters["activation_min"], parameters["activation_max"] = op.output().type.range
+        return parameters
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
         found = super().encodings(op, kind)
