@@ -120,6 +120,10 @@ def temporary_name(beside: Path) -> Path:
     return beside.with_name(f".chef-{os.urandom(6).hex()}.tmp")
 
 
+def is_temporary(path: Path) -> bool:
+    return path.name.startswith(".chef-") and path.suffix == ".tmp"
+
+
 def _rename(staged: Mapping[Path, Path]) -> None:
     for target, temporary in staged.items():
         with reporting("write", target):
