@@ -4,7 +4,6 @@ pytest loads it at every start, so it imports nothing of chef's until a test has
 """
 
 import os
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -25,16 +24,24 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
-    if marker := metafunc.definition.get_closest_marker("chef"):
-        from chef.errors import ChefError
+    """The markers on one test add up. Those of its class or module count only if it has none of its own."""
+    marked = list(metafunc.definition.iter_markers_with_node("chef"))
+    if not marked or "chef_fixture" not in metafunc.fixturenames:
+        return
+    from chef.errors import ChefError
+    from chef.testing.cases import distinct_names
 
-        try:
-            cases = list(_cases(metafunc.definition.path.parent, *marker.args, **marker.kwargs))
-        except ChefError as error:
-            raise pytest.fail.Exception(str(error), pytrace=False) from None
-        uses = Counter(name for _, name, _ in cases)
-        ids = [name if uses[name] == 1 else f"{path.parent.name}/{name}" for path, name, _ in cases]
-        metafunc.parametrize("chef_fixture", [make for *_, make in cases], ids=ids, indirect=True)
+    folder, nearest = metafunc.definition.path.parent, marked[0][0]
+    markers = [marker for node, marker in marked if node is nearest]
+    # Decorators are listed from the inside out.
+    markers = markers[::-1] if nearest is metafunc.definition else markers
+    try:
+        cases = [case for marker in markers for case in _cases(folder, *marker.args, **marker.kwargs)]
+    except ChefError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    names = distinct_names((path, name) for path, name, _ in cases)
+    ids = [names[path, name] for path, name, _ in cases]
+    metafunc.parametrize("chef_fixture", [make for *_, make in cases], ids=ids, indirect=True)
 
 
 def _cases(
@@ -50,8 +57,8 @@ def _cases(
 ) -> Iterator[tuple[Path, str, Callable[[], "Fixture"]]]:
     """Nothing is built yet: under pytest-xdist every worker collects all cases, and runs few."""
     from chef.errors import ChefError, suggest
-    from chef.recipe.suites import suite_folder
-    from chef.testing.cases import Builder, builders, files_in
+    from chef.recipe.selection.choice import Choice
+    from chef.testing.cases import Builder, build_case, builders, files_in
 
     def make(build: Builder) -> "Fixture":
         return build(seed).fixture(samples, arithmetic=arithmetic, intermediates=intermediates)
@@ -66,8 +73,14 @@ def _cases(
             hint = "chef.fixture takes a dict" if isinstance(given, Mapping) else "unpack several with *"
             raise ChefError(f"the marker chef takes paths, not a {type(given).__name__}; {hint}")
         places.append(folder / given)
-    for path in files_in([*places, *([suite_folder(suite)] if suite else [])]):
+    for path in files_in(places):
         yield from ((path, name, partial(make, build)) for name, build in builders(path, params).items())
+    if suite:
+        choice = Choice(suites=(suite,), assignments=tuple((key, str(value)) for key, value in (params or {}).items()))
+        chosen = [(path, case) for path in files_in(choice.suite_folders) for case in choice.cases_in(path).values()]
+        if not chosen:
+            raise ChefError(f"no case of the suite {suite} has the params {params}")
+        yield from ((path, case.id, partial(make, partial(build_case, case, None))) for path, case in chosen)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from chef.ops.registry import chef_of
 from chef.schemas import tflite
 
 _T = TypeVar("_T")
+_Prepare = Callable[[Node], Kernel]
 _NO_MODEL = Model()
 
 
@@ -50,13 +51,16 @@ def infer(op: Node) -> list[Tensor]:
     return rules.results(rules.shapes())
 
 
-def evaluate(op: Node, values: Sequence[Array | None]) -> list[Array]:
-    """The results for these operands, of any shapes. State and other arithmetics need a node with a machine."""
+def evaluate(op: Node, values: Sequence[Array | None], prepare: _Prepare | None = None) -> list[Array]:
+    """The results for these operands, of any shapes. State and other arithmetics need a node with a machine.
+
+    `prepare` stands in for the op's own.
+    """
     rules = Rules(with_values(op, values))
     rules.retype_results()
     rules.check()
     with np.errstate(all="ignore"):
-        return rules.kernel(rules.shapes())(*values)
+        return rules.kernel(rules.shapes(), prepare)(*values)
 
 
 def with_values(op: Node, values: Sequence[Array | None]) -> Node:
@@ -133,13 +137,13 @@ class Rules:
         """New tensors, as the graph sees them."""
         return [t.like(shape=shape, type=self._narrowed(t.type)) for t, shape in zip(self.op.outputs, shapes)]
 
-    def kernel(self, shapes: Sequence[Shape]) -> Callable[..., list[Array]]:
+    def kernel(self, shapes: Sequence[Shape], prepare: _Prepare | None = None) -> Callable[..., list[Array]]:
         """A function from the listed operands to the list of results."""
         op, chef = self.op, self.op.chef
         op.results = [result.like(shape=shape) for result, shape in zip(op.outputs, shapes)]
         for result in op.outputs:
             limits.check_tensor_bytes(abs(result.size) * result.type.dtype.itemsize, str(result))
-        kernel = chef.prepare(op)
+        kernel = (prepare or chef.prepare)(op)
         if self.is_widened:
             kernel = _in_float32(kernel, [n for n in range(len(op.operands)) if chef.role(n).kind == "state"])
         absent = (None,) * sum(not role.variadic for role in chef.roles[len(op.operands) :])

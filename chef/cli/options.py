@@ -13,6 +13,7 @@ from chef import limits
 
 if TYPE_CHECKING:
     from chef.recipe.cook.builder import BuiltModel
+    from chef.recipe.selection.profile import Profile
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -83,6 +84,39 @@ max_tensor_bytes = click.option(
     expose_value=False,
     help="Raise the limit on one tensor from 1G.",
 )
+
+
+def _profile(ctx: click.Context, param: click.Parameter, path: Path | None) -> "Profile | None":
+    if path is None:
+        return None
+    from chef.recipe.selection.profile import read_profile
+
+    return read_profile(path)
+
+
+_suites = click.option(
+    "--suite",
+    "suites",
+    metavar="NAME",
+    multiple=True,
+    help="Recipes that come with chef: edges, ops, fusion or workloads. Repeatable.",
+)
+_select = click.option(
+    "-k", "select", metavar="TEXT", default="", help="Only the cases whose ids have TEXT. Takes and, or, not."
+)
+_within_profile = click.option(
+    "--profile", metavar="FILE", type=PATH, callback=_profile, help="Only the cases that a backend claims to run."
+)
+
+
+def choice_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """For the commands that work on many cases."""
+    return _suites(_select(_within_profile(recipe_flags(command))))
+
+
+def require_cases(paths: tuple[Path, ...], flags: dict[str, Any]) -> None:
+    if not paths and not flags["suites"]:
+        raise click.UsageError("give a path or a --suite")
 
 
 def recipe_flags(command: Callable[..., None]) -> Callable[..., None]:

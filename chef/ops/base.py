@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
+import numpy as np
+
 from chef import limits
 from chef.errors import Invalid, Unsupported, WarningCode
 from chef.model import Model, Operator, Quantization, Subgraph, Tensor
@@ -285,6 +287,14 @@ class OpChef:
     # Its version 1 is as old as the first runtime version that a model can ask for.
     in_first_runtime = False
 
+    # What the rounding error of each float result is a share of. "terms": it is a sum of operands or of products.
+    # "result": itself, as for all ops that are elementwise or move data. `magnitudes` can say more.
+    rounds_by: Literal["result", "terms"] | None = None
+    # Its float results are rounded like numbers of at least this size, as 1 - exp(x) is where x is near 0.
+    least_magnitude = 0.0
+    # By the type of the operand `lead`, how the stock kernels stray from the function that the op stands for.
+    quirks: Mapping[TensorType, str] = {}
+
     # The rest is for `precision`. There is a kernel for int8 weights beside float32 values.
     hybrid = False
     # The integer kernels take a stored 0 for zero, whatever the zero point of their data.
@@ -378,6 +388,18 @@ class OpChef:
         The kernel leaves its operands as they are, but for state, and returns no array that it will write to again.
         """
         raise Unsupported("chef has no kernel for it")
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array | None:
+        """For each element of a float result, the size of the numbers that its rounding errors are shares of.
+
+        None if the op cannot tell. An op that rounds by its terms is not asked.
+        """
+        hands_on = self.moves_data or self.shares_quantization or self.first_argument is not None
+        return np.abs(result) if self.rounds_by == "result" or self.elementwise or hands_on else None
+
+    def true_kernel(self, op: Node) -> Kernel:
+        """For float operands, the function that the op stands for, without its `quirks`."""
+        return self.prepare(op)
 
     def derive(self, op: Node) -> dict[str, Any]:
         """The options that follow from the operands and results, for those that a recipe leaves out."""

@@ -5,7 +5,9 @@
 
 import os
 from collections.abc import Generator, Sequence
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,60 +17,65 @@ from chef.formats.tflite.reader import read_model
 from chef.formats.tflite.writer import serialize, write_model
 from chef.processes.outcomes import Outcome, outcome_of
 from chef.processes.pool import spread
-from chef.recipe.cases import Case, read_cases, typed_params
+from chef.recipe.cases import Case
+from chef.recipe.selection.choice import Choice
 from chef.recipe.syntax.suffixes import is_recipe, recipes_in
 
 
-class Settings(NamedTuple):
-    assignments: tuple[tuple[str, str], ...] = ()  # as typed after --set
+@dataclass(frozen=True)
+class Settings(Choice):
     seed: int | None = None
     check: str | None = None
-    data_root: Path | None = None
     force: bool = False
 
 
 class Job(NamedTuple):
     recipe: Path
-    case: int
+    case: str
     output: Path
     is_named: bool  # by the user, and not after the recipe
 
 
 def plan(paths: Sequence[Path], output: str | None, settings: Settings) -> tuple[list[Job], list[str]]:
     """A job for each case, and the errors of the recipes that give none. `output` is a file or a folder."""
-    _cases.cache_clear()
-    jobs: dict[str, Job] = {}
-    errors = []
-    single = len(paths) == 1 and not paths[0].is_dir()
-    for path in paths:
-        recipes = recipes_in(path) if path.is_dir() else [path]
-        if not recipes:
-            errors.append(f"{path}: {file_kinds.of_folder(path) or 'the folder has no recipes'}")
+    places = {path: recipes_in(path) if path.is_dir() else [path] for path in (*paths, *settings.suite_folders)}
+    settings = settings.among(chain(*places.values()))
+    errors = [f"{p}: {file_kinds.of_folder(p) or 'the folder has no recipes'}" for p in places if not places[p]]
+    chosen: list[tuple[Path, Path, Case]] = []
+    for path, recipes in places.items():
         for recipe in recipes:
             try:
-                cases = _cases(recipe, settings)
-                is_named = bool(output and _names_file(output, single and not cases[0].params))
-                if output and is_named:
-                    targets = [_sole_file(Path(output), single and len(cases) == 1)]
-                else:
-                    below = recipe.parent.relative_to(path) if path.is_dir() else ""
-                    folder = Path(output, below) if output else recipe.parent
-                    targets = [folder / f"{case.id}.tflite" for case in cases]
-                    for target in () if output else targets:
-                        _refuse_link_out(target)
+                chosen += [(path, recipe, case) for case in _chosen(recipe, settings)]
             except ChefError as error:
                 errors.append(str(error))
-                continue
-            for index, target in enumerate(targets):
-                first = jobs.setdefault(os.path.abspath(target), Job(recipe, index, target, is_named))  # noqa: PTH100
-                if first.recipe != recipe and first.recipe.absolute() != recipe.absolute():
-                    errors.append(f"{recipe}: not built, since {first.recipe} also goes to {target}")
+    is_one_file = len(places) == 1 and not next(iter(places)).is_dir()
+    is_one_case = len(chosen) == 1 and (is_one_file or bool(settings.select))
+    jobs: dict[str, Job] = {}
+    for path, recipe, case in chosen:
+        try:
+            is_named = bool(output and _names_file(output, is_one_file and not case.params))
+            if output and is_named:
+                target = _sole_file(Path(output), is_one_case)
+            elif output:
+                target = Path(output, recipe.parent.relative_to(path) if path.is_dir() else "", f"{case.id}.tflite")
+            else:
+                _refuse_link_out(target := recipe.with_name(f"{case.id}.tflite"))
+        except ChefError as error:
+            errors.append(str(error))
+            continue
+        first = jobs.setdefault(os.path.abspath(target), Job(recipe, case.id, target, is_named))  # noqa: PTH100
+        if first.recipe != recipe and first.recipe.absolute() != recipe.absolute():
+            errors.append(f"{recipe}: not built, since {first.recipe} also goes to {target}")
     return list(jobs.values()), list(dict.fromkeys(errors))
 
 
 def build_all(jobs: Sequence[Job], settings: Settings, processes: int = 1) -> Generator[Outcome, None, None]:
-    """In the order of the jobs."""
+    """In the order of the jobs. A case that is outside the profile writes nothing."""
     return spread(partial(outcome_of, _build, settings), jobs, processes)
+
+
+def _chosen(recipe: Path, settings: Settings) -> list[Case]:
+    return [case for name, case in settings.cases_in(recipe).items() if settings.selects(name)]
 
 
 def _names_file(output: str, by_default: bool) -> bool:
@@ -79,7 +86,9 @@ def _names_file(output: str, by_default: bool) -> bool:
 
 def _sole_file(output: Path, one_case: bool) -> Path:
     if not one_case:
-        raise ChefError(f"{output}: one file cannot hold several cases; give a folder, or choose a case with --set")
+        raise ChefError(
+            f"{output}: one file cannot hold several cases; give a folder, or choose a case with --set or -k"
+        )
     if is_recipe(output):
         raise ChefError(f"{output}: that is the name of a recipe; a model's ends in .tflite")
     return output
@@ -101,16 +110,13 @@ def _is_foreign(target: Path) -> bool:
         return True
 
 
-@lru_cache(maxsize=1)  # the jobs of one recipe follow each other
-def _cases(recipe: Path, settings: Settings) -> list[Case]:
-    return read_cases(recipe, typed_params(settings.assignments), settings.data_root)
-
-
 def _build(settings: Settings, job: Job) -> list[Path]:
+    model = settings.cases_in(job.recipe)[job.case].build(seed=settings.seed, check=settings.check)
+    if not settings.covers(model):
+        return []
     if job.is_named:
         file_kinds.require_replaceable(job.output, file_kinds.MODEL)
     elif not settings.force and _is_foreign(job.output):
         raise ChefError(f"{job.output}: chef did not write this file; name another output with -o, or add --force")
-    case = _cases(job.recipe, settings)[job.case]
-    write_model(case.build(seed=settings.seed, check=settings.check), job.output)
+    write_model(model, job.output)
     return [job.output]

@@ -13,6 +13,7 @@ from chef.formats.tflite import external
 from chef.model import Buffer, Model, Tensor
 from chef.model.types import INT8, STRING, Array, Shape
 from chef.runtime.program import Observer, Program
+from chef.runtime.workload import Alteration
 
 ARITHMETICS = ("litert", "tflm")
 _PROGRAMS_KEPT = 8  # for each graph: a loop whose tensors grow has new shapes at every turn
@@ -20,12 +21,13 @@ _CALLS_FOR_PREPARING = 25  # about its cost
 
 
 class ModelMachine:
-    def __init__(self, model: Model, arithmetic: str, seed: int) -> None:
+    def __init__(self, model: Model, arithmetic: str, seed: int, alter: Alteration | None = None) -> None:
         if arithmetic not in ARITHMETICS:
             raise ChefError(f'unknown arithmetic "{arithmetic}"{suggest(arithmetic, ARITHMETICS)}')
         self.model = model
         self.arithmetic = arithmetic
         self.seed = seed
+        self.alter = alter
         self.resources: dict[Hashable, Any] = {}
         self.observer: Observer | None = None
         self._constants: dict[Tensor, tuple[Tensor, Array]] = {}

@@ -9,7 +9,7 @@ from chef.errors import ChefError, warn
 from chef.model import Model, Tensor
 from chef.model.types import Array, Shape
 from chef.ops.base import Kernel, Machine
-from chef.runtime.workload import Workload, has_static_shape, require_kernel
+from chef.runtime.workload import Alteration, Workload, has_static_shape, require_kernel
 
 Observer = Callable[[Tensor, Array], None]
 
@@ -19,6 +19,7 @@ _KEPT_GROWTH, _KEPT_ELEMENTS = 4, 1 << 18
 
 class Host(Machine, Protocol):
     model: Model
+    alter: Alteration | None
 
     def constant(self, tensor: Tensor) -> tuple[Tensor, Array]: ...
 
@@ -63,7 +64,7 @@ class Program:
             require_kernel(operator, place)  # first: an accelerator's op may list scratch tensors, which have no value
             slots = [self._use(tensor, place) for tensor in operator.inputs]
             inputs = [self._inferred[tensor] for tensor in operator.inputs]
-            self._add(Workload(operator, place, inputs, self._known, host.model, host), slots)
+            self._add(Workload(operator, place, inputs, self._known, host.model, host, host.alter), slots)
         self._outputs = [self._use(tensor, f"{self._place}the list of outputs") for tensor in graph.outputs]
         self.outputs = [inferred for tensor in graph.outputs if (inferred := self._inferred[tensor])]
         for slot in self._last_use.keys() - {*self._outputs, *self._assigned.values()}:

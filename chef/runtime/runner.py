@@ -10,7 +10,7 @@ from chef.runtime.inputs.seeded_inputs import complete_inputs
 from chef.runtime.interface import Inputs, Interface, by_name, interface, unique_names
 from chef.runtime.machine import ModelMachine
 from chef.runtime.program import Observer, Program
-from chef.runtime.workload import Workload
+from chef.runtime.workload import Alteration, Workload
 
 
 class Runtime:
@@ -19,9 +19,11 @@ class Runtime:
     `arithmetic` is "litert", for LiteRT's reference kernels, or "tflm". `seed` drives random ops and drawn inputs.
     """
 
+    _alter: Alteration | None = None
+
     def __init__(self, model: Model, *, arithmetic: str = "litert", seed: int = 0) -> None:
         self.model = model
-        self._machine = ModelMachine(model, arithmetic, seed)
+        self._machine = ModelMachine(model, arithmetic, seed, self._alter)
         self._interfaces: dict[str | None, Interface] = {None: interface(model)}
         with np.errstate(all="ignore"), paused_collector():
             self._main = self._prepare_main()
@@ -96,3 +98,11 @@ class Runtime:
         if signature not in self._interfaces:
             self._interfaces[signature] = interface(self.model, signature)
         return self._interfaces[signature]
+
+
+class AlteredRuntime(Runtime):
+    """Every kernel, in called graphs too, passes through `alter`: to ask what other rounding would make of a model."""
+
+    def __init__(self, model: Model, alter: Alteration, *, arithmetic: str, seed: int) -> None:
+        self._alter = alter
+        super().__init__(model, arithmetic=arithmetic, seed=seed)

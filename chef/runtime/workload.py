@@ -1,6 +1,6 @@
 """One operator, prepared for the shapes and constants that it meets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NoReturn
@@ -14,6 +14,9 @@ from chef.model.types import Array, Shape
 from chef.ops.base import Kernel, Machine, Node, NotKnown
 from chef.ops.registry import chef_of
 
+# Gives the function that is to run in place of an operator's kernel. Both take operands, and give a list of results.
+Alteration = Callable[[Node, Kernel], Kernel]
+
 
 class Workload:
     """`inputs` and `outputs` have the types and shapes that were inferred; a shape is (-1,) if only a run can tell."""
@@ -26,6 +29,7 @@ class Workload:
         known: Mapping[Tensor, Array],
         model: Model,
         machine: Machine,
+        alter: Alteration | None = None,
     ) -> None:
         self._op = op = bind(operator, model, machine)
         self.operator, self.chef, self.op, self.options = operator, op.chef, op.chef.name, op.options
@@ -39,8 +43,10 @@ class Workload:
         self.is_deferred = False
         try:
             self.run: Kernel = self._prepare_now_or_later()
+            if alter:
+                self.run = alter(op, self.run)
             if operator.epilogue:
-                self._add_epilogue(operator.epilogue, place)
+                self._add_epilogue(operator.epilogue, place, alter)
         except Exception as error:
             self.fail(error)
 
@@ -87,8 +93,8 @@ class Workload:
             self._last = shapes, {position: np.array(operands[position]) for position in changing}, kernel
         return self._last[2](*operands)
 
-    def _add_epilogue(self, operator: Operator, place: str) -> None:
-        self.epilogue = Workload(operator, place, self.outputs, {}, self._op.model, self._op.machine)
+    def _add_epilogue(self, operator: Operator, place: str, alter: Alteration | None) -> None:
+        self.epilogue = Workload(operator, place, self.outputs, {}, self._op.model, self._op.machine, alter)
         self.outputs = self.epilogue.outputs
         first, second = self.run, self.epilogue.run
         self.run = lambda *operands: second(*first(*operands))

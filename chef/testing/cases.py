@@ -1,8 +1,9 @@
 """What fixtures are made from and tests are run on: the cases of recipes, and models."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,9 +12,11 @@ from chef.errors import ChefError
 from chef.files import PathLike
 from chef.model import Model
 from chef.numerics.comparison import Tolerance
-from chef.recipe.cases import Params, read_case, read_cases, typed_params
+from chef.recipe.cases import Params, read_case, read_cases
 from chef.recipe.cook.builder import BuiltModel, cook
 from chef.recipe.opening import ModelLike, given_inputs, names_recipe, open_model
+from chef.recipe.recipe import Recipe
+from chef.recipe.selection.choice import Choice
 from chef.recipe.syntax.suffixes import is_recipe, recipes_in
 from chef.runtime.interface import Inputs
 from chef.testing.fixtures.data import answered
@@ -23,7 +26,6 @@ if TYPE_CHECKING:
     from chef.schemas.messages import Test
 
 
-Assignments = tuple[tuple[str, str], ...]  # as typed after --set
 Builder = Callable[[int | None], "BuiltCase"]  # takes a seed, or None for the recipe's own
 
 
@@ -32,7 +34,11 @@ class BuiltCase(NamedTuple):
 
     name: str
     built: BuiltModel
-    test_block: "Test | None" = None  # None for a model that came as one
+    recipe: Recipe | None = None  # None for a model that came as one
+
+    @property
+    def test_block(self) -> "Test | None":
+        return self.recipe.message.test if self.recipe else None
 
     @property
     def model(self) -> Model:
@@ -46,8 +52,8 @@ class BuiltCase(NamedTuple):
         self, samples: int = 1, inputs: Inputs | None = None, intermediates: bool = False, **fields: Any
     ) -> Fixture:
         """`inputs` are for the first sample. Then come the values of the `test` block, and then seeded ones."""
-        tolerance = Tolerance().overridden(self.stated_tolerance, 0).share
-        empty = Fixture(self.name, self.model, seed=self.built.seed, tolerance=tolerance, **fields)
+        Tolerance().overridden(self.stated_tolerance, 0)
+        empty = Fixture(self.name, self.model, seed=self.built.seed, stated_tolerance=self.stated_tolerance, **fields)
         given = (given_inputs(self.built, None if n else inputs, empty.signature, n) for n in range(samples))
         return answered(empty, given, intermediates)
 
@@ -56,21 +62,37 @@ def build_case(source: ModelLike, params: Params | None = None, seed: int | None
     """The one case that `params` leaves."""
     if names_recipe(source):
         recipe = (case := read_case(source, params)).recipe
-        return BuiltCase(case.id, cook(recipe, seed=seed), recipe.message.test)
+        return BuiltCase(case.id, cook(recipe, seed=seed), recipe)
     name = Path(source).stem if isinstance(source, str | os.PathLike) else "model"
     return BuiltCase(name, open_model(source, params, seed))
 
 
-def builders(path: Path, params: Params | None, data_root: Path | None = None) -> dict[str, Builder]:
+def builders(path: Path, params: Params | None) -> dict[str, Builder]:
     """For each case of a file, by its id. Nothing is built yet."""
     if is_recipe(path):
-        return {case.id: partial(build_case, case, None) for case in read_cases(path, params, data_root)}
+        return {case.id: partial(build_case, case, None) for case in read_cases(path, params)}
     return {path.stem: partial(build_case, path, params)}
 
 
-@lru_cache(maxsize=1)  # the cases of one file follow each other; a command clears this as it starts
-def typed_builders(path: Path, assignments: Assignments, data_root: Path | None) -> dict[str, Builder]:
-    return builders(path, typed_params(assignments), data_root)
+def build_chosen(choice: Choice, path: Path, name: str, seed: int | None) -> BuiltCase:
+    if is_recipe(path):
+        return build_case(choice.cases_in(path)[name], None, seed)
+    return build_case(path, dict(choice.assignments), seed)
+
+
+def distinct_names(cases: Iterable[tuple[Path, str]]) -> dict[tuple[Path, str], str]:
+    """By file and id. An id that several files have gets as much of its file's path as tells them apart."""
+    having = defaultdict(list)
+    for path, name in dict.fromkeys(cases):
+        having[name].append(path)
+    names = {}
+    for name, paths in having.items():
+        folders = [path.absolute().parent.parts for path in paths]
+        shared = len(Path(os.path.commonpath([Path(*folder) for folder in folders])).parts)
+        is_one_each = len(set(folders)) == len(paths)
+        for path, folder in zip(paths, folders):
+            names[path, name] = "/".join([*folder[shared:], *([] if is_one_each else [path.name]), name])
+    return names
 
 
 def files_in(paths: Iterable[PathLike]) -> list[Path]:

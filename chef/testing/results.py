@@ -9,10 +9,10 @@ from chef.numerics.comparison import Difference, OtherForm
 from chef.ops.registry import chef_of
 from chef.processes.outcomes import WarningRecord
 
-# Two statuses are no failures, and counted apart. "drifted": a backend's outputs are beyond the tolerance, and each
-# of its operators is within it. "undone": an outside optimizer kept the values right, and left a rewrite undone.
-Status = Literal["passed", "failed", "skipped", "drifted", "undone"]
-FailureKind = Literal["values", "shape", "crash", "timeout", "error", "round-trip", "leftovers"]  # see docs/testing.md
+# docs/testing.md defines these.
+Status = Literal["passed", "failed", "skipped", "drifted", "undone", "weak"]
+FailureKind = Literal["values", "shape", "crash", "timeout", "error", "refusal", "round-trip", "leftovers"]
+Change = Literal["", "known", "worse", "fixed", "changed"]  # beside an expect file; "" where that says nothing
 
 
 class OperatorId(NamedTuple):
@@ -44,6 +44,7 @@ class Failure(NamedTuple):
     size: float | None = None  # of the largest error; in steps, if the tensor is quantized
     outputs: Sequence[WrongTensor] = ()
     first: WrongTensor | None = None  # to diverge
+    in_itself: WrongTensor | None = None  # the first to be wrong for the inputs that the backend gave its operator
     only_together: bool = False  # no operator is wrong in itself
 
     def blaming(self, wrong: WrongTensor) -> "Failure":
@@ -53,13 +54,36 @@ class Failure(NamedTuple):
         return cause._replace(kind="values", size=wrong.difference.error)
 
 
+class Verdict(NamedTuple):
+    """What a check finds, unless it fails or is skipped."""
+
+    status: Status = "passed"
+    failure: Failure | None = None  # what has drifted or is undone
+    note: str = ""  # why it is weak, or in what it is better than the reference
+
+
+class Subject(NamedTuple):
+    """What a case is about."""
+
+    op: str  # for a case of several, the stem of its file
+    precision: str = ""
+
+
 class Result(NamedTuple):
     case: str
-    check: str  # "chef", "optimize" or a backend's name
+    check: str  # "chef", "optimize", or a backend's name with ", optimized" or without
     status: Status
     failure: Failure | None  # also of what has drifted or is undone
-    skip_reason: str
+    note: str  # the reason for a skip, or a verdict's
     warnings: Sequence[WarningRecord]
     commands: dict[str, str]  # that take a failure further, by what they do
     seconds: float
     file: str
+    subject: Subject
+    suite: str = ""  # the shipped one that has the file
+    recipe: str = ""  # of a failure
+    change: Change = ""
+
+    @property
+    def fails_the_run(self) -> bool:
+        return self.change == "worse" or (self.status == "failed" and self.change != "known")

@@ -1,9 +1,9 @@
 """`chef test`: finds the cases, and spreads them over processes."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import cache, partial
-from itertools import chain, starmap
+from itertools import starmap
 from pathlib import Path
 
 from chef.errors import ChefError
@@ -11,27 +11,36 @@ from chef.numerics.comparison import Tolerance
 from chef.processes.pool import spread
 from chef.recipe.syntax.suffixes import is_recipe
 from chef.testing.backends.runners import runner_for
-from chef.testing.cases import typed_builders
+from chef.testing.cases import files_in
 from chef.testing.checks.checker import CaseChecker
 from chef.testing.checks.optimizers import optimizer_command
 from chef.testing.results import Result
 from chef.testing.settings import Settings
 
+Progress = Callable[[int, int], None]  # takes the number of cases that are done, and of all
 
-def run_tests(paths: Sequence[Path], settings: Settings, jobs: int = 1) -> Generator[Result, None, None]:
-    """The results for files of recipes and models, in the same order for any number of jobs."""
+
+def run_tests(
+    paths: Sequence[Path], settings: Settings, jobs: int = 1, progress: Progress | None = None
+) -> Generator[Result, None, None]:
+    """The results for recipes, models, folders and the settings' suites, in the same order for any number of jobs."""
+    paths = files_in([*paths, *settings.suite_folders])
+    settings = settings.among(paths)
     with closing(Session(settings)) as session, ExitStack() as stack:
         cases = [(path, name) for path in paths for name in session.selected(path)]
+        by_case: Iterable[Iterable[Result]] = starmap(session.test, cases)
         if min(jobs, len(cases)) > 1:
             by_case = stack.enter_context(closing(spread(partial(_test_in_job, settings), cases, jobs)))
-            results = chain.from_iterable(by_case)
-        else:
-            results = chain.from_iterable(starmap(session.test, cases))
-        if (first := next(results, None)) is None:
-            hint = "; a model's layers are cases only with a --backend" if cases and not settings.backends else ""
-            raise ChefError(f'-k "{settings.select}" selects no case{hint}')
-        yield first
-        yield from results
+        has_results = False
+        for done, results in enumerate(by_case):
+            for result in results:
+                has_results = True
+                yield result
+                if progress:
+                    progress(done, len(cases))
+        if not has_results:
+            has_layers = not settings.backends and not all(is_recipe(path) for path, _ in cases)
+            raise settings.selects_nothing("; a model's layers are cases only with a --backend" * has_layers)
 
 
 class Session:
@@ -43,22 +52,19 @@ class Session:
             optimizer_command(settings.optimizer)
         self.settings = settings
         self.runners = [runner_for(name, settings.timeout) for name in dict.fromkeys(settings.backends)]
-        typed_builders.cache_clear()
-        self.builders = partial(typed_builders, assignments=settings.assignments, data_root=settings.data_root)
 
     def selected(self, path: Path) -> list[str]:
-        """The ids of a file's cases. A model is always among them, since one of its layers may be selected."""
+        """The ids of a file's cases. A model stays for the sake of its layers, and a broken file to be reported."""
+        settings = self.settings
         try:
-            found = self.builders(path)
+            if is_recipe(path):
+                return [*filter(settings.selects, settings.cases_in(path))]
         except ChefError:
-            return [path.stem]  # which fails when it is tested
-        if self.settings.select in found:
-            return [self.settings.select]
-        return [name for name in found if not is_recipe(path) or self.settings.selects(name)]
+            pass
+        return [path.stem] if settings.selects(path.stem) or not settings.is_whole_id else []
 
     def test(self, path: Path, name: str) -> Iterator[Result]:
-        checker = CaseChecker(path, name, lambda: self.builders(path)[name](self.settings.seed), self.settings)
-        return checker.results(self.runners)
+        return CaseChecker(path, name, self.settings).results(self.runners)
 
     def close(self) -> None:
         for runner in self.runners:

@@ -10,7 +10,7 @@ from chef.cli.reporting import tell
 
 
 @click.command(short_help="Save models with inputs and expected outputs.")
-@click.argument("paths", metavar="MODEL_OR_RECIPE...", nargs=-1, required=True, type=options.PATH)
+@click.argument("paths", metavar="[MODEL_OR_RECIPE]...", nargs=-1, type=options.PATH)
 @options.output(metavar="DIR", required=True, help="Gets a folder for each case.")
 @click.option(
     "--format",
@@ -27,7 +27,7 @@ from chef.cli.reporting import tell
 @options.inputs
 @options.signature
 @options.arithmetic
-@options.recipe_flags
+@options.choice_flags
 @options.jobs
 def command(paths: tuple[Path, ...], jobs: int, **flags: Any) -> None:
     """Save each case's model, inputs, expected outputs and manifest.json, and print its folder.
@@ -36,12 +36,13 @@ def command(paths: tuple[Path, ...], jobs: int, **flags: Any) -> None:
     Example:
       chef fixture conv.yaml -o fixtures
       chef fixture model.tflite --per-op --format c --arithmetic tflm -o layers
+      chef fixture --suite edges --set precision=int8 --format c -o cases
     """
-    from chef.testing.cases import files_in
-    from chef.testing.fixtures.batch import save_all
+    options.require_cases(paths, flags)
+    from chef.testing.fixtures.batch import Settings, save_all
 
     failed = False
-    outcomes = save_all(files_in(paths), jobs, **flags)
+    outcomes = save_all(paths, Settings(**flags), jobs)
     for outcome in click.get_current_context().with_resource(closing(outcomes)):
         for message in outcome.messages():
             tell(message)

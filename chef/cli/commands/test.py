@@ -11,19 +11,14 @@ from chef.cli import options
 @click.command(short_help="Test recipes and models, on chef and on other runtimes.")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=options.PATH)
 @click.option(
-    "--suite", "suites", metavar="NAME", multiple=True, help="Recipes that come with chef: ops, fusion or workloads."
-)
-@click.option(
     "--backend",
     "backends",
     metavar="NAME",
     multiple=True,
-    help="Also run on numpy, litert, xnnpack, gpu, gpu-fp16, tflm, exec:COMMAND or an installed backend. Repeatable.",
+    help="Also run on numpy, litert, litert-optimized, litert-default, xnnpack, gpu, gpu-fp16, tflm, exec:COMMAND,"
+    " compile:COMMAND, package.module:Class, file.py:Class or an installed backend. Repeatable.",
 )
 @click.option("--optimizer", metavar="'CMD {in} {out}'", help="A program to test in place of chef's passes.")
-@click.option(
-    "-k", "select", metavar="TEXT", default="", help="Only the cases whose ids have TEXT. Takes and, or, not."
-)
 @options.arithmetic_option(help="Whose answers to expect. Default: TFLM's from the backend tflm, else LiteRT's.")
 @click.option(
     "--tolerance",
@@ -39,12 +34,31 @@ from chef.cli import options
     metavar="SECONDS",
     help="For one run of a backend or an optimizer (default 60).",
 )
-@click.option("--junit", "report", metavar="FILE", type=options.PATH, help="Write the results as JUnit XML.")
+@click.option(
+    "--expect", metavar="FILE", type=options.PATH, help="Known failures and skips. Only a change for the worse fails."
+)
+@click.option("--update-expect", is_flag=True, help="Write this run's failures and skips to the --expect file.")
+@click.option(
+    "--report",
+    "reports",
+    metavar="FILE",
+    multiple=True,
+    type=options.PATH,
+    help="Write the results as .html, .md or .json. Repeatable.",
+)
+@click.option("--junit", metavar="FILE", type=options.PATH, help="Write the results as JUnit XML.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every result, with warnings and the reasons for skips.")
-@options.recipe_flags
+@options.choice_flags
 @options.jobs
 def command(
-    paths: tuple[Path, ...], suites: tuple[str, ...], report: Path | None, verbose: bool, jobs: int, **flags: Any
+    paths: tuple[Path, ...],
+    expect: Path | None,
+    update_expect: bool,
+    reports: tuple[Path, ...],
+    junit: Path | None,
+    verbose: bool,
+    jobs: int,
+    **flags: Any,
 ) -> None:
     """Build, round-trip and run each case, and hold it against its test block and each backend.
 
@@ -53,27 +67,40 @@ def command(
     \b
     Example:
       chef test recipes/ --backend litert --backend 'exec:./my-runner'
+      chef test --suite edges --backend npu.py:Npu --expect npu.expect --report npu.html
       chef test --suite fusion --optimizer 'my-optimizer {in} {out}'
       chef test model.tflite --backend xnnpack
     """
-    if not paths and not suites:
-        raise click.UsageError("give a PATH or a --suite")
-    from chef import file_kinds, files
-    from chef.recipe.suites import suite_folder
-    from chef.testing.cases import files_in
-    from chef.testing.reports import junit, text
+    options.require_cases(paths, flags)
+    if update_expect and not expect:
+        raise click.UsageError("--update-expect needs --expect FILE")
+    from chef.cli.progress import Progress
+    from chef.testing.expect_file import ExpectFile
+    from chef.testing.reports import text
+    from chef.testing.reports.run import Run
+    from chef.testing.reports.saving import ReportFiles
     from chef.testing.session import run_tests
     from chef.testing.settings import Settings
 
-    if report:
-        file_kinds.require_replaceable(report, junit.JUNIT)
-    seen = []
-    coming = run_tests(files_in([*paths, *map(suite_folder, suites)]), Settings(**flags), jobs)
-    for result in click.get_current_context().with_resource(closing(coming)):
-        seen.append(result)
-        if verbose or result.status not in ("passed", "skipped"):
-            click.echo(text.described(result))
-    click.echo("\n".join(text.summary(seen)))
-    if report:
-        files.write(report, [junit.junit(seen)])
-    sys.exit(1 if any(result.status == "failed" for result in seen) else 0)
+    settings, report_files = Settings(**flags), ReportFiles(reports, junit)
+    known = ExpectFile(expect, may_be_absent=update_expect) if expect else None
+    progress, seen = Progress(), []
+    try:
+        with closing(run_tests(paths, settings, jobs, progress.show)) as coming:
+            for result in map(known.judged, coming) if known and not update_expect else coming:
+                seen.append(result)
+                progress.failed += result.fails_the_run
+                if verbose:
+                    progress.clear()
+                    click.echo(text.described(result, result.case))
+    finally:  # an interrupted run still says what it has found
+        progress.clear()
+        for finding in () if verbose else text.findings(Run(seen)):
+            click.echo(finding)
+    if known and update_expect:
+        known.update(seen, settings)
+        seen = [*map(known.judged, seen)]
+    run = Run(seen, [*settings.backends, *["optimize"] * (settings.optimizer is not None)])
+    click.echo("\n".join(text.summary(run)))
+    report_files.save(run)
+    sys.exit(0 if run.has_passed else 1)

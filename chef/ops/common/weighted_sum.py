@@ -31,6 +31,7 @@ class WeightedSum(OpChef):
     weights_rank = 2
     needs_bias = False  # LiteRT does not let it be null
     fuses_activation = True
+    rounds_by = "terms"
 
     def __init__(self) -> None:
         super().__init__(accepts=tuple(self.forms), hybrid=INT8 in self.forms[FLOAT32])

@@ -17,6 +17,7 @@ class AddV2(TflchefCustom, Binary):
     function = np.add
     accepts = (FLOAT32, FLOAT64, *INTEGERS, COMPLEX64)
     builtin = "ADD"
+    rounds_by = "terms"
 
 
 @register
@@ -25,3 +26,4 @@ class Erf(TflchefCustom, Elementwise):
 
     function = staticmethod(erf)
     accepts = (FLOAT32, FLOAT64)
+    least_magnitude = 1.0

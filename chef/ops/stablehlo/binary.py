@@ -19,7 +19,9 @@ class Stablehlo(Binary):
     broadcasts = False
 
 
-register(Stablehlo("StablehloAdd", function=np.add, __doc__="lhs + rhs, of one shape; for bool, or."))
+register(
+    Stablehlo("StablehloAdd", function=np.add, rounds_by="terms", __doc__="lhs + rhs, of one shape; for bool, or.")
+)
 register(Stablehlo("StablehloMultiply", function=np.multiply, __doc__="lhs * rhs, of one shape; for bool, and."))
 
 

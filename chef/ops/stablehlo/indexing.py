@@ -117,6 +117,7 @@ class StablehloScatter(IndexedWindows):
     indexed_option = "scatter_dims_to_operand_dims"
     beyond_litert = (COMPLEX64, COMPLEX128, *small_floats.SMALL_FLOATS)
     real_types = FLOATS
+    rounds_by = "terms"
 
     def function(self, op: Node) -> np.ufunc | None:
         option = "update_computation_subgraph_index"

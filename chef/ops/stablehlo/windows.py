@@ -99,6 +99,7 @@ class WindowReduction(OpChef):
     accepts = (FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, BOOL)
     shares_quantization = True
     real_types = FLOATS
+    rounds_by = "terms"
 
     def windows(self, op: Node) -> list[Window]:
         raise NotImplementedError

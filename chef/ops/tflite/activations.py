@@ -170,6 +170,7 @@ class ELU(Smooth):
     """The input where it is not negative, and exp(input) - 1 elsewhere."""
 
     accepts = (FLOAT32, INT8)
+    least_magnitude = 1.0
 
     def plain(self, op: Node) -> Kernel:
         zero = np.float32(0)
@@ -200,6 +201,10 @@ class Gelu(Smooth):
             return lambda x: half * x * (one + tanh(slope * (x + cubic * x * x * x)))
         slope = np.float32(-math.sqrt(0.5))
         return lambda x: half * x * erfc(x * slope)
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        """Below zero, the share is what is left of 1 and an error function near -1."""
+        return np.abs(operands[0])
 
 
 @register
@@ -245,3 +250,7 @@ class HardSwish(Activation):
             return unchecked_shift_right(np.sign(product) * (np.abs(product) >> 15), -output.shift, np.int16)
 
         return steps
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        """input + 3 cancels near -3."""
+        return np.abs(operands[0]) * (operands[0] > -4)

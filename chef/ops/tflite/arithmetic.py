@@ -1,5 +1,6 @@
 """Sums, products and quotients, with their quantized forms."""
 
+from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
@@ -145,6 +146,7 @@ class Add(AddOrSub):
     plain_int16 = True
     versions = {FLOAT16: 6, INT64: 4, INT8: 2}
     in_first_runtime = True
+    rounds_by = "terms"
 
     def plain(self, op: Node) -> Kernel:
         activation = op.options[fused_activation.OPTION]
@@ -170,6 +172,9 @@ class Sub(AddOrSub):
         if op.input().type == INT16 and not op.options["pot_scale_int16"]:
             return 5
         return max(super().version(op), 3 if broadcasts_past_rank_4(op) else 1)
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        return np.abs(operands[0]) + np.abs(operands[1])
 
 
 @register
@@ -315,6 +320,7 @@ class AddN(Elementwise):
     quantized = (INT8,)
     broadcasts = False
     needs_symmetry = True
+    rounds_by = "terms"
 
     def check(self, op: Node) -> None:
         if len(op.inputs) < 2:

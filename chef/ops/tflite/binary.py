@@ -1,5 +1,7 @@
 """Functions of two numbers that never rescale: integers count as they are stored."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from chef.model.types import BFLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array
@@ -69,6 +71,10 @@ class FloorMod(Binary):
     def plain(self, op: Node) -> Kernel:
         return np.mod if op.input().type.is_float else refusing(op, 1, "a divisor of zero", np.logical_not, np.mod)
 
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        """input1 less a multiple of input2."""
+        return np.abs(operands[0]) + np.abs(result)
+
 
 @register
 class Pow(Binary):
@@ -100,6 +106,7 @@ class Atan2(Binary):
     function = np.arctan2
     accepts = (FLOAT32, FLOAT64, BFLOAT16)
     broadcasts = False
+    least_magnitude = 1.0
 
 
 register(Binary("BitwiseXor", function=np.bitwise_xor, accepts=UP_TO_32_BITS, __doc__="Exclusive or, broadcast."))

@@ -102,6 +102,7 @@ class Bitcast(OpChef):
 
     accepts = (*WORDS, COMPLEX128)
     real_types = (FLOAT32,)
+    rounds_by = "result"
 
     def types(self, op: Node) -> TensorType:
         if kind := op.declared_type():

@@ -142,6 +142,7 @@ class EmbeddingLookupSparse(OpChef):
     operands = (setting("ids"), setting("indices"), setting("dense_shape"), "weights", weights("table"))
     lead = 4
     operand_types = {"ids": (INT32,), "indices": (INT32,), "dense_shape": (INT32,), "weights": (FLOAT32,)}
+    rounds_by = "terms"
 
     def shapes(self, op: Node) -> Shape:
         entries, rank = require_rank(op, "indices", 2)

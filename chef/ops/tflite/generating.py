@@ -21,6 +21,7 @@ class ZerosLike(OpChef):
     accepts = (FLOAT32, FLOAT16, INT32, INT64, INT8)
     reads_shapes_only = True
     needs_symmetry = True
+    rounds_by = "result"
 
     def check(self, op: Node) -> None:
         super().check(op)

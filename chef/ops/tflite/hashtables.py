@@ -159,6 +159,7 @@ class HashtableLookup(OpChef):
     lead = 2
     needs_symmetry = True  # a key that is not found gives stored zeros
     operand_types = {"lookup": (INT32,), "keys": (INT32,)}
+    rounds_by = "result"
 
     def types(self, op: Node) -> list[TensorType]:
         return [op.input("values").type, UINT8]

@@ -189,6 +189,7 @@ class ScatterNd(_Scattering):
     accepts = (FLOAT32, INT8, UINT8, INT32, INT64, BOOL)
     moves_data = False
     needs_symmetry = True
+    rounds_by = "terms"
 
     def shapes(self, op: Node) -> Shape:
         indices, updates, depth = op.input("indices"), op.input("updates"), self.depth(op)

@@ -22,6 +22,7 @@ from chef.ops.roles import weights
 class MatrixProduct(OpChef):
     operands = ("lhs", weights("rhs"))
     transposes = ("adj_x", "adj_y")  # the options that swap the last two axes of each operand
+    rounds_by = "terms"
 
     def matrix_shape(self, op: Node, position: int) -> Shape:
         """Rows and columns, as they are multiplied."""

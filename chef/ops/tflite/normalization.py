@@ -1,6 +1,7 @@
 """Ops that scale each element by a measure of its row, which is the last axis."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -23,6 +24,7 @@ def _below_maximum(x: Array) -> Array:
 class RowWise(OpChef):
     accepts: tuple[TensorType, ...] = (FLOAT32, UINT8, INT8)
     versions = {INT8: 2}
+    rounds_by = "result"
 
     def shapes(self, op: Node) -> Shape:
         return require_least_rank(op, 0, 1)
@@ -59,6 +61,7 @@ class Softmax(RowWise):
     accepts = (FLOAT32, FLOAT16, UINT8, INT8, INT16)
     versions = {INT8: 2, INT16: 3, FLOAT16: 4}
     fixed = {UINT8: (2**-8, 0), INT8: (2**-8, -128), INT16: (2**-15, 0)}
+    least_magnitude = 2.0**-8  # so a share that the sum of a row could not hold may be lost
 
     def widens(self, op: Node) -> bool:
         return op.input().type in (UINT8, INT8) and op.declared_type() == INT16
@@ -126,6 +129,7 @@ class LogSoftmax(RowWise):
     """x - log(sum(exp(x))) along the last axis."""
 
     fixed = {UINT8: (1 / 16, 255), INT8: (1 / 16, 127)}
+    least_magnitude = 1.0
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -150,6 +154,9 @@ class LogSoftmax(RowWise):
 
     def quantized_kernel(self, op: Node) -> Kernel:
         return softmax.log_softmax8(_scaling8(op, 1), op.output().type)
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        return np.abs(result) + np.abs(operands[0].max(-1, keepdims=True, initial=-np.inf))
 
 
 @register
@@ -194,19 +201,25 @@ class LocalResponseNormalization(RowWise):
     accepts = (FLOAT32,)
     versions = {}
     images = ("input",)
+    quirks = {FLOAT32: "ends its window one channel before LiteRT's optimized kernel and TensorFlow do"}
 
     def shapes(self, op: Node) -> Shape:
         return require_rank(op, 0, 4)
 
     def float_kernel(self, op: Node) -> Kernel:
+        return self._kernel(op, reaches_last=False)
+
+    def true_kernel(self, op: Node) -> Kernel:
+        return self._kernel(op, reaches_last=True)
+
+    def _kernel(self, op: Node, reaches_last: bool) -> Kernel:
         depth = op.input().shape[3]
         radius = min(op.options["radius"], depth)
         bias, alpha, beta = (np.float32(op.options[name]) for name in ("bias", "alpha", "beta"))
 
         def kernel(x: Array) -> Array:
             squares, sums = np.square(x), np.zeros_like(x)
-            # LiteRT's reference kernel stops one channel short of its optimized kernel and of TensorFlow.
-            for offset in range(-radius, radius):
+            for offset in range(-radius, radius + reaches_last):
                 start, stop = max(-offset, 0), min(depth - offset, depth)
                 sums[..., start:stop] += squares[..., start + offset : stop + offset]
             return x * np.power(bias + alpha * sums, -beta)

@@ -136,6 +136,8 @@ class Pool(OpChef):
 class AveragePool2D(Pool):
     """The mean of each window. Integers round to nearest, ties away from zero."""
 
+    rounds_by = "terms"
+
     def pooler(self, op: Node, windows: Windows) -> Kernel:
         x = op.input()
         total = combiner(np.add, windows, x.shape, 0, np.float32 if x.type == FLOAT32 else np.int32)

@@ -1,6 +1,7 @@
 """Between real numbers and their quantized forms."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -136,6 +137,10 @@ class Dequantize(Elementwise):
 
         return run
 
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        """The stored value and the zero point may each be scaled first."""
+        return np.abs(result) + abs(op.input().zero_point * op.input().scale)
+
 
 @register
 class FakeQuant(Elementwise):
@@ -164,3 +169,7 @@ class FakeQuant(Elementwise):
         zero_point = np.float32(round_half_away(np.clip(first - low / scale, first, last)))
         low, high, inverse = (first - zero_point) * scale, (last - zero_point) * scale, np.float32(1) / scale
         return lambda x: np.float32(round_half_away((np.fmin(np.fmax(x, low), high) - low) * inverse)) * scale + low
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        """The levels are counted from the lowest."""
+        return np.abs(result) + np.float32(op.options["max"] - op.options["min"])

@@ -90,6 +90,8 @@ class Reduction(AlongAxes):
 
 
 class Summing(Reduction):
+    rounds_by = "terms"
+
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type in _NARROW:
@@ -151,6 +153,7 @@ class ReduceProd(Reduction):
 
     versions = {INT8: 2, INT16: 2}
     real_types = (*FLOATS, INT8, INT16)
+    rounds_by = "result"
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -231,6 +234,7 @@ class CumSum(AlongAxes):
 
     accepts = (FLOAT32, INT32, INT64, INT8)
     needs_symmetry = True
+    rounds_by = "terms"
 
     def check(self, op: Node) -> None:
         super().check(op)

@@ -129,6 +129,7 @@ class ResizeBilinear(Resize):
 
     newer_options = ("half_pixel_centers",)
     smallest_size = 1
+    quirks = dict.fromkeys((INT8, INT16), "rounds the distance between pixels to 1/1024, which adds up along a row")
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -161,6 +162,10 @@ class ResizeBilinear(Resize):
         if kind == UINT8:
             return lambda x, _: (weighted_columns(weighted_rows(x)) + np.float32(0.5)).astype(np.uint8)
         return in_fixed_point
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        """The largest of the channel, since a place is rounded too, and a pixel with no weight may so get some."""
+        return np.abs(operands[0]).max((1, 2), keepdims=True, initial=0) + np.zeros_like(result)
 
 
 @register

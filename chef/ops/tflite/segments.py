@@ -26,6 +26,7 @@ class SegmentSum(OpChef):
     operands = ("input", setting("segment_ids"))
     accepts = (FLOAT32, INT32)
     operand_types = {"segment_ids": (INT32,)}
+    rounds_by = "terms"
 
     def shapes(self, op: Node) -> Shape:
         require_rank(op, "segment_ids", 1)
@@ -105,7 +106,8 @@ def _finite_range(kind: TensorType) -> tuple[float, float]:
 
 def _unsorted(name: str, noun: str, combine: np.ufunc, empty: Callable[[TensorType], float]) -> None:
     doc = f"The {noun} of the rows that have the same id; negative ids are left out."
-    register(UnsortedSegment(name, __doc__=doc, combine=combine, empty=empty))
+    rounds_by = "terms" if combine is np.add else "result"
+    register(UnsortedSegment(name, __doc__=doc, combine=combine, empty=empty, rounds_by=rounds_by))
 
 
 _unsorted("UnsortedSegmentSum", "sum", np.add, lambda kind: 0)

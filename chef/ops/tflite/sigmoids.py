@@ -27,6 +27,7 @@ class Sigmoid(Elementwise):
     fixed_point: Kernel
     interpolated: Kernel
     exact_exponents: Sequence[int]  # of the int16 scales that need no more than a shift
+    least_magnitude = 1.0
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)

@@ -23,12 +23,20 @@ class Rounding(Elementwise):
     exact = stepwise = True
 
 
+class Wave(Elementwise):
+    versions = {FLOAT16: 2}
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        """A large angle loses digits as whole turns are taken off it."""
+        return 1 + np.abs(operands[0]) / 16
+
+
 register(Rounding("Ceil", function=np.ceil, __doc__="Rounds up."))
 register(Rounding("Floor", function=np.floor, accepts=_FLOATS, __doc__="Rounds down."))
 register(Rounding("Round", function=np.rint, accepts=_FLOATS, __doc__="Rounds to the nearest, and ties to even."))
 register(Elementwise("Square", function=np.square, __doc__="The input times itself."))
-register(Elementwise("Sin", function=np.sin, versions={FLOAT16: 2}, __doc__="The sine of an angle in radians."))
-register(Elementwise("Cos", function=np.cos, versions={FLOAT16: 2}, __doc__="The cosine of an angle in radians."))
+register(Wave("Sin", function=np.sin, __doc__="The sine of an angle in radians."))
+register(Wave("Cos", function=np.cos, __doc__="The cosine of an angle in radians."))
 
 
 @register
@@ -50,6 +58,7 @@ class Neg(Elementwise):
     shares_quantization = True
     needs_symmetry = True
     exact = True
+    quirks = dict.fromkeys((INT8, INT16), "negates the stored values, whatever their zero point, and wraps the lowest")
 
     def check_ignored_quantization(self, op: Node) -> None:
         super().check_ignored_quantization(op)
@@ -97,6 +106,7 @@ class Log(SignedQuantized):
 
     function = np.log
     domains = {0: POSITIVE}
+    least_magnitude = 1.0
 
     def steps(self, op: Node) -> Kernel:
         result = op.output()
@@ -133,6 +143,7 @@ class Rsqrt(Root):
     versions = {INT8: 2, INT16: 3}
     domains = {0: POSITIVE}
     fraction_bits = 20  # of the inverse root
+    quirks = {INT16: "is coarse near zero, where its table or its fixed point has too few places"}
 
     def largest_int32(self, op: Node) -> float:
         if self._is_sampled(op):

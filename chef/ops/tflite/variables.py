@@ -93,6 +93,7 @@ class ReadVariable(VariableAccess):
     operands = (setting("handle"),)
     shapes_may_change = True
     variable_access = "read"
+    rounds_by = "result"
 
     def types(self, op: Node) -> TensorType:
         return op.declared_type() or (value.type if (value := _value_assigned(op)) else FLOAT32)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,12 +13,12 @@ from chef.formats.tflite.reader import read_model
 from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.packing import pack, unpack
 from chef.model.small_floats import SMALL_FLOATS
-from chef.model.types import STRING, Array
+from chef.model.types import STRING, UINT16, Array, TensorType
 from chef.processes.programs import read_log
 from chef.runtime.interface import interface
 from chef.runtime.runner import Runtime
 from chef.testing.backends import silent_gaps
-from chef.testing.backends.base import Backend
+from chef.testing.backends.base import Backend, Untestable
 
 Runs = list[list[Array]]
 
@@ -27,6 +27,8 @@ _REFUSAL = re.compile(
     r"(?i)(not|n't) (\w+ )?(support|implement)|unsupported|only.* support|support.* only"
     r"|input->type != |type is \d+, requires"
 )
+# The delegate had claimed these operators, and LiteRT has no way back to its own kernels.
+_DELEGATE_FAILS = re.compile(r"Delegate\w*\) failed to|failed to (create|reshape|setup) XNNPACK", re.IGNORECASE)
 _CHATTER = re.compile(
     r"^(INFO|WARNING|Warning|[IW]0000|===|└ Could not load|└ Some ops|No operations will|\s+at |third_party).*"
     r"|.*Following operations are not.*|See instructions: \S+|ERROR: |\[\S+:\d+\]|└"
@@ -36,7 +38,10 @@ _CHATTER = re.compile(
 
 @contextmanager
 def _refusing(always: bool = True) -> Iterator[None]:
-    """Turns a runtime's error into a skip: always, or if it says that something is not supported."""
+    """Turns a runtime's error into a skip: always, or if it says that something is not supported.
+
+    A delegate that fails has not refused.
+    """
     try:
         yield
     except (RuntimeError, ValueError) as error:
@@ -44,26 +49,32 @@ def _refusing(always: bool = True) -> Iterator[None]:
             printed = f"{read_log(log)}\n{error}".replace("Node number", "\nNode number")  # LiteRT runs them together
         lines = [_CHATTER.sub("", line).strip() for line in printed.splitlines()]
         said = " ".join(filter(None, dict.fromkeys(lines)))
+        if _DELEGATE_FAILS.search(said):
+            raise ChefError(f"it takes the model, and then fails: {said}") from None
         raise (Unsupported if always or _REFUSAL.search(said) else ChefError)(said or str(error)) from None
 
 
-def _require_plain_ends(model: Model) -> None:
+def _require_plain_ends(model: Model, lacking: Collection[TensorType] = ()) -> None:
     ends = interface(model)
     for tensor in (*ends.inputs.values(), *ends.outputs.values()):
-        if tensor.type.bits < 8 or tensor.type.is_opaque or tensor.type in SMALL_FLOATS:
-            raise Unsupported(f"its Python interface cannot pass {tensor.type} values")
+        if tensor.type.bits < 8 or tensor.type.is_opaque or tensor.type in (*SMALL_FLOATS, *lacking):
+            raise Untestable(f"its Python interface cannot pass {tensor.type} values")
 
 
 class NumPy(Backend):
     """chef's own runtime, on the model as it is written to a file."""
+
+    arithmetic = "litert"
 
     def run(self, model: bytes, samples: Runs) -> Runs:
         runtime = Runtime(read_model(model))
         return [list(runtime.run(inputs).values()) for inputs in samples]
 
 
-class LiteRT(Backend):
-    resolver = "BUILTIN_REF"
+class Interpreter(Backend):
+    """LiteRT's, with the kernels of one resolver."""
+
+    resolver: str
     gaps = silent_gaps.LITERT
 
     def __init__(self) -> None:
@@ -93,18 +104,41 @@ class LiteRT(Backend):
                     is_lone_string = value.dtype == object and not value.ndim
                     interpreter.set_tensor(detail["index"], value.astype(bytes) if is_lone_string else value)
                 interpreter.invoke()
-                runs.append([interpreter.get_tensor(detail["index"]) for detail in interpreter.get_output_details()])
+                runs.append([_output(interpreter, detail) for detail in interpreter.get_output_details()])
         return runs
 
     def check_placement(self, interpreter: Any) -> None:
         """Refuse a model that would not run on this backend's own kernels."""
 
 
-class XNNPACK(LiteRT):
+def _output(interpreter: Any, detail: dict[str, Any]) -> Array:
+    """The wrapper cannot hand over an empty tensor that a run has sized."""
+    return (
+        np.empty(detail["shape"], detail["dtype"]) if 0 in detail["shape"] else interpreter.get_tensor(detail["index"])
+    )
+
+
+class LiteRT(Interpreter):
+    """The reference kernels."""
+
+    resolver = "BUILTIN_REF"
+    arithmetic = "litert"
+
+
+class OptimizedLiteRT(Interpreter):
+    resolver = "BUILTIN_WITHOUT_DEFAULT_DELEGATES"
+    steps = 1
+
+
+class DefaultLiteRT(Interpreter):
+    """XNNPACK, and the optimized kernels for what it leaves."""
+
     resolver = "AUTO"
     hybrid_tolerance = 3e-2
     steps = 1
 
+
+class XNNPACK(DefaultLiteRT):
     def check_placement(self, interpreter: Any) -> None:
         # The delegate's nodes come last, and so replace the operators that they took over.
         nodes = interpreter._get_ops_details()
@@ -197,7 +231,7 @@ class TFLM(Backend):
         self.library = runtime
 
     def run(self, model: bytes, samples: Runs) -> Runs:
-        _require_plain_ends(parsed := read_model(model))
+        _require_plain_ends(parsed := read_model(model), lacking=(UINT16, STRING))
         _require_declared_shapes(parsed, samples)
         silent_gaps.refuse(parsed, self.gaps)
         # Room for every tensor at once, with wide scratch buffers. Pages that stay untouched cost nothing.
@@ -219,4 +253,4 @@ def _require_declared_shapes(model: Model, samples: Runs) -> None:
     for inputs in samples:
         for tensor, value in zip(interface(model).inputs.values(), inputs):
             if value.shape != tensor.shape:
-                raise Unsupported("it cannot resize an input")
+                raise Untestable("it cannot resize an input")

@@ -14,12 +14,12 @@ from typing import IO, Any
 
 from chef import files
 from chef.errors import ChefError, Invalid, count, suggest
-from chef.model import Tensor
+from chef.model import Model, Tensor
 from chef.model.packing import pack, unpack
 from chef.model.types import STRING, Array
 from chef.processes import programs
 from chef.processes.outcomes import Crash, Timeout
-from chef.testing.backends.base import Traits
+from chef.testing.backends.base import Traits, Untestable
 from chef.testing.fixtures import folders
 from chef.testing.fixtures.data import FixtureData, tensors_of
 
@@ -28,6 +28,8 @@ ENTRY_POINTS = "chef.backends"
 _BUILTIN = {
     "numpy": ("NumPy", "", "numpy"),
     "litert": ("LiteRT", "ai-edge-litert", "ai_edge_litert"),
+    "litert-optimized": ("OptimizedLiteRT", "ai-edge-litert", "ai_edge_litert"),
+    "litert-default": ("DefaultLiteRT", "ai-edge-litert", "ai_edge_litert"),
     "xnnpack": ("XNNPACK", "ai-edge-litert", "ai_edge_litert"),
     "gpu": ("GPU", "ai-edge-litert", "ai_edge_litert"),
     "gpu-fp16": ("HalfPrecisionGPU", "ai-edge-litert", "ai_edge_litert"),
@@ -57,6 +59,10 @@ def runner_for(name: str, timeout: float) -> Runner:
     """Starts nothing yet."""
     if name.startswith("exec:"):
         return Program(name, timeout)
+    if name.startswith("compile:"):
+        return Compiler(name, timeout)
+    if ":" in name:
+        return Worker(name, timeout, _checked_class(name))
     if name in _BUILTIN:
         kind, package, module = _BUILTIN[name]
         if not find_spec(module):
@@ -66,8 +72,21 @@ def runner_for(name: str, timeout: float) -> Runner:
 
     installed = {entry.name: f"{entry.module}:{entry.attr}" for entry in entry_points(group=ENTRY_POINTS)}
     if name not in installed:
-        raise ChefError(f'unknown backend "{name}"{suggest(name, [*_BUILTIN, *installed, "exec:COMMAND"])}')
+        raise ChefError(
+            f'unknown backend "{name}"{suggest(name, [*_BUILTIN, *installed, "exec:COMMAND", "compile:COMMAND"])}'
+        )
     return Worker(name, timeout, installed[name])
+
+
+def _checked_class(name: str) -> str:
+    place, _, kind = name.rpartition(":")
+    words = kind.split(".") + ([] if place.endswith(".py") else place.split("."))
+    if not all(word.isidentifier() for word in words):
+        forms = "exec:COMMAND, compile:COMMAND, package.module:Class or file.py:Class"
+        raise ChefError(f'unknown backend "{name}"; one with a colon is {forms}')
+    if place.endswith(".py") and not Path(place).is_file():
+        raise ChefError(f"{place}: there is no such file")
+    return name
 
 
 class Worker(Runner):
@@ -93,6 +112,8 @@ class Worker(Runner):
 
     def run(self, fixture: FixtureData) -> list[list[Array]]:
         self.traits()
+        if fixture.model.external_buffers:
+            raise Untestable("a Python backend gets the model's bytes alone, and its weights are in other files")
         self._log.seek(0)
         self._log.truncate()
         inputs = [list(sample.inputs.values()) for sample in fixture.samples]
@@ -163,6 +184,22 @@ class Program(Runner):
             programs.run_program([*self._words, str(model), str(inputs), str(outputs)], self.timeout)
             read = (_read_output(outputs / name, value, t) for name, value, t in folders.stored(fixture, 1, "raw"))
             return [[next(read) for _ in tensors_of(fixture)[1]] for _ in fixture.samples]
+
+
+class Compiler(Runner):
+    """The user's own program, as `compile:COMMAND`: it takes or refuses a model, and gives no values."""
+
+    def __init__(self, name: str, timeout: float) -> None:
+        super().__init__(name, timeout)
+        self._words = programs.parse_command(name.removeprefix("compile:"))
+
+    def compile(self, model: Model) -> None:
+        with tempfile.TemporaryDirectory(prefix="chef-") as folder:
+            model.save(path := Path(folder, folders.MODEL))
+            programs.run_program([*self._words, str(path)], self.timeout)
+
+    def run(self, fixture: FixtureData) -> list[list[Array]]:
+        raise Untestable("a compiler gives no values")
 
 
 def _read_output(path: Path, expected: Array, tensor: Tensor) -> Array:

@@ -2,16 +2,20 @@
 
 import os
 import pickle
-import pkgutil
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from operator import attrgetter
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from chef.errors import ChefError, Unsupported
-from chef.testing.backends.base import Traits
+from chef.errors import ChefError, Unsupported, suggest
+from chef.testing.backends.base import Backend, Traits, Untestable
 
 
 def _listed(answer: Any) -> Iterable[Any]:
@@ -22,8 +26,30 @@ def _listed(answer: Any) -> Iterable[Any]:
     return answer
 
 
+def _class_named(target: str) -> Any:
+    """A file's neighbours can be imported, as those of a script can. A module may also lie in the current folder."""
+    place, _, name = target.rpartition(":")
+    if place.endswith(".py"):
+        sys.path.insert(0, str(Path(place).absolute().parent))
+        loader = SourceFileLoader("chef_backend", place)
+        module = sys.modules[loader.name] = ModuleType(loader.name)
+        module.__file__ = place
+        loader.exec_module(module)
+    else:
+        sys.path.append(str(Path.cwd()))
+        module = import_module(place)
+    try:
+        kind = attrgetter(name)(module)
+    except AttributeError:
+        classes = [key for key, value in vars(module).items() if isinstance(value, type)]
+        raise ChefError(f'{place} has no class "{name}"{suggest(name, classes)}') from None
+    if not (isinstance(kind, type) and issubclass(kind, Backend)):
+        raise ChefError(f"{target} is no subclass of chef.Backend")
+    return kind
+
+
 def serve(target: str) -> None:
-    """`target` is "module:class". An answer is a value or a ChefError; the first one is the backend's traits."""
+    """`target` is "module:Class" or "file.py:Class". An answer is a value or a ChefError, and first the traits."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What the backend prints joins its log, and it can read no request.
     os.dup2(2, 1)
@@ -33,7 +59,7 @@ def serve(target: str) -> None:
         try:
             result = work()
         except ChefError as error:
-            result = (Unsupported if isinstance(error, Unsupported) else ChefError)(str(error))
+            result = next(kind for kind in (Untestable, Unsupported, ChefError) if isinstance(error, kind))(str(error))
         except Exception as error:
             result = ChefError("".join(traceback.format_exception(error, limit=-2)).rstrip())
         pickle.dump(result, answers)
@@ -43,8 +69,8 @@ def serve(target: str) -> None:
 
     def start() -> Traits:
         nonlocal backend
-        backend = pkgutil.resolve_name(target)()
-        return Traits(*(getattr(backend, name) for name in Traits._fields))
+        backend = _class_named(target)()
+        return Traits.of(backend)
 
     answer(start)
     while requests.peek(1):

@@ -1,83 +1,55 @@
 """Takes one case through its checks."""
 
-import shlex
-import time
-import traceback
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from chef.errors import ChefError, Unsupported
 from chef.inspection.diff.differences import differences
-from chef.model import Model, Operator
-from chef.numerics.comparison import Tolerance
-from chef.ops.registry import chef_of
-from chef.processes.outcomes import Crash, Timeout, recorded_warnings
+from chef.model import Model
 from chef.schemas import messages
-from chef.testing.backends.runners import Runner
-from chef.testing.cases import BuiltCase
-from chef.testing.checks import consistency, diagnosis, optimizers
-from chef.testing.fixtures.data import FixtureData, graph_of, remade
-from chef.testing.fixtures.layers import Layers
-from chef.testing.fixtures.mismatches import Mismatch
-from chef.testing.results import Failure, FailureKind, OperatorId, Result, Status
+from chef.testing.backends.base import Untestable
+from chef.testing.backends.runners import Compiler, Runner
+from chef.testing.cases import BuiltCase, build_chosen
+from chef.testing.checks import consistency, optimizers
+from chef.testing.checks.attempts import Attempts
+from chef.testing.checks.layer_cases import check_layers
+from chef.testing.checks.standard import Standard
+from chef.testing.checks.values import check_values
+from chef.testing.fixtures.data import FixtureData, remade
+from chef.testing.results import Result, Verdict
 from chef.testing.settings import Settings
 
 _RUNS_WITH_STATE = 3
-_KINDS: dict[type, FailureKind] = {Crash: "crash", Timeout: "timeout"}
 
 
 class CaseChecker:
     case: BuiltCase
 
-    def __init__(self, path: Path, name: str, build: Callable[[], BuiltCase], settings: Settings) -> None:
-        self.path, self.name, self.build, self.settings = path, name, build, settings
+    def __init__(self, path: Path, name: str, settings: Settings) -> None:
+        self.path, self.name, self.settings = path, name, settings
+        self.attempts = Attempts(path, name, settings)
+        self.is_selected = settings.selects(name)
         self.goes_on = False  # to the optimizer and the backends
-        self.lone_operator: OperatorId | None = None
         self.fixtures: dict[str, FixtureData] = {}
         self.optimized: Model | None = None
 
     def results(self, runners: Sequence[Runner]) -> Iterator[Result]:
-        is_selected = self.settings.selects(self.name)
-        own = self.attempt("chef", self.check_own)
-        if is_selected or own.status == "failed":
+        own = self.attempts.attempt("chef", self.check_own)
+        if self.is_selected or own.status == "failed":
             yield own
         if not self.goes_on:
             return
         test = self.case.test_block
-        if is_selected and (self.settings.optimizer or (test and test.HasField("optimize"))):
-            yield self.attempt("optimize", self.check_optimizer)
+        if self.is_selected and (self.settings.optimizer or (test and test.HasField("optimize"))):
+            yield self.attempts.attempt("optimize", self.check_optimizer)
         for runner in runners:
-            if is_selected:
+            if self.is_selected:
                 yield from self.on_backend(runner)
-            if test is None and self.settings.select != self.name:
+            if test is None and not self.settings.is_whole_id:
                 yield from self.layers_on(runner)
-
-    def attempt(
-        self, check: str, work: Callable[[], Failure | None], runner: Runner | None = None, name: str = ""
-    ) -> Result:
-        """`work` raises what fails it, and returns what is undone or has drifted. `name` is that of a layer."""
-        start, name, skip_reason = time.perf_counter(), name or self.name, ""
-        status: Status = "failed"
-        with recorded_warnings() as caught:
-            try:
-                failure = work()
-                status = "passed" if not failure else "drifted" if runner else "undone"
-            except Unsupported as error:
-                status, failure, skip_reason = "skipped", None, str(error)
-            except Mismatch as error:
-                failure = error.failure
-            except ChefError as error:
-                failure = Failure(_KINDS.get(type(error), "error"), str(error), self.lone_operator)
-            except Exception:  # as from a user's own pass or op
-                failure = Failure("error", traceback.format_exc().rstrip(), self.lone_operator)
-        commands = {}
-        if status == "failed":
-            commands["repeat"] = self.settings.command(self.path, name, runner.name if runner else None)
-        seconds = time.perf_counter() - start
-        return Result(name, check, status, failure, skip_reason, caught, commands, seconds, str(self.path))
 
     def fixture(self, usual_arithmetic: str = "litert") -> FixtureData:
         arithmetic = self.settings.arithmetic or usual_arithmetic
@@ -86,7 +58,7 @@ class CaseChecker:
             try:
                 fixture = self.case.fixture(_RUNS_WITH_STATE if has_state else 1, arithmetic=arithmetic)
             except Unsupported as error:
-                raise Unsupported(f"chef has no answer: {error}") from None
+                raise Untestable(f"chef has no answer: {error}") from None
             self.fixtures[arithmetic] = fixture
         return self.fixtures[arithmetic]
 
@@ -94,9 +66,10 @@ class CaseChecker:
         """A model without a kernel is a skip, unless its recipe states what a run must give."""
         may_skip = False
         try:
-            self.case = self.build()
-            if len(operators := list(self.case.model.operators())) == 1:
-                self.lone_operator = OperatorId(chef_of(operators[0]).name)
+            self.case = self.attempts.case = build_chosen(self.settings, self.path, self.name, self.settings.seed)
+            self.is_selected &= self.settings.covers(self.case.model)
+            if self.case.recipe and not self.is_selected:
+                return
             consistency.require_round_trip(self.case.model)
             test = self.case.test_block
             may_skip = not (test and (test.outputs or test.HasField("optimize")))
@@ -108,15 +81,16 @@ class CaseChecker:
         consistency.require_stated_outputs(self.case, fixture)
         consistency.require_float32_answers(self.case, fixture)
 
-    def check_optimizer(self) -> Failure | None:
+    def check_optimizer(self) -> Verdict:
         settings, fixture = self.settings, self.fixture()
         wanted = self.case.test_block.optimize if self.case.test_block else messages.Optimization()
-        fixture = replace(fixture, tolerance=Tolerance(fixture.tolerance).overridden(settings.tolerance, 0).share)
+        if settings.tolerance is not None:
+            fixture = replace(fixture, stated_tolerance=settings.tolerance)
         if not settings.optimizer:
             self.optimized = optimizers.by_passes(fixture, wanted, settings.passes)
-            return None
+            return Verdict()
         self.optimized = optimizers.by_program(fixture, wanted, settings.optimizer, settings.timeout)
-        return optimizers.undone(fixture.model, self.optimized, wanted)
+        return optimizers.verdict(fixture, self.optimized, wanted)
 
     def on_backend(self, runner: Runner) -> Iterator[Result]:
         """The model as it was built, and then as it was optimized."""
@@ -124,46 +98,27 @@ class CaseChecker:
         fused = self.optimized or plain
         fits_no_file = any(operator.epilogue for operator in fused.operators())
 
-        def check(model: Model) -> Failure | None:
-            fixture = replace(self.fixture(runner.traits().arithmetic), model=model)
+        def check(model: Model) -> Verdict:
+            if isinstance(runner, Compiler):
+                runner.compile(model)
+                return Verdict()
+            fixture = self.fixture(runner.traits().arithmetic)
+            if model is not plain:
+                fixture = replace(fixture, model=model)
             if fits_no_file:  # so our fused answer is held against the backend's unfused one
                 fixture = replace(fixture, samples=remade(fixture, model=fused).samples)
-            return self.check_backend(runner, fixture)
+            return check_values(
+                runner, fixture, Standard.of(runner.traits(), self.case.stated_tolerance, self.settings)
+            )
 
-        yield self.attempt(runner.name, partial(check, plain), runner)
-        if fused is not plain and not fits_no_file and differences(plain, fused):
-            yield self.attempt(f"{runner.name}, optimized", partial(check, fused), runner)
+        yield self.attempts.attempt(runner.name, partial(check, plain), runner.name)
+        if fused is not plain and not fits_no_file and differences(plain, fused) and self.settings.covers(fused):
+            yield self.attempts.attempt(f"{runner.name}, optimized", partial(check, fused), runner.name)
 
     def layers_on(self, runner: Runner) -> Iterator[Result]:
         try:
             with warnings.catch_warnings(action="ignore"):
                 whole = self.fixture(runner.traits().arithmetic)
-                layers = Layers(whole)
         except ChefError:
             return  # the whole model's result says why
-
-        def check_layer(number: int) -> Failure | None:
-            return self.check_backend(runner, layers.fixture(number))
-
-        graph = graph_of(whole)
-        for number in layers.cuts if len(graph.operators) > 1 else ():
-            if self.settings.selects(name := layers.name(number)):
-                result = self.attempt(runner.name, partial(check_layer, number), runner, name)
-                if result.status == "failed" and result.failure:
-                    extract = shlex.join(["chef", "extract", str(self.path), "--op", str(number), "-o", "layer.yaml"])
-                    failure = result.failure._replace(operator=result.failure.operator or OperatorId.of(graph, number))
-                    result = result._replace(failure=failure, commands=result.commands | {"cut it out": extract})
-                yield result
-
-    def check_backend(self, runner: Runner, fixture: FixtureData) -> Failure | None:
-        traits = runner.traits()
-        shares = [traits.tolerance, self.case.stated_tolerance or 0]
-        if any(_is_hybrid(operator) for operator in fixture.model.operators()):
-            shares.append(traits.hybrid_tolerance)
-        tolerance = Tolerance(max(shares), traits.steps).overridden(self.settings.tolerance, self.settings.steps)
-        return diagnosis.check_backend(runner, fixture, tolerance)
-
-
-def _is_hybrid(operator: Operator) -> bool:
-    operands = [tensor for tensor in operator.inputs if tensor]
-    return any(tensor.type.is_float for tensor in operands) and any(tensor.is_quantized for tensor in operands)
+        yield from check_layers(self.path, whole, runner, self.settings)

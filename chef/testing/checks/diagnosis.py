@@ -1,69 +1,117 @@
 """Checks a backend against a fixture, and finds the operator at which it goes wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from chef.errors import ChefError
+from chef.model import Model, Tensor
 from chef.model.types import Array
-from chef.numerics.comparison import Tolerance, compare
+from chef.numerics.comparison import Tolerance
 from chef.testing.backends.runners import Runner
+from chef.testing.checks.quirks import avoided_quirk
+from chef.testing.checks.standard import Standard
 from chef.testing.fixtures.data import FixtureData, graph_of, tensors_of
 from chef.testing.fixtures.layers import Layers
-from chef.testing.fixtures.mismatches import Mismatch, check_runs, first_to_diverge
-from chef.testing.results import Failure, OperatorId
+from chef.testing.fixtures.mismatches import Checker, Mismatch, check_runs
+from chef.testing.results import Failure, OperatorId, Verdict
 
 Runs = Sequence[Sequence[Array]]
+Traces = Sequence[Mapping[Tensor, Array]]
 
 
-def check_backend(runner: Runner, fixture: FixtureData, tolerance: Tolerance) -> Failure | None:
-    """Raises Mismatch for wrong values. Returns None, or how far rounding has made the outputs drift."""
-    runs = runner.run(fixture)
-    if not (failure := check_runs(fixture, runs, tolerance)):
-        return None
+def check_backend(runner: Runner, fixture: FixtureData, standard: Standard) -> Verdict:
+    """Raises Mismatch for wrong values."""
+    runs, tolerance = runner.run(fixture), standard.for_outputs(fixture.model)
     if len(graph_of(fixture).operators) <= 1:
-        raise Mismatch(failure)
+        return Verdict(note=_require_right(fixture, runs, tolerance, standard))
+    if not (failure := check_runs(fixture, runs, tolerance)):
+        return Verdict()
     try:
-        traced = _with_cause(failure, runner, fixture, runs, tolerance)
+        return _Search(runner, fixture, standard, failure).verdict(runs)
+    except Mismatch:
+        raise
     except ChefError as error:
         heading = f"chef cannot tell where it starts; with every result as an output: {error}"
         raise Mismatch(failure, heading) from None
-    if traced:
-        raise Mismatch(traced)
-    return failure
 
 
-def _with_cause(
-    failure: Failure, runner: Runner, fixture: FixtureData, runs: Runs, tolerance: Tolerance
-) -> Failure | None:
-    """None if rounding explains it: each operator is right for the inputs that the backend itself gave it."""
-    graph, outputs, layers = graph_of(fixture), tensors_of(fixture)[1].values(), Layers(fixture)
-    exposed, tensors = layers.exposed()
-    shown = runner.run(exposed)
-    if [*map(len, shown)] != [len(tensors)] * len(runs) or {*map(len, runs)} != {len(outputs)}:
-        raise ChefError("it gave another number of outputs")
-    ours = layers.runs
-    theirs = [{**own, **dict(zip(tensors, run))} for own, run in zip(ours, shown)]
-    diverging = (first_to_diverge(graph, *pair, tolerance, n) for n, pair in enumerate(zip(theirs, ours)))
-    if not (first := next(filter(None, diverging), None)):
-        return failure._replace(only_together=True)
-    failure = failure._replace(first=first).blaming(first)
-    results = {tensor for operator in graph.operators for tensor in operator.outputs}
-    try:
-        fed_by_backend = Layers(fixture, theirs)
-        for number in layers.cuts:
-            if alone := _check_layer(fed_by_backend, number, tolerance):
-                if _check_layer(layers, number, tolerance):  # even chef's own: it reads state that its layer lacks
-                    return failure
-                return failure.blaming(alone.outputs[0]._replace(operator=OperatorId.of(graph, number)))
-    except ChefError:  # the backend's values are no valid inputs
-        return failure
-    for plain, trace, own in zip(runs, theirs, ours):
-        for tensor, value in zip(outputs, plain):
-            if compare(value, (trace if tensor in results else own)[tensor], tolerance, tensor):
-                return failure._replace(only_together=True)
-    return None
+def _require_right(layer: FixtureData, runs: Runs, tolerance: Tolerance, standard: Standard) -> str:
+    """Gives the quirk that the backend avoids, if any."""
+    if not (failure := check_runs(layer, runs, tolerance)):
+        return ""
+    quirk = avoided_quirk(layer, runs, tolerance)
+    if not quirk or standard.claims_arithmetic:
+        raise Mismatch(failure, quirk and f"{quirk}; but it claims the arithmetic {layer.arithmetic}, quirks and all")
+    return quirk
 
 
-def _check_layer(layers: Layers, number: int, tolerance: Tolerance) -> Failure | None:
-    """Whether an operator's results in the whole model are those that it gives alone."""
-    results = [[run[tensor] for tensor in layers.cuts[number].outputs] for run in layers.runs]
-    return check_runs(layers.fixture(number), results, tolerance)
+class _Search:
+    """For the cause of wrong outputs, by a run of the backend with every result as an output."""
+
+    def __init__(self, runner: Runner, fixture: FixtureData, standard: Standard, failure: Failure) -> None:
+        self._runner, self._fixture, self._standard, self._failure = runner, fixture, standard, failure
+        self._layers = Layers(fixture)
+        tolerance = standard.for_outputs(fixture.model)
+        self._checkers = [Checker(self._layers.traced, tolerance, number) for number in range(len(fixture.samples))]
+
+    def verdict(self, runs: Runs) -> Verdict:
+        """Raises Mismatch, unless each operator is right for the inputs that the backend itself gave it."""
+        at_outputs, outputs = self._failure, tensors_of(self._fixture)[1].values()
+        exposed, tensors = self._layers.exposed()
+        shown = self._runner.run(exposed)
+        if [*map(len, shown)] != [len(tensors)] * len(runs) or {*map(len, runs)} != {len(outputs)}:
+            raise ChefError("it gave another number of outputs")
+        theirs = [dict(zip(tensors, run)) for run in shown]
+        diverging = (checker.first_to_diverge(trace) for checker, trace in zip(self._checkers, theirs))
+        if not (first := next(filter(None, diverging), None)):
+            raise Mismatch(at_outputs._replace(only_together=True))
+        self._failure = at_outputs._replace(first=first).blaming(first)
+        quirk = self._require_right_layers([{**own, **trace} for own, trace in zip(self._layers.runs, theirs)])
+        results = {tensor for operator in graph_of(self._fixture).operators for tensor in operator.outputs}
+        for checker, plain, trace in zip(self._checkers, runs, theirs):
+            for tensor, value in zip(outputs, plain):
+                if checker.difference(tensor, value, trace[tensor] if tensor in results else None):
+                    raise Mismatch(self._failure._replace(only_together=True))
+        return Verdict(note=quirk) if quirk else Verdict("drifted", at_outputs)
+
+    def _require_right_layers(self, theirs: Traces) -> str:
+        """First by the tolerance of the outputs. A stated one may hide a gross error beside a large value."""
+        standard, quirk = self._standard, ""
+        fed_by_backend = Layers(self._fixture, theirs)
+        rules = [standard.for_outputs, standard.for_rounding] if standard.tolerance.share else [standard.for_outputs]
+        for rule in rules:
+            for number in self._layers.cuts:
+                try:
+                    quirk = self._require_right_layer(fed_by_backend, number, rule) or quirk
+                except Mismatch as alone:
+                    raise Mismatch(self._blaming(number, alone.failure, rule)) from None
+                except ChefError:  # the backend's values are no valid inputs
+                    raise Mismatch(self._failure) from None
+        return quirk
+
+    def _require_right_layer(self, layers: Layers, number: int, rule: Callable[[Model], Tolerance]) -> str:
+        """Whether an operator's results in the whole model are those that it gives alone."""
+        results = [[run[tensor] for tensor in layers.cuts[number].outputs] for run in layers.runs]
+        layer = layers.fixture(number)
+        return _require_right(layer, results, rule(layer.model), self._standard)
+
+    def _blaming(self, number: int, alone: Failure, rule: Callable[[Model], Tolerance]) -> Failure:
+        try:
+            self._require_right_layer(self._layers, number, rule)
+        except Mismatch:  # even chef's own results fail so: it reads state that its layer lacks
+            return self._failure
+        graph = graph_of(self._fixture)
+        for unpacker in self._layers.unpackers_for(number):
+            if own := self._failure_of_unpacker(unpacker):
+                wrong = own.outputs[0]._replace(operator=OperatorId.of(graph, unpacker))
+                return self._failure._replace(first=wrong).blaming(wrong)
+        wrong = alone.outputs[0]._replace(operator=OperatorId.of(graph, number))
+        return self._failure._replace(reason=alone.reason, in_itself=wrong).blaming(wrong)
+
+    def _failure_of_unpacker(self, number: int) -> Failure | None:
+        """It gets a run of its own, which a delegate may decline."""
+        alone = self._layers.fixture(number, plain_weights=True)
+        try:
+            failure = check_runs(alone, self._runner.run(alone), self._standard.tolerance)
+        except ChefError:
+            return None
+        return failure if failure and failure.outputs else None

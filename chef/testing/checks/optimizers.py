@@ -16,9 +16,10 @@ from chef.ops import registry
 from chef.passes import pipeline
 from chef.passes.verification.verdict import other_ends, verify
 from chef.processes import programs
-from chef.testing.fixtures.data import FixtureData, remade
+from chef.testing.checks.evidence import trials_for
+from chef.testing.fixtures.data import FixtureData, remade, tolerance_of
 from chef.testing.fixtures.mismatches import Mismatch, check_runs, wrong_tensor
-from chef.testing.results import Failure, OperatorId
+from chef.testing.results import Failure, OperatorId, Verdict
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Optimization
@@ -63,22 +64,26 @@ def by_program(fixture: FixtureData, wanted: "Optimization", command: str, timeo
     return model
 
 
-def undone(before: Model, after: Model, wanted: "Optimization") -> Failure | None:
-    """What an outside optimizer could have done too."""
+def verdict(fixture: FixtureData, after: Model, wanted: "Optimization") -> Verdict:
+    """For an outside optimizer that has kept the values."""
+    _, weakness, is_weak = trials_for(fixture, tolerance_of(fixture))
+    if is_weak:
+        return Verdict("weak", note=weakness)
     left = _op_types(after)
-    return _leftovers(after, wanted) if left.total() > len(wanted.leaves.name) or left == _op_types(before) else None
+    could_do_more = left.total() > len(wanted.leaves.name) or left == _op_types(fixture.model)
+    return Verdict("undone", undone) if could_do_more and (undone := _leftovers(after, wanted)) else Verdict()
 
 
 def _require_same_values(fixture: FixtureData, model: Model) -> None:
     """On the recipe's inputs, which are chosen to provoke faults, and then on seeded ones."""
     if found := other_ends(fixture.model, model, [None]):
         raise Mismatch(Failure("shape", f"in the optimized model, {found}"))
-    tolerance = Tolerance(fixture.tolerance)
-    with located("chef cannot run the optimized model"):
-        answers = remade(fixture, model=model).samples
-    if failure := check_runs(fixture, [answer.outputs for answer in answers], tolerance):
-        raise Mismatch(failure, f"the optimized model ({_listed(_op_types(model))}) gives other values")
-    if found := verify(fixture.model, model, tolerance, fixture.seed):
+    for trial in trials_for(fixture, tolerance := tolerance_of(fixture)).fixtures:
+        with located("chef cannot run the optimized model"):
+            answers = remade(trial, model=model).samples
+        if failure := check_runs(trial, [answer.outputs for answer in answers], tolerance):
+            raise Mismatch(failure, f"the optimized model ({_listed(_op_types(model))}) gives other values")
+    if found := verify(fixture.model, model, Tolerance(fixture.tolerance), fixture.seed):
         failure = Failure("error", f"the optimized model differs on seeded inputs: {found}")
         if found.tensor and found.difference:
             graph = next(graph for graph in fixture.model.subgraphs if found.tensor in graph.tensors)

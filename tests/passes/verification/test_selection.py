@@ -335,4 +335,4 @@ def test_a_users_pass_that_undoes_one_of_chefs_is_stopped():
 def test_chef_test_fails_where_the_optimizer_would_leave_a_rewrite_out(tmp_path):
     (tmp_path / "wave.json").write_text(json.dumps(recipe(*wave("x", "y"), test={"optimize": {}})))
     [result] = results(tmp_path / "wave.json", "optimize").values()
-    assert result.status == "failed" and "gives other values" in result.failure.reason
+    assert result.status == "failed" and result.failure.kind == "values"

@@ -111,7 +111,7 @@ def test_the_gpu_runs_what_it_can_take_whole():
 def test_without_an_adapter_the_gpu_skips(monkeypatch):
     monkeypatch.setenv("VK_DRIVER_FILES", "no-driver.json")
     result = outcomes({"abs": chain("Abs")}, "gpu")["abs", "gpu"]
-    assert (result.status, result.skip_reason) == ("skipped", "WebGPU finds no GPU adapter")
+    assert (result.status, result.note) == ("skipped", "WebGPU finds no GPU adapter")
 
 
 PYTHON_BACKEND = """
@@ -235,7 +235,7 @@ def negating(fault, *flags):
     ("fault", "status", "message"),
     [
         ("none", 0, "1 case, none failed"),
-        ("decline", 0, "]: about to decline"),
+        ("decline", 1, "]: about to decline"),
         ("miss", 1, "1 of 16 elements differs, by up to 1 (allowed: 0); at [0, 5]"),
         ("crash", 1, "it crashed: Abort"),
         ("refuse", 1, "it exited with status 3\n    | about to refuse"),
@@ -276,6 +276,7 @@ def test_junit_has_a_case_for_each_check():
         ["1", "0", "0"],
         ["1", "1", "0"],
         ["1", "0", "1"],
+        ["1", "1", "0"],  # since the last has passed nothing
     ]
     assert "1 of 16 elements" in suites.find("*/testcase[@name='neg']/failure").get("message")
     assert ElementTree.parse("quiet.xml").getroot()[1].get("name").endswith(r"miss\x1b")

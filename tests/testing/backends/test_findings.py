@@ -12,6 +12,7 @@ from chef.recipe.suites import suite_folder
 from chef.testing.backends import builtin, silent_gaps
 from chef.testing.backends.runners import Worker, runner_for
 from chef.testing.checks import diagnosis
+from chef.testing.checks.standard import Standard
 from chef.testing.fixtures.mismatches import Mismatch
 
 pytestmark = pytest.mark.filterwarnings("ignore::chef.ChefWarning")
@@ -59,7 +60,7 @@ def test_each_form_that_is_skipped_without_a_run_would_go_wrong(name, unguarded,
             with pytest.raises(chef.Unsupported, match="has no working kernel"):
                 usual.run(fixture)
             with pytest.raises(chef.ChefError) as caught:
-                diagnosis.check_backend(bare, fixture, Tolerance())
+                diagnosis.check_backend(bare, fixture, Standard())
             assert caught.match("differ|failed to invoke|crashed")
             assert not isinstance(caught.value, chef.Unsupported), case
 
@@ -119,7 +120,7 @@ def gpu():
     ],
 )
 def test_the_gpu_is_wrong_on_one_form_and_right_on_its_neighbour(gpu, wrong, right):
-    tolerance = Tolerance(builtin.GPU.hybrid_tolerance, builtin.GPU.steps)
-    diagnosis.check_backend(gpu, chef.fixture(right), tolerance)
+    standard = Standard(Tolerance(builtin.GPU.hybrid_tolerance, builtin.GPU.steps))
+    diagnosis.check_backend(gpu, chef.fixture(right), standard)
     with pytest.raises(Mismatch):
-        diagnosis.check_backend(gpu, chef.fixture(wrong), tolerance)
+        diagnosis.check_backend(gpu, chef.fixture(wrong), standard)

@@ -9,7 +9,7 @@ import pytest
 import chef
 from chef.recipe import batch
 from chef.testing.checks import consistency
-from chef.testing.fixtures.batch import save_all
+from chef.testing.fixtures import batch as fixture_batch
 from chef.testing.reports.text import message_of
 from chef.testing.session import run_tests
 from chef.testing.settings import Settings
@@ -171,7 +171,7 @@ def test_warnings_keep_their_codes(jobs):
     paths = [write(f"{name}.yaml", recipe) for name in "ab"]
     settings = batch.Settings()
     built = batch.build_all(batch.plan(paths, None, settings)[0], settings, jobs)
-    saved = save_all(paths, jobs, (), None, seed=None, output=Path("out"), form="npy", per_op=False)
+    saved = fixture_batch.save_all(paths, fixture_batch.Settings(Path("out")), jobs)
     tested = list(run_tests(paths, Settings(), jobs))
     for records, codes in (built, {"wrong"}), (saved, {"wrong", "weak"}), (tested, {"wrong"}):
         assert [{warning.code for warning in each.warnings} for each in records] == [codes, codes]

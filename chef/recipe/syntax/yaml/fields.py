@@ -9,7 +9,7 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescript
 
 from chef.errors import quoted, suggest
 from chef.model.types import FLOAT32, TensorType, usual_type_name
-from chef.recipe.contents.operations import is_repeated
+from chef.recipe.contents.operations import is_repeated, option_fields
 from chef.recipe.contents.source import FieldPath, Place, RecipeError, Source
 from chef.recipe.syntax import literals
 from chef.recipe.syntax.yaml import spelling
@@ -48,6 +48,13 @@ class Keys:
 @cache
 def keys_of(message: Descriptor, *others: str) -> Keys:
     return Keys(spelling.keys(message) | dict.fromkeys(others))
+
+
+@cache
+def option_keys(table: str) -> Keys:
+    keys = spelling.option_keys(table)
+    by_field = {field: key for key, field in keys.items()}
+    return Keys(keys, {name: by_field[field] for name, field in option_fields(table).items()})
 
 
 @cache

@@ -1,4 +1,4 @@
-"""`matrix`, `exclude`, `id` and `$name`: a template stage over the tree, which leaves one plain recipe for each case."""
+"""`matrix`, `exclude`, `id` and `$name`: a template stage over the tree, which leaves a plain recipe for each case."""
 
 import itertools
 import math

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,23 +15,16 @@ from chef.ops.base import OpChef
 from chef.ops.roles import Role
 from chef.recipe.contents.data import FORMAT_VERSION, newer_format
 from chef.recipe.contents.operands import is_transposed, regrouped
-from chef.recipe.contents.operations import chef_named, option_fields, options_field, table_of
+from chef.recipe.contents.operations import chef_named, options_field, table_of
 from chef.recipe.contents.source import FieldPath, Source
 from chef.recipe.syntax import literals
 from chef.recipe.syntax.yaml import spelling
-from chef.recipe.syntax.yaml.fields import FieldReader, Keys, keys_of
+from chef.recipe.syntax.yaml.fields import FieldReader, Keys, keys_of, option_keys
 from chef.recipe.syntax.yaml.tree import Embedded, Entries, Items, Scalar, Tree, described, is_null, placed, scalar
 from chef.schemas import messages
 
 _LONGEST_STEM = 1000  # of the handles of constants in place, each of which repeats it
 _JSON_NUMBER = r"[+-]?(?:[0-9]{1,40}|([0-9]+\.[0-9]*|\.?[0-9]+)([eE][+-]?[0-9]+)?)"
-
-
-@cache
-def _option_keys(table: str) -> Keys:
-    keys = spelling.option_keys(table)
-    by_field = {field: key for key, field in keys.items()}
-    return Keys(keys, {name: by_field[field] for name, field in option_fields(table).items()})
 
 
 class YamlReader(FieldReader):
@@ -192,9 +184,9 @@ class YamlReader(FieldReader):
             operation.no_options = True
         elif table and (holder := options_field(chef.name, table)):
             self.nodes[*path, holder.name] = node
-            found = self.by_key(node, _option_keys(table), what, "option")
+            found = self.by_key(node, option_keys(table), what, "option")
             getattr(operation, holder.name).SetInParent()
-            self.read_fields(found, _option_keys(table), getattr(operation, holder.name), (*path, holder.name))
+            self.read_fields(found, option_keys(table), getattr(operation, holder.name), (*path, holder.name))
         elif chef.code == "CUSTOM" or chef.recipe_only:
             if operation.HasField("custom_options"):
                 raise self.error(node, f"{what} has both options and custom_options; give one")
