@@ -8,6 +8,7 @@ matrix:
   bits: {two_bits: 2, five_bits: 5, eight_bits: 8, ten_bits: 10}
   precision: [float32]
 precision: $precision
+seed: 8  # draws no value next to a tie
 operands:
   x: {shape: [3, 7, 13]}
 operations:
