@@ -40,6 +40,10 @@ class Unsupported(OpError):
     """The operator has a meaning, and no kernel for this form of it."""
 
 
+class Untestable(Unsupported):
+    """A skip that is not a backend's refusal: chef has no answer, or no way to hand the case over."""
+
+
 def warn(message: str, code: WarningCode) -> None:
     warnings.warn(ChefWarning(message, code), stacklevel=3)
 

@@ -35,6 +35,9 @@ def page(chef: OpChef) -> Iterator[str]:
         yield f"Types: {types(chef)}"
     if chef.has_kernel:
         yield f"Precisions: {', '.join(chef.precisions)}"
+    for quirk in dict.fromkeys(chef.quirks.values()):
+        kinds = " and ".join(str(kind) for kind, own in chef.quirks.items() if own == quirk)
+        yield f"Quirk: in {kinds}, the reference {quirk}"
     if (example := example_of(chef)).is_file():
         yield from ("", "Example:", *(f"  {line}" for line in example.read_text("utf-8").splitlines()))
 

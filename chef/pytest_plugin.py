@@ -86,12 +86,14 @@ def _cases(
 @pytest.fixture
 def chef_fixture(request: pytest.FixtureRequest) -> "Fixture":
     """One case of the test's `chef` marker: `.model`, `.inputs`, `.outputs`, `.check(outputs)`, `.save(folder)`."""
-    from chef.errors import ChefError
+    from chef.errors import ChefError, Untestable
     from chef.testing.fixtures.weak_outputs import warn_if_weak
 
     if not hasattr(request, "param"):
         pytest.fail("chef_fixture needs @pytest.mark.chef(PATH) on the test", pytrace=False)
     try:
         return warn_if_weak(request.param())
+    except Untestable as error:
+        pytest.skip(str(error))
     except ChefError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None

@@ -1,5 +1,6 @@
 """Other people's programs: run without a shell, within a time limit, and with their last words kept."""
 
+import math
 import os
 import shlex
 import shutil
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -19,6 +21,7 @@ from chef.processes.outcomes import Crash, Timeout
 SKIP_STATUS = 77  # as in Automake's and Meson's tests
 _LOG_BYTES = 16 << 10
 _LOG_LINES = 8
+_WATCH_SECONDS = 0.05
 # Reads the number of a process group, and kills that once its input ends, as it does however chef dies.
 _GUARD = ("/bin/sh", "-c", 'read group || exit; read rest; kill -s KILL -- "-$group"')
 
@@ -47,6 +50,29 @@ class Child(subprocess.Popen[bytes]):
         self.kill()
         self._guarding.close()
         self.wait()
+
+
+class Watchdog:
+    """Stops a child that serves request after request, if one takes too long. A timer for each would cost more."""
+
+    def __init__(self, child: Child) -> None:
+        self.has_fired = False
+        self._deadline, self._closed = math.inf, threading.Event()
+        threading.Thread(target=self._watch, args=(child,), daemon=True).start()
+
+    def allow(self, seconds: float) -> None:
+        """From now on."""
+        self._deadline = time.monotonic() + seconds
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _watch(self, child: Child) -> None:
+        while not self._closed.wait(_WATCH_SECONDS):
+            if time.monotonic() > self._deadline:
+                self.has_fired = True
+                child.stop()
+                return
 
 
 @contextmanager

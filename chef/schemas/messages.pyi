@@ -1553,16 +1553,18 @@ class ExternalBuffer(_message.Message):
     def __init__(self, id: _Optional[int] = ..., group: _Optional[int] = ..., offset: _Optional[int] = ..., length: _Optional[int] = ..., packing: _Optional[str] = ...) -> None: ...
 
 class Test(_message.Message):
-    __slots__ = ("inputs", "outputs", "optimize", "tolerance")
+    __slots__ = ("inputs", "outputs", "optimize", "tolerance", "arithmetic")
     INPUTS_FIELD_NUMBER: _ClassVar[int]
     OUTPUTS_FIELD_NUMBER: _ClassVar[int]
     OPTIMIZE_FIELD_NUMBER: _ClassVar[int]
     TOLERANCE_FIELD_NUMBER: _ClassVar[int]
+    ARITHMETIC_FIELD_NUMBER: _ClassVar[int]
     inputs: _containers.RepeatedCompositeFieldContainer[Operand]
     outputs: _containers.RepeatedCompositeFieldContainer[Operand]
     optimize: Optimization
     tolerance: float
-    def __init__(self, inputs: _Optional[_Iterable[_Union[Operand, _Mapping]]] = ..., outputs: _Optional[_Iterable[_Union[Operand, _Mapping]]] = ..., optimize: _Optional[_Union[Optimization, _Mapping]] = ..., tolerance: _Optional[float] = ...) -> None: ...
+    arithmetic: str
+    def __init__(self, inputs: _Optional[_Iterable[_Union[Operand, _Mapping]]] = ..., outputs: _Optional[_Iterable[_Union[Operand, _Mapping]]] = ..., optimize: _Optional[_Union[Optimization, _Mapping]] = ..., tolerance: _Optional[float] = ..., arithmetic: _Optional[str] = ...) -> None: ...
 
 class Optimization(_message.Message):
     __slots__ = ("passes", "leaves", "target")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chef import file_kinds
-from chef.errors import ChefError
+from chef.errors import ChefError, Untestable, quoted, suggest
 from chef.files import PathLike
 from chef.model import Model
 from chef.numerics.comparison import Tolerance
@@ -19,6 +19,7 @@ from chef.recipe.recipe import Recipe
 from chef.recipe.selection.choice import Choice
 from chef.recipe.syntax.suffixes import is_recipe, recipes_in
 from chef.runtime.interface import Inputs
+from chef.runtime.machine import ARITHMETICS
 from chef.testing.fixtures.data import answered
 from chef.testing.fixtures.fixture import Fixture
 
@@ -48,12 +49,22 @@ class BuiltCase(NamedTuple):
     def stated_tolerance(self) -> float | None:
         return self.test_block.tolerance if self.test_block and self.test_block.HasField("tolerance") else None
 
+    @property
+    def only_arithmetic(self) -> str | None:
+        """The one in which it has an answer, if the recipe names one."""
+        name = self.test_block.arithmetic.lower() if self.test_block else ""
+        if name and name not in ARITHMETICS:
+            raise ChefError(f"test.arithmetic cannot be {quoted(name)}{suggest(name, ARITHMETICS)}")
+        return name or None
+
     def fixture(
         self, samples: int = 1, inputs: Inputs | None = None, intermediates: bool = False, **fields: Any
     ) -> Fixture:
         """`inputs` are for the first sample. Then come the values of the `test` block, and then seeded ones."""
         Tolerance().overridden(self.stated_tolerance, 0)
         empty = Fixture(self.name, self.model, seed=self.built.seed, stated_tolerance=self.stated_tolerance, **fields)
+        if self.only_arithmetic not in (None, empty.arithmetic):
+            raise Untestable(f"the case is for the arithmetic {self.only_arithmetic} alone")
         given = (given_inputs(self.built, None if n else inputs, empty.signature, n) for n in range(samples))
         return answered(empty, given, intermediates)
 

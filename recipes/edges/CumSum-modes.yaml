@@ -11,7 +11,7 @@ matrix:
     last: {shape: [2, 3, 33], axis: -1}
     rank5-middle: {shape: [2, 2, 4, 3, 3], axis: -3}
     of-size-one: {shape: [3, 1, 4], axis: 1}
-  precision: [float32, float16]
+  precision: [float32, float16, int8]
 exclude:
   - {form: of-size-one, mode: [exclusive, exclusive-reverse]}
   - {form: [vector-of-257, first, rank5-middle, of-size-one], precision: float16}

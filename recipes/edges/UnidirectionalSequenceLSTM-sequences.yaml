@@ -10,7 +10,7 @@ matrix:
     batch-major: {x: [2, 3, 35], batch: 2, depth: 35, cells: 17, time_major: false, clip: 0.9}
     one-step: {x: [5, 1, 1], batch: 5, depth: 1, cells: 3, time_major: false, clip: 0}
     long: {x: [1, 20, 3], batch: 1, depth: 3, cells: 4, time_major: false, clip: 0}
-  precision: [float32, float16, int8, int8-weights, float16-weights]
+  precision: [float32, float16, int8, int16, int8-weights, float16-weights]
 exclude:
   - {size: [time-major-clip, batch-major, one-step, long], precision: [float16, float16-weights]}
 precision: $precision

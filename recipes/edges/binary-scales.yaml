@@ -10,6 +10,8 @@ matrix:
   form:
     first_coarse: {a: {min: -10, max: 45}, b: {min: -2.1, max: 0.6}, y: null}
     second_coarse: {a: {min: -0.5, max: 2.2}, b: {min: -41, max: 12}, y: null}
+    first_swamps: {a: {min: -100, max: 400}, b: {min: -3, max: 0.9}, y: null}
+    second_swamps: {a: {min: -0.4, max: 1.5}, b: {min: -700, max: 300}, y: null}
     operands_alike: {a: &alike {min: -1, max: 2.3}, b: *alike, y: null}
     all_alike: {a: *alike, b: *alike, y: *alike}
     centred: {a: {min: -3, max: 3, zero_point: 0}, b: {min: -5, max: 5, zero_point: 0}, y: {zero_point: 0}}
@@ -25,6 +27,7 @@ exclude:
   - {op: SquaredDifference, precision: [uint8, int16]}
   - {form: [centred, positive, opposite_ends], precision: int16}
   - {form: centred, precision: uint8}
+  - {form: [first_swamps, second_swamps], shapes: stretched}
   - {form: [operands_alike, all_alike, centred, positive], shapes: stretched}
   - {form: [first_coarse, second_coarse, opposite_ends], shapes: stretched, precision: [uint8, int16]}
   - {form: [operands_alike, positive], precision: uint8}

@@ -21,6 +21,7 @@ from chef.ops.roles import Domain
 # A table of all 65,536 inputs is repaid by a few runs with this many results, or by this many runs of any size.
 _RESULTS_WORTH_A_TABLE = 4096
 _RUNS_WORTH_A_TABLE = 16
+INTERPOLATES = "interpolates in a table of a few hundred values"  # the quirk of many int16 kernels
 
 
 class Elementwise(OpChef):

@@ -15,7 +15,7 @@ from chef.numerics.tables import in_float32
 from chef.ops.base import Kernel, Node
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import broadcast
-from chef.ops.common.elementwise import Elementwise, Rescaling, sampled, scale_ratio, table_saturates
+from chef.ops.common.elementwise import INTERPOLATES, Elementwise, Rescaling, sampled, scale_ratio, table_saturates
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
 from chef.ops.roles import weights
@@ -187,6 +187,7 @@ class Gelu(Smooth):
     """The input times the normal distribution's share below it, exact or by the tanh approximation."""
 
     versions = {INT8: 2, UINT8: 2, FLOAT16: 3}
+    quirks = {INT16: INTERPOLATES}
 
     def plain(self, op: Node) -> Kernel:
         return self._from(op, np.tanh, erfc)

@@ -279,6 +279,7 @@ class SquaredDifference(Binary):
     accepts = (FLOAT32, INT8, INT16, INT32)
     quantized = (INT8, INT16)
     versions = {INT8: 2}
+    quirks = {INT16: "rounds each operand to the coarser scale before it squares their difference"}
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)

@@ -8,6 +8,7 @@ from chef.model.types import BFLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import UP_TO_32_BITS
 from chef.ops.common.elementwise import Binary, broadcasts_past_rank_4, refusing
+from chef.ops.common.exponents import power_magnitudes
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO, POSITIVE, Domain
 
@@ -82,6 +83,9 @@ class Pow(Binary):
 
     operands = ("base", "exponent")
     accepts = (FLOAT32, INT32)
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        return power_magnitudes(result)
 
     def domain(self, op: Node, position: int) -> Domain | None:
         if op.input().type == INT32:  # so that the power fits

@@ -14,6 +14,8 @@ from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import require_fixed, require_least_rank, require_rank, require_scales, warn_if_not_fixed
+from chef.ops.common.elementwise import INTERPOLATES
+from chef.ops.common.exponents import power_magnitudes
 from chef.ops.registry import register
 
 
@@ -61,7 +63,11 @@ class Softmax(RowWise):
     accepts = (FLOAT32, FLOAT16, UINT8, INT8, INT16)
     versions = {INT8: 2, INT16: 3, FLOAT16: 4}
     fixed = {UINT8: (2**-8, 0), INT8: (2**-8, -128), INT16: (2**-15, 0)}
+    quirks = {INT16: INTERPOLATES}
     least_magnitude = 2.0**-8  # so a share that the sum of a row could not hold may be lost
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        return power_magnitudes(result)
 
     def widens(self, op: Node) -> bool:
         return op.input().type in (UINT8, INT8) and op.declared_type() == INT16

@@ -164,8 +164,9 @@ class ResizeBilinear(Resize):
         return in_fixed_point
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
-        """The largest of the channel, since a place is rounded too, and a pixel with no weight may so get some."""
-        return np.abs(operands[0]).max((1, 2), keepdims=True, initial=0) + np.zeros_like(result)
+        """A place is rounded too, more so far along an axis, and a pixel with no weight may so get some."""
+        x = operands[0]
+        return np.abs(x).max((1, 2), keepdims=True, initial=0) * (1 + max(x.shape[1:3]) / 32) + np.zeros_like(result)
 
 
 @register

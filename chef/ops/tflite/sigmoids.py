@@ -12,7 +12,7 @@ from chef.numerics.fixed_point import multiply_by_quantized, rounding_shift_righ
 from chef.numerics.multiplier import Multiplier, power_of_two
 from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import overflow
-from chef.ops.common.elementwise import Elementwise, sampled, table_saturates
+from chef.ops.common.elementwise import INTERPOLATES, Elementwise, sampled, table_saturates
 from chef.ops.registry import register
 
 _INTEGER_BITS = 4  # of TFLM's fixed-point input
@@ -119,3 +119,4 @@ class Tanh(Sigmoid):
     interpolated = staticmethod(tables.tanh16)
     exact_exponents = (-12, -11)
     runs_as_epilogue = True
+    quirks = {INT16: INTERPOLATES}

@@ -12,7 +12,16 @@ from chef.numerics.tables import in_float32
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node
 from chef.ops.common import overflow
-from chef.ops.common.elementwise import Elementwise, Rescaling, real_values, refusing, sampled, scale_ratio
+from chef.ops.common.elementwise import (
+    INTERPOLATES,
+    Elementwise,
+    Rescaling,
+    real_values,
+    refusing,
+    sampled,
+    scale_ratio,
+)
+from chef.ops.common.exponents import power_magnitudes
 from chef.ops.registry import register
 from chef.ops.roles import POSITIVE, Domain
 
@@ -95,6 +104,10 @@ class Exp(SignedQuantized):
     """e to the power of the input."""
 
     function = np.exp
+    quirks = {INT16: INTERPOLATES}
+
+    def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
+        return power_magnitudes(result)
 
     def steps(self, op: Node) -> Kernel:
         return sampled(op, lambda x: in_float32(np.exp, x))
@@ -105,6 +118,7 @@ class Log(SignedQuantized):
     """The natural logarithm. Quantized, an input that is not positive gives the lowest value."""
 
     function = np.log
+    quirks = {INT16: INTERPOLATES}
     domains = {0: POSITIVE}
     least_magnitude = 1.0
 
@@ -143,7 +157,7 @@ class Rsqrt(Root):
     versions = {INT8: 2, INT16: 3}
     domains = {0: POSITIVE}
     fraction_bits = 20  # of the inverse root
-    quirks = {INT16: "is coarse near zero, where its table or its fixed point has too few places"}
+    quirks = dict.fromkeys((INT8, INT16), "has too few places in its table or its fixed point")
 
     def largest_int32(self, op: Node) -> float:
         if self._is_sampled(op):

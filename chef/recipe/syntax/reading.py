@@ -42,6 +42,12 @@ def cases_in_file(path: Path, params: Params | None = None, root: Path | None = 
         source = Source.read(str(path), file)
     if syntax == "text":
         return [sole_case(source, params, partial(read_protobuf_text, source, folder, root))]
+    return cases_in_yaml(source, folder, root, params)
+
+
+def cases_in_yaml(
+    source: Source, folder: Path, root: Path | None = None, params: Params | None = None
+) -> list[UnreadCase]:
     from chef.recipe.syntax.yaml.tree import parse_yaml
 
     with paused_collector():

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from chef.errors import Unsupported
 from chef.model.types import Array
 
 
@@ -24,10 +23,6 @@ class Backend(ABC):
     @abstractmethod
     def run(self, model: bytes, samples: list[list[Array]]) -> Sequence[Sequence[Array]]:
         """Load a .tflite, run it on each list of inputs in turn, and give the list of outputs of each run."""
-
-
-class Untestable(Unsupported):
-    """A skip that is not the backend's refusal: chef has no answer, or no way to hand the case over."""
 
 
 class Traits(NamedTuple):

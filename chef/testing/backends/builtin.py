@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from chef.errors import ChefError, Unsupported
+from chef.errors import ChefError, Unsupported, Untestable
 from chef.formats.tflite.reader import read_model
 from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.packing import pack, unpack
@@ -18,7 +18,7 @@ from chef.processes.programs import read_log
 from chef.runtime.interface import interface
 from chef.runtime.runner import Runtime
 from chef.testing.backends import silent_gaps
-from chef.testing.backends.base import Backend, Untestable
+from chef.testing.backends.base import Backend
 
 Runs = list[list[Array]]
 

@@ -1,11 +1,11 @@
 """Runs fixtures on backends, each in another process, so that a crash or a hang costs one case."""
 
+import math
 import os
 import pickle
 import subprocess
 import sys
 import tempfile
-import threading
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from importlib.util import find_spec
@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from chef import files
-from chef.errors import ChefError, Invalid, count, suggest
+from chef.errors import ChefError, Invalid, Untestable, count, suggest
 from chef.model import Model, Tensor
 from chef.model.packing import pack, unpack
 from chef.model.types import STRING, Array
 from chef.processes import programs
 from chef.processes.outcomes import Crash, Timeout
-from chef.testing.backends.base import Traits, Untestable
+from chef.testing.backends.base import Traits
 from chef.testing.fixtures import folders
 from chef.testing.fixtures.data import FixtureData, tensors_of
 
@@ -128,31 +128,28 @@ class Worker(Runner):
             stderr=self._log,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
+        self._watchdog = programs.Watchdog(self._process)
         self._traits = self._ask(b"", max(self.timeout, _START_SECONDS))
 
     def _ask(self, request: bytes, timeout: float) -> Any:
         process: Any = self._process
-        overdue = threading.Event()
-
-        def give_up() -> None:
-            overdue.set()
-            process.stop()
-
-        timer = threading.Timer(timeout, give_up)
-        timer.start()
+        watchdog = self._watchdog
+        watchdog.allow(timeout)
         try:
             process.stdin.write(request)
             process.stdin.flush()
             answer: Any = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             status = process.wait()
-            kind, what = (Timeout, programs.overdue(timeout)) if overdue.is_set() else (Crash, programs.ending(status))
+            kind, what = (
+                (Timeout, programs.overdue(timeout)) if watchdog.has_fired else (Crash, programs.ending(status))
+            )
             answer = kind(programs.with_log(what, programs.read_log(self._log)))
         except KeyboardInterrupt:  # which does not reach the worker's own session
             self.close()
             raise
         finally:
-            timer.cancel()
+            watchdog.allow(math.inf)
         if process.poll() is not None:
             self.close()
         if isinstance(answer, ChefError):
@@ -162,6 +159,7 @@ class Worker(Runner):
     def close(self) -> None:
         if process := self._process:
             self._process = None
+            self._watchdog.close()
             process.stop()
             with suppress(BrokenPipeError), self._log, process:  # leaving `process` closes its pipes
                 pass

@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from chef.errors import ChefError, Unsupported, suggest
-from chef.testing.backends.base import Backend, Traits, Untestable
+from chef.errors import ChefError, Unsupported, Untestable, suggest
+from chef.testing.backends.base import Backend, Traits
 
 
 def _listed(answer: Any) -> Iterable[Any]:

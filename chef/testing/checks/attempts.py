@@ -6,13 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from chef.analysis.precisions import main_precision
-from chef.errors import ChefError, Unsupported
+from chef.errors import ChefError, Unsupported, Untestable
 from chef.model import Model
 from chef.ops.registry import chef_of
 from chef.processes.outcomes import Crash, Timeout, recorded_warnings
 from chef.recipe.recipe import Recipe
 from chef.recipe.recover.recovery import recover_recipe
-from chef.testing.backends.base import Untestable
 from chef.testing.cases import BuiltCase
 from chef.testing.fixtures.mismatches import Mismatch
 from chef.testing.results import Failure, FailureKind, OperatorId, Result, Subject, Verdict

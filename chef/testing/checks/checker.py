@@ -6,11 +6,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from chef.errors import ChefError, Unsupported
+from chef.errors import ChefError, Unsupported, Untestable
 from chef.inspection.diff.differences import differences
 from chef.model import Model
 from chef.schemas import messages
-from chef.testing.backends.base import Untestable
 from chef.testing.backends.runners import Compiler, Runner
 from chef.testing.cases import BuiltCase, build_chosen
 from chef.testing.checks import consistency, optimizers
@@ -51,8 +50,8 @@ class CaseChecker:
             if test is None and not self.settings.is_whole_id:
                 yield from self.layers_on(runner)
 
-    def fixture(self, usual_arithmetic: str = "litert") -> FixtureData:
-        arithmetic = self.settings.arithmetic or usual_arithmetic
+    def fixture(self, of_backend: str | None = None) -> FixtureData:
+        arithmetic = self.settings.arithmetic or of_backend or self.case.only_arithmetic or "litert"
         if arithmetic not in self.fixtures:
             has_state = any(t.is_variable or t.type.is_opaque for t in self.case.model.tensors())
             try:
@@ -104,7 +103,7 @@ class CaseChecker:
                 return Verdict()
             fixture = self.fixture(runner.traits().arithmetic)
             if model is not plain:
-                fixture = replace(fixture, model=model)
+                fixture = remade(fixture, model=model)
             if fits_no_file:  # so our fused answer is held against the backend's unfused one
                 fixture = replace(fixture, samples=remade(fixture, model=fused).samples)
             return check_values(

@@ -3,6 +3,8 @@
 import math
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +15,11 @@ from chef.inspection.diff.differences import differences
 from chef.model import Model
 from chef.model.types import FLOAT16
 from chef.numerics.comparison import Tolerance, compare
-from chef.recipe.cases import read_case
+from chef.recipe.cases import Case, read_case
+from chef.recipe.contents.source import Source
+from chef.recipe.recipe import Recipe
 from chef.recipe.recover.recovery import recover_recipe
+from chef.recipe.syntax.reading import cases_in_yaml
 from chef.runtime.interface import interface
 from chef.testing.cases import BuiltCase
 from chef.testing.fixtures.data import FixtureData, answered, graph_of, tensors_of, traces
@@ -24,15 +29,28 @@ from chef.testing.results import Failure
 # How near a model must come to real numbers, as shares of the largest one.
 _FLOAT16_SHARE = 1e-2
 _COARSE_SHARE = 5e-2
+_SMALL_MODEL = 1 << 16  # bytes; for these, making files would take longer than all else
+_RECOVERED = "recovered.yaml"
 _ROUND_TRIP = "the round trip through a .tflite and a recipe changes the model"
 
 
 def require_round_trip(model: Model) -> None:
     """Through a .tflite and through a recovered recipe, back to the same model."""
-    with tempfile.TemporaryDirectory(prefix="chef-") as folder, warnings.catch_warnings(action="ignore"):
-        recover_recipe(read_model(bytes(model))).save(path := Path(folder, "recovered.yaml"))
-        if changes := differences(model, read_case(path).build(), strict=True):
-            raise Mismatch(Failure("round-trip", "\n".join(changes)), _ROUND_TRIP)
+    with warnings.catch_warnings(action="ignore"):
+        recipe = recover_recipe(read_model(data := bytes(model)))
+        with _read_back(recipe, as_one_text=len(data) < _SMALL_MODEL and not model.external_buffers) as case:
+            if changes := differences(model, case.build(), strict=True):
+                raise Mismatch(Failure("round-trip", "\n".join(changes)), _ROUND_TRIP)
+
+
+@contextmanager
+def _read_back(recipe: Recipe, as_one_text: bool) -> Iterator[Case]:
+    if as_one_text:
+        yield Case(*cases_in_yaml(Source(_RECOVERED, str(recipe)), Path.cwd()))
+        return
+    with tempfile.TemporaryDirectory(prefix="chef-") as folder:
+        recipe.save(path := Path(folder, _RECOVERED))
+        yield read_case(path)
 
 
 def require_stated_outputs(case: BuiltCase, fixture: FixtureData) -> None:

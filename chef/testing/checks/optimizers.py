@@ -24,6 +24,9 @@ from chef.testing.results import Failure, OperatorId, Verdict
 if TYPE_CHECKING:
     from chef.schemas.messages import Optimization
 
+# In place of the share for rounding, since a rewrite may take a typed constant, such as 0.16667, for the real one.
+_REWRITING = 1e-4
+
 
 def optimizer_command(command: str) -> list[str]:
     words = programs.parse_command(command)
@@ -66,7 +69,7 @@ def by_program(fixture: FixtureData, wanted: "Optimization", command: str, timeo
 
 def verdict(fixture: FixtureData, after: Model, wanted: "Optimization") -> Verdict:
     """For an outside optimizer that has kept the values."""
-    _, weakness, is_weak = trials_for(fixture, tolerance_of(fixture))
+    _, weakness, is_weak = trials_for(fixture, _tolerance(fixture))
     if is_weak:
         return Verdict("weak", note=weakness)
     left = _op_types(after)
@@ -78,7 +81,7 @@ def _require_same_values(fixture: FixtureData, model: Model) -> None:
     """On the recipe's inputs, which are chosen to provoke faults, and then on seeded ones."""
     if found := other_ends(fixture.model, model, [None]):
         raise Mismatch(Failure("shape", f"in the optimized model, {found}"))
-    for trial in trials_for(fixture, tolerance := tolerance_of(fixture)).fixtures:
+    for trial in trials_for(fixture, tolerance := _tolerance(fixture)).fixtures:
         with located("chef cannot run the optimized model"):
             answers = remade(trial, model=model).samples
         if failure := check_runs(trial, [answer.outputs for answer in answers], tolerance):
@@ -89,6 +92,11 @@ def _require_same_values(fixture: FixtureData, model: Model) -> None:
             graph = next(graph for graph in fixture.model.subgraphs if found.tensor in graph.tensors)
             failure = failure.blaming(wrong_tensor(graph, found.tensor, found.difference))
         raise Mismatch(failure)
+
+
+def _tolerance(fixture: FixtureData) -> Tolerance:
+    usual = tolerance_of(fixture)
+    return usual._replace(rounding=_REWRITING) if usual.rounding else usual
 
 
 def _op_types(model: Model) -> Counter[str]:
