@@ -9,7 +9,7 @@ import numpy as np
 
 from chef.errors import ChefError, shortened
 from chef.model import Tensor
-from chef.model.types import Array
+from chef.model.types import BOOL, Array
 from chef.numerics.comparison import Tolerance
 from chef.ops.registry import chef_of
 from chef.processes.outcomes import recorded_warnings
@@ -179,18 +179,11 @@ def _computed_from_inputs(fixture: FixtureData) -> set[Tensor | None]:
 
 def _on_other_inputs(fixture: FixtureData, runtime: Runtime) -> Iterator[FixtureData]:
     """Only those that are as harmless as the case's own: no error, no new warning, no infinity and no NaN."""
-    tensors = tensors_of(fixture)[0]
-    real = {name: t for name, t in tensors.items() if t.type.is_float or (t.is_quantized and t.scale)}
     with recorded_warnings() as usual:
         remade(fixture)
-    for turn, factor in enumerate(_FACTORS if tensors else ()):
-        given = []
+    for turn in range(len(_FACTORS) if tensors_of(fixture)[0] else 0):
         try:
-            for number, sample in enumerate(fixture.samples):
-                kept = {name: value for name, value in sample.inputs.items() if real and name not in real}
-                place = _FIRST_UNUSED_SAMPLE + turn * len(fixture.samples) + number
-                drawn = runtime.draw_inputs(kept, signature=fixture.signature, sample=place)
-                given.append(drawn | {name: _scaled(drawn[name], tensor, factor) for name, tensor in real.items()})
+            given = [_other_inputs(fixture, runtime, turn, number) for number in range(len(fixture.samples))]
             with recorded_warnings() as caught:
                 other = answered(fixture, given, intermediates=True)
         except ChefError:
@@ -200,8 +193,22 @@ def _on_other_inputs(fixture: FixtureData, runtime: Runtime) -> Iterator[Fixture
             yield replace(other, samples=[sample._replace(intermediates={}) for sample in other.samples])
 
 
+def _other_inputs(fixture: FixtureData, runtime: Runtime, turn: int, sample: int) -> dict[str, Array]:
+    """Beside real numbers, plain integers such as shapes and indices stay as they are."""
+    tensors = tensors_of(fixture)[0]
+    varied = {
+        name: t for name, t in tensors.items() if t.type.is_float or t.type == BOOL or (t.is_quantized and t.scale)
+    }
+    kept = {name: value for name, value in fixture.samples[sample].inputs.items() if varied and name not in varied}
+    place = _FIRST_UNUSED_SAMPLE + turn * len(fixture.samples) + sample
+    drawn = runtime.draw_inputs(kept, signature=fixture.signature, sample=place)
+    return drawn | {name: _scaled(drawn[name], tensor, _FACTORS[turn]) for name, tensor in varied.items()}
+
+
 @np.errstate(all="ignore")
 def _scaled(values: Array, tensor: Tensor, factor: float) -> Array:
+    if tensor.type == BOOL:
+        return values if factor == 1 else np.full_like(values, factor > 1)
     if tensor.type.is_float:
         return np.asarray(values * factor, values.dtype)
     steps = np.rint((values.astype(np.float64) - tensor.zero_point) * min(factor, 1))

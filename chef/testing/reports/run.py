@@ -89,7 +89,7 @@ class Run:
 def _cause(result: Result) -> Hashable:
     """Wrong values have their operator in common, and all else its words."""
     failure = result.failure
-    if result.change == "fixed" or result.status == "drifted":
+    if result.change == "fixed" or result.status in ("drifted", "weak"):
         return None
     if result.status == "undone":
         return result.subject.op

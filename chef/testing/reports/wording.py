@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from chef.errors import printable, shortened
+from chef.errors import count, printable, shortened
 from chef.testing.results import Failure, OperatorId, Result, WrongTensor
 
 _NAME_LENGTH = 48
 _NAMES_SHOWN = 8
+_OUTPUTS_SHOWN = 4
 _CHANGES = {
     "worse": "the expect file does not have this",
     "fixed": "it is better than the expect file says; --update-expect drops its line",
@@ -55,7 +56,10 @@ def failure_lines(failure: Failure) -> Iterator[str]:
     if failure.only_together:
         sign = "no operator is wrong in itself" if first else "with every result as an output it is right"
         yield f"{sign}, which points at fusion or at reused memory"
-    yield from (line for line in map(_tensor_line, failure.outputs) if line != first)
+    outputs = [line for line in map(_tensor_line, failure.outputs) if line != first]
+    yield from outputs[:_OUTPUTS_SHOWN]
+    if len(outputs) > _OUTPUTS_SHOWN:
+        yield f"and {count(len(outputs) - _OUTPUTS_SHOWN, 'more output')}"
 
 
 def _tensor_line(wrong: WrongTensor) -> str:
