@@ -200,7 +200,7 @@ class GPU(Backend):
             raise Unsupported("the GPU has no strings or handles")
         _require_declared_shapes(parsed, samples)
         compiled = self.compiled(parsed)
-        with _refusing():
+        with _refusing(always=False):
             sources, sinks = compiled.create_input_buffers(0), compiled.create_output_buffers(0)
         runs = []
         for values in samples:

@@ -14,7 +14,7 @@ from chef.testing.backends.runners import Compiler, Runner
 from chef.testing.cases import BuiltCase, build_chosen
 from chef.testing.checks import consistency, optimizers
 from chef.testing.checks.attempts import Attempts
-from chef.testing.checks.layer_cases import check_layers
+from chef.testing.checks.layer_cases import LayerCases
 from chef.testing.checks.standard import Standard
 from chef.testing.checks.values import check_values
 from chef.testing.fixtures.data import FixtureData, remade
@@ -117,7 +117,7 @@ class CaseChecker:
     def layers_on(self, runner: Runner) -> Iterator[Result]:
         try:
             with warnings.catch_warnings(action="ignore"):
-                whole = self.fixture(runner.traits().arithmetic)
+                cases = LayerCases(self.path, self.fixture(runner.traits().arithmetic), runner, self.settings)
         except ChefError:
             return  # the whole model's result says why
-        yield from check_layers(self.path, whole, runner, self.settings)
+        yield from cases.results()

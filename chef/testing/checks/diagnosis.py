@@ -9,6 +9,7 @@ from chef.numerics.comparison import Tolerance
 from chef.testing.backends.runners import Runner
 from chef.testing.checks.quirks import avoided_quirk
 from chef.testing.checks.standard import Standard
+from chef.testing.checks.unpackers import fault_of_unpacker
 from chef.testing.fixtures.data import FixtureData, graph_of, tensors_of
 from chef.testing.fixtures.layers import Layers
 from chef.testing.fixtures.mismatches import Checker, Mismatch, check_runs
@@ -101,17 +102,8 @@ class _Search:
             return self._failure
         graph = graph_of(self._fixture)
         for unpacker in self._layers.unpackers_for(number):
-            if own := self._failure_of_unpacker(unpacker):
+            if own := fault_of_unpacker(self._runner, self._standard, self._layers, unpacker, number):
                 wrong = own.outputs[0]._replace(operator=OperatorId.of(graph, unpacker))
                 return self._failure._replace(first=wrong).blaming(wrong)
         wrong = alone.outputs[0]._replace(operator=OperatorId.of(graph, number))
         return self._failure._replace(reason=alone.reason, in_itself=wrong).blaming(wrong)
-
-    def _failure_of_unpacker(self, number: int) -> Failure | None:
-        """It gets a run of its own, which a delegate may decline."""
-        alone = self._layers.fixture(number, plain_weights=True)
-        try:
-            failure = check_runs(alone, self._runner.run(alone), self._standard.tolerance)
-        except ChefError:
-            return None
-        return failure if failure and failure.outputs else None
