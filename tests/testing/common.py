@@ -9,6 +9,8 @@ import yaml
 from click.testing import CliRunner
 
 from chef.cli.main import main
+from chef.testing.session import run_tests
+from chef.testing.settings import Settings
 
 
 def int8(scale, zero_point=0, **fields):
@@ -76,3 +78,42 @@ def cli(*arguments):
     runner = CliRunner()
     runner.mix_stderr = False  # click keeps the streams apart by itself from 8.2 on
     return runner.invoke(main, [*map(str, arguments)], catch_exceptions=False)
+
+
+_ALTERING = """
+import numpy as np
+import chef
+
+class Altering(chef.Backend):
+    {attributes}
+    def run(self, data, samples):
+        model = chef.load(data)
+        codes = [operator.code for operator in model.operators()]
+        if {refused!r} in codes:
+            raise chef.Unsupported("it has no " + {refused!r})
+        for operator in model.operators():
+            if operator.code in {swaps!r}:
+                operator.code, operator.options, operator.options_table = {swaps!r}[operator.code], None, None
+        runtime = chef.Runtime(model)
+        return [[{output} for y in runtime.run([{input} for x in inputs]).values()] for inputs in samples]
+"""
+
+
+def backend(swaps=None, refused="", input="x", output="y", file="altering.py", **attributes):  # noqa: A002
+    """The name of a backend that runs chef with other ops for some, and with these expressions for its ends."""
+    stated = "; ".join(f"{name} = {value!r}" for name, value in attributes.items())
+    code = _ALTERING.format(attributes=stated, refused=refused, swaps=swaps or {}, input=input, output=output)
+    Path(file).write_text(code)
+    return f"{file}:Altering"
+
+
+def result_on(name, recipe, **settings):
+    """That of a backend, for a recipe of one case."""
+    results = list(run_tests([write("case.yaml", recipe)], Settings((name,), **settings)))
+    assert [result.status for result in results if result.check == "chef"] == ["passed"]
+    return results[-1]
+
+
+def one_op(name, *inputs, options=None, **operands):
+    operation = {"type": name, "inputs": list(inputs), "output": "y", "options": options or {}}
+    return {"operands": operands, "operations": [operation]}

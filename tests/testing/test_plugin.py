@@ -60,3 +60,35 @@ def test_a_wrong_marker_gets_a_message():
     assert 'no keyword "sample"\nDid you mean "samples"?' in report
     assert "not a list; unpack several with *" in report
     assert "not a dict; chef.fixture takes a dict" in report
+
+
+MARKED_MODULE = """
+import pytest
+
+pytestmark = pytest.mark.chef("a")
+
+def test_plain():
+    pass
+
+def test_module(chef_fixture):
+    pass
+
+@pytest.mark.chef("b/x")
+@pytest.mark.chef("c/x")
+def test_stacked(chef_fixture):
+    pass
+
+@pytest.mark.chef(suite="ops", params={"precision": "int8-weights"})
+def test_suite(chef_fixture):
+    assert chef_fixture.name.endswith("int8-weights")
+"""
+
+
+def test_a_marked_module_may_have_plain_tests_and_markers_add_up():
+    for folder in "a", "b/x", "c/x":
+        write(f"{folder}/abs.yaml", chain("Abs"))
+    Path("test_it.py").write_text(MARKED_MODULE)
+    report = run_pytest()
+    passed = [line.split("::")[1] for line in report.splitlines() if line.startswith("PASSED")]
+    assert passed[:4] == ["test_plain", "test_module[abs]", "test_stacked[b/x/abs]", "test_stacked[c/x/abs]"]
+    assert "test_suite[Conv2D-int8-weights]" in passed and "ERROR" not in report and "FAILED" not in report

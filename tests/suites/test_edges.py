@@ -1,0 +1,85 @@
+"""What the suite `edges` must cover. CI runs it on the stock runtimes."""
+
+import warnings
+from collections import defaultdict
+from functools import cache
+
+import numpy as np
+import pytest
+
+import chef
+from chef.analysis.rules import bind
+from chef.model.types import INT8
+from chef.ops import registry
+from chef.recipe.suites import example_of
+from tests.suites.shipped import ROOT, cases
+
+EDGES = ROOT / "recipes" / "edges"
+pytestmark = pytest.mark.filterwarnings("ignore::chef.ChefWarning")
+
+# By the first words of its row in docs/runtime.md, the cases that show a difference between the arithmetics.
+WITNESSES = {
+    "FullyConnected": ["FullyConnected-arithmetics"],
+    "Logistic and Tanh": ["Logistic-arithmetics-int8", "Tanh-arithmetics-near_ties-int8"],
+    "Rsqrt": ["Rsqrt-arithmetics-int16"],
+    "Softmax": ["Softmax-arithmetics-int16"],
+    "HardSwish": ["HardSwish-arithmetics-int8"],
+    "ELU": ["ELU-arithmetics-int8"],
+    "ReLU6": ["ReLU6-arithmetics-int8", "ReLU6-arithmetics-int16"],
+    "Add and Sub": ["Add-arithmetics-first_finer-int16", "Sub-arithmetics-first_finer-int16"],
+    "Add": ["Add-arithmetics-relu-int32"],
+    "TransposeConv": ["TransposeConv-arithmetics"],
+    "UnidirectionalSequenceLSTM": ["UnidirectionalSequenceLSTM-arithmetics-int8"],
+    "SVDF": ["SVDF-arithmetics"],
+    "SpaceToBatchND": ["SpaceToBatchND-arithmetics-int8"],
+    "Cast of NaN to an integer": ["Cast-arithmetics-int32"],
+    "ArgMax and ArgMin": ["ArgMax-arithmetics-float32", "ArgMin-arithmetics-float32"],
+    "ReadVariable before any assignment": ["ReadVariable-arithmetics"],
+}
+
+
+def test_each_op_has_cases_whose_unique_ids_start_with_its_type():
+    ops = {example_of(op).stem for op in registry.all_chefs() if example_of(op).is_file()}
+    ids = [case.id for path in EDGES.glob("*.yaml") for case in chef.cases(path)]
+    assert {name.split("-")[0] for name in ids} == ops
+    assert len({name.lower() for name in ids}) == len(ids)
+    # `-k OP` would select such a case alone, and `--suite ops --suite edges` could not be built into one folder.
+    assert not set(ids) & {*ops, *cases(ROOT / "recipes" / "ops")}
+
+
+def test_each_documented_difference_has_a_witness():
+    table = (ROOT / "docs/runtime.md").read_text("utf-8").split("| Op | `litert` | `tflm` |\n|---|---|---|\n")[1]
+    assert [row[2:].split(" |")[0].split(",")[0] for row in table.split("\n\n")[0].splitlines()] == list(WITNESSES)
+
+
+@pytest.mark.parametrize("name", [name for names in WITNESSES.values() for name in names])
+def test_a_witness_shows_its_difference(name):
+    micro = chef.fixture(cases(EDGES)[name], arithmetic="tflm")
+    with pytest.raises((AssertionError, chef.ChefError), match=r"differ|before it is assigned"):
+        micro.check(chef.run(micro.model, micro.inputs))
+
+
+@cache
+def operators():
+    """By op, those of the cases that are named after it."""
+    found = defaultdict(list)
+    with warnings.catch_warnings(action="ignore"):
+        for name, case in cases(EDGES).items():
+            own = [op for op in case.build().operators() if example_of(registry.chef_of(op)).stem == name.split("-")[0]]
+            assert own, name
+            found[registry.chef_of(own[0])] += own
+    return found
+
+
+def test_options_vary_and_zero_points_are_off_centre():
+    constant = set()
+    for op, own in operators().items():
+        options = [bind(operator).options for operator in own]
+        names = {name for each in options for name in each}
+        constant |= {f"{op.name}.{name}" for name in names if len({str(each.get(name)) for each in options}) == 1}
+    assert constant == set()
+    leads = [
+        each.inputs[op.lead] for op, own in operators().items() if not op.needs_symmetry for each in own if each.inputs
+    ]
+    zero_points = np.array([x.zero_point for x in leads if x.type == INT8 and x.scale and not x.is_constant])
+    assert np.mean(np.abs(zero_points) > 8) > 0.85
