@@ -15,10 +15,12 @@ matrix:
     batch-major-merged: {x: [1, 4, 5], batch: 1, time_major: false, results: [both]}
   form:  # w, r and b are the input gate's
     plain: &plain {operands: *operands, w: *input, r: *recurrent, b: *vector, peephole: null, outputs: 7,
-                   projection: null, projection_bias: null, aux: null, aux_weights: null, clip: 0}
+                   projection: null, projection_bias: null, aux: null, aux_weights: null, clip: 0,
+                   activation: TANH, asymmetric: false}
     coupled-peepholes: {<<: *plain, w: null, r: null, b: null, peephole: *vector, clip: 0.5}
     projection: {<<: *plain, outputs: 4, projection: {shape: [4, 7], gaussian: [0, 0.8]},
                  projection_bias: {shape: [4], uniform: [-0.3, 0.3]}, clip: 0.6}
+    relu-asymmetric: {<<: *plain, activation: RELU, asymmetric: true}
     weighed: {<<: *plain, operands: *two-inputs, aux: aux, aux_weights: *input}
     stacked: {<<: *plain, operands: *two-inputs, aux: aux}
   precision: [float32, int8-weights]
@@ -39,4 +41,5 @@ operations:
              $form.aux_weights, $form.aux_weights, $form.aux_weights, $form.aux_weights,
              $form.aux_weights, $form.aux_weights, $form.aux_weights, $form.aux_weights]
     outputs: $layout.results
-    options: {time_major: $layout.time_major, cell_clip: $form.clip, proj_clip: $form.clip}
+    options: {time_major: $layout.time_major, cell_clip: $form.clip, proj_clip: $form.clip,
+              activation: $form.activation, asymmetric_quantize_inputs: $form.asymmetric}

@@ -7,7 +7,9 @@ matrix:
   layout:
     batch-major: {x: [2, 4, 5], time_major: false, activation: TANH}
     time-major: {x: [4, 2, 5], time_major: true, activation: RELU}
-  results: {apart: [forward, backward], merged: [both]}
+  results:
+    apart: {names: [forward, backward], asymmetric: false}
+    merged: {names: [both], asymmetric: true}
   aux:
     alone: {input: null, fw: null, bw: null, operands: *operands}
     weighed: {input: aux, fw: {shape: [9, 5], gaussian: [0, 0.1]}, bw: {shape: [3, 5], gaussian: [0, 0.1]},
@@ -34,5 +36,6 @@ operations:
       aux_input: $aux.input
       fw_aux_weights: $aux.fw
       bw_aux_weights: $aux.bw
-    outputs: $results
-    options: {activation: $layout.activation, time_major: $layout.time_major}
+    outputs: $results.names
+    options: {activation: $layout.activation, time_major: $layout.time_major,
+              asymmetric_quantize_inputs: $results.asymmetric}

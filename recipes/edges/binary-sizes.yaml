@@ -24,6 +24,7 @@ matrix:
   precision: [float32, int8, uint8, int16, float16]
 exclude:
   - {op: &floats [AddV2, Pow, Atan2, FloorDiv, FloorMod], precision: [int8, uint8, int16]}
+  - {op: [FloorDiv, FloorMod], precision: float16}  # whose quotient may round up to a whole number
   - {op: *floats, shape: [odd_rows, rank5]}
   - {op: SquaredDifference, precision: [uint8, int16]}
   - {shape: [rank0, seven, odd_rows, image, rank5], precision: [uint8, int16, float16]}

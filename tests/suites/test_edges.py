@@ -37,6 +37,21 @@ WITNESSES = {
     "ReadVariable before any assignment": ["ReadVariable-arithmetics"],
 }
 
+# The options, or their ops, that stay the same throughout.
+ONE_VALUE = (
+    # The stock kernels refuse or ignore any other value.
+    *("BasicLSTM.", "LSTM.kernel_type", "Concatenation.fused", "L2Normalize.fused", "FakeQuant.narrow_range"),
+    *("ResizeBilinear.new_", "FullyConnected.quant_spec"),
+    # Names and hints, which change no value.
+    *("StablehloComposite.", "StablehloGather.indices_are", "StablehloScatter.indices_are", "StablehloScatter.unique"),
+    # The cases of HashtableFind have the other types, and the four scales differ from each other.
+    *(
+        "Hashtable.key_dtype",
+        "Hashtable.value_dtype",
+        *(f"TFLite_Detection_PostProcess.{axis}_scale" for axis in "xywh"),
+    ),
+)
+
 
 def test_each_op_has_cases_whose_unique_ids_start_with_its_type():
     ops = {example_of(op).stem for op in registry.all_chefs() if example_of(op).is_file()}
@@ -55,7 +70,7 @@ def test_each_documented_difference_has_a_witness():
 @pytest.mark.parametrize("name", [name for names in WITNESSES.values() for name in names])
 def test_a_witness_shows_its_difference(name):
     micro = chef.fixture(cases(EDGES)[name], arithmetic="tflm")
-    with pytest.raises((AssertionError, chef.ChefError), match=r"differ|before it is assigned"):
+    with pytest.raises((AssertionError, chef.ChefError), match=r"differ|before anything is assigned"):
         micro.check(chef.run(micro.model, micro.inputs))
 
 
@@ -77,7 +92,7 @@ def test_options_vary_and_zero_points_are_off_centre():
         options = [bind(operator).options for operator in own]
         names = {name for each in options for name in each}
         constant |= {f"{op.name}.{name}" for name in names if len({str(each.get(name)) for each in options}) == 1}
-    assert constant == set()
+    assert {name for name in constant if "subgraph" not in name and not name.startswith(ONE_VALUE)} == set()
     leads = [
         each.inputs[op.lead] for op, own in operators().items() if not op.needs_symmetry for each in own if each.inputs
     ]

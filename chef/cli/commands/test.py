@@ -93,13 +93,13 @@ def command(
                 if verbose:
                     progress.clear()
                     click.echo(text.described(result, result.case))
+        if known and update_expect:
+            known.update(seen, settings)
+            seen = [*map(known.judged, seen)]
     finally:  # an interrupted run still says what it has found
         progress.clear()
         for finding in () if verbose else text.findings(Run(seen)):
             click.echo(finding)
-    if known and update_expect:
-        known.update(seen, settings)
-        seen = [*map(known.judged, seen)]
     run = Run(seen, [*settings.backends, *["optimize"] * (settings.optimizer is not None)])
     click.echo("\n".join(text.summary(run)))
     report_files.save(run)

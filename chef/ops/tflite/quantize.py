@@ -138,8 +138,9 @@ class Dequantize(Elementwise):
         return run
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
-        """The stored value and the zero point may each be scaled first."""
-        return np.abs(result) + abs(op.input().zero_point * op.input().scale)
+        """The stored value and the zero point may each be scaled first, or be counted from an end of the range."""
+        x = op.input()
+        return np.abs(result) + (abs(x.zero_point) + 2**x.type.bits / 16) * abs(x.scale)
 
 
 @register

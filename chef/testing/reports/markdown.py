@@ -15,13 +15,13 @@ _LONGEST_MESSAGE = 3000
 
 def written(run: Run) -> str:
     text = "\n".join(_head(run))
-    for number, group in enumerate(run.groups):
+    for number, group in enumerate(groups := [*run.groups, *run.known_groups]):
         first = group[0]
         message = "\n".join(filter(None, [message_of(first)[:_LONGEST_MESSAGE], group_line(group, run.name)]))
         entry = f"\n### {heading(first).capitalize()}: {_code(run.name(first))} on {_code(first.check)}\n"
         entry += f"\n{_block(message)}\n" * bool(message)
         if len(text) + len(entry) > _LONGEST:
-            return f"{text}\n{len(run.groups) - number:,} more are left out; the HTML and JSON reports have all.\n"
+            return f"{text}\n{len(groups) - number:,} more are left out; the HTML and JSON reports have all.\n"
         text += entry
     return text
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -66,12 +66,23 @@ class Run:
     @cached_property
     def groups(self) -> list[list[Result]]:
         """The results that ask for attention, by cause. Those that fail the run come first."""
+        is_plain = ("passed", ""), ("skipped", "")
+        shown = (
+            r for r in self.results if r.change != "known" and ((r.status, r.change) not in is_plain or _praise(r))
+        )
+        return sorted(self._grouped(shown), key=lambda group: not group[0].fails_the_run)
+
+    @property
+    def known_groups(self) -> list[list[Result]]:
+        """The failures that the expect file has."""
+        return self._grouped(result for result in self.results if (result.status, result.change) == ("failed", "known"))
+
+    def _grouped(self, results: Iterable[Result]) -> list[list[Result]]:
         found: dict[Hashable, list[Result]] = defaultdict(list)
-        for result in self.results:
-            is_plain = result.status in ("passed", "skipped") and not (result.status == "passed" and result.note)
-            if result.change != "known" and (result.change or not is_plain):
-                found[result.check, result.status, result.change, _cause(result)].append(result)
-        return sorted(found.values(), key=lambda group: not group[0].fails_the_run)
+        for result in results:
+            ever_works = self.counts[result.check]["failed"] < len(self.by_check[result.check])
+            found[result.check, result.status, result.change, _cause(result, ever_works)].append(result)
+        return list(found.values())
 
     @property
     def conclusion(self) -> str:
@@ -86,8 +97,12 @@ class Run:
         return f"{text}; by the expect file, {', '.join(said)}" if said else text
 
 
-def _cause(result: Result) -> Hashable:
-    """Wrong values have their operator in common, and all else its words."""
+def _praise(result: Result) -> str:
+    return result.note if result.status == "passed" else ""
+
+
+def _cause(result: Result, ever_works: bool) -> Hashable:
+    """The op, for wrong values and for silent crashes of a backend that ever works. For all else, the words."""
     failure = result.failure
     if result.change == "fixed" or result.status in ("drifted", "weak"):
         return None
@@ -97,4 +112,5 @@ def _cause(result: Result) -> Hashable:
         operator = failure.operator.type if failure.operator else result.subject.op
         return failure.kind, operator, failure.only_together, "cut it out" in result.commands
     words = (failure.reason if failure else result.note).replace(result.case, "")
-    return failure and failure.kind, _VARYING.sub("", words)
+    is_mute = failure and failure.kind in ("crash", "timeout") and "\n" not in words
+    return failure and failure.kind, is_mute and ever_works and result.subject.op, _VARYING.sub("", words)

@@ -32,6 +32,18 @@ def test_an_error_is_one_cause_for_all_ops_and_wrong_values_are_one_for_each():
     assert cli("test", "ops.yaml", "--backend", backend(output="y * 0")).stdout.count("FAILED") == 3
 
 
+def test_silent_crashes_are_one_cause_for_each_op_unless_nothing_else_happens():
+    write("ops.yaml", OPS)
+    some = backend(output="y if 'ABS' in codes else __import__('os').abort()")
+    assert cli("test", "ops.yaml", "--backend", some).stdout.count("FAILED") == 2
+    assert cli("test", "ops.yaml", "--backend", "exec:sh -c 'kill -ABRT $$'").stdout.count("FAILED") == 1
+
+
+def test_known_failures_are_in_markdown_and_not_on_the_terminal():
+    assert "FAILED" not in run("--expect", "known", "--update-expect", "--report", "r.md").stdout
+    assert "### Known: `ops-ReLU-float32`" in Path("r.md").read_text()
+
+
 def test_json_has_every_result_and_a_recipe_and_a_command_that_fail_again():
     assert run("--report", "out/r.json").exit_code == 1
     report = json.loads(Path("out/r.json").read_text())
