@@ -6,7 +6,6 @@ from functools import cache, partial
 from itertools import starmap
 from pathlib import Path
 
-from chef.errors import ChefError
 from chef.numerics.comparison import Tolerance
 from chef.processes.pool import spread
 from chef.recipe.syntax.suffixes import is_recipe
@@ -56,11 +55,8 @@ class Session:
     def selected(self, path: Path) -> list[str]:
         """The ids of a file's cases. A model stays for the sake of its layers, and a broken file to be reported."""
         settings = self.settings
-        try:
-            if is_recipe(path):
-                return [*filter(settings.selects, settings.cases_in(path))]
-        except ChefError:
-            pass
+        if (names := settings.ids_in(path)) is not None:
+            return [*filter(settings.selects, names)]
         return [path.stem] if settings.selects(path.stem) or not settings.is_whole_id else []
 
     def test(self, path: Path, name: str) -> Iterator[Result]:

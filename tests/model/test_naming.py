@@ -1,6 +1,7 @@
 """Names are made unique in one way, and quickly."""
 
-import time
+import itertools
+import sys
 
 import pytest
 
@@ -39,10 +40,19 @@ def test_labels_number_every_repeated_name_and_an_interface_only_the_later_ones(
     ],
     ids=["numbers", "labels", "interface", "handles"],
 )
-def test_many_equal_names_take_linear_time(name_all):
-    tensors = [Tensor("x") for _ in range(100_000)]
-    start = time.process_time()
-    names = set(name_all(tensors))
-    assert time.process_time() - start < 5
+def test_many_equal_names_take_linear_work(name_all):
+    tensors, lines = [Tensor("x") for _ in range(2000)], itertools.count()
+
+    def trace(*_):
+        next(lines)
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        names = set(name_all(tensors))
+    finally:
+        sys.settrace(before)
+    assert next(lines) < 200 * len(tensors)  # a search from the start for each would take 1,000 turns on average
     assert len(names) == len(tensors)
     assert max(map(len, names)) < 16

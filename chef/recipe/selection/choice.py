@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -36,7 +36,9 @@ class Choice:
     def among(self, paths: Iterable[Path]) -> Self:
         """For a command on these files: if `select` is the whole id of a case of one, it selects no other case."""
         _cases.cache_clear()
-        return replace(self, is_whole_id=bool(self.select) and any(self.select in self.ids_in(path) for path in paths))
+        _ids.cache_clear()
+        ids = (name for path in paths for name in self.ids_in(path) or [path.stem] * (not is_recipe(path)))
+        return replace(self, is_whole_id=bool(self.select) and self.select in ids)
 
     def selects(self, name: str) -> bool:
         return name == self.select if self.is_whole_id else not self.select or matches(self.select, name)
@@ -45,12 +47,9 @@ class Choice:
         """By id, whatever `select` says. `--set` changes a user's recipe, and only chooses among a suite's cases."""
         return _cases(path, self.assignments, self.data_root, path.parent in self.suite_folders)
 
-    def ids_in(self, path: Path) -> list[str]:
-        """A model is one case, and so is a recipe that cannot be read."""
-        try:
-            return list(self.cases_in(path)) if is_recipe(path) else [path.stem]
-        except ChefError:
-            return [path.stem]
+    def ids_in(self, path: Path) -> list[str] | None:
+        """None for a model, and for a recipe that cannot be read."""
+        return _ids(path, self.assignments, self.data_root, path.parent in self.suite_folders)
 
     def covers(self, model: Model) -> bool:
         return self.profile is None or self.profile.covers(model)
@@ -75,6 +74,14 @@ def _cases(path: Path, assignments: Assignments, data_root: Path | None, in_suit
     if not in_suite:
         return {case.id: case for case in read_cases(path, typed_params(assignments), data_root)}
     return {case.id: case for case in read_cases(path) if all(_has(case, *pair) for pair in assignments)}
+
+
+@cache
+def _ids(path: Path, assignments: Assignments, data_root: Path | None, in_suite: bool) -> list[str] | None:
+    try:
+        return list(_cases(path, assignments, data_root, in_suite)) if is_recipe(path) else None
+    except ChefError:
+        return None
 
 
 def _has(case: Case, name: str, value: str) -> bool:
