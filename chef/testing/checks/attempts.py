@@ -58,8 +58,8 @@ class Attempts:
         if not self._subject:
             model, recipe = self.case.model, self.case.recipe
             ops = {chef_of(operator).name for operator in model.operators()}
-            named = ops.intersection(self.name.split("-")[:: 1 if recipe else -1][:1])
-            op = next(iter(named or (ops if len(ops) == 1 else [self.path.stem])))
+            named = self.name.split("-")[0 if recipe else -1]  # a suite's ids start with the op, and a layer's end so
+            op = named if named in ops else ops.pop() if len(ops) == 1 else self.path.stem
             self._subject = Subject(op, (recipe and recipe.message.precision) or main_precision(model))
         return self._subject
 

@@ -12,7 +12,7 @@ from chef.testing.checks.standard import Standard
 from chef.testing.checks.unpackers import fault_of_unpacker
 from chef.testing.fixtures.data import FixtureData, graph_of, tensors_of
 from chef.testing.fixtures.layers import Layers
-from chef.testing.fixtures.mismatches import Checker, Mismatch, check_runs
+from chef.testing.fixtures.mismatches import Mismatch, SampleChecker, check_runs
 from chef.testing.results import Failure, OperatorId, Verdict
 
 Runs = Sequence[Sequence[Array]]
@@ -52,7 +52,9 @@ class _Search:
         self._runner, self._fixture, self._standard, self._failure = runner, fixture, standard, failure
         self._layers = Layers(fixture)
         tolerance = standard.for_outputs(fixture.model)
-        self._checkers = [Checker(self._layers.traced, tolerance, number) for number in range(len(fixture.samples))]
+        self._checkers = [
+            SampleChecker(self._layers.traced, tolerance, number) for number in range(len(fixture.samples))
+        ]
 
     def verdict(self, runs: Runs) -> Verdict:
         """Raises Mismatch, unless each operator is right for the inputs that the backend itself gave it."""

@@ -15,7 +15,7 @@ from chef.ops.registry import chef_of
 from chef.processes.outcomes import recorded_warnings
 from chef.runtime.runner import Runtime
 from chef.testing.fixtures.data import FixtureData, answered, graph_of, remade, tensors_of
-from chef.testing.fixtures.mismatches import Checker
+from chef.testing.fixtures.mismatches import SampleChecker
 from chef.testing.fixtures.weak_outputs import FEWEST_TO_JUDGE, MOSTLY, saturated_share
 
 # Other inputs are seeded ones times each of these in turn. Small ones escape saturation, and large ones a threshold.
@@ -117,7 +117,7 @@ class _Evidence:
         return is_gain
 
     def _look_at(self, fixture: FixtureData) -> dict[str, _Seen]:
-        checkers = [Checker(fixture, self._tolerance, number) for number in range(len(fixture.samples))]
+        checkers = [SampleChecker(fixture, self._tolerance, number) for number in range(len(fixture.samples))]
         blind = {kind: self._answers(fixture, kind) for kind in self._blind}
         found = {}
         for name, tensor in self._outputs.items():
@@ -143,7 +143,7 @@ class _Evidence:
         return np.full(like.shape, self._constants[name], like.dtype) if like.size else like
 
     def _answers(self, fixture: FixtureData, kind: str) -> list[dict[str, Array]]:
-        """Those of a right backend that is given zeroed inputs, or other ones. None where it would stop."""
+        """Those of a right backend that is given zeroed inputs, or other ones. Empty where it would stop."""
         self.runtime.reset()
         answers, signature = [], fixture.signature
         try:
