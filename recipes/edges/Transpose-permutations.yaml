@@ -27,7 +27,7 @@ matrix:
   precision: [float32, int8, uint8, int16, float16]
 exclude:
   - form: [vector, matrix-16x8, matrix-3x257, square, time-major, rank3-reversed, cube-rotated, rank3-negative,
-           identity, last-two, rank4-reversed, sizes-of-one, channel-shuffle, pixel-shuffle, rank6]
+           identity, last-two, rank4-reversed, channel-shuffle, pixel-shuffle, rank6]
     precision: [uint8, int16, float16]
   - {form: [batched-matrix, to-nhwc, heads, rank5], precision: float16}
 precision: $precision

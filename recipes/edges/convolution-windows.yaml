@@ -9,6 +9,7 @@ matrix:
     plain:           {x: [1, 6, 7, 6], depth: 6, h: 3, w: 3, sh: 1, sw: 1, dh: 1, dw: 1}
     halving:         {x: [1, 8, 7, 6], depth: 6, h: 3, w: 3, sh: 2, sw: 2, dh: 1, dw: 1}
     five-halving:    {x: [2, 9, 10, 3], depth: 3, h: 5, w: 5, sh: 2, sw: 2, dh: 1, dw: 1}
+    seven:           {x: [1, 8, 9, 6], depth: 6, h: 7, w: 7, sh: 1, sw: 1, dh: 1, dw: 1}
     even:            {x: [2, 5, 6, 2], depth: 2, h: 2, w: 4, sh: 1, sw: 1, dh: 1, dw: 1}
     point-strided:   {x: [2, 6, 7, 6], depth: 6, h: 1, w: 1, sh: 2, sw: 2, dh: 1, dw: 1}
     row:             {x: [2, 3, 12, 6], depth: 6, h: 1, w: 7, sh: 1, sw: 2, dh: 1, dw: 1}
@@ -25,7 +26,7 @@ matrix:
   precision: [float32, int8, uint8, int16, int8-weights]
 exclude:
   - {window: [oversized, over-dilated], padding: VALID}
-  - {window: [five-halving, point-strided, row, column], padding: VALID, precision: [uint8, int16, int8-weights]}
+  - {window: [five-halving, seven, point-strided, row, column], padding: VALID, precision: [uint8, int16, int8-weights]}
   - {window: [whole-image, gaps], padding: SAME, precision: [uint8, int16, int8-weights]}
 precision: $precision
 operands:
