@@ -28,6 +28,8 @@ def _listed(answer: Any) -> Iterable[Any]:
 
 def _class_named(target: str) -> Any:
     """A file's neighbours can be imported, as those of a script can. A module may also lie in the current folder."""
+    # Cached bytecode goes by size and whole seconds, so a backend that a script edits between runs would run as it was.
+    sys.dont_write_bytecode = True
     place, _, name = target.rpartition(":")
     if place.endswith(".py"):
         sys.path.insert(0, str(Path(place).absolute().parent))

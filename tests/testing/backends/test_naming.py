@@ -1,5 +1,6 @@
 """The backends that a user names by a command or a class."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,16 @@ def test_a_class_in_a_file_imports_its_neighbours_and_one_in_a_package_needs_no_
     Path("npu/front.py").write_text("from real import Altering as Npu")
     assert result_on("npu/front.py:Npu", chain("Abs")).status == "passed"
     assert result_on("npu.real:Altering", chain("Abs")).status == "passed"
+
+
+@pytest.mark.parametrize("name", ["real.py:Altering", "real:Altering", "front.py:Altering"])
+def test_a_backend_runs_as_edited_though_its_file_keeps_its_size_and_time(name, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    Path("front.py").write_text("from real import Altering")
+    for output, status in ("+y", "passed"), ("-y", "failed"):
+        backend(output=output, file="real.py")
+        os.utime("real.py", (1e9, 1e9))
+        assert result_on(name, chain("Abs")).status == status
 
 
 @pytest.mark.parametrize(
