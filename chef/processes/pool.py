@@ -1,5 +1,6 @@
 """Spreads the work on many cases over processes, which end when this one stops or dies."""
 
+import gc
 import os
 import signal
 import threading
@@ -17,6 +18,7 @@ _Job = TypeVar("_Job")
 _Outcome = TypeVar("_Outcome")
 _LONGEST_CHUNK = 8  # jobs; the results of a chunk are shown together
 _SECONDS_TO_CLEAN_UP = 1
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # so few that the garbage of the last jobs is still in the cache
 
 # In a worker:
 _stopped = False
@@ -55,6 +57,8 @@ def _unless_stopped(work: Callable[[_Job], _Outcome], job: _Job) -> _Outcome:
 
 
 def _start_worker(stop: "Connection") -> None:
+    gc.freeze()  # what came with the fork need not be searched
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _terminate)  # by which the pool ends its workers once one has died
     if os.name == "posix" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
