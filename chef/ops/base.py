@@ -3,7 +3,7 @@
 docs/runtime.md lists the members that are stable. The others are internal, and change without notice.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Protocol
@@ -13,9 +13,12 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid, Unsupported, WarningCode
 from chef.model import Model, Operator, Quantization, Subgraph, Tensor
-from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
+from chef.model.small_floats import SMALL_FLOATS
+from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
+from chef.ops.drawing import Draw, Instance
 from chef.ops.encodings import PRECISIONS, REAL_TYPES, SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.roles import Domain, Role
+from chef.ops.shrinking import Change
 from chef.schemas import tflite
 
 if TYPE_CHECKING:
@@ -302,6 +305,9 @@ class OpChef:
     # The names of the tensors that the integer forms read scales from. The float kernel reports their values.
     intermediates: Sequence[str] = ()
 
+    # How often random cases have it, beside other ops. More for one that backends tune, or that has many forms.
+    frequency = 1.0
+
     def __init__(self, name: str | None = None, **attributes: Any) -> None:
         """Look-alike ops are instances of one class, each with its own name and attributes."""
         vars(self).update(attributes)
@@ -361,6 +367,15 @@ class OpChef:
         has_weights = self.has_kernel and any(role.kind == "weights" for role in self.roles)
         for_weights = {"int8-weights": self.hybrid, "float16-weights": has_weights}
         return [name for name, kind in PRECISIONS.items() if for_weights.get(name, kind in self.real_types)]
+
+    @cached_property
+    def drawn_precisions(self) -> Sequence[str]:
+        """Those that `draw` is called with: its `precisions`, and the other types that a Python backend can pass."""
+        if type(self).draw is OpChef.draw:
+            return []
+        real = self.precisions if FLOAT32 in self.accepts or not self.accepts else []
+        passed = (kind for kind in self.accepts or (INT32, INT64, BOOL) if kind.bits >= 8 and kind not in SMALL_FLOATS)
+        return list(dict.fromkeys([*real, *map(str, passed)]))
 
     def types(self, op: Node) -> TensorType | Sequence[TensorType]:
         """The type of every result, or of each. Uses no shapes or values: they may be unknown yet."""
@@ -452,6 +467,25 @@ class OpChef:
     def kernel_parameters(self, op: Node) -> Parameters:
         """What a test of a hand-written kernel needs besides operands and options: padding, multipliers, bounds."""
         return {}
+
+    def draw(self, draw: Draw) -> Instance:
+        """Any valid use in `draw.precision`, so that all options and forms occur. Without it, the op is not fuzzed.
+
+        The generator tries again if a rule refuses the instance or warns of it, or if its results are dull.
+        """
+        raise NotImplementedError
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        """Steps to a smaller or plainer operator, the boldest first. The rules may refuse some.
+
+        For those that take knowledge of the op: the reducer itself cuts axes of equal size, resets options, drops
+        optional operands and lowers settings.
+        """
+        return ()
+
+    def refit(self, op: Node, before: Node) -> Iterable[Change]:
+        """Ways to mend an operator whose operands have shrunk. `before` has them as they were."""
+        return ()
 
     def build(self, ctx: Context) -> None:
         """Set the options of `ctx.tflop` from `ctx.chefop`."""

@@ -30,21 +30,11 @@ class Attempts:
         self._subject: Subject | None = None
 
     def attempt(self, check: str, work: Callable[[], Verdict | None], backend: str | None = None) -> Result:
-        """`work` raises what fails or skips it."""
         start, settings = time.perf_counter(), self.settings
         with recorded_warnings() as caught:
-            try:
-                verdict = work() or Verdict()
-            except Unsupported as error:
-                verdict = Verdict("skipped", note=str(error))
-                if backend and settings.profile and not isinstance(error, Untestable):
-                    verdict = self._failed("refusal", f"its profile has this case, and it refuses it: {error}")
-            except Mismatch as error:
-                verdict = Verdict("failed", error.failure)
-            except ChefError as error:
-                verdict = self._failed(_KINDS.get(type(error), "error"), str(error))
-            except Exception:  # as from a user's own pass or op
-                verdict = self._failed("error", traceback.format_exc().rstrip())
+            verdict = verdict_of(
+                work, lambda: self.case.model if self.case else None, bool(backend and settings.profile)
+            )
         seconds, suite = time.perf_counter() - start, settings.suite_folders.get(self.path.parent, "")
         result = Result(self.name, check, *verdict, caught, {}, seconds, str(self.path), self.subject(), suite)
         if verdict.status != "failed":
@@ -63,10 +53,27 @@ class Attempts:
             self._subject = Subject(op, (recipe and recipe.message.precision) or main_precision(model))
         return self._subject
 
-    def _failed(self, kind: FailureKind, reason: str) -> Verdict:
-        operators = list(self.case.model.operators()) if self.case else []
+
+def verdict_of(work: Callable[[], Verdict | None], model: Callable[[], Model | None], is_claimed: bool) -> Verdict:
+    """`work` raises what fails or skips it, and may build the model. A backend may not refuse what it has claimed."""
+
+    def failed(kind: FailureKind, reason: str) -> Verdict:
+        operators = list(built.operators()) if (built := model()) else []
         lone = OperatorId(chef_of(operators[0]).name) if len(operators) == 1 else None
         return Verdict("failed", Failure(kind, reason, lone))
+
+    try:
+        return work() or Verdict()
+    except Unsupported as error:
+        if is_claimed and not isinstance(error, Untestable):
+            return failed("refusal", f"its profile has this case, and it refuses it: {error}")
+        return Verdict("skipped", note=str(error))
+    except Mismatch as error:
+        return Verdict("failed", error.failure)
+    except ChefError as error:
+        return failed(_KINDS.get(type(error), "error"), str(error))
+    except Exception:  # as from a user's own pass or op
+        return failed("error", traceback.format_exc().rstrip())
 
 
 def _recipe_text(case: BuiltCase) -> str:

@@ -17,11 +17,9 @@ from chef.testing.checks.attempts import Attempts
 from chef.testing.checks.layer_cases import LayerCases
 from chef.testing.checks.standard import Standard
 from chef.testing.checks.values import check_values
-from chef.testing.fixtures.data import FixtureData, remade
+from chef.testing.fixtures.data import FixtureData, remade, runs_needed
 from chef.testing.results import Result, Verdict
 from chef.testing.settings import Settings
-
-_RUNS_WITH_STATE = 3
 
 
 class CaseChecker:
@@ -53,9 +51,8 @@ class CaseChecker:
     def fixture(self, of_backend: str | None = None) -> FixtureData:
         arithmetic = self.settings.arithmetic or of_backend or self.case.only_arithmetic or "litert"
         if arithmetic not in self.fixtures:
-            has_state = any(t.is_variable or t.type.is_opaque for t in self.case.model.tensors())
             try:
-                fixture = self.case.fixture(_RUNS_WITH_STATE if has_state else 1, arithmetic=arithmetic)
+                fixture = self.case.fixture(runs_needed(self.case.model), arithmetic=arithmetic)
             except Unsupported as error:
                 raise Untestable(f"chef has no answer: {error}") from None
             self.fixtures[arithmetic] = fixture

@@ -1,0 +1,1 @@
+"""Random valid cases, and the reduction of a failure."""

@@ -1,0 +1,1 @@
+"""Draws valid models, one operator after another, on concrete values."""

@@ -1,0 +1,1 @@
+"""Shrinks a failing case, and keeps its failure."""
