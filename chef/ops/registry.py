@@ -143,6 +143,23 @@ def find(name: str) -> OpChef | None:
     return next((chef for code, chef in _custom.items() if tflite.loosely(code) == loose), None)
 
 
+def full_name(chef: OpChef) -> str:
+    """A custom op may have a builtin's name."""
+    return f"Custom/{chef.name}" if chef.code == "CUSTOM" else chef.name
+
+
+def by_full_name(name: str) -> OpChef:
+    kind, _, custom_code = name.partition("/")
+    if not (chef := custom_chef(custom_code) if custom_code and kind.lower() == "custom" else find(name)):
+        raise ChefError(f'there is no op "{name}"')
+    return chef
+
+
+def installed_chefs() -> list[OpChef]:
+    """Those of other packages."""
+    return [custom_chef(name) for name in sorted(_installed().names)]
+
+
 def all_chefs() -> list[OpChef]:
     _load_all()
     return sorted([*_builtin.values(), *_marked.values(), *_custom.values()], key=lambda chef: chef.name.lower())

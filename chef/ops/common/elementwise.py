@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from chef.numerics.multiplier import Multiplier, saturate_to_int32
 from chef.ops.base import Certainties, Kernel, Node, OpChef, Parameters
 from chef.ops.common import overflow
 from chef.ops.common.checks import broadcast, differing_quantization, require_scales, same_shape, same_type
+from chef.ops.common.drawn import broadcastable, drawn_activation
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.roles import Domain
 
 # A table of all 65,536 inputs is repaid by a few runs with this many results, or by this many runs of any size.
@@ -127,6 +130,16 @@ class Elementwise(OpChef):
             return np.minimum(np.maximum((steps(*centred) + offset).astype(np.int32), low), high).astype(dtype)
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        return Instance([*map(Operand, self.drawn_shapes(draw))], self.drawn_options(draw))
+
+    def drawn_shapes(self, draw: Draw) -> list[Shape]:
+        shape, count = draw.input_shape(may_be_empty=True), self.least_counts[0]
+        return broadcastable(draw, shape, count) if self.broadcasts else [shape] * count
+
+    def drawn_options(self, draw: Draw) -> dict[str, Any]:
+        return drawn_activation(draw) if self.fuses_activation else {}
 
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         x, result = op.input(), op.output()

@@ -40,7 +40,7 @@ class Claim(NamedTuple):
 
 class Profile(NamedTuple):
     path: Path
-    ops: tuple[tuple[str, Claim], ...] | None = None  # by `_key`; None stands for all
+    ops: tuple[tuple[str, Claim], ...] | None = None  # by their full names; None stands for all
     max_rank: int | None = None
     max_size: int | None = None  # along one axis
 
@@ -50,13 +50,13 @@ class Profile(NamedTuple):
                 return False
             if self.max_size is not None and max(tensor.shape, default=0) > self.max_size:
                 return False
-        if self.ops is None:
-            return True
-        claims = dict(self.ops)
-        return all(
-            (claim := claims.get(_key(registry.chef_of(operator)))) is not None and claim.covers(operator, precision)
+        return self.ops is None or all(
+            (claim := self.claim_of(registry.chef_of(operator))) is not None and claim.covers(operator, precision)
             for operator, precision in precisions(model).items()
         )
+
+    def claim_of(self, chef: OpChef) -> Claim | None:
+        return Claim() if self.ops is None else dict(self.ops).get(registry.full_name(chef))
 
 
 def read_profile(path: Path) -> Profile:
@@ -83,11 +83,13 @@ class _Reader(FieldReader):
         claims: dict[str, Claim] = {}
         for name, body in self.mapping(node, "ops").items():
             chef = self.op(name)
-            if _key(chef) in claims:
+            if registry.full_name(chef) in claims:
                 raise self.error(name, f"{quoted(name)} repeats the op {chef.name}")
             found = self.stated(body, _OP_KEYS, chef.name)
             named = frozenset(map(self.precision, self.listed(found["precision"]))) if "precision" in found else None
-            claims[_key(chef)] = Claim(named, self.options(found["options"], chef) if "options" in found else ())
+            claims[registry.full_name(chef)] = Claim(
+                named, self.options(found["options"], chef) if "options" in found else ()
+            )
         return tuple(claims.items())
 
     def op(self, name: Scalar) -> OpChef:
@@ -125,11 +127,6 @@ class _Reader(FieldReader):
             return frozenset(_comparable(one(item)) for item in listed)
         lists = listed if any(isinstance(item, Items) for item in listed) else [node]
         return frozenset(_comparable([*map(one, self.listed(each))]) for each in lists)
-
-
-def _key(chef: OpChef) -> str:
-    """A custom op may have a builtin's name."""
-    return f"Custom/{chef.name}" if chef.code == "CUSTOM" else chef.name
 
 
 def _comparable(value: Any) -> Any:

@@ -1,0 +1,53 @@
+"""Scales and zero points for a range of real numbers. Calibrated ones are tame, so most cases get others."""
+
+import math
+from random import Random
+from typing import Literal
+
+from chef.model import Quantization, Tensor
+from chef.ops.encodings import Encoding
+from chef.passes.precision.calibration import on_grid
+from chef.passes.precision.parameters import Stated, choose
+
+Style = Literal["calibrated", "off-centre", "powers of two", "saturating", "far apart"]
+STYLES: dict[Style, float] = {
+    "calibrated": 28,
+    "off-centre": 26,
+    "powers of two": 18,
+    "saturating": 18,
+    "far apart": 10,
+}
+
+
+def quantization(
+    tensor: Tensor, low: float, high: float, encoding: Encoding, style: Style, rng: Random, is_result: bool = False
+) -> Quantization:
+    """One scale, for a tensor that has its integer type."""
+    low, high = min(low, 0), max(high, 0)
+    if low == high:
+        low, high = -1, 1
+    if style == "off-centre":
+        extra = (high - low) * rng.uniform(0.1, 1.5)
+        low, high = (low - extra, high) if rng.random() < 0.5 else (low, high + extra)
+    elif style == "saturating" and is_result:
+        low, high = low * rng.uniform(0.25, 0.9), high * rng.uniform(0.25, 0.9)
+    elif style == "far apart":
+        factor = 2.0 ** (rng.randint(-9, 3) if is_result else rng.randint(-3, 3))
+        low, high = low * factor, high * factor
+    quant = choose(tensor, on_grid(low, high), None, encoding, Stated())
+    is_power = encoding.powers or style == "powers of two" or (style == "far apart" and rng.random() < 0.5)
+    scale = 2.0 ** math.ceil(math.log2(quant.scale[0]) - 0.02) if is_power else short(quant.scale[0] * 1.005, 3)
+    return Quantization.of(scale, quant.zero_point)
+
+
+def per_channel(quant: Quantization, axis: int, channels: int, style: Style, rng: Random) -> Quantization:
+    if style == "powers of two":
+        scales = [quant.scale[0] / (1 << rng.randrange(3)) for _ in range(channels)]
+    else:
+        scales = [short(quant.scale[0] * rng.uniform(0.3, 1.4), 2) for _ in range(channels)]
+    return Quantization.of(scales, quant.zero_point[0], axis)
+
+
+def short(number: float, digits: int = 2) -> float:
+    """So that a recipe can be read."""
+    return float(f"{number:.{digits}g}")
