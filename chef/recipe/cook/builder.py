@@ -149,19 +149,22 @@ class Builder:
         has_test = self.recipe.message.HasField("test") and self.drafts
         stored_ends = self.precision.stored_test_values() if self.precision and has_test else {}
         test = Expectations(self.drafts[0], self.fillers, stored_ends) if has_test else None
+        paths = [checks.operation_paths(draft) for draft in self.drafts]
         if any(map(needs_lowering, self.model.operators())):
             from chef.passes.lowering import lower
 
             with self.findings.at(()):
                 lower(self.model)
-        if not self.precision:
-            return self._built(self.model, test, {})
-        self.precision.finish_float32()
         in_float32 = None
-        if self.precision.name != "float32":
-            wide = self.model.copy()
-            in_float32 = self._built(wide, test, dict(zip(self.model.tensors(), wide.tensors())))
-            self.precision.apply(test, self.fillers.seed)
+        if self.precision:
+            self.precision.finish_float32()
+            if self.precision.name != "float32":
+                wide = self.model.copy()
+                in_float32 = self._built(wide, test, dict(zip(self.model.tensors(), wide.tensors())))
+                self.precision.apply(test, self.fillers.seed)
+        if self.findings.check != "off":
+            for draft, of_draft in zip(self.drafts, paths):
+                checks.warn_of_overwrites(draft, of_draft)
         return self._built(self.model, test, {})._replace(in_float32=in_float32)
 
     def _built(self, model: Model, test: Expectations | None, copies: dict[Tensor, Tensor]) -> BuiltModel:

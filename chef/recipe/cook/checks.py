@@ -1,11 +1,14 @@
 """The checks that need no op's rules: every value exists before it is used, and each tensor is sound by itself."""
 
 import math
+from collections.abc import Mapping
 
 from chef import limits
 from chef.analysis import uses
+from chef.analysis.overwrites import overwrites
 from chef.errors import ChefError, count, quoted
-from chef.model import Quantization, Tensor
+from chef.model import Operator, Quantization, Tensor
+from chef.ops.registry import chef_of
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook.draft import Draft
 
@@ -54,6 +57,34 @@ def warn_of_unused(draft: Draft) -> None:
     for tensor, (path, _) in draft.declared.items():
         if tensor not in used:
             draft.findings.warn(path, "nothing uses it", "unused")
+
+
+def operation_paths(draft: Draft) -> dict[Operator | Tensor | None, FieldPath]:
+    """By operator and by result. Ask before lowering, which keeps at least one of the two."""
+    paths: dict[Operator | Tensor | None, FieldPath] = {}
+    for index, operator in enumerate(draft.graph.operators):
+        paths |= dict.fromkeys([operator, *filter(None, operator.outputs)], (*draft.path, "operation", index))
+    return paths
+
+
+def warn_of_overwrites(draft: Draft, paths: Mapping[Operator | Tensor | None, FieldPath]) -> None:
+    """On the finished graph, since lowering and `precision` add and remove operators."""
+    if not (first_of_writer := {found.writer: found for found in reversed(overwrites(draft.graph))}):
+        return
+    # An operator that the build added belongs to the operation that its result goes on to.
+    places = dict(paths)
+    for operator in reversed(draft.graph.operators):
+        path = next((places[key] for key in (operator, *operator.outputs) if key in places), draft.path)
+        places[operator] = path
+        places |= {tensor: path for tensor in operator.inputs if tensor and tensor not in paths}
+    for writer, lost, reader in reversed(first_of_writer.values()):
+        name, path = quoted(lost.name), places[reader]
+        later = f"operation {path[-1]}" if path != draft.path else f"a {chef_of(reader).name}"
+        text = (
+            f"LiteRT writes its result over {name}, whose memory its operand shares through a reshape, "
+            f"so {later} gets wrong values\nMake {name} an output of the graph, or use it only before this operation."
+        )
+        draft.findings.warn(places[writer], text, "miscomputed")
 
 
 def check_shapes(draft: Draft) -> None:
