@@ -8,9 +8,10 @@ from chef.model import Model
 from chef.ops.registry import chef_of
 from chef.passes.engine import rewriter
 from chef.passes.engine.misspellings import check_matches
+from chef.passes.engine.overwrite_guard import OverwriteGuard
 from chef.passes.engine.rewriter import Note, Report
-from chef.passes.engine.supervision import Supervisor
 from chef.passes.engine.transform import NodeTransform
+from chef.passes.engine.trial import Trial
 from chef.passes.rewrites import activations, cleanup, constants, customs, expanded_activations, linear, shapes
 from chef.passes.verification.baseline import GivenInputs
 from chef.passes.verification.selection import Selection
@@ -91,8 +92,7 @@ def optimize(
             if selection.has_rounded:
                 share /= 2  # so that all turns together stay within the tolerance
         else:
-            report = rewriter.rewrite(result := result.copy(), group, target, Supervisor())
-            report.verification = "not verified"
+            result, report = _unverified(result, group, target)
         if report.changes:
             changes += report.changes
             settled.clear()
@@ -103,6 +103,16 @@ def optimize(
         _drop_false_metadata(model, result)
     declined = dict.fromkeys(note for report in settled for note in report.declined)
     return result, Report(changes, list(declined), "; ".join(verifications))
+
+
+def _unverified(model: Model, transforms: list[NodeTransform], target: str) -> tuple[Model, Report]:
+    guard = OverwriteGuard(model, target)
+    while True:
+        trial = Trial(model, guard.refused)
+        report = rewriter.rewrite(trial.model, transforms, target, trial)
+        if guard.accepts(trial):
+            report.verification = "not verified"
+            return trial.model, report
 
 
 def _is_own(transform: NodeTransform) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
 from typing import Any
 
 from chef.analysis.rules import bind
@@ -31,6 +32,7 @@ class Journal:
         self.removed: list[Operator] = []
         self.rewired: list[tuple[Operator, Tensor]] = []  # it now uses this tensor in place of an equal one
         self.released: list[Tensor] = []  # each lost a use or its producer
+        self.relinked: list[Tensor | None] = []  # each has other uses or another producer than before
 
 
 class GraphEditor:
@@ -150,6 +152,8 @@ class GraphEditor:
         elif options:
             stated = bind(operator, self.model).options  # an absent table does not read as the defaults
             operator.options_table, operator.options = chef.table, stated | options
+        for was, now in zip(self._links.get(operator, ((), ())), (operator.inputs, operator.outputs)):
+            self.journal.relinked += [t for pair in zip_longest(was, now) if pair[0] is not pair[1] for t in pair]
         self._unlink(operator)
         self._link(operator)
         self.journal.edited[operator] = None
@@ -160,6 +164,7 @@ class GraphEditor:
         self.edit(operator)
 
     def remove(self, operator: Operator) -> None:
+        self.journal.relinked += chain(*self._links.get(operator, ()))
         self._unlink(operator)
         del self._places[operator]
         self.journal.removed.append(operator)
@@ -184,6 +189,7 @@ class GraphEditor:
             self._uses[new][operator, position] = None
             self.journal.rewired.append((operator, new))
         self.journal.released.append(old)
+        self.journal.relinked += old, new
         self.replaced[old] = new
         self.replaced.pop(new, None)
 

@@ -1,5 +1,6 @@
 """What a pass may rely on about the operators and shapes of a graph that is being edited."""
 
+from collections.abc import Collection
 from enum import Enum, auto
 
 from chef.analysis.shapes import Shapes
@@ -18,8 +19,9 @@ class Kind(Enum):
 class GraphStudy:
     """Follows the edits of a graph, and studies each operator again only when it is asked about."""
 
-    def __init__(self, graph: GraphEditor, shapes: Shapes) -> None:
+    def __init__(self, graph: GraphEditor, shapes: Shapes, kept: Collection[Operator] = ()) -> None:
         self.graph, self.shapes = graph, shapes
+        self._kept = kept
         self._kinds = {operator: self._kind(operator) for operator in graph.subgraph.operators}
 
     def kind(self, operator: Operator) -> Kind:
@@ -40,6 +42,10 @@ class GraphStudy:
 
     def is_pure(self, operator: Operator) -> bool:
         return self.kind(operator) is Kind.PURE
+
+    def may_be_dropped(self, operator: Operator) -> bool:
+        """Once nothing needs its results."""
+        return self.is_pure(operator) and operator not in self._kept
 
     def sizes(self, tensor: Tensor) -> Shape | None:
         if producer := self.graph.producer(tensor):

@@ -1,7 +1,7 @@
 """Applies NodeTransforms to every graph of a model, until none changes anything."""
 
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from chef.ops.registry import chef_of
 from chef.passes.engine.editor import GraphEditor, Journal
 from chef.passes.engine.graph_study import GraphStudy, Kind
 from chef.passes.engine.rounding import RoundedTensors
-from chef.passes.engine.supervision import Supervisor
+from chef.passes.engine.supervision import Site, Supervisor
 from chef.passes.engine.transform import Declined, NodeTransform, label
 from chef.schemas import tflite
 
@@ -50,7 +50,8 @@ def rewrite(model: Model, transforms: Sequence[NodeTransform], target: str, supe
     """In place."""
     called = {number for operator in model.operators() for number in operator.subgraph_numbers()}
     shapes = infer_shapes(model)
-    every = [GraphStudy(GraphEditor(model, number), shapes) for number in range(len(model.subgraphs))]
+    editors = [GraphEditor(model, number) for number in range(len(model.subgraphs))]
+    every = [GraphStudy(graph, shapes, supervisor.kept(graph)) for graph in editors]
     live = [live_operators(study) for study in every]
     rounding = next((operator for operators in live for operator in operators if rounds(operator)), None)
     report = Report()
@@ -69,7 +70,7 @@ def live_operators(study: GraphStudy) -> list[Operator]:
     needed = set(study.graph.exposed)
     live = []
     for operator in reversed(study.graph.ordered()):
-        if not needed.isdisjoint(operator.outputs) or not study.is_pure(operator):
+        if not needed.isdisjoint(operator.outputs) or not study.may_be_dropped(operator):
             needed.update(filter(None, operator.inputs))
             live.append(operator)
     return live[::-1]
@@ -93,7 +94,7 @@ class _GraphRewriter:
         self.rewrites = 0
         self.recent: deque[str] = deque(maxlen=50)
         self.edited: set[Operator] = set()
-        self.declined: dict[tuple[str, Operator], str] = {}
+        self.declined: dict[tuple[str, Operator | None], str] = {}
         self.active = transforms  # in this sweep
         self.by_type: dict[tuple[str, str], list[NodeTransform]] = {}
 
@@ -109,8 +110,11 @@ class _GraphRewriter:
                 operator.version = max(operator.version or 1, rules.lowest_version(operator, self.graph.model))
             if problem := self.study.shapes.problems.get(operator):
                 self.declined["all passes", operator] = problem
+        for operator, (name, reason) in self.supervisor.kept(self.graph).items():
+            self.declined[name, operator] = reason
         self.report.declined += [
-            Note(name, self.name, reason, label(operator)) for (name, operator), reason in self.declined.items()
+            Note(name, self.name, reason, label(operator) if operator else "")
+            for (name, operator), reason in self.declined.items()
         ]
 
     def _sweep(self, transforms: Sequence[NodeTransform]) -> None:
@@ -119,8 +123,10 @@ class _GraphRewriter:
         self.declined.clear()
         site = self.supervisor.site(self.graph, None)
         for transform in transforms:
-            if not self.supervisor.objection(transform.name, site):
+            if not (objection := self.supervisor.objection(transform.name, site)):
                 transform.begin()
+            elif type(transform).begin is not NodeTransform.begin:
+                self.declined[transform.name, None] = objection
             if self.graph.journal.removed or self.graph.journal.edited:
                 self._settle(transform, site)
         waiting = dict.fromkeys(reversed(live_operators(self.study)))  # a stack
@@ -166,7 +172,7 @@ class _GraphRewriter:
             ]
         return self.by_type[key]
 
-    def _settle(self, transform: NodeTransform, site: Hashable) -> list[Operator]:
+    def _settle(self, transform: NodeTransform, site: Site) -> list[Operator]:
         """After a rewrite: remove what it left unused, check it, and bring all else up to date."""
         journal = self.graph.journal
         while journal.released:
@@ -185,12 +191,12 @@ class _GraphRewriter:
             self.study.forget(operator)
             self.rounded.follow_use(operator, tensor)
         self.edited.update(edited)
-        self.supervisor.record(transform.name, site)
+        self.supervisor.record(transform.name, site, journal)
         self._record(transform, journal.removed, edited)
         return edited
 
     def _is_dead(self, operator: Operator) -> bool:
-        return not any(map(self.graph.is_needed, operator.outputs)) and self.study.is_pure(operator)
+        return not any(map(self.graph.is_needed, operator.outputs)) and self.study.may_be_dropped(operator)
 
     def _record(self, transform: NodeTransform, removed: list[Operator], edited: list[Operator]) -> None:
         parts = (("removed", removed), ("wrote", edited))

@@ -1,6 +1,6 @@
 """Makes the rewrites that keep a model's results, and finds by bisection those that do not."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -8,15 +8,17 @@ from chef.errors import ChefError, count
 from chef.model import Model, Operator, Tensor
 from chef.numerics.comparison import Tolerance
 from chef.passes.engine import rewriter
-from chef.passes.engine.editor import GraphEditor
+from chef.passes.engine.editor import GraphEditor, Journal
+from chef.passes.engine.overwrite_guard import OverwriteGuard
 from chef.passes.engine.rewriter import Report
-from chef.passes.engine.supervision import Supervisor
+from chef.passes.engine.supervision import Site
 from chef.passes.engine.transform import NodeTransform
+from chef.passes.engine.trial import Trial
 from chef.passes.verification.baseline import Baseline, GivenInputs, tensor_bytes
 from chef.passes.verification.verdict import Disagreement, replay
 from chef.runtime.interface import interface
 
-Rewrite = tuple[str, Hashable]  # a pass, and a site
+Rewrite = tuple[str, Site]  # a pass, and where
 
 # The search ends after about this many operators were rewritten and run, and so alike on every machine.
 _BUDGET, _BYTES_LIKE_AN_OPERATOR = 200_000, 20_000
@@ -45,6 +47,7 @@ class Selection:
         self.vetoes: dict[Rewrite, tuple[int, str]] = {}  # after how many rewrites each holds, and why
         self.exact_after: int | None = None  # once the budget is spent: after how many rewrites
         self.has_rounded = False  # the result may have an inexact rewrite
+        self.guard = OverwriteGuard(model, target)
         self._trials = 0
 
     @cached_property
@@ -53,8 +56,19 @@ class Selection:
         return Baseline(self.model, _distinct_keys(self.model), self._seed, self._test_inputs)
 
     def run(self) -> tuple[Model, Report]:
+        # The guard comes first, as it needs no run. It looks again, since a rewrite that is left out changes the graph.
+        while not (
+            self.guard.accepts(whole := self._trial(None)) and self.guard.accepts(whole := self._verified(whole))
+        ):
+            self.vetoes.clear()  # they count rewrites, and the next trial makes others
+            self.exact_after = None
+        self.has_rounded = bool(whole.rewrites and whole.inexact)
+        whole.report.verification = self._summary(whole)
+        return whole.model, whole.report
+
+    def _verified(self, whole: "_RewrittenCopy") -> "_RewrittenCopy":
+        """The trial, or another without the rewrites that move the results."""
         good = 0  # so many rewrites are known to keep the results
-        whole = self._trial(None)
         while len(whole.rewrites) > good and (problem := self._problem(whole)):
             if self.exact_after is not None:
                 whole = self._trial(good)
@@ -65,9 +79,7 @@ class Selection:
                 good, problem = self._bisect(good, len(whole.rewrites), problem)
                 self.vetoes[whole.rewrites[good]] = good, f"it would change the results: {problem}"
             whole = self._trial(None)
-        self.has_rounded = bool(whole.rewrites and whole.inexact)
-        whole.report.verification = self._summary(whole)
-        return whole.model, whole.report
+        return whole
 
     def _bisect(self, good: int, bad: int, problem: Disagreement) -> tuple[int, Disagreement]:
         """A number of rewrites that keep the results, and what goes wrong with the next one."""
@@ -117,53 +129,45 @@ class Selection:
         return text
 
 
-class _RewrittenCopy(Supervisor):
+class _RewrittenCopy(Trial):
     """A copy of the model after the rewrites that the selection allows, or after the `most` first of them."""
 
     def __init__(self, selection: Selection, most: int | None) -> None:
+        super().__init__(selection.model, selection.guard.refused)
         self._selection, self._most = selection, most
-        self.model = selection.model.copy()
-        graphs = zip(selection.model.subgraphs, self.model.subgraphs)
-        self._twins = {old: new for before, after in graphs for old, new in zip(before.tensors, after.tensors)}
-        self._originals = {new: old for old, new in self._twins.items()}
-        self._editors: dict[GraphEditor, None] = {}
         self.rewrites: list[Rewrite] = []
         self.inexact: set[Tensor] = set()  # the original's results whose last bits a rewrite was free to change
         self.report = rewriter.rewrite(self.model, selection.transforms, selection.target, self)
 
-    def site(self, graph: GraphEditor, node: Operator | None) -> Hashable:
-        """The same in each trial. Constants are no part of it, since their copies are named as they come."""
-        self._editors[graph] = None
-        tensors = node.tensors() if node else ()
-        return graph.number, node and node.code, *(self._originals.get(t, t.name) for t in tensors if not t.buffer)
-
-    def objection(self, name: str, site: Hashable) -> str:
+    def objection(self, name: str, site: Site) -> str:
         made = len(self.rewrites)
         if made == self._most:
             return _TOO_MANY if made == self._selection.exact_after else "the trial has ended"
         since, reason = self._selection.vetoes.get((name, site), (0, ""))
-        return reason if made >= since else ""
+        return reason if reason and made >= since else super().objection(name, site)
 
     def objection_to_inexact(self, graph: GraphEditor, node: Operator) -> str:
         baseline, exact_after = self._selection.baseline, self._selection.exact_after
         if exact_after is not None and len(self.rewrites) >= exact_after:
             return f"it is not exact, and {_TOO_MANY}"
-        results = {self._originals.get(graph.made_like.get(t, t), t) for t in node.outputs if t}
+        results = {self.original_tensors.get(graph.made_like.get(t, t), t) for t in node.outputs if t}
         if not results <= baseline.verified:
             return f"it is not exact, and cannot be verified: {baseline.gap or 'no run computes it'}"
         self.inexact |= results
         return ""
 
-    def record(self, name: str, site: Hashable) -> None:
+    def record(self, name: str, site: Site, journal: Journal) -> None:
+        super().record(name, site, journal)
         self.rewrites.append((name, site))
 
     def twins_of(self, tensors: Sequence[Tensor]) -> dict[Tensor, Tensor]:
         """For those of the original's tensors that this model still computes, the one that holds their values."""
-        replaced = {old: new for editor in self._editors for old, new in editor.replaced.items()}
+        replaced = {old: new for editor in self.editors.values() for old, new in editor.replaced.items()}
         results = {tensor for operator in self.model.operators() for tensor in operator.outputs}
+        twins = {old: new for new, old in self.original_tensors.items()}
         found = {}
         for tensor in tensors:
-            twin = self._twins.get(tensor)
+            twin = twins.get(tensor)
             while twin in replaced:
                 twin = replaced[twin]
             if twin and twin in results:
