@@ -13,16 +13,21 @@ from chef.fuzzing.specimen import Specimen, Uniform
 from chef.model import Buffer, Model, Operator, Subgraph, Tensor
 from chef.model.packing import pack
 from chef.model.types import Array
+from chef.ops.drawing import NoFit
 from chef.runtime.machine import ModelMachine
 
 _SEEDS = 100_000
 
 
-class Assembly:
-    """`allows` is asked about each operator, with its precision, before it joins."""
+class LeftOut(NoFit):
+    """Valid, but the search has learnt to spend its time elsewhere."""
 
-    def __init__(self, rng: Random, menu: Menu, allows: Callable[[Operator, str], bool] | None = None) -> None:
-        self.rng, self.menu, self.allows = rng, menu, allows
+
+class Assembly:
+    """`check` gets each operator, with its precision, before it joins, and may raise NoFit."""
+
+    def __init__(self, rng: Random, menu: Menu, check: Callable[[Operator, str], None] | None = None) -> None:
+        self.rng, self.menu, self.check = rng, menu, check
         self.seed = rng.randrange(_SEEDS)
         self.style: Style = rng.choices([*STYLES], [*STYLES.values()])[0]
         self.most_elements = 40_000  # of a tensor

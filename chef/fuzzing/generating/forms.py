@@ -1,7 +1,7 @@
 """Form: an op in one precision. Menu: the forms that a search may use."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from chef.errors import ChefError, quoted, suggest
@@ -53,13 +53,19 @@ class Menu:
         self._by_precision: dict[str, list[Form]] = defaultdict(list)
         for form in self.forms:
             self._by_precision[form.precision].append(form)
+        self._in_graph: dict[tuple[str, object], list[Form]] = {}
         self._companions: dict[str, list[Form]] = {}
         self._by_name = {form.name: form for form in self.all_forms}
 
     def form(self, op: str, precision: str) -> Form | None:
         return self._by_name.get((op, precision))
 
-    def in_graph(self, precision: str) -> list[Form]:
+    def in_graph(self, precision: str, kind: Callable[[OpChef], bool] | None = None) -> list[Form]:
+        if (precision, kind) not in self._in_graph:
+            self._in_graph[precision, kind] = [form for form in self._beside(precision) if not kind or kind(form.chef)]
+        return self._in_graph[precision, kind]
+
+    def _beside(self, precision: str) -> list[Form]:
         """Beside ops with narrow weights, those that have no such form stay in float32."""
         own = self._by_precision.get(precision, [])
         if precision == "float32" or data_type(precision) != FLOAT32:

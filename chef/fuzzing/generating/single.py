@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from chef.fuzzing.generating.assembly import Assembly
+from chef.fuzzing.generating.assembly import Assembly, LeftOut
 from chef.fuzzing.generating.choices import Choices
 from chef.fuzzing.generating.forms import Form
 from chef.fuzzing.generating.vetting import Dull
@@ -11,6 +11,7 @@ from chef.ops.drawing import NoFit
 
 _TRIES = 60
 _DULL_TRIES = 12  # some ops, such as ZerosLike, have nothing livelier
+_LEFT_OUT_TRIES = 4
 _TRIES_IN_A_SWEEP = 3
 
 
@@ -47,14 +48,16 @@ def swept(fresh: Callable[[], Assembly], form: Form, number: int) -> Assembly | 
 
 def drawn(fresh: Callable[[], Assembly], form: Form, rng: Random) -> Assembly:
     """Raises NoFit, with the last reason, if no try is valid."""
-    dull, reason = 0, NoFit()
+    dull, left_out, reason = 0, 0, NoFit()
     for _ in range(_TRIES):
         assembly = fresh()
         assembly.takes_dull = dull >= _DULL_TRIES
         try:
             results = Choices(assembly, form).add()
         except NoFit as error:
-            dull, reason = dull + isinstance(error, Dull), error
+            dull, left_out, reason = dull + isinstance(error, Dull), left_out + isinstance(error, LeftOut), error
+            if left_out == _LEFT_OUT_TRIES:
+                break
             continue
         # A single value shows little.
         if not results or results[0].size != 1 or results[0].type.is_opaque or dull > 1 or rng.random() < 0.3:

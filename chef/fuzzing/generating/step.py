@@ -327,8 +327,8 @@ class Step:
             if -1 in shape and len(shape) == array.ndim and not chef.shapes_may_change:
                 result.shape_signature = shape
             assembly.add_tensor(result, array)
-        if assembly.allows and not assembly.allows(operator, self.form.precision):
-            raise NoFit("the search leaves it out")
+        if assembly.check:
+            assembly.check(operator, self.form.precision)
         assembly.graph.operators.append(operator)
         vetting.require_lively(assembly, chef, results)
         if not _is_exact(chef) or not assembly.inexact.isdisjoint(operator.inputs):

@@ -9,7 +9,7 @@ from chef import files
 from chef.analysis.precisions import precisions
 from chef.analysis.rules import bind
 from chef.errors import ChefError, quoted, suggest
-from chef.model import Model, Operator
+from chef.model import Model, Operator, Tensor
 from chef.model.types import TensorType
 from chef.ops import registry
 from chef.ops.base import OpChef
@@ -31,8 +31,8 @@ class Claim(NamedTuple):
     precisions: frozenset[str] | None = None
     options: tuple[tuple[str, frozenset[Any]], ...] = ()  # by the schema's names, the values that are allowed
 
-    def covers(self, operator: Operator, precision: str) -> bool:
-        if self.precisions is not None and precision not in self.precisions:
+    def covers(self, operator: Operator, precision: str | None) -> bool:
+        if precision and self.precisions is not None and precision not in self.precisions:
             return False
         own = bind(operator).options
         return all(_comparable(own.get(name)) in values for name, values in self.options)
@@ -45,15 +45,22 @@ class Profile(NamedTuple):
     max_size: int | None = None  # along one axis
 
     def covers(self, model: Model) -> bool:
-        for tensor in model.tensors():
-            if self.max_rank is not None and tensor.rank > self.max_rank:
-                return False
-            if self.max_size is not None and max(tensor.shape, default=0) > self.max_size:
-                return False
+        if not all(map(self._holds, model.tensors())):
+            return False
         return self.ops is None or all(
             (claim := self.claim_of(registry.chef_of(operator))) is not None and claim.covers(operator, precision)
             for operator, precision in precisions(model).items()
         )
+
+    def covers_operator(self, operator: Operator) -> bool:
+        """In some precision, which takes the whole model to tell."""
+        claim = self.claim_of(registry.chef_of(operator))
+        return claim is not None and claim.covers(operator, None) and all(map(self._holds, operator.tensors()))
+
+    def _holds(self, tensor: Tensor) -> bool:
+        if self.max_rank is not None and tensor.rank > self.max_rank:
+            return False
+        return self.max_size is None or max(tensor.shape, default=0) <= self.max_size
 
     def claim_of(self, chef: OpChef) -> Claim | None:
         return Claim() if self.ops is None else dict(self.ops).get(registry.full_name(chef))
