@@ -16,7 +16,7 @@ from chef.numerics.fixed_point import round_half_away
 from chef.ops.base import Kernel, Node
 
 STORED_TYPES = (INT2, INT4, UINT4, INT8, UINT8, INT16)
-_ZERO_POINT_TYPES = (FLOAT32, INT8, INT16, INT32)
+ZERO_POINT_TYPES = (FLOAT32, INT8, INT16, INT32)
 
 
 def blocks_of(tensor: Tensor) -> Blocks | None:
@@ -37,8 +37,8 @@ def check(tensor: Tensor, blocks: Blocks) -> None:
 
 
 def warn_of_zero_point_type(op: Node, blocks: Blocks) -> None:
-    if (zeros := blocks.zero_points) and zeros.type not in _ZERO_POINT_TYPES:
-        kinds = ", ".join(map(str, _ZERO_POINT_TYPES))
+    if (zeros := blocks.zero_points) and zeros.type not in ZERO_POINT_TYPES:
+        kinds = ", ".join(map(str, ZERO_POINT_TYPES))
         op.warn(f"LiteRT refuses the block zero points {zeros}; it takes {kinds}", "refused")
 
 

@@ -8,14 +8,15 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid, Unsupported, count
 from chef.model.sparsity import Sparsity
-from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
+from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import quantize_multiplier
 from chef.numerics.products import Product, exact_dtype, largest_sums
 from chef.numerics.requantize import Requantizer
 from chef.ops.base import Kernel, Node, OpChef, Parameters
-from chef.ops.common import fused_activation, overflow
+from chef.ops.common import drawn_weights, fused_activation, overflow
 from chef.ops.common.checks import require_least_rank, require_scales, require_symmetric
+from chef.ops.drawing import Draw, Operand
 from chef.ops.roles import Role
 
 BIAS_TYPE = "quantized_bias_type"
@@ -30,6 +31,8 @@ class WeightedSum(OpChef):
     meets_all_weights = True
     weights_rank = 2
     needs_bias = False  # LiteRT does not let it be null
+    # The ways to end the operands without a bias that LiteRT takes.
+    absent_biases: tuple[tuple[None, ...], ...] = ((), (None,))
     fuses_activation = True
     rounds_by = "terms"
 
@@ -251,6 +254,22 @@ class WeightedSum(OpChef):
             return requantization_parameters(self.requantizer(op))
         low, high = fused_activation.finite_bounds(op.options[fused_activation.OPTION]).tolist()
         return {"activation_min": low, "activation_max": high}
+
+    def drawn_weights(self, draw: Draw, shape: Shape) -> Operand:
+        if draw.precision != "int8-weights" and draw.type not in (INT8, INT16):
+            return Operand(shape)
+        kinds = [kind for kind in self.forms[draw.type] if kind.is_integer]
+        kind = draw.choice(kinds, [5 if kind == INT8 else 2 if kind == INT4 else 1 for kind in kinds])
+        return drawn_weights.signed_in_uint8(shape) if kind == UINT8 else Operand(shape, kind)
+
+    def drawn_bias(self, draw: Draw, channels: int) -> tuple[list[Operand | None], dict[str, Any]]:
+        """The operands that end the list, and the options that go with them."""
+        is_a_choice = draw.type == INT16 and BIAS_TYPE in self.derived
+        stated = draw.option(BIAS_TYPE, ["FLOAT32", "INT64", "INT32"]) if is_a_choice else "FLOAT32"
+        options = {BIAS_TYPE: stated} if is_a_choice else {}
+        if self.absent_biases and draw.chance(0.25):
+            return [*draw.choice(self.absent_biases)], options
+        return [Operand((channels,), INT32 if stated == "INT32" else None)], options
 
 
 def _biased(op: Node, activate: Product) -> Product:

@@ -13,11 +13,15 @@ from chef.numerics.windows import Windows
 from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank
+from chef.ops.common.drawn import drawn_activation
+from chef.ops.common.drawn_windows import drawn_channels, drawn_depth, drawn_grid, drawn_slide
 from chef.ops.common.weighted_sum import BIAS_TYPE, WeightedSum, is_hybrid_int8
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, bias, setting, weights
 
 _AXIS_NAMES = {"d": "depth", "h": "height", "w": "width"}
+_MOST_DRAWN_WEIGHTS = 12_000
 
 
 class Convolution(WeightedSum):
@@ -25,6 +29,7 @@ class Convolution(WeightedSum):
     window_axes = slice(1, 3)  # of the filter
     depth_axis = -1  # of the filter: it runs along the channels of the input
     weights_rank = 4
+    dilates = True
 
     def windows(self, op: Node) -> Windows:
         return self.windows_over(op, op.input("input").shape[1:-1])
@@ -70,6 +75,26 @@ class Convolution(WeightedSum):
         padding = {f"padding_{_AXIS_NAMES[axis]}": size for axis, size in zip(self.axes, self.windows(op).before)}
         return {**padding, **super().kernel_parameters(op)}
 
+    def draw(self, draw: Draw) -> Instance:
+        slide = drawn_slide(draw, self.axes, self.dilates)
+        depth, groups, channels = self.drawn_channels(draw, _MOST_DRAWN_WEIGHTS // math.prod(slide.window))
+        image = slide.drawn_image(draw, depth, channels)
+        kernel = self.drawn_filter(draw, slide.within(image).window, depth // groups, channels)
+        if groups > 1 and draw.precision == "int8-weights":
+            kernel = kernel._replace(per_channel=True)
+        biases, options = self.drawn_bias(draw, channels)
+        return Instance([Operand(image), kernel, *biases], slide.options() | drawn_activation(draw) | options)
+
+    def drawn_channels(self, draw: Draw, most_pairs: int) -> tuple[int, int, int]:
+        """The channels of the input, the groups that they form, and the channels of the result."""
+        depth = drawn_depth(draw, self.weights_rank, min(most_pairs // 4, 300))
+        return depth, 1, drawn_channels(draw, min(most_pairs // depth, 300))
+
+    def drawn_filter(self, draw: Draw, window: Shape, depth: int, channels: int) -> Operand:
+        shape = [1] * self.weights_rank
+        shape[self.window_axes], shape[self.depth_axis], shape[self.channel_axis] = window, depth, channels
+        return self.drawn_weights(draw, tuple(shape))
+
 
 class BiasedConvolution(Convolution):
     needs_bias = True
@@ -93,6 +118,8 @@ class Conv2D(BiasedConvolution):
     operands = ("input", weights("filter", 0), bias())
     derived = (BIAS_TYPE,)
     forms = {FLOAT32: (FLOAT32, INT8, UINT8, INT4), UINT8: (UINT8, INT8), INT8: (INT8, INT4), INT16: (INT8, INT4)}
+    absent_biases = ()
+    frequency = 6
 
     def groups(self, op: Node) -> int:
         return op.input("input").shape[3] // op.input("filter").shape[3]
@@ -144,6 +171,14 @@ class Conv2D(BiasedConvolution):
             return super().beside_weights(shape, row)
         return row.reshape(groups, 1, 1, -1).repeat(shape[0] // groups, axis=0)
 
+    def drawn_channels(self, draw: Draw, most_pairs: int) -> tuple[int, int, int]:
+        if not draw.chance(0.2):
+            return super().drawn_channels(draw, most_pairs)
+        groups = draw.choice([2, 3, 4, 8], (5, 3, 2, 1))
+        depth = drawn_depth(draw, 4, min(most_pairs // 4, 300), groups)
+        groups = math.gcd(groups, depth)
+        return depth, groups, groups * drawn_channels(draw, min(most_pairs // depth, min(draw.max_size, 300) // groups))
+
 
 @register
 class DepthwiseConv2D(BiasedConvolution):
@@ -152,6 +187,8 @@ class DepthwiseConv2D(BiasedConvolution):
     operands = ("input", weights("filter", 3), bias())
     derived = ("depth_multiplier",)
     forms = {FLOAT32: (FLOAT32, INT8), UINT8: (UINT8,), INT8: (INT8, INT4), INT16: (INT8,)}
+    absent_biases = ((),)
+    frequency = 5
 
     def multiplier(self, op: Node) -> int:
         return self.channels(op) // op.input("input").shape[3]
@@ -199,6 +236,15 @@ class DepthwiseConv2D(BiasedConvolution):
     def beside_weights(self, shape: Shape, row: Array) -> Array | None:
         return None if shape[3] % len(row) else row.repeat(shape[3] // len(row))
 
+    def drawn_channels(self, draw: Draw, most_pairs: int) -> tuple[int, int, int]:
+        multiplier = draw.option("depth_multiplier", [1, 2, 3, 4, 5, 8, 16, 32], (22, 7, 3, 2, 1, 2, 1, 0.5))
+        depth = drawn_depth(draw, 4, min(most_pairs, 300, draw.max_size) // multiplier)
+        return depth, depth, depth * multiplier
+
+    def drawn_weights(self, draw: Draw, shape: Shape) -> Operand:
+        kernel = super().drawn_weights(draw, shape)
+        return kernel._replace(per_channel=True) if draw.precision == "int8-weights" else kernel
+
 
 class Volumetric(Convolution):
     table = "Conv3DOptions"
@@ -206,6 +252,7 @@ class Volumetric(Convolution):
     axes = "dhw"
     window_axes = slice(0, 3)
     weights_rank = 5
+    frequency = 0.7
 
 
 @register
@@ -264,6 +311,15 @@ class Transposed(Convolution):
     def multiply_adds(self, op: Node) -> int:
         return op.input("input").size * math.prod(require_rank(op, "filter", 4, 5)[:-1])
 
+    def draw(self, draw: Draw) -> Instance:
+        slide = drawn_slide(draw, self.axes, self.dilates)
+        depth, _, channels = self.drawn_channels(draw, _MOST_DRAWN_WEIGHTS // math.prod(slide.window))
+        image = draw.flowing or (*drawn_grid(draw, slide, max(depth, channels * math.prod(slide.strides))), depth)
+        shape = given((image[0], *slide.drawn_sizes(draw, image[1:-1]), channels), constant=not draw.chance(0.1))
+        kernel = self.drawn_filter(draw, slide.window, depth, channels)
+        biases, options = self.drawn_bias(draw, channels)
+        return Instance([shape, kernel, Operand(image), *biases], slide.options() | drawn_activation(draw) | options)
+
 
 @register
 class TransposeConv(Transposed):
@@ -273,6 +329,8 @@ class TransposeConv(Transposed):
     images = ("input",)
     derived = (BIAS_TYPE,)
     forms = {FLOAT32: (FLOAT32, INT8), UINT8: (UINT8,), INT8: (INT8,), INT16: (INT8,)}
+    dilates = False
+    frequency = 3
 
     def bias_types(self, op: Node) -> tuple[TensorType, ...]:
         return (INT64, INT32, INT16) if op.input("input").type == INT16 else super().bias_types(op)

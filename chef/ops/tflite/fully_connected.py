@@ -7,16 +7,19 @@ import numpy as np
 
 from chef.errors import Invalid, Unsupported, suggest
 from chef.formats.flatbuffer import flex
-from chef.model import Blocks
+from chef.model import Blocks, Quantization
 from chef.model.sparsity import Sparsity
 from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT8, Array, Shape, TensorType
 from chef.numerics import hybrid, ordered_sums
 from chef.numerics.products import Product
 from chef.numerics.requantize import Requantizer
 from chef.ops.base import Kernel, Node, Parameters
-from chef.ops.common import blockwise, fused_activation
+from chef.ops.common import blockwise, drawn_weights, fused_activation
 from chef.ops.common.checks import require_rank, require_scales
+from chef.ops.common.drawn import drawn_activation
+from chef.ops.common.drawn_windows import drawn_channels
 from chef.ops.common.weighted_sum import BIAS_TYPE, WeightedSum, is_hybrid_int8
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import bias, weights
 
@@ -25,6 +28,13 @@ _FUNCTIONS = ("TANH", "SIGN_BIT")
 # By the name of each quant_spec, what is added to its int2 weights: "c" centres them on zero.
 _WEIGHT_OFFSETS = {"cint2_fp32_int4_e8m0_drq": 0.5, "int2_fp32_int4_e8m0_drq": 0.0}
 _INPUT_BLOCK = 32
+# By precision, the ways to store the weights, and how often each is drawn.
+_DRAWN_LAYOUTS = {
+    "float32": {"dense": 9, "sparse": 1},
+    "int8": {"dense": 17, "sparse": 1, "block_shape": 2},
+    "uint8": {"dense": 9, "shuffled": 1},
+    "int8-weights": {"dense": 14, "sparse": 1, "block_shape": 2, "block_size": 2, "quant_spec": 1},
+}
 
 
 @register
@@ -41,6 +51,7 @@ class FullyConnected(WeightedSum):
         INT16: (INT8, INT4, INT2, INT16),
     }
     in_first_runtime = True
+    frequency = 6
 
     def types(self, op: Node) -> list[TensorType]:
         if _is_shuffled(op):
@@ -193,6 +204,69 @@ class FullyConnected(WeightedSum):
             (2, _is_shuffled(op)),
         )
         return next((version for version, holds in conditions if holds), 1)
+
+    def draw(self, draw: Draw) -> Instance:
+        layouts = _DRAWN_LAYOUTS.get(draw.precision, {"dense": 1})
+        layout = draw.choice([*layouts], [*layouts.values()])
+        if layout == "shuffled":
+            return _drawn_shuffled(draw)
+        run = {"block_size": 32, "quant_spec": _INPUT_BLOCK, "sparse": 16}.get(layout, 1)
+        if (layout, draw.precision) == ("sparse", "float32"):
+            run = draw.choice([1, 4, 16], (3, 3, 1))
+        keeps_rank = draw.option("keep_num_dims", [False, True], (3, 2))
+        x, depth = _drawn_rows(draw, run, keeps_rank)
+        shape = drawn_channels(draw, min(20_000 // max(depth, math.prod(x) // depth), 513)), depth
+        biases, options = self.drawn_bias(draw, shape[0])
+        options |= {"keep_num_dims": keeps_rank, **drawn_activation(draw)}
+        if draw.precision == "int8-weights":
+            options["asymmetric_quantize_inputs"] = draw.option("asymmetric_quantize_inputs", [False, True])
+            if layout == "dense" and draw.chance(0.05):
+                options[fused_activation.OPTION] = draw.option(fused_activation.OPTION, ["TANH"])
+        if layout == "sparse":
+            matrix = drawn_weights.sparse(draw, shape, run)
+        elif layout == "block_shape":
+            matrix = drawn_weights.with_block_shape(draw, shape, depth)
+            if draw.is_quantized:  # there is no one scale of the weights for it to follow
+                biases = [each and each._replace(quant=Quantization.of(2.0**-10)) for each in biases]
+        elif layout == "block_size":
+            matrix = drawn_weights.with_block_size(draw, shape, INT4, depth)
+        elif layout == "quant_spec":
+            spec = {"spec": draw.choice([*_WEIGHT_OFFSETS]), "act_dilation": draw.choice([0.0, 0.5, 3.0])}
+            matrix, options["quant_spec"] = Operand(shape, INT2, per_channel=True), flex.encode(spec)
+        else:
+            matrix = self.drawn_weights(draw, shape)
+        widens = draw.type == UINT8 and draw.chance(0.1)
+        return Instance([Operand(x), matrix, *biases], options, [Operand(type=INT16, scaled=True)] if widens else 1)
+
+
+def _drawn_rows(draw: Draw, run: int, keeps_rank: bool) -> tuple[Shape, int]:
+    """The shape of the input, and the depth of the rows that it is cut into, which is a multiple of `run`."""
+    if draw.flowing is not None:
+        shape = draw.input_shape(1, 5)
+    else:
+        depth = run * drawn_channels(draw, min(draw.max_size, 4099 if run == 1 else 320) // run)
+        if run == 1 and not draw.is_sweep and draw.chance(0.08):
+            depth = min(draw.integer(100, 700), draw.max_size)
+        shape = (depth,)
+        for _ in range(draw.choice(range(min(draw.max_rank, 5)), (1, 10, 4, 3, 1))):
+            shape = (draw.size(most=max(6000 // math.prod(shape), 1)), *shape)
+    depth = shape[-1]
+    if not keeps_rank and draw.chance(0.3):
+        depths = [math.prod(shape[axis:]) for axis in range(len(shape))] + [depth // 2] * (depth % (2 * run) == 0)
+        depth = draw.choice(depths)
+    draw.require(not depth % run)
+    return shape, depth
+
+
+def _drawn_shuffled(draw: Draw) -> Instance:
+    """The kernel takes 128 for the zero point of both operands, and 0 for that of the result."""
+    weights_format = draw.option("weights_format", ["SHUFFLED4x16INT8"])
+    draw.require(weights_format != "DEFAULT")
+    shape = draw.input_shape(2, 2) if draw.flowing else (draw.choice([1, 4]), 16 * draw.size(most=9))
+    units, step = 4 * draw.size(most=9), draw.real(0.01, 0.1)
+    operands = [Operand(shape, symmetric=True), Operand((units, shape[1]), symmetric=True), Operand((units,))]
+    results = [Operand(type=INT16, quant=Quantization.of(step / 64)), Operand(type=UINT8, scaled=False)]
+    return Instance(operands, {"weights_format": weights_format, **drawn_activation(draw)}, results)
 
 
 def _shuffled_blocks(op: Node) -> Shape:

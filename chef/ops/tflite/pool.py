@@ -11,6 +11,9 @@ from chef.numerics.windows import Windows
 from chef.ops.base import Certainties, Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, warn_if_not_fixed
+from chef.ops.common.drawn import drawn_activation
+from chef.ops.common.drawn_windows import drawn_pooling
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 
 _LARGEST_FLOAT = (2 - 2.0**-23) * 2.0**127
@@ -73,6 +76,7 @@ class Pool(OpChef):
     images = ("input",)
     fuses_activation = True
     versions = {INT8: 2, INT16: 3}
+    frequency = 3.0
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -131,6 +135,13 @@ class Pool(OpChef):
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         return self.geometry(op)[:2] == ((1, 1), (1, 1))
 
+    def draw(self, draw: Draw) -> Instance:
+        image, slide = drawn_pooling(draw)
+        window = {
+            name: draw.option(name, [taps]) for name, taps in zip(("filter_height", "filter_width"), slide.window)
+        }
+        return Instance([Operand(image)], slide.options() | window | drawn_activation(draw))
+
 
 @register
 class AveragePool2D(Pool):
@@ -165,6 +176,7 @@ class L2Pool2D(Pool):
     """The root of the mean square of each window."""
 
     accepts = (FLOAT32,)
+    frequency = 0.7
 
     def pooler(self, op: Node, windows: Windows) -> Kernel:
         total = combiner(np.add, windows, op.input().shape, 0, np.float32)
