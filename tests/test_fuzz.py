@@ -4,15 +4,15 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests import fuzzing
+from tests import hostile_inputs
 
 
 @pytest.fixture(autouse=True)
 def small_tensors(monkeypatch):
-    monkeypatch.setenv("CHEF_MAX_TENSOR_BYTES", fuzzing.TENSOR_BYTES)
+    monkeypatch.setenv("CHEF_MAX_TENSOR_BYTES", hostile_inputs.TENSOR_BYTES)
 
 
-@pytest.mark.parametrize("kind", fuzzing.SUFFIXES)
+@pytest.mark.parametrize("kind", hostile_inputs.SUFFIXES)
 def test_a_result_or_a_chef_error(tmp_path, kind):
     accepted = set()
 
@@ -20,13 +20,13 @@ def test_a_result_or_a_chef_error(tmp_path, kind):
     @settings(max_examples=settings().max_examples * (2 if kind == "model" else 4), phases=[Phase.generate])
     @given(st.randoms(use_true_random=True))
     def damage(random):
-        accepted.add(fuzzing.check(kind, fuzzing.mutant(kind, random), tmp_path))
+        accepted.add(hostile_inputs.check(kind, hostile_inputs.mutant(kind, random), tmp_path))
 
     damage()
     assert accepted == {False, True}
 
 
-@pytest.mark.parametrize("kind", fuzzing.SUFFIXES)
+@pytest.mark.parametrize("kind", hostile_inputs.SUFFIXES)
 def test_the_undamaged_files_are_accepted(tmp_path, kind):
-    for number in 0, len(fuzzing.recipes()) - (kind == "operator"):  # no runtime takes the last model
-        assert fuzzing.check(kind, fuzzing.seed(kind, number), tmp_path)
+    for number in 0, len(hostile_inputs.recipes()) - (kind == "operator"):  # no runtime takes the last model
+        assert hostile_inputs.check(kind, hostile_inputs.seed(kind, number), tmp_path)

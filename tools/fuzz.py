@@ -19,7 +19,7 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
-from tests import fuzzing
+from tests import hostile_inputs
 
 _SLOW = 10  # seconds of processor time for one input
 
@@ -32,14 +32,14 @@ class Fuzzer:
     def __call__(self, data: bytes) -> None:
         signal.setitimer(signal.ITIMER_VIRTUAL, _SLOW)
         try:
-            outcome = "accepted" if fuzzing.check(self.kind, data, self.folder) else "refused"
+            outcome = "accepted" if hostile_inputs.check(self.kind, data, self.folder) else "refused"
         except (Exception, KeyboardInterrupt) as error:
             if isinstance(error, KeyboardInterrupt) and signal.getitimer(signal.ITIMER_VIRTUAL)[0]:
                 raise
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "-packages" not in frame.filename]
             outcome = f"{type(error).__name__}-{Path(frames[-1].filename).stem}-{frames[-1].lineno}"
             if self.outcomes[outcome] < 3:
-                name = f"{outcome}-{self.outcomes[outcome]}{fuzzing.SUFFIXES[self.kind]}"
+                name = f"{outcome}-{self.outcomes[outcome]}{hostile_inputs.SUFFIXES[self.kind]}"
                 (self.folder / name).write_bytes(data)
                 print(f"{name}: {str(error)[:300]!r}", flush=True)
         finally:
@@ -51,11 +51,13 @@ def with_atheris(fuzzer: Fuzzer, seconds: int) -> None:
     import atheris
 
     def mutate(data: bytes, most: int, seed: int) -> bytes:
-        return atheris.Mutate(data, most) if seed % 8 else fuzzing.mutant(fuzzer.kind, random.Random(seed))[:most]
+        return (
+            atheris.Mutate(data, most) if seed % 8 else hostile_inputs.mutant(fuzzer.kind, random.Random(seed))[:most]
+        )
 
     (corpus := fuzzer.folder / f"corpus-{fuzzer.kind}").mkdir(exist_ok=True)
-    for number in range(len(fuzzing.recipes()) + 1):
-        (corpus / str(number)).write_bytes(data := fuzzing.seed(fuzzer.kind, number))
+    for number in range(len(hostile_inputs.recipes()) + 1):
+        (corpus / str(number)).write_bytes(data := hostile_inputs.seed(fuzzer.kind, number))
     fuzzer(data)  # imports what is to be instrumented
     for name, module in list(sys.modules.items()):
         for owner in (
@@ -73,13 +75,13 @@ def with_atheris(fuzzer: Fuzzer, seconds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("kind", choices=fuzzing.SUFFIXES)
+    parser.add_argument("kind", choices=hostile_inputs.SUFFIXES)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--atheris", action="store_true")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    os.environ["CHEF_MAX_TENSOR_BYTES"] = fuzzing.TENSOR_BYTES
+    os.environ["CHEF_MAX_TENSOR_BYTES"] = hostile_inputs.TENSOR_BYTES
     resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
     signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     faulthandler.enable()
@@ -88,7 +90,7 @@ def main() -> None:
         with_atheris(fuzzer, arguments.seconds)
     generator, end = random.Random(), time.monotonic() + arguments.seconds
     while time.monotonic() < end:
-        fuzzer(fuzzing.mutant(arguments.kind, generator))
+        fuzzer(hostile_inputs.mutant(arguments.kind, generator))
     print(dict(fuzzer.outcomes.most_common()))
     sys.exit(bool(fuzzer.outcomes.keys() - {"accepted", "refused"}))
 

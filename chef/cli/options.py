@@ -94,24 +94,75 @@ def _profile(ctx: click.Context, param: click.Parameter, path: Path | None) -> "
     return read_profile(path)
 
 
-_suites = click.option(
+suites = click.option(
     "--suite",
     "suites",
     metavar="NAME",
     multiple=True,
     help="Recipes that come with chef: edges, ops, fusion or workloads. Repeatable.",
 )
-_select = click.option(
+select = click.option(
     "-k", "select", metavar="TEXT", default="", help="Only the cases whose ids have TEXT. Takes and, or, not."
 )
-_within_profile = click.option(
+profile = click.option(
     "--profile", metavar="FILE", type=PATH, callback=_profile, help="Only the cases that a backend claims to run."
 )
+_BACKENDS = (
+    "numpy, litert, litert-optimized, litert-default, xnnpack, gpu, gpu-fp16, tflm, exec:COMMAND, compile:COMMAND,"
+    " package.module:Class, file.py:Class or an installed backend"
+)
+_backend = partial(click.option, "--backend", "backends", metavar="NAME", multiple=True)
+backends = _backend(help=f"Run on {_BACKENDS}. Repeatable.")
+one_backend = _backend(help=f"Run on {_BACKENDS}.")
+optimizer = click.option(
+    "--optimizer", metavar="'CMD {in} {out}'", help="A program to test as an optimizer, or chef for chef's own passes."
+)
+_whose_answers = arithmetic_option(
+    help="Whose answers to expect. Default: TFLM's from the backend tflm, else LiteRT's."
+)
+_tolerance = click.option(
+    "--tolerance",
+    type=click.FloatRange(0),
+    metavar="SHARE",
+    help="For floats, of the largest expected magnitude, in place of the backend's. With 0, all values must be equal.",
+)
+_steps = click.option(
+    "--steps", type=click.IntRange(0), metavar="N", help="For quantized values, in place of the backend's."
+)
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=60,
+    metavar="SECONDS",
+    help="For one run of a backend or an optimizer (default 60).",
+)
+_expect = click.option(
+    "--expect", metavar="FILE", type=PATH, help="Known failures and skips. Only a change for the worse fails."
+)
+_update_expect = click.option(
+    "--update-expect", is_flag=True, help="Write this run's failures and skips to the --expect file."
+)
+reports = click.option(
+    "--report",
+    "reports",
+    metavar="FILE",
+    multiple=True,
+    type=PATH,
+    help="Write the results as .html, .md or .json. Repeatable.",
+)
+
+
+def comparison_flags(command: Callable[..., None]) -> Callable[..., None]:
+    return _whose_answers(_tolerance(_steps(command)))
+
+
+def expect_flags(command: Callable[..., None]) -> Callable[..., None]:
+    return _expect(_update_expect(command))
 
 
 def choice_flags(command: Callable[..., None]) -> Callable[..., None]:
     """For the commands that work on many cases."""
-    return _suites(_select(_within_profile(recipe_flags(command))))
+    return suites(select(profile(recipe_flags(command))))
 
 
 def require_cases(paths: tuple[Path, ...], flags: dict[str, Any]) -> None:

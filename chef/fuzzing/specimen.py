@@ -1,7 +1,7 @@
 """Specimen: a case as the generator makes it and the reducer edits it, without the cost of a recipe."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from chef.model import Model, Tensor
 from chef.model.types import Array
@@ -10,6 +10,9 @@ from chef.recipe.syntax.literals import narrowed
 from chef.runtime.interface import interface
 from chef.testing.fixtures.data import answered, runs_needed
 from chef.testing.fixtures.fixture import Fixture
+
+if TYPE_CHECKING:
+    from chef.schemas.messages import Optimization
 
 
 class Uniform(NamedTuple):
@@ -45,6 +48,7 @@ class Specimen:
     seed: int = 0
     name: str = "case"
     stated_tolerance: float | None = None
+    optimization: "Optimization | None" = None  # as in a recipe's `test`: which of chef's own passes it is for
 
     def fixture(self, arithmetic: str = "litert") -> Fixture:
         """The one that `chef test` makes of its recipe."""

@@ -17,7 +17,7 @@ from chef.testing.fixtures.fixture import Fixture
 from chef.testing.results import Verdict
 from chef.testing.settings import Settings
 
-OWN_PASSES = "chef"  # as an optimizer
+OWN_PASSES = optimizers.OWN_PASSES
 
 
 class Target(ABC):
@@ -36,6 +36,10 @@ class Target(ABC):
 
     def close(self) -> None:  # noqa: B027
         """End its process. The next verdict comes from a fresh one."""
+
+    @abstractmethod
+    def with_settings(self, settings: Settings) -> "Target":
+        """Another one, with a process of its own."""
 
     @abstractmethod
     def _check(self, specimen: Specimen) -> Verdict | None: ...
@@ -63,6 +67,9 @@ class BackendTarget(Target):
     def close(self) -> None:
         self._runner.close()
 
+    def with_settings(self, settings: Settings) -> Target:
+        return BackendTarget(self.name, settings)
+
     def _check(self, specimen: Specimen) -> Verdict | None:
         if isinstance(self._runner, Compiler):
             self._runner.compile(specimen.model)
@@ -79,18 +86,21 @@ class OptimizerTarget(Target):
 
     def __init__(self, command: str, settings: Settings) -> None:
         super().__init__(settings)
-        self._command = command
+        self.command = command
         if command != OWN_PASSES:
             optimizers.optimizer_command(command)
+
+    def with_settings(self, settings: Settings) -> Target:
+        return OptimizerTarget(self.command, settings)
 
     def _check(self, specimen: Specimen) -> None:
         fixture, settings = self._fixture(specimen), self.settings
         if settings.tolerance is not None:
             fixture = replace(fixture, stated_tolerance=settings.tolerance)
-        if self._command == OWN_PASSES:
-            optimizers.by_passes(fixture, messages.Optimization(), settings.passes)
+        if self.command == OWN_PASSES:
+            optimizers.by_passes(fixture, specimen.optimization or messages.Optimization(), settings.passes)
         else:
-            optimizers.by_program(fixture, messages.Optimization(), self._command, settings.timeout)
+            optimizers.by_program(fixture, messages.Optimization(), self.command, settings.timeout)
 
 
 def targets_of(settings: Settings) -> list[Target]:

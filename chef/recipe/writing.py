@@ -143,7 +143,11 @@ def inline_files(recipe: RecipeData) -> None:
 
 @paused_collector()
 def _printed(recipe: RecipeData, syntax: str) -> bytes:
-    if syntax == "yaml":
+    if syntax == "yaml" and recipe.is_compact:
+        from chef.recipe.syntax.yaml.compact import print_compact
+
+        printed = print_compact(recipe.message).encode()
+    elif syntax == "yaml":
         from chef.recipe.syntax.yaml.printer import print_yaml
 
         printed = print_yaml(recipe.message).encode()

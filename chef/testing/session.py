@@ -12,7 +12,7 @@ from chef.recipe.syntax.suffixes import is_recipe
 from chef.testing.backends.runners import runner_for
 from chef.testing.cases import files_in
 from chef.testing.checks.checker import CaseChecker
-from chef.testing.checks.optimizers import optimizer_command
+from chef.testing.checks.optimizers import OWN_PASSES, optimizer_command
 from chef.testing.results import Result
 from chef.testing.settings import Settings
 
@@ -47,7 +47,7 @@ class Session:
 
     def __init__(self, settings: Settings) -> None:
         Tolerance().overridden(settings.tolerance, settings.steps)
-        if settings.optimizer is not None:
+        if settings.optimizer is not None and settings.optimizer != OWN_PASSES:
             optimizer_command(settings.optimizer)
         self.settings = settings
         self.runners = [runner_for(name, settings.timeout) for name in dict.fromkeys(settings.backends)]

@@ -11,14 +11,14 @@ from chef.inspection.show.summary import summarize
 from chef.model import Operator
 from chef.ops.registry import all_chefs, find
 from chef.recipe.suites import example_of
-from tests import fuzzing
+from tests import hostile_inputs
 from tests.ops import damaged_operators
 from tests.oracle import constant, one_op, tensor
 
 
 @pytest.fixture(autouse=True)
 def small_tensors(monkeypatch):
-    monkeypatch.setenv("CHEF_MAX_TENSOR_BYTES", fuzzing.TENSOR_BYTES)
+    monkeypatch.setenv("CHEF_MAX_TENSOR_BYTES", hostile_inputs.TENSOR_BYTES)
 
 
 def damage(op, times):

@@ -10,42 +10,12 @@ from chef.cli import options
 
 @click.command(short_help="Test recipes and models, on chef and on other runtimes.")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=options.PATH)
-@click.option(
-    "--backend",
-    "backends",
-    metavar="NAME",
-    multiple=True,
-    help="Also run on numpy, litert, litert-optimized, litert-default, xnnpack, gpu, gpu-fp16, tflm, exec:COMMAND,"
-    " compile:COMMAND, package.module:Class, file.py:Class or an installed backend. Repeatable.",
-)
-@click.option("--optimizer", metavar="'CMD {in} {out}'", help="A program to test in place of chef's passes.")
-@options.arithmetic_option(help="Whose answers to expect. Default: TFLM's from the backend tflm, else LiteRT's.")
-@click.option(
-    "--tolerance",
-    type=click.FloatRange(0),
-    metavar="SHARE",
-    help="For floats, of the largest expected magnitude, in place of the backend's. With 0, all values must be equal.",
-)
-@click.option("--steps", type=click.IntRange(0), metavar="N", help="For quantized values, in place of the backend's.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 1e6, min_open=True),
-    default=60,
-    metavar="SECONDS",
-    help="For one run of a backend or an optimizer (default 60).",
-)
-@click.option(
-    "--expect", metavar="FILE", type=options.PATH, help="Known failures and skips. Only a change for the worse fails."
-)
-@click.option("--update-expect", is_flag=True, help="Write this run's failures and skips to the --expect file.")
-@click.option(
-    "--report",
-    "reports",
-    metavar="FILE",
-    multiple=True,
-    type=options.PATH,
-    help="Write the results as .html, .md or .json. Repeatable.",
-)
+@options.backends
+@options.optimizer
+@options.comparison_flags
+@options.timeout
+@options.expect_flags
+@options.reports
 @click.option("--junit", metavar="FILE", type=options.PATH, help="Write the results as JUnit XML.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every result, with warnings and the reasons for skips.")
 @options.choice_flags

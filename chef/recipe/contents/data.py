@@ -25,6 +25,7 @@ class RecipeData:
     held: dict[str, Bytes | Array] = field(default_factory=dict)  # by path, the files that exist in memory only
     external_files: Mapping[str, Bytes] = field(default_factory=dict)  # as in Model
     lossy_copy_of: Path | None = None  # a model that it was made from, and does not build again
+    is_compact: bool = False  # its YAML has constants in place, and long lines rather than many
 
     def storage(self) -> Storage:
         return Storage(self.folder, self.data_root, self.held)

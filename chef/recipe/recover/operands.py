@@ -48,15 +48,17 @@ def describe(tensor: Tensor, operand: "messages.Operand", handles: Handles) -> N
         operand.variant_tensors.add(**part)
 
 
-def listed_values(tensor: Tensor, size: int) -> tuple[str, list[str]] | None:
+def listed_values(
+    tensor: Tensor, size: int, most: int = _MOST_LISTED, most_scanned: int = _MOST_SCANNED
+) -> tuple[str, list[str]] | None:
     """The tag and arguments of a filler that gives exactly the tensor's `size` bytes, if a short one does."""
     kind = tensor.type
-    if tensor.sparsity or not tensor.buffer or size > _MOST_SCANNED or min(tensor.shape, default=1) < 1:
+    if tensor.sparsity or not tensor.buffer or size > most_scanned or min(tensor.shape, default=1) < 1:
         return None
     try:
         values = tensor.values().ravel()
         repeated = len(values) > 1 and kind != STRING and (values == values[0]).all()
-        if len(values) > _MOST_LISTED and not repeated:
+        if len(values) > most and not repeated:
             return None
         shown = values[:1] if repeated else values
         texts = [value.decode() for value in shown] if kind == STRING else literals.write_values(shown)

@@ -1,7 +1,7 @@
 """A Model to a Recipe that builds it again."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -34,9 +34,7 @@ def recover_recipe(model: Model, weights: str = "keep", brief: bool = False) -> 
             from chef.recipe.recover.random_weights import with_stand_ins
 
             model, stand_ins = with_stand_ins(model)
-        with _naming("the model"):
-            recipe = _Recovery(model, stand_ins).recipe
-        _move_to_every_operand(recipe, "has_rank", unless=True)
+        recipe = spelled_out(model, [choose_handles(graph) for graph in model.subgraphs], stand_ins)
         if brief:
             from chef.recipe.recover.brief import abridge
 
@@ -47,6 +45,14 @@ def recover_recipe(model: Model, weights: str = "keep", brief: bool = False) -> 
             from chef.recipe.writing import inline_files
 
             inline_files(recipe)
+    return recipe
+
+
+def spelled_out(model: Model, handles: Sequence[Handles], stand_ins: "Mapping[Tensor, Filler]") -> Recipe:
+    """With an operand for each tensor, in the model's order. `handles` are by graph."""
+    with _naming("the model"):
+        recipe = _Recovery(model, handles, stand_ins).recipe
+    _move_to_every_operand(recipe, "has_rank", unless=True)
     return recipe
 
 
@@ -74,8 +80,8 @@ def _move_to_every_operand(recipe: Recipe, field: str, unless: object = None) ->
 
 
 class _Recovery:
-    def __init__(self, model: Model, stand_ins: "dict[Tensor, Filler]") -> None:
-        self.model, self.stand_ins = model, stand_ins
+    def __init__(self, model: Model, handles: Sequence[Handles], stand_ins: "Mapping[Tensor, Filler]") -> None:
+        self.model, self.handles, self.stand_ins = model, handles, stand_ins
         # Warnings only, so that a later and stricter release still builds it.
         self.message = messages.ModelRecipe(version=FORMAT_VERSION, defaults="INFERRED", check="WARN")
         self.recipe = Recipe(self.message)
@@ -85,9 +91,8 @@ class _Recovery:
         for buffer in model.numbered_buffers:
             self.labels[buffer] = f"buffer_{buffer.number}"
             self._fill_blob(self.message.buffers.add(name=self.labels[buffer], number=buffer.number), buffer.data)
-        self.handles = [choose_handles(graph) for graph in model.subgraphs]
-        for number, (graph, handles) in enumerate(zip(model.subgraphs, self.handles)):
-            self._add_graph(graph, self.message.graph.add() if number else self.message, handles)
+        for number, graph in enumerate(model.subgraphs):
+            self._add_graph(graph, self.message.graph.add() if number else self.message, handles[number])
         self._add_parts()
 
     def _add_graph(self, graph: Subgraph, target: "messages.ModelRecipe | messages.Graph", handles: Handles) -> None:

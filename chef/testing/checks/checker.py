@@ -82,7 +82,7 @@ class CaseChecker:
         wanted = self.case.test_block.optimize if self.case.test_block else messages.Optimization()
         if settings.tolerance is not None:
             fixture = replace(fixture, stated_tolerance=settings.tolerance)
-        if not settings.optimizer:
+        if not settings.optimizer or settings.optimizer == optimizers.OWN_PASSES:
             self.optimized = optimizers.by_passes(fixture, wanted, settings.passes)
             return Verdict()
         self.optimized = optimizers.by_program(fixture, wanted, settings.optimizer, settings.timeout)

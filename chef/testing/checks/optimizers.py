@@ -24,6 +24,7 @@ from chef.testing.results import Failure, OperatorId, Verdict
 if TYPE_CHECKING:
     from chef.schemas.messages import Optimization
 
+OWN_PASSES = "chef"  # as an optimizer
 # In place of the share for rounding, since a rewrite may take a typed constant, such as 0.16667, for the real one.
 _REWRITING = 1e-4
 

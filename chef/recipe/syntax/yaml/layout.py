@@ -50,8 +50,8 @@ def lines(node: dict[str, Shown] | list[Shown], indent: str = "") -> Iterator[st
             start = f"{indent}:"
         if isinstance(value, str):
             yield from _scalar_lines(start, value, inner)
-        elif not value or (not isinstance(value, Block | BlockList) and len(f"{start} {_flow(value)}") <= WIDTH):
-            yield f"{start} {_flow(value)}"
+        elif not value or (not isinstance(value, Block | BlockList) and len(f"{start} {flow(value)}") <= WIDTH):
+            yield f"{start} {flow(value)}"
         elif (
             isinstance(value, list)
             and all(isinstance(item, str) for item in value)
@@ -74,9 +74,9 @@ def _scalar_lines(start: str, value: str, indent: str) -> Iterator[str]:
     yield from (indent + value[offset : offset + 120] for offset in range(len(_BINARY), len(value), 120))
 
 
-def _flow(node: Shown) -> str:
+def flow(node: Shown) -> str:
     if isinstance(node, str):
         return node
     if isinstance(node, list):
-        return f"[{', '.join(map(_flow, node))}]"
-    return "{" + ", ".join(f"{key}: {_flow(value)}" for key, value in node.items()) + "}"
+        return f"[{', '.join(map(flow, node))}]"
+    return "{" + ", ".join(f"{key}: {flow(value)}" for key, value in node.items()) + "}"

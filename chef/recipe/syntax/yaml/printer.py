@@ -30,6 +30,10 @@ _OFTEN_SINGLE = ("scale", "zero_point", "min", "max")
 
 
 def print_yaml(recipe: "messages.ModelRecipe") -> str:
+    return "".join(line + "\n" for line in lines(shown_recipe(recipe)))
+
+
+def shown_recipe(recipe: "messages.ModelRecipe") -> dict[str, Shown]:
     shown = _Printer(recipe).entries(recipe)
     for key, value, own in (
         ("defaults", recipe.Defaults.Name(recipe.defaults), "INFERRED"),
@@ -39,7 +43,7 @@ def print_yaml(recipe: "messages.ModelRecipe") -> str:
             shown.pop(key, None)
         else:  # also where the message leaves it unset, which means something else in YAML
             shown = shown | {key: value.lower()} if key in shown else {key: value.lower()} | shown
-    return "".join(line + "\n" for line in lines(shown))
+    return shown
 
 
 class _Printer:
