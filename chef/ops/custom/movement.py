@@ -8,8 +8,13 @@ from chef.errors import Invalid
 from chef.model.types import BOOL, INT64, Shape
 from chef.ops.base import Context, Kernel, Node
 from chef.ops.common.checks import COMMON, INDEX, require_least_rank, require_single, single_integer
+from chef.ops.common.drawn import index_type
+from chef.ops.common.drawn_movement import (
+    drawn_setting,
+)
 from chef.ops.common.movement import Movement, zero_of
 from chef.ops.custom.base import TflchefCustom
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 from chef.ops.tflite.repeating import BroadcastTo
@@ -24,6 +29,7 @@ class CustomBroadcastTo(TflchefCustom, BroadcastTo):
 
     name = "BroadcastTo"
     builtin = "BROADCAST_TO"
+    frequency = 0.1
 
     def version(self, op: Node) -> int:
         return 1
@@ -47,6 +53,7 @@ class MatrixBandPart(TflchefCustom, Movement):
     operand_types = {"num_lower": INDEX, "num_upper": INDEX}
     moves_data = False
     tflchef_options = {"T": 0, "Tindex": 4}
+    frequency = 0.1
 
     def shapes(self, op: Node) -> Shape:
         require_single(op, "num_lower", "num_upper")
@@ -63,6 +70,11 @@ class MatrixBandPart(TflchefCustom, Movement):
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return Domain(-1, min(op.input().shape[-2:], default=0))
+
+    def draw(self, draw: Draw) -> Instance:
+        shape, kind = draw.input_shape(2, may_be_empty=True), index_type(draw)
+        widths = [draw.integer(-1, size if draw.chance(0.3) else min(size, 2)) for size in shape[-2:]]
+        return Instance([Operand(shape), *(drawn_setting(draw, width, kind) for width in widths)])
 
 
 def _band_width(op: Node, operand: str, most: int) -> int:

@@ -8,6 +8,7 @@ from chef.model.types import UINT32, Array, Shape
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import COMMON, require_least_rank, require_shape
 from chef.ops.common.movement import Movement
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 
 
@@ -19,6 +20,7 @@ class MatrixDiag(Movement):
     accepts = (*COMMON, UINT32)
     moves_data = False
     needs_symmetry = True
+    frequency = 0.3
 
     def shapes(self, op: Node) -> Shape:
         shape = require_least_rank(op, "diagonal", 1)
@@ -28,6 +30,10 @@ class MatrixDiag(Movement):
         shape = op.output().shape
         return lambda diagonal: _with_diagonal(np.zeros(shape, diagonal.dtype), diagonal)
 
+    def draw(self, draw: Draw) -> Instance:
+        *batch, length = draw.input_shape(1, 4, may_be_empty=True)
+        return Instance([Operand((*batch, min(length, 33) if draw.flowing is None else length))])
+
 
 @register
 class MatrixSetDiag(Movement):
@@ -35,6 +41,7 @@ class MatrixSetDiag(Movement):
 
     operands = ("input", "diagonal")
     accepts = MatrixDiag.accepts
+    frequency = 0.3
 
     def shapes(self, op: Node) -> Shape:
         *batch, rows, columns = shape = require_least_rank(op, "input", 2)
@@ -49,6 +56,10 @@ class MatrixSetDiag(Movement):
         *batch, rows, columns = op.input().shape
         shape = (*batch, min(rows, columns))
         return lambda x, diagonal: _with_diagonal(x.copy(), diagonal.ravel()[: math.prod(shape)].reshape(shape))
+
+    def draw(self, draw: Draw) -> Instance:
+        *batch, rows, columns = shape = draw.input_shape(2, may_be_empty=True)
+        return Instance([Operand(shape), Operand((*batch, min(rows, columns)))])
 
 
 def _with_diagonal(matrices: Array, diagonal: Array) -> Array:

@@ -9,7 +9,12 @@ from chef.errors import Invalid
 from chef.model.types import BOOL, FLOAT16, FLOAT32, INT8, INT16, INT32, INT64, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, NotKnown, OpChef
 from chef.ops.common.checks import COMMON, INDEX, axis_of, require_rank, require_single, same_type, sizes
+from chef.ops.common.drawn import index_type
+from chef.ops.common.drawn_movement import (
+    drawn_setting,
+)
 from chef.ops.common.movement import Movement, exactly, inserted
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, Role, setting
 
@@ -22,6 +27,8 @@ class ZerosLike(OpChef):
     reads_shapes_only = True
     needs_symmetry = True
     rounds_by = "result"
+    drawn_precisions = ("float32", "float16", "int32", "int64")
+    frequency = 0.1
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -30,6 +37,9 @@ class ZerosLike(OpChef):
 
     def prepare(self, op: Node) -> Kernel:
         return lambda x: np.zeros(x.shape, x.dtype)
+
+    def draw(self, draw: Draw) -> Instance:
+        return Instance([Operand(draw.input_shape(may_be_empty=True))])
 
 
 @register
@@ -40,6 +50,7 @@ class Range(OpChef):
     accepts = (FLOAT32, INT32, INT64)
     real_types = (FLOAT32,)
     versions = {INT64: 2}
+    frequency = 0.3
 
     def types(self, op: Node) -> TensorType:
         return same_type(*op.inputs)
@@ -80,6 +91,17 @@ class Range(OpChef):
             start = 0 if limit is None else limit - steps * delta
         return exactly([start, start + steps * delta, delta][position])
 
+    def draw(self, draw: Draw) -> Instance:
+        # In eighths, floats are exact: neither the count nor a value depends on how they are rounded.
+        unit = 1 / 8 if draw.type.is_float else 1
+        start, step, sign = draw.choice((0, draw.integer(-100, 100)), (1, 3)), draw.size(most=33), draw.choice((1, -1))
+        if draw.type == INT64 and draw.chance(0.2):
+            start += 1 << 40
+        limit = start + sign * (step * draw.size(2, 300) - draw.below(step))
+        fed = draw.below(3)
+        numbers = enumerate((start * unit, limit * unit, sign * step * unit))
+        return Instance([given(number, draw.type, place != fed or draw.chance(0.3)) for place, number in numbers])
+
 
 def _constant(op: Node, position: int) -> float | None:
     require_single(op, position)
@@ -98,6 +120,7 @@ class OneHot(Movement):
     lead = 2
     accepts = (*(kind for kind in COMMON if kind != INT16), BOOL)
     operand_types = {"indices": INDEX, "depth": INDEX}
+    frequency = 0.5
 
     def _axis(self, op: Node) -> int:
         if op.options["axis"] < -1:
@@ -127,3 +150,14 @@ class OneHot(Movement):
             declared = op.output().rank == op.input("indices").rank + 1
             depth = op.output().shape[self._axis(op)] if declared else 4
         return exactly(depth) if name == "depth" else Domain(0, max(depth - 1, 0))
+
+    def draw(self, draw: Draw) -> Instance:
+        shape, depth = draw.shape(0, 4, may_be_empty=True), 0 if draw.chance(draw.empty_share) else draw.size()
+        within = Domain(-2, depth + 1) if draw.chance(0.3) or not depth else Domain(0, depth - 1)
+        indices = Operand(shape, index_type(draw), within, constant=not draw.chance(0.7))
+        on, off = Operand(draw.input_shape(0, 0)), Operand()
+        if draw.type == BOOL and draw.flowing is None:
+            is_on = draw.chance(0.7)
+            on, off = given(is_on, constant=False), given(not is_on)
+        axis = draw.option("axis", range(-1, len(shape) + 1))
+        return Instance([indices, drawn_setting(draw, depth), on, off], {"axis": axis})

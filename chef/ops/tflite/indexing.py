@@ -25,7 +25,12 @@ from chef.model.types import (
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import checks
 from chef.ops.common.checks import COMMON, FLOAT8, INDEX
+from chef.ops.common.drawn import index_type
+from chef.ops.common.drawn_movement import (
+    drawn_setting,
+)
 from chef.ops.common.movement import Movement, declared_shape, exactly, replaced
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -35,12 +40,18 @@ class _Gathering(Movement):
     operand_types = {"indices": (*INDEX, INT16)}
 
 
+def _drawn_table(draw: Draw, shape: Shape, indices: Operand) -> Operand:
+    """If the indices are an input, it may be a constant, as embeddings are."""
+    return Operand(shape, constant=draw.flowing is None and not indices.constant and draw.chance(0.4))
+
+
 @register
 class Gather(_Gathering):
     """The slices of the input at the indices along `axis`. The first `batch_dims` axes of both operands are paired."""
 
     accepts = (*COMMON, BOOL, STRING, INT4, BFLOAT16)
     versions = {INT8: 2, BOOL: 3, INT16: 4, INT4: 7, **dict.fromkeys(FLOAT8, 8)}
+    frequency = 2
 
     def version(self, op: Node) -> int:
         by_form = 6 if op.input("indices").type == INT16 else 5 if op.options["batch_dims"] else 1
@@ -90,6 +101,18 @@ class Gather(_Gathering):
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return Domain(0, op.input().shape[self._axes(op)[0]] - 1)
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1, 1 if draw.type == STRING else 5, may_be_empty=True)
+        axis = draw.choice(range(len(shape)), [3 if size > 1 else 1 for size in shape])
+        draw.require(shape[axis])
+        batch_dims = draw.option("batch_dims", range(axis + 1), (4, 3, 2, 1, 1))
+        picks = draw.shape(0, draw.choice((1, 2, 3), (4, 3, 1)), may_be_empty=True)
+        indices = Operand(shape[:batch_dims] + picks, index_type(draw, INT16), constant=not draw.chance())
+        if picks and batch_dims and draw.chance(0.3):
+            batch_dims = -len(picks)
+        options = {"axis": draw.maybe_negative(axis, len(shape)), "batch_dims": batch_dims}
+        return Instance([_drawn_table(draw, shape, indices), indices], options)
+
 
 @register
 class GatherNd(_Gathering):
@@ -131,6 +154,13 @@ class GatherNd(_Gathering):
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return Domain(0, min(self._indexed_sizes(op), default=1) - 1)
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1, 5)
+        bounds = shape[: draw.integer(1, len(shape))]
+        coordinates = draw.array((*draw.shape(0, 3, may_be_empty=True), len(bounds)), 0, np.subtract(bounds, 1))
+        indices = given(coordinates, index_type(draw, INT16), constant=not draw.chance())
+        return Instance([_drawn_table(draw, shape, indices), indices])
+
 
 @register
 class Where(OpChef):
@@ -140,6 +170,7 @@ class Where(OpChef):
     accepts = (BOOL, FLOAT32, FLOAT16, INT8, UINT8, INT32, UINT32, INT64)
     needs_symmetry = True
     result_type = INT64
+    frequency = 0.4
 
     def version(self, op: Node) -> int:
         return 1 if op.input().type == BOOL else 2
@@ -154,6 +185,14 @@ class Where(OpChef):
             return np.argwhere(condition).astype(np.int64, order="C")
 
         return where
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+        if draw.flowing is not None or draw.type == BOOL:
+            return Instance([Operand(shape)])
+        least = 0 if draw.type in (UINT8, UINT32) else -4
+        values = draw.array(shape, least, 4) * draw.array(shape, 0, 1)
+        return Instance([given(values / 4 if draw.type.is_float else values, constant=False)])
 
 
 class _Scattering(Movement):
@@ -190,6 +229,7 @@ class ScatterNd(_Scattering):
     moves_data = False
     needs_symmetry = True
     rounds_by = "terms"
+    frequency = 0.6
 
     def shapes(self, op: Node) -> Shape:
         indices, updates, depth = op.input("indices"), op.input("updates"), self.depth(op)
@@ -217,6 +257,18 @@ class ScatterNd(_Scattering):
 
         return scatter_nd
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1, 4, may_be_empty=True)
+        cut = draw.choice(range(len(shape), -1, -1), (3, 4, 3, 2, 1))
+        picks, rest = shape[:cut], shape[cut:]
+        if draw.type.bits >= 32 and draw.chance():  # narrower sums would overflow
+            bounds = draw.shape(1, 3)
+            coordinates = draw.array((*picks, len(bounds)), 0, np.subtract(bounds, 1))
+        else:
+            bounds, coordinates = _distinct_coordinates(draw, math.prod(picks), 3)
+        indices = given(coordinates.reshape(*picks, len(bounds)), constant=not draw.chance())
+        return Instance([indices, Operand(shape), drawn_setting(draw, bounds + rest)])
+
 
 @register
 class SparseToDense(_Scattering):
@@ -227,6 +279,7 @@ class SparseToDense(_Scattering):
     accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT32, INT64)
     operand_types = {"indices": INDEX, "shape": INDEX}
     versions = {INT64: 2, INT8: 3, UINT8: 3}
+    frequency = 0.4
 
     def depth(self, op: Node) -> int:
         shape = checks.require_rank(op, "indices", 0, 1, 2)
@@ -262,8 +315,27 @@ class SparseToDense(_Scattering):
 
         return sparse_to_dense
 
+    def draw(self, draw: Draw) -> Instance:
+        values = Operand(draw.input_shape(0, 1, may_be_empty=True))
+        bounds, coordinates = _distinct_coordinates(draw, values.shape[0] if values.shape else draw.size(most=33), 4)
+        if is_sorted := draw.option("validate_indices", (False, True)):
+            coordinates = coordinates[_flat_places(coordinates, bounds).argsort()]
+        if len(bounds) == 1 and draw.chance():
+            coordinates = coordinates.squeeze()
+        indices = given(coordinates, index_type(draw), constant=not draw.chance())
+        operands = [indices, drawn_setting(draw, bounds, index_type(draw)), values, Operand()]
+        return Instance(operands, {"validate_indices": is_sorted})
+
 
 def _flat_places(indices: Array, bounds: Shape) -> Array:
     """The row-major place of each index, whose coordinates lie along the last axis."""
     strides = [math.prod(bounds[axis + 1 :]) for axis in range(len(bounds))]
     return np.asarray(indices @ np.array(strides, np.int64))
+
+
+def _distinct_coordinates(draw: Draw, wanted: int, most_rank: int) -> tuple[Shape, Array]:
+    """A shape with room to spare, and so many places in it, one in each row."""
+    inner = tuple(draw.size(most=9) for _ in range(draw.rank(1, most_rank) - 1))
+    bounds = (wanted // math.prod(inner) + draw.integer(1, 3), *inner)
+    places = draw.array((math.prod(bounds),), 0, 1 << 30).argsort(kind="stable")[:wanted]
+    return bounds, np.stack(np.unravel_index(places, bounds), axis=-1)

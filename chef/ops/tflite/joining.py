@@ -1,17 +1,22 @@
 """Ops that make one tensor of several."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from chef.errors import Invalid, Unsupported, count
-from chef.model import Tensor
+from chef.model import Quantization, Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT8, UINT32, Array, Shape
 from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import COMMON, FLOAT8, axis_of, differing_quantization, require_scales, same_shape
-from chef.ops.common.movement import Movement, inserted, joined_shape
+from chef.ops.common.drawn_movement import (
+    drawn_part_count,
+)
+from chef.ops.common.movement import Movement, inserted, joined_shape, replaced
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 
 
@@ -23,6 +28,7 @@ class Concatenation(Movement):
     accepts = (*COMMON, BOOL, UINT32, INT4, BFLOAT16)
     versions = {INT8: 2, INT16: 3, UINT32: 4, INT4: 5, FLOAT16: 6, **dict.fromkeys(FLOAT8, 7)}
     needs_symmetric_int16 = True
+    frequency = 3
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -58,6 +64,38 @@ class Concatenation(Movement):
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         return len(op.operands) == 1 and bool(certain.sizes(op.input()))  # a scalar would become a vector
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1, may_be_empty=True)
+        axis, are_alike = draw.below(len(shape)), draw.chance(0.2)
+        lengths = [shape[axis] if are_alike else _drawn_length(draw) for _ in range(drawn_part_count(draw) - 1)]
+        others = [Operand(replaced(shape, axis, length)) for length in lengths]
+        options = {"axis": draw.maybe_negative(axis, len(shape))}
+        if draw.type != UINT8 or not draw.chance(0.6):
+            return Instance(_mingled(draw, Operand(shape), others), options)
+        x = draw.tensor(Operand(shape))
+        others = [part._replace(quant=_quantization_near(draw, x)) for part in others]
+        return Instance(_mingled(draw, x, others), options, [Operand(quant=_quantization_near(draw, x))])
+
+
+def _drawn_length(draw: Draw) -> int:
+    return 0 if draw.chance(draw.empty_share) else draw.size(most=65)
+
+
+def _mingled(draw: Draw, main: Operand | Tensor, others: Sequence[Operand]) -> list[Operand | Tensor]:
+    """The main part is anywhere among the others, and now and then it is there twice."""
+    parts: list[Operand | Tensor] = list(others)
+    if parts and draw.chance(0.1):
+        parts[-1] = main
+    parts.insert(draw.below(len(parts) + 1), main)
+    return parts
+
+
+def _quantization_near(draw: Draw, x: Tensor) -> Quantization:
+    """Kernels copy a part whose parameters equal the result's, so either may differ alone."""
+    factor = draw.choice([1, 2, 0.5, draw.real(0.4, 2.5)], (3, 1, 1, 4))
+    shift = draw.integer(-60, 60) if draw.chance(0.6) else 0
+    return Quantization.of(x.scale * factor, min(max(x.zero_point + shift, 0), 255))
+
 
 def _rescaling_table(part: Tensor, result: Tensor) -> Array | None:
     """What each uint8 value becomes, if not itself. Every step is rounded to float32, in LiteRT's order."""
@@ -92,3 +130,8 @@ class Pack(Movement):
     def prepare(self, op: Node) -> Kernel:
         axis = op.options["axis"]
         return lambda *parts: np.stack(parts, axis)
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(0, 5, may_be_empty=True)
+        others = [Operand(shape) for _ in range(drawn_part_count(draw) - 1)]
+        return Instance(_mingled(draw, Operand(shape), others), {"axis": draw.axis(len(shape) + 1)})

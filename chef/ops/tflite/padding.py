@@ -1,5 +1,7 @@
 """Ops that add elements around or between those of a tensor."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from chef.errors import Invalid
@@ -7,7 +9,14 @@ from chef.model.types import BFLOAT16, BOOL, COMPLEX128, INT8, INT16, Array, Sha
 from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common import checks
 from chef.ops.common.checks import COMMON, FLOAT8, INDEX, WORDS
+from chef.ops.common.drawn import index_type
+from chef.ops.common.drawn_movement import (
+    drawn_growth,
+    drawn_setting,
+    drawn_single,
+)
 from chef.ops.common.movement import Movement, exactly, margins, wanted_shape, zero_of
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -27,6 +36,14 @@ class _Padding(Movement):
         return (widths := certain.values(op.input("paddings"))) is not None and not widths.any()
 
 
+def _drawn_paddings(draw: Draw, shape: Shape, most: Sequence[int]) -> Array:
+    def width(limit: int) -> int:
+        return min(draw.size() if draw.chance(0.15) else draw.choice((0, 1, 2), (3, 4, 2)), limit)
+
+    pairs = [(width(limit), width(limit)) if grows else (0, 0) for limit, grows in zip(most, drawn_growth(draw, shape))]
+    return np.reshape(pairs, (-1, 2))
+
+
 @register
 class Pad(_Padding):
     """Adds zeros before and after each axis. A quantized zero is the zero point."""
@@ -37,6 +54,7 @@ class Pad(_Padding):
     operand_types = {"paddings": (*INDEX, INT8, INT16)}
     versions = {INT8: 2, INT16: 3, BOOL: 5, **dict.fromkeys(FLOAT8, 6)}
     moves_data = False
+    frequency = 2
 
     def check_quantization(self, op: Node) -> None:
         if (value := op.optional("constant_values")) and (pair := checks.differing_quantization([value], op.outputs)):
@@ -63,6 +81,13 @@ class Pad(_Padding):
             return result
 
         return pad
+
+    def draw(self, draw: Draw) -> Instance:
+        shape, kind = draw.input_shape(0, 5, may_be_empty=True), index_type(draw, INT8, INT16)
+        paddings = _drawn_paddings(draw, shape, [min(kind.range[1], 300)] * len(shape))
+        operands = [Operand(shape), drawn_setting(draw, paddings, kind)]
+        has_value = draw.chance(0.92 if self.code == "PADV2" else 0.08)
+        return Instance([*operands, Operand(drawn_single(draw))] if has_value else operands)
 
 
 register(Pad("PadV2", __doc__="Adds a constant value before and after each axis."))
@@ -105,6 +130,11 @@ class MirrorPad(_Padding):
 
         return mirror_pad
 
+    def draw(self, draw: Draw) -> Instance:
+        shape, mode = draw.input_shape(1), draw.option("mode", ("REFLECT", "SYMMETRIC"))
+        paddings = _drawn_paddings(draw, shape, [size - (mode == "REFLECT") for size in shape])
+        return Instance([Operand(shape), drawn_setting(draw, paddings, index_type(draw))], {"mode": mode})
+
 
 @register
 class Dilate(Movement):
@@ -112,6 +142,7 @@ class Dilate(Movement):
 
     operands = ("input", setting("dilations"), "padding_value")
     accepts = (*WORDS, COMPLEX128)
+    frequency = 0.3
 
     def shapes(self, op: Node) -> Shape:
         shape = checks.require_least_rank(op, "input", 1)
@@ -135,3 +166,8 @@ class Dilate(Movement):
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         pairs = zip(op.input().shape, wanted_shape(op))
         return exactly([max((after - 1) // max(before - 1, 1), 1) for before, after in pairs])
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+        dilations = [draw.size(2, 9) if grows else 1 for grows in drawn_growth(draw, shape)]
+        return Instance([Operand(shape), drawn_setting(draw, dilations), Operand(drawn_single(draw))])

@@ -8,7 +8,13 @@ from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT4, 
 from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common import checks
 from chef.ops.common.checks import COMMON, FLOAT8, INDEX, WORDS
+from chef.ops.common.drawn import index_type
+from chef.ops.common.drawn_movement import (
+    drawn_setting,
+    some_negative,
+)
 from chef.ops.common.movement import Movement, exactly, wanted_shape
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -20,6 +26,7 @@ class Transpose(Movement):
     operands = ("input", setting("perm"))
     accepts = (*WORDS, INT4, UINT4)
     versions = {INT8: 2, BOOL: 3, INT16: 5, INT4: 7, BFLOAT16: 8, FLOAT16: 9}
+    frequency = 3
 
     def version(self, op: Node) -> int:
         rank = op.input().rank
@@ -58,6 +65,13 @@ class Transpose(Movement):
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         return (axes := certain.values(op.input("perm"))) is not None and axes.tolist() == list(range(axes.size))
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(2 if draw.chance(0.95) else 1, 8, may_be_empty=True)
+        axes = draw.permutation(range(len(shape)))
+        if axes == sorted(axes) and draw.chance(0.8):
+            axes.reverse()
+        return Instance([Operand(shape), drawn_setting(draw, some_negative(draw, axes, len(shape)))])
+
 
 @register
 class ReverseV2(Movement):
@@ -92,6 +106,12 @@ class ReverseV2(Movement):
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return exactly(np.arange(op.length("axis")))
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1, 8)
+        first = draw.below(len(shape))
+        axes = draw.permutation(range(first, draw.integer(first + 1, len(shape))))
+        return Instance([Operand(shape), drawn_setting(draw, some_negative(draw, axes, len(shape)))])
+
 
 @register
 class ReverseSequence(Movement):
@@ -100,6 +120,7 @@ class ReverseSequence(Movement):
     operands = ("input", setting("seq_lengths"))
     accepts = tuple(kind for kind in COMMON if kind != INT8)
     operand_types = {"seq_lengths": INDEX}
+    frequency = 0.4
 
     def _axes(self, op: Node) -> tuple[int, int]:
         """Of the batch and of the sequence."""
@@ -134,6 +155,15 @@ class ReverseSequence(Movement):
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return Domain(0, op.input().shape[self._axes(op)[1]])
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(2)
+        axes = range(len(shape))
+        sequence_axis = draw.option("seq_dim", axes, [4 if size > 1 else 1 for size in shape])
+        batch_axis = draw.option("batch_dim", [axis for axis in axes if axis != sequence_axis])
+        draw.require(batch_axis in axes)
+        lengths = Operand((shape[batch_axis],), index_type(draw), constant=not draw.chance())
+        return Instance([Operand(shape), lengths], {"batch_dim": batch_axis, "seq_dim": sequence_axis})
 
 
 def _check_lengths(lengths: Array, steps: int) -> None:

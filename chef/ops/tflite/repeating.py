@@ -6,7 +6,14 @@ from chef.errors import Invalid
 from chef.model.types import BOOL, COMPLEX128, FLOAT16, INT8, INT16, STRING, Shape
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import FLOAT8, INDEX, WORDS, require_rank, sizes
+from chef.ops.common.drawn import index_type
+from chef.ops.common.drawn_movement import (
+    drawn_growth,
+    drawn_setting,
+    input_shape_with_ones,
+)
 from chef.ops.common.movement import Movement, declared_shape, exactly, wanted_shape
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -38,6 +45,12 @@ class BroadcastTo(Movement):
         x, rank = op.input(), op.length("shape")
         return exactly(declared_shape(op, rank) or (2,) * (rank - x.rank) + x.shape)
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = input_shape_with_ones(draw)
+        new_axes = draw.choice(range(min(3, draw.max_rank - len(shape)) + 1), (5, 4, 1, 0.5))
+        wanted = [draw.size() if size == 1 and draw.chance(0.7) else size for size in (1,) * new_axes + shape]
+        return Instance([Operand(shape), drawn_setting(draw, wanted, index_type(draw))])
+
 
 @register
 class Tile(Movement):
@@ -62,6 +75,13 @@ class Tile(Movement):
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return exactly([max(after // max(before, 1), 1) for before, after in zip(op.input().shape, wanted_shape(op))])
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(may_be_empty=True)
+        multiples = [draw.size(2, 33 if draw.chance(0.4) else 3) if grows else 1 for grows in drawn_growth(draw, shape)]
+        if shape and draw.chance(draw.empty_share):
+            multiples[draw.below(len(shape))] = 0
+        return Instance([Operand(shape), drawn_setting(draw, multiples, index_type(draw))])
+
 
 @register
 class Fill(Movement):
@@ -73,6 +93,7 @@ class Fill(Movement):
     operand_types = {"dims": (*INDEX, INT8, INT16)}
     versions = {BOOL: 2, STRING: 2, INT8: 3, INT16: 3, FLOAT16: 4, **dict.fromkeys(FLOAT8, 5)}
     verifies_quantization = needs_symmetric_int16 = True
+    frequency = 0.2
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -90,3 +111,7 @@ class Fill(Movement):
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         shape = declared_shape(op, op.input("dims").size)
         return Domain(1, 4) if shape is None else exactly(shape)
+
+    def draw(self, draw: Draw) -> Instance:
+        dims = drawn_setting(draw, draw.shape(may_be_empty=True), index_type(draw))
+        return Instance([dims, Operand(draw.input_shape(0, 0))])

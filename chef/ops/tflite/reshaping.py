@@ -11,7 +11,16 @@ from chef.model.types import INT32, STRING, Array, TensorType
 from chef.ops.base import Context, Kernel, Node, OpChef
 from chef.ops.common import checks
 from chef.ops.common.checks import INDEX
+from chef.ops.common.drawn import broadcastable, index_type
+from chef.ops.common.drawn_movement import (
+    divisors,
+    drawn_axis_operand,
+    drawn_setting,
+    input_shape_with_ones,
+    some_negative,
+)
 from chef.ops.common.movement import Movement, exactly, inserted
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -33,6 +42,7 @@ class Reshape(_View):
     operand_types = {"shape": tuple(TensorType)}
     omits_empty_table = True  # OpenVINO refuses one
     in_first_runtime = True
+    frequency = 3
 
     def shapes(self, op: Node) -> types.Shape:
         x, operand = op.input(), op.optional("shape")
@@ -83,6 +93,29 @@ class Reshape(_View):
         elif ctx.tflop.options_table == self.table and ctx.tflop.options is not None:
             ctx.chefop.reshape_options.SetInParent()
 
+    def draw(self, draw: Draw) -> Instance:
+        x = Operand(draw.input_shape(may_be_empty=True))
+        wanted = _regrouped(draw, x.shape)
+        if wanted and all(wanted) and draw.chance(0.3):
+            wanted[draw.below(len(wanted))] = -1
+        place = draw.choice(["operand", "option", "both"], (4, 1, 1))
+        if place == "operand" or wanted == [0]:
+            return Instance([x, drawn_setting(draw, wanted)])
+        return Instance([x, wanted] if place == "both" else [x], {"new_shape": tuple(wanted)})
+
+
+def _regrouped(draw: Draw, shape: types.Shape) -> list[int]:
+    """Sizes with the same product. Networks mostly keep the channels, and regroup the other axes."""
+    if 0 in shape:
+        return draw.permutation(shape)
+    kept = shape[-1:] if len(shape) > 1 and draw.chance(0.4) else ()
+    rest = math.prod(shape) // math.prod(kept)
+    sizes = []
+    for later in reversed(range(draw.rank(len(kept) + (rest > 1)) - len(kept))):
+        sizes.append(draw.choice(divisors(rest)) if later else rest)
+        rest //= sizes[-1]
+    return [*draw.permutation(sizes), *kept]
+
 
 @register
 class Squeeze(_View):
@@ -98,6 +131,11 @@ class Squeeze(_View):
             if x.shape[axis] != 1:
                 raise Invalid(f"axis {axis} of {x} has size {x.shape[axis]}, not 1", option="squeeze_dims")
         return tuple(size for axis, size in enumerate(x.shape) if (axis not in axes if axes else size != 1))
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = input_shape_with_ones(draw)
+        axes = draw.permutation([axis for axis, size in enumerate(shape) if size == 1 and draw.chance(0.6)])
+        return Instance([Operand(shape)], {"squeeze_dims": tuple(some_negative(draw, axes, len(shape)))})
 
 
 @register
@@ -117,6 +155,11 @@ class ExpandDims(_View):
         fitting = (axis for axis in range(x.rank + 1) if inserted(x.shape, axis, 1) == op.output().shape)
         return exactly(next(fitting, 0))
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(0, 5, may_be_empty=True)
+        rank = len(shape) + 1
+        return Instance([Operand(shape), drawn_axis_operand(draw, draw.below(rank), rank, index_type(draw))])
+
 
 @register
 class Shape(OpChef):
@@ -125,6 +168,7 @@ class Shape(OpChef):
     accepts = ()
     reads_shapes_only = tells_shape = True
     derived = ("out_type",)
+    frequency = 0.2
 
     def derive(self, op: Node) -> dict[str, Any]:
         return {"out_type": (op.declared_type() or INT32).name}
@@ -139,6 +183,10 @@ class Shape(OpChef):
         dtype = op.output().type.dtype
         return lambda x: np.array(x.shape, dtype)
 
+    def draw(self, draw: Draw) -> Instance:
+        x = Operand(draw.input_shape(1, may_be_empty=True))
+        return Instance([x], {"out_type": draw.option("out_type", [kind.name for kind in INDEX])})
+
 
 @register
 class Rank(OpChef):
@@ -147,12 +195,16 @@ class Rank(OpChef):
     accepts = ()
     reads_shapes_only = tells_shape = True
     result_type = INT32
+    frequency = 0.1
 
     def shapes(self, op: Node) -> tuple[()]:
         return ()
 
     def prepare(self, op: Node) -> Kernel:
         return lambda x: np.array(x.ndim, np.int32)
+
+    def draw(self, draw: Draw) -> Instance:
+        return Instance([Operand(draw.input_shape(may_be_empty=True))])
 
 
 @register
@@ -161,6 +213,7 @@ class BroadcastArgs(OpChef):
 
     operands = (setting("shape1"), setting("shape2"))
     accepts = INDEX
+    frequency = 0.2
 
     def types(self, op: Node) -> TensorType:
         return checks.same_type(*op.inputs)
@@ -179,3 +232,7 @@ class BroadcastArgs(OpChef):
     def domain(self, op: Node, position: int) -> Domain:
         # Any two shapes of ones and twos broadcast, and a shape of ones broadcasts with every other.
         return Domain(1, 1 if op.input(1 - position).is_constant else 2)
+
+    def draw(self, draw: Draw) -> Instance:
+        first, second = broadcastable(draw, draw.shape(2, may_be_empty=True))
+        return Instance([given(first, draw.type, constant=False), given(second, draw.type, constant=draw.chance())])

@@ -3,10 +3,30 @@
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.types import BFLOAT16, BOOL, COMPLEX128, FLOAT16, INT4, INT8, INT16, INT64, STRING, UINT32, Array, Shape
+from chef.model.types import (
+    BFLOAT16,
+    BOOL,
+    COMPLEX128,
+    FLOAT16,
+    INT4,
+    INT8,
+    INT16,
+    INT64,
+    STRING,
+    UINT32,
+    Array,
+    Shape,
+)
 from chef.ops.base import Certainties, Kernel, Node
 from chef.ops.common.checks import INDEX, WORDS, require_rank, require_shape, sizes, warn_above_rank
+from chef.ops.common.drawn import index_type
+from chef.ops.common.drawn_movement import (
+    drawn_block,
+    drawn_setting,
+)
 from chef.ops.common.movement import Movement, declared_shape, exactly, wanted_shape
+from chef.ops.common.slice_entries import drawn_entries, masks_of
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -20,6 +40,7 @@ class Slice(Movement):
     operand_types = {"begin": INDEX, "size": INDEX}
     versions = {INT8: 2, STRING: 3, INT16: 4, UINT32: 6, INT4: 7, FLOAT16: 8}
     keeps_order = True
+    frequency = 2
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -63,6 +84,17 @@ class Slice(Movement):
         stated = np.array(op.integers("size")[: x.rank]) if op.input("size").is_constant else size
         return exactly(np.where(stated == -1, x.shape - size, (x.shape - stated + 1) // 2))
 
+    def draw(self, draw: Draw) -> Instance:
+        (shape, block), kind = drawn_block(draw), index_type(draw)
+        begin = [draw.integer(0, whole - part) for whole, part in zip(shape, block)]
+        size = list(block)
+        if draw.chance(0.4):
+            size = [
+                -1 if start + part == whole and draw.chance(0.7) else part
+                for whole, start, part in zip(shape, begin, block)
+            ]
+        return Instance([Operand(shape), drawn_setting(draw, begin, kind), drawn_setting(draw, size, kind)])
+
 
 # What one step of a strided slice does: it keeps some places of an axis, takes one and drops the axis, or adds an axis.
 _Step = range | int | None
@@ -76,6 +108,7 @@ class StridedSlice(Movement):
     accepts = (*WORDS, STRING)
     versions = {INT8: 2, BOOL: 3, STRING: 5, UINT32: 7}
     keeps_order = True
+    frequency = 3
 
     def version(self, op: Node) -> int:
         if op.options["offset"]:
@@ -158,6 +191,15 @@ class StridedSlice(Movement):
         strides = certain.values(op.input("strides"))
         return strides is not None and not (strides < 0).any() and super().is_identity(op, certain)
 
+    def draw(self, draw: Draw) -> Instance:
+        shape, block = drawn_block(draw, 1)
+        offset = draw.option("offset", (False, True), (6, 1))
+        entries = drawn_entries(draw, shape, block, offset)
+        settings = [drawn_setting(draw, [entry[column] for entry in entries]) for column in range(3)]
+        if offset and draw.chance(0.3):
+            settings[0] = settings[0]._replace(constant=False)  # what the option is for
+        return Instance([Operand(shape), *settings], {**masks_of(entries), "offset": offset})
+
 
 def _flag(op: Node, mask: str, entry: int) -> bool:
     return bool(op.options[mask] >> entry & 1)
@@ -209,3 +251,8 @@ class DynamicUpdateSlice(Movement):
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         room = (whole - part for whole, part in zip(op.input().shape, op.input("update").shape))
         return Domain(0, max(room, default=0))
+
+    def draw(self, draw: Draw) -> Instance:
+        (shape, block), excess = drawn_block(draw), draw.choice((0, 3), (2, 1))
+        start = [draw.integer(-excess, whole - part + excess) for whole, part in zip(shape, block)]
+        return Instance([Operand(shape), Operand(block), given(start, index_type(draw), constant=not draw.chance())])

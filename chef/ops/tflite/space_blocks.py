@@ -10,7 +10,18 @@ from chef.errors import Invalid
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import COMMON, WORDS, require_rank, require_shape, sizes
-from chef.ops.common.movement import Movement, declared_shape, exactly, margins, wanted_shape, zero_of
+from chef.ops.common.drawn_movement import (
+    drawn_setting,
+)
+from chef.ops.common.movement import (
+    Movement,
+    declared_shape,
+    exactly,
+    margins,
+    wanted_shape,
+    zero_of,
+)
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -25,6 +36,15 @@ class _DepthBlocks(Movement):
             raise Invalid(f"block_size is {block}, and must be 1 or more", option="block_size")
         return int(block)
 
+    def multiples(self, block: int) -> Shape:
+        """What each size of the input must be a multiple of."""
+        raise NotImplementedError
+
+    def draw(self, draw: Draw) -> Instance:
+        block = draw.option("block_size", (2, 1, 3, 4, 5), (10, 1, 5, 2, 0.5))
+        shape = draw.input_shape(4, 4, multiples=self.multiples(block), may_be_empty=True)
+        return Instance([Operand(shape)], {"block_size": block})
+
 
 @register
 class SpaceToDepth(_DepthBlocks):
@@ -32,6 +52,7 @@ class SpaceToDepth(_DepthBlocks):
 
     accepts = COMMON
     real_types = (FLOAT32, FLOAT16, INT8, UINT8)
+    drawn_precisions = ("float32", "float16", "int8", "uint8", "int32", "int64")
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -49,6 +70,9 @@ class SpaceToDepth(_DepthBlocks):
         batch, height, width, _ = shape = op.output().shape
         return lambda x: x.reshape(batch, height, block, width, block, depth).swapaxes(2, 3).reshape(shape)
 
+    def multiples(self, block: int) -> Shape:
+        return 1, block, block, 1
+
 
 @register
 class DepthToSpace(_DepthBlocks):
@@ -64,6 +88,9 @@ class DepthToSpace(_DepthBlocks):
         block, shape = self.block_size(op), op.output().shape
         batch, height, width, _ = op.input().shape
         return lambda x: x.reshape(batch, height, width, block, block, shape[3]).swapaxes(2, 3).reshape(shape)
+
+    def multiples(self, block: int) -> Shape:
+        return 1, 1, 1, block * block
 
 
 class _BatchBlocks(Movement):
@@ -131,6 +158,16 @@ class SpaceToBatchND(_BatchBlocks):
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return self.settings_between(op, name, op.input().shape, wanted_shape(op))
 
+    def draw(self, draw: Draw) -> Instance:
+        block, is_padded = _drawn_block_shape(draw), draw.chance(0.75)
+        rank, multiples = len(block) + 2, () if is_padded else (1, *block, 1)
+        shape = draw.input_shape(rank, rank, multiples=multiples, may_be_empty=True)
+        paddings = []
+        for size, step in zip(shape[1:], block):
+            before, spare = (draw.integer(0, step + 1), step * draw.chance(0.2)) if is_padded else (0, 0)
+            paddings.append((before, -(before + size) % step + spare))
+        return Instance([Operand(shape), drawn_setting(draw, block), drawn_setting(draw, paddings)])
+
 
 @register
 class BatchToSpaceND(_BatchBlocks):
@@ -155,6 +192,22 @@ class BatchToSpaceND(_BatchBlocks):
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return self.settings_between(op, name, wanted_shape(op), op.input().shape)
+
+    def draw(self, draw: Draw) -> Instance:
+        block, is_cropped = _drawn_block_shape(draw), draw.chance(0.75)
+        rank = len(block) + 2
+        shape = draw.input_shape(rank, rank, multiples=(math.prod(block), *[1] * (rank - 1)), may_be_empty=True)
+        crops = []
+        for size, step in zip(shape[1:], block):
+            total = draw.integer(0, min(max(size * step - 1, 0), 2 * step + 1)) if is_cropped else 0
+            before = draw.integer(0, total)
+            crops.append((before, total - before))
+        return Instance([Operand(shape), drawn_setting(draw, block), drawn_setting(draw, crops)])
+
+
+def _drawn_block_shape(draw: Draw) -> list[int]:
+    rank = draw.choice((4, 3), (3, 1)) if draw.flowing is None else len(draw.input_shape(3, 4))
+    return [draw.choice((2, 1, 3, 4), (5, 2, 3, 1)) for _ in range(rank - 2)]
 
 
 def _least_block(space: Array, counts: Shape, pixels: int) -> Array:

@@ -7,9 +7,19 @@ from chef.errors import Invalid, count
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT8, INT16, INT32, INT64, UINT8, Shape
 from chef.ops.base import Certainties, Kernel, Node, NotKnown
 from chef.ops.common.checks import COMMON, FLOAT8, INDEX, axis_of, require_least_rank, single_integer, warn_if_empty
+from chef.ops.common.drawn import index_type
+from chef.ops.common.drawn_movement import (
+    divisors,
+    drawn_axis_operand,
+    drawn_part_count,
+    drawn_setting,
+)
 from chef.ops.common.movement import Movement, exactly, replaced
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
+
+_MOST_DRAWN_PARTS = 17
 
 
 class _Parts(Movement):
@@ -50,6 +60,11 @@ class Unpack(_Parts):
         before = (slice(None),) * axis_of(op.input(), op.options["axis"])
         keys = [(*before, place, ...) for place in range(len(op.results))]
         return lambda x: [x[key] for key in keys]
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+        axis = draw.choice([axis for axis, size in enumerate(shape) if size <= _MOST_DRAWN_PARTS])
+        return Instance([Operand(shape)], {"axis": draw.maybe_negative(axis, len(shape))}, shape[axis])
 
 
 class _Split(_Parts):
@@ -109,12 +124,23 @@ class Split(_Split):
     operands = (setting("axis"), "input")
     lead = 1
     versions = {INT8: 2, INT32: 3, INT16: 4, **dict.fromkeys(FLOAT8, 5)}
+    frequency = 1.5
 
     def lengths(self, op: Node, axis: int) -> list[int]:
         x, parts = op.input("input"), len(op.results)
         if not parts or x.shape[axis] % parts:
             raise Invalid(f"axis {axis} of {x} does not split into {parts} equal parts", option="num_splits")
         return [x.shape[axis] // parts] * parts
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1, may_be_empty=True)
+        axis = draw.below(len(shape))
+        if draw.flowing is None:
+            parts = drawn_part_count(draw)
+            shape = replaced(shape, axis, shape[axis] * parts)
+        else:
+            parts = draw.choice([parts for parts in divisors(shape[axis])[1:] if parts <= _MOST_DRAWN_PARTS] or [1])
+        return Instance([drawn_axis_operand(draw, axis, len(shape)), Operand(shape)], results=parts)
 
 
 @register
@@ -135,3 +161,19 @@ class SplitV(_Split):
         if stated.count(-1) > 1 or min(lengths, default=0) < 0 or sum(lengths) != x.shape[axis]:
             raise Invalid(f"axis {axis} of {x} does not split into the sizes {stated}", operand="size_splits")
         return lengths
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1, may_be_empty=True)
+        axis, parts = draw.below(len(shape)), drawn_part_count(draw)
+        if draw.flowing is None:
+            shape = replaced(shape, axis, shape[axis] + draw.integer(parts - 1, 2 * parts))
+        parts = min(parts, shape[axis]) or 1
+        cuts = sorted(draw.integer(0, shape[axis] - parts) + 1 for _ in range(parts - 1))
+        ends = [cut + earlier for earlier, cut in enumerate(cuts)]  # moved apart, so that no part is empty
+        lengths = [stop - start for start, stop in pairwise([0, *ends, shape[axis]])]
+        if draw.chance(draw.empty_share):
+            lengths.insert(draw.integer(1, parts), 0)
+        if draw.chance(0.35):
+            lengths[draw.below(len(lengths))] = -1
+        settings = drawn_setting(draw, lengths, index_type(draw)), drawn_axis_operand(draw, axis, len(shape))
+        return Instance([Operand(shape), *settings], results=len(lengths))
