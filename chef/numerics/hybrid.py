@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chef.model.types import Array, DTypeLike
+from chef.model.types import Array
 from chef.numerics.fixed_point import round_half_away
 from chef.numerics.products import exact_dtype
 
@@ -22,9 +22,9 @@ def quantize_rows(values: Array, asymmetric: bool) -> QuantizedRows:
 
 
 def quantize_rows_for_blocks(values: Array, asymmetric: bool) -> QuantizedRows:
-    """The kernel for weights with a `block_shape` has code of its own, which differs only at the ends of float32."""
+    """The kernel for weights with a `block_shape` has its own code, which differs on ties and at float32's ends."""
     if asymmetric:
-        return _asymmetric(values, np.float64)
+        return _asymmetric(values, for_blocks=True)
     top = np.float32(127)
     reach = np.fmax.reduce(np.abs(values), axis=-1, keepdims=True, initial=0)
     reach[reach == 0] = top
@@ -41,18 +41,19 @@ def _symmetric(values: Array) -> QuantizedRows:
     return QuantizedRows(_stored(values * (top / reach), -127), reach / top)
 
 
-def _asymmetric(values: Array, span_type: DTypeLike = np.float32) -> QuantizedRows:
+def _asymmetric(values: Array, for_blocks: bool = False) -> QuantizedRows:
     """A NaN gives its row the scale NaN. In LiteRT, what it does depends on its lane in a vector register."""
     low = values.min(axis=-1, keepdims=True, initial=0).astype(np.float64)
     high = values.max(axis=-1, keepdims=True, initial=0).astype(np.float64)
     scales = np.where(low == high, 1, (high - low) / 255)
-    scales[np.isinf((high - low).astype(span_type))] = np.inf
+    scales[np.isinf((high - low).astype(np.float64 if for_blocks else np.float32))] = np.inf
     # Either end gives the zero point; TFLite takes the one whose terms are smaller, and so err less.
     from_low = 128 + np.abs(low / scales) < 127 + np.abs(high / scales)
     zero_points = np.where(from_low, -128 - low / scales, 127 - high / scales)
     zero_points = np.nan_to_num(np.clip(round_half_away(zero_points), -128, 127)).astype(np.float32)
     scales = scales.astype(np.float32)
-    stored = _stored(zero_points + values * (np.float32(1) / scales), -128)
+    steps = values * (np.float32(1) / scales)
+    stored = _stored(zero_points + (steps if for_blocks else round_half_away(steps)), -128)
     return QuantizedRows(stored - zero_points, scales)
 
 

@@ -195,6 +195,16 @@ def test_hybrid_rows_of_one_sign_and_of_zeros(asymmetric):
     assert_matches(dense(HYBRID, (3, 16), asymmetric_quantize_inputs=asymmetric), [rows])
 
 
+@pytest.mark.parametrize(("has_blocks", "expected"), [(False, [-2, -1, 1, 2]), (True, [-2, -1, 0, 1])])
+def test_hybrid_inputs_are_rounded_before_the_zero_point_is_added_but_for_blocks(has_blocks, expected):
+    row, weights = np.float32([[-55, 200, -1.5, -0.5, 0.5, 1.5] * 2]), constant("int8", np.eye(12), 1)
+    if has_blocks:
+        weights.quant = Quantization(blocks=Blocks(constant("float32", [[1]]), block_shape=(12, 12)))
+    model = one_op("FullyConnected", [tensor(shape=row.shape), weights], tensor(), asymmetric_quantize_inputs=True)
+    (y,) = assert_matches(with_block_parameters(model) if has_blocks else model, [row])
+    assert y[0, 2:6].tolist() == expected
+
+
 def test_hybrid_weights_of_minus_128():
     """By hand: on x86, LiteRT gives this product the wrong sign."""
     model = one_op("FullyConnected", [tensor(shape=(1, 16)), constant("int8", [[-128] + [0] * 15], 1), None], tensor())
