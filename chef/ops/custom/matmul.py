@@ -18,6 +18,7 @@ class TensorFlowProduct(TflchefCustom, MatrixProduct):
     accepts = (FLOAT32, FLOAT64, INT32, INT64)
     field: str  # of a tflchef operation
     builtin = "BATCH_MATMUL"
+    frequency = 0.2
 
     def types(self, op: Node) -> TensorType:
         return same_type(*op.inputs)
@@ -41,6 +42,7 @@ class MatMul(TensorFlowProduct):
 
     field = "matmul_options"
     transposes = ("transpose_a", "transpose_b")
+    most_drawn_rank = 2
     builtin_options = {"adj_x": "transpose_a", "adj_y": "transpose_b"}
 
     def matrix_shape(self, op: Node, position: int) -> Shape:

@@ -12,7 +12,9 @@ from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, S
 from chef.numerics.windows import Windows
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import require_rank
+from chef.ops.common.drawn_windows import drawn_pooling
 from chef.ops.custom.base import TflchefCustom
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.tflite.pool import combiner, pool_windows
 
@@ -30,6 +32,7 @@ class MaxPoolWithArgmax(TflchefCustom):
     results = ("output", "argmax")
     accepts = (FLOAT32, UINT8, INT8, INT16, INT32)
     shares_quantization = True
+    frequency = 0.2
 
     def tflchef_payload(self, operation: "Operation") -> bytes:
         from flatbuffers import flexbuffers
@@ -86,6 +89,17 @@ class MaxPoolWithArgmax(TflchefCustom):
             return [maxima, (first % period).astype(indices.type.dtype)]
 
         return kernel
+
+    def draw(self, draw: Draw) -> Instance:
+        image, slide = drawn_pooling(draw)
+        options = {
+            "ksize": [1, *slide.window, 1],
+            "strides": [1, *slide.strides, 1],
+            "padding": slide.padding,
+            "Targmax": draw.option("Targmax", [*_INDEX_TYPES]),
+            "include_batch_in_index": draw.option("include_batch_in_index", [False, True]),
+        }
+        return Instance([Operand(image)], options, 2)
 
 
 def _height_and_width(op: Node, option: str) -> list[int]:

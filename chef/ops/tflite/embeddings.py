@@ -9,8 +9,9 @@ from chef.errors import Invalid, Unsupported
 from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common import blockwise
+from chef.ops.common import blockwise, drawn_weights
 from chef.ops.common.checks import require_least_rank, require_rank
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.encodings import Encodings
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting, weights
@@ -116,6 +117,31 @@ class EmbeddingLookup(OpChef):
 
         return run
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(2, 5)
+        if draw.precision == "int8-weights" or (draw.type == FLOAT16 and not draw.flowing and draw.chance()):
+            table = _drawn_quantized_table(draw, shape)
+            return Instance([_drawn_ids(draw, table.shape), table], results=[Operand(type=draw.type)])
+        return Instance([_drawn_ids(draw, shape), draw.tensor(Operand(shape)) if draw.flowing else Operand(shape)])
+
+
+def _drawn_ids(draw: Draw, table: Shape) -> Operand:
+    count = draw.size(most=max(4000 // math.prod(table[1:]), 1))
+    return given(draw.array((count,), 0, table[0] - 1), constant=draw.chance(0.3))
+
+
+def _drawn_quantized_table(draw: Draw, shape: Shape) -> Operand:
+    layout = draw.choice(["dense", "block_shape", "block_size"], (7, 2, 1))
+    if layout == "block_shape":
+        return drawn_weights.with_block_shape(draw, shape)
+    if layout == "block_size":
+        return drawn_weights.with_block_size(draw, (shape[0], 32 * draw.size(most=4)), draw.choice([INT4, INT2]))
+    kind = draw.choice([INT8, INT4, INT2, UINT8], (5, 3, 1, 1))
+    if kind == UINT8:
+        return drawn_weights.signed_in_uint8(shape)
+    whole_bytes = (*shape[:-1], shape[-1] + -shape[-1] % (8 // kind.bits))
+    return Operand(whole_bytes, kind, constant=True, per_channel=draw.chance(), symmetric=True)
+
 
 def _block_scales(table: Tensor) -> Array:
     """float32, of the shape [rows, blocks in a row]."""
@@ -142,6 +168,7 @@ class EmbeddingLookupSparse(OpChef):
     operands = (setting("ids"), setting("indices"), setting("dense_shape"), "weights", weights("table"))
     lead = 4
     operand_types = {"ids": (INT32,), "indices": (INT32,), "dense_shape": (INT32,), "weights": (FLOAT32,)}
+    frequency = 0.4
     rounds_by = "terms"
 
     def shapes(self, op: Node) -> Shape:
@@ -198,6 +225,20 @@ class EmbeddingLookupSparse(OpChef):
             return sums.reshape(result.shape)
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        """The indices are in order, as those of a sparse tensor must be."""
+        combiner = draw.option("combiner", ["SUM", "MEAN", "SQRTN"])
+        table = draw.input_shape(2, 4)
+        dense_shape = tuple(draw.size(most=6) for _ in range(draw.choice([2, 3, 1], (5, 3, 1))))
+        is_entry = draw.array(dense_shape, 0, 2) > 0
+        is_entry.flat[draw.below(is_entry.size)] = True
+        indices = np.argwhere(is_entry)
+        ids, are_constant = draw.array((len(indices),), 0, table[0] - 1), draw.chance()
+        settings = [given(ids, constant=are_constant), given(indices, constant=are_constant), given(dense_shape)]
+        factors = Operand(ids.shape, domain=None if combiner == "SUM" else Domain(0.25, 4))  # their sum is a divisor
+        rows = draw.tensor(Operand(table)) if draw.flowing else Operand(table)
+        return Instance([*settings, factors, rows], {"combiner": combiner})
 
 
 def _visits(bag: Array) -> list[Array]:

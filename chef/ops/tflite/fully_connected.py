@@ -57,7 +57,7 @@ class FullyConnected(WeightedSum):
         if _is_shuffled(op):
             return [INT16, UINT8]
         kind = op.input().type
-        return [INT16 if kind == UINT8 and op.declared_type() == INT16 else kind]
+        return [INT16 if kind == UINT8 and op.declared_type() == INT16 else kind, UINT8][: len(op.results)]
 
     def check(self, op: Node) -> None:
         if _is_shuffled(op):

@@ -1,19 +1,24 @@
 """Matrix products whose operands may both vary."""
 
+import math
+
 import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
-from chef.model import Blocks
+from chef.model import Blocks, Quantization
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
 from chef.numerics import hybrid, ordered_sums
 from chef.numerics.fixed_point import wrap32
 from chef.numerics.products import exact_dtype
 from chef.numerics.requantize import Requantizer
 from chef.ops.base import Kernel, Node, OpChef, Parameters
-from chef.ops.common import blockwise, overflow
+from chef.ops.common import blockwise, drawn_weights, overflow
 from chef.ops.common.checks import common_shape, require_least_rank, require_scales, require_symmetric, same_type
+from chef.ops.common.drawn import broadcastable
+from chef.ops.common.drawn_windows import drawn_channels
 from chef.ops.common.weighted_sum import is_hybrid_int8, requantization_parameters
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import weights
@@ -23,6 +28,7 @@ class MatrixProduct(OpChef):
     operands = ("lhs", weights("rhs"))
     transposes = ("adj_x", "adj_y")  # the options that swap the last two axes of each operand
     rounds_by = "terms"
+    most_drawn_rank = 5
 
     def matrix_shape(self, op: Node, position: int) -> Shape:
         """Rows and columns, as they are multiplied."""
@@ -51,6 +57,27 @@ class MatrixProduct(OpChef):
     def multiplication(self, op: Node) -> Kernel:
         return np.matmul
 
+    def draw(self, draw: Draw) -> Instance:
+        lhs, rhs, options = self.drawn_shapes(draw)
+        return Instance([Operand(lhs), Operand(rhs, constant=draw.chance())], options)
+
+    def drawn_shapes(self, draw: Draw) -> tuple[Shape, Shape, dict[str, bool]]:
+        """Of both operands, with the options that transpose them."""
+        swap_lhs, swap_rhs = swaps = [draw.option(name, [False, True], (3, 2)) for name in self.transposes]
+        most_rank = min(self.most_drawn_rank, draw.max_rank)
+        if draw.flowing is None:
+            matrix = drawn_channels(draw, 513), draw.size(most=33)
+            batch_rank = draw.choice(range(most_rank - 1), (2, 4, 3, 1))
+            lhs = (*(draw.choice([1, 2, 3], (3, 3, 2)) for _ in range(batch_rank)), *matrix[:: 1 if swap_lhs else -1])
+        else:
+            lhs = draw.input_shape(2, most_rank)
+        batch = max(broadcastable(draw, lhs[:-2]), key=lambda shape: shape != lhs[:-2])[2 - most_rank :] * (
+            most_rank > 2
+        )
+        depth = lhs[-2 if swap_lhs else -1]
+        columns = drawn_channels(draw, min(6000 // max(math.prod(batch) * depth, math.prod(lhs) // depth), 300))
+        return lhs, batch + ((columns, depth) if swap_rhs else (depth, columns)), dict(zip(self.transposes, swaps))
+
 
 @register
 class BatchMatMul(MatrixProduct):
@@ -58,6 +85,7 @@ class BatchMatMul(MatrixProduct):
 
     accepts = (FLOAT32, INT8, INT16)
     hybrid = True
+    frequency = 3
 
     def types(self, op: Node) -> TensorType:
         return INT32 if op.input().type == INT8 and op.declared_type() == INT32 else op.input().type
@@ -165,6 +193,27 @@ class BatchMatMul(MatrixProduct):
         """The rhs has the type of the lhs, and counts as weights only if it is constant."""
         rhs = op.input("rhs")
         return {rhs: Encoding(kind if kind.is_integer else INT8, symmetric=rhs.is_constant)}
+
+    def draw(self, draw: Draw) -> Instance:
+        lhs, shape, options = self.drawn_shapes(draw)
+        depth, x = lhs[-2 if options["adj_x"] else -1], Operand(lhs)
+        if draw.precision == "int8-weights":
+            options["asymmetric_quantize_inputs"] = draw.option("asymmetric_quantize_inputs", [False, True])
+            rhs = Operand(shape, symmetric=True)
+            if draw.chance():
+                steps = draw.array((shape[-2 if options["adj_y"] else -1],), 2, 15) / 1024
+                rhs = rhs._replace(quant=Quantization.of(steps, 0, len(shape) - 1 - options["adj_y"]))
+            return Instance([x, rhs], options)
+        if draw.type == INT8 and draw.chance(0.1):
+            return Instance([x, drawn_weights.with_block_shape(draw, shape, depth)], options)
+        if draw.type == INT8 and draw.chance(0.1):
+            operands = [Operand(each, symmetric=True) for each in (lhs, shape)]
+            return Instance(operands, options, [Operand(type=INT32, scaled=False)])
+        if draw.type == INT16 and draw.chance(0.3):
+            return Instance([x, Operand(shape, INT8, symmetric=True)], options)
+        if draw.precision != "float16-weights" and draw.chance():  # as in attention, where both sides are computed
+            return Instance([x, draw.tensor(Operand(shape, constant=False))], options)
+        return Instance([x, Operand(shape, symmetric=draw.chance(0.7))], options)
 
 
 def _hybrid_fault(op: Node) -> str | None:

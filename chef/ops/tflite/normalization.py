@@ -14,8 +14,10 @@ from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import require_fixed, require_least_rank, require_rank, require_scales, warn_if_not_fixed
+from chef.ops.common.drawn_windows import drawn_channels
 from chef.ops.common.elementwise import INTERPOLATES
 from chef.ops.common.exponents import power_magnitudes
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 
 
@@ -43,6 +45,19 @@ class RowWise(OpChef):
     def quantized_kernel(self, op: Node) -> Kernel:
         raise NotImplementedError
 
+    def draw(self, draw: Draw) -> Instance:
+        return Instance([_drawn_rows(draw, 1, 6)])
+
+
+def _drawn_rows(draw: Draw, least_rank: int, most_rank: int) -> Operand:
+    if draw.flowing is not None:
+        return Operand(draw.input_shape(least_rank, most_rank))
+    depth = drawn_channels(draw, 4099)
+    shape = (depth if depth > 1 else draw.size(),)  # a row of one shows little
+    for _ in range(1, draw.rank(least_rank, most_rank)):
+        shape = (draw.size(most=max(2000 // math.prod(shape), 1)), *shape)
+    return Operand(shape)
+
 
 def _scaling8(op: Node, beta: float) -> softmax.Scaling:
     step = beta * op.input().scale
@@ -65,6 +80,7 @@ class Softmax(RowWise):
     fixed = {UINT8: (2**-8, 0), INT8: (2**-8, -128), INT16: (2**-15, 0)}
     quirks = {INT16: INTERPOLATES}
     least_magnitude = 2.0**-8  # so a share that the sum of a row could not hold may be lost
+    frequency = 3
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         return power_magnitudes(result)
@@ -128,6 +144,11 @@ class Softmax(RowWise):
         if op.input().type == INT16:
             return softmax.softmax16(self.scaling(op), *_tables16(op))
         return softmax.softmax8(self.scaling(op), op.output().type)
+
+    def draw(self, draw: Draw) -> Instance:
+        beta = draw.option("beta", [1.0, 0.5, 2.0, draw.real(0.05, 4)], (4, 1, 1, 3))
+        x, widens = _drawn_rows(draw, 1, 6), draw.type in (INT8, UINT8) and draw.chance(0.25)
+        return Instance([x], {"beta": beta}, [Operand(type=INT16, scaled=True)] if widens else 1)
 
 
 @register
@@ -231,3 +252,12 @@ class LocalResponseNormalization(RowWise):
             return x * np.power(bias + alpha * sums, -beta)
 
         return kernel
+
+    def draw(self, draw: Draw) -> Instance:
+        options = {
+            "radius": draw.option("radius", [1, 2, 0, 3, 5, 9, 40], (4, 4, 1, 2, 2, 1, 1)),
+            "bias": draw.option("bias", [1.0, 2.0, draw.real(0.1, 9)]),
+            "alpha": draw.option("alpha", [1.0, 2.0**-10, draw.real(0.01, 4)], (2, 1, 3)),
+            "beta": draw.option("beta", [0.5, 1.0, 0.75, draw.real(0.1, 2)]),  # kernels have paths for the first three
+        }
+        return Instance([_drawn_rows(draw, 4, 4)], options)

@@ -25,10 +25,13 @@ from chef.model.types import (
 from chef.numerics.fixed_point import round_half_away
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import FLOAT8, require_rank, warn_if_not_fixed
+from chef.ops.common.drawn_windows import drawn_depth
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
 _ONE = 1 << 10  # a pixel, in the fixed point of int8 and int16
+_DRAWN_ROOM = 10_000  # about the most elements of an image
 
 
 class Axis(NamedTuple):
@@ -75,6 +78,11 @@ def _fixed_neighbors(axis: Axis) -> Neighbors:
     return Neighbors((places // _ONE, -(-places // _ONE)), (_ONE - fractions, fractions))
 
 
+def _nearest(axis: Axis) -> Array:
+    places = round_half_away(axis.places()) if axis.align_corners else axis.places()
+    return np.minimum(places.astype(np.intp), axis.size - 1)
+
+
 class Resize(OpChef):
     operands = ("input", setting("size"))
     accepts: Sequence[TensorType] = (FLOAT32, UINT8, INT8, INT16)
@@ -83,6 +91,7 @@ class Resize(OpChef):
     versions = {INT8: 2, INT16: 4}
     newer_options: Sequence[str]  # those that need version 3
     smallest_size: int
+    frequency = 2
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -120,6 +129,33 @@ class Resize(OpChef):
         return self.resizer(op, *(Axis(x.shape[axis], result.shape[axis], *flags) for axis in (1, 2)))
 
     def resizer(self, op: Node, height: Axis, width: Axis) -> Kernel:
+        raise NotImplementedError
+
+    def draw(self, draw: Draw) -> Instance:
+        aligns = draw.option("align_corners", [False, True], (3, 2))
+        centers = draw.option("half_pixel_centers", [False, True], (9, 1) if aligns else (1, 1))
+        depth = drawn_depth(draw, 4, 65)
+        width = draw.size(most=1500 // depth)
+        image = draw.flowing or (
+            draw.choice([1, 2, 3], (5, 2, 1)),
+            draw.size(most=1500 // (depth * width)),
+            width,
+            depth,
+        )
+        factor = draw.choice([None, 2, 1, 3, 4, 8, 0.5], (12, 5, 0.5, 1, 1, 0.5, 1.5))  # kernels have a path for each
+        room, sizes = _DRAWN_ROOM // (image[0] * depth), list[int]()
+        for size in image[1:3]:
+            if factor:
+                new_size = int((size - aligns) * factor) + aligns if draw.chance() else int(size * factor)
+            else:
+                new_size = draw.integer(1, 2 * size + 3) if draw.chance() else draw.size(most=300)
+            sizes.append(max(min(new_size, room // (sizes[0] if sizes else 2), draw.max_size), 1))
+            draw.require(self.is_definite(Axis(size, sizes[-1], aligns, centers)))
+        operands = [Operand(image), given(sizes, constant=not draw.chance(0.1))]
+        return Instance(operands, {"align_corners": aligns, "half_pixel_centers": centers})
+
+    def is_definite(self, axis: Axis) -> bool:
+        """Whether all right kernels agree on the result."""
         raise NotImplementedError
 
 
@@ -168,6 +204,9 @@ class ResizeBilinear(Resize):
         x = operands[0]
         return np.abs(x).max((1, 2), keepdims=True, initial=0) * (1 + max(x.shape[1:3]) / 32) + np.zeros_like(result)
 
+    def is_definite(self, axis: Axis) -> bool:
+        return not (axis.align_corners and axis.half_pixel_centers)
+
 
 @register
 class ResizeNearestNeighbor(Resize):
@@ -179,9 +218,11 @@ class ResizeNearestNeighbor(Resize):
     smallest_size = 0
 
     def resizer(self, op: Node, height: Axis, width: Axis) -> Kernel:
-        def nearest(axis: Axis) -> Array:
-            places = round_half_away(axis.places()) if axis.align_corners else axis.places()
-            return np.minimum(places.astype(np.intp), axis.size - 1)
-
-        rows, columns = nearest(height), nearest(width)
+        rows, columns = _nearest(height), _nearest(width)
         return lambda x, _: x.take(rows, 1).take(columns, 2)
+
+    def is_definite(self, axis: Axis) -> bool:
+        """Not where float32 puts a place on the other side of a border between pixels."""
+        span, new_span = axis.spans
+        doubled = (2 * np.arange(axis.new_size) + axis.half_pixel_centers) * span + axis.align_corners * new_span
+        return np.array_equal(_nearest(axis), np.minimum(doubled // (2 * new_span), axis.size - 1))
