@@ -55,9 +55,13 @@ class Specimen:
         empty = Fixture(
             self.name, self.model, seed=self.seed, arithmetic=arithmetic, stated_tolerance=self.stated_tolerance
         )
+        return answered(empty, self.runs())
+
+    def runs(self) -> list[dict[str, Array]]:
+        """For each run, by name, the inputs that are not seeded."""
         given = {name: tensor for name, tensor in interface(self.model).inputs.items() if tensor in self.inputs}
-        runs = range(runs_needed(self.model))
-        return answered(empty, ({name: self._input(tensor, run) for name, tensor in given.items()} for run in runs))
+        numbers = range(runs_needed(self.model))
+        return [{name: self._input(tensor, run) for name, tensor in given.items()} for run in numbers]
 
     def _input(self, tensor: Tensor, run: int) -> Array:
         filler = self.fillers.get(tensor)

@@ -1,5 +1,6 @@
 """What came of each check, as records. They pass between processes, and `reports` words them."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,13 @@ from chef.processes.outcomes import WarningRecord
 Status = Literal["passed", "failed", "skipped", "drifted", "undone", "weak"]
 FailureKind = Literal["values", "shape", "crash", "timeout", "error", "refusal", "round-trip", "leftovers"]
 Change = Literal["", "known", "worse", "fixed", "changed"]  # beside an expect file; "" where that says nothing
+
+_VARYING = re.compile(r"/\S*chef-\w+|0x[0-9a-f]+|(?<![A-Za-z\d])\d+(\.\d+)?")  # temporary folders, addresses, numbers
+
+
+def lasting_words(message: str) -> str:
+    """What the messages of one cause have in common."""
+    return _VARYING.sub("", message)
 
 
 class OperatorId(NamedTuple):
@@ -83,6 +91,7 @@ class Result(NamedTuple):
     suite: str = ""  # the shipped one that has the file
     recipe: str = ""  # of a failure
     change: Change = ""
+    cause: str = ""  # the name of the finding that it belongs to, where a search has told
 
     @property
     def fails_the_run(self) -> bool:

@@ -21,13 +21,17 @@ class Settings(Choice):
     steps: int | None = None
     timeout: float = 60.0
 
-    def command(self, path: Path, name: str, backend: str | None) -> str:
-        """The one that repeats a case."""
+    def command(self, path: Path, name: str, backend: str | None, verb: str = "test") -> str:
+        """The one that repeats a case, or takes it up."""
         suite = self.suite_folders.get(path.parent)
-        flags = ("optimizer", "data_root", "seed", "arithmetic", "tolerance", "steps")
-        pairs = [("backend", backend), *((flag.replace("_", "-"), getattr(self, flag)) for flag in flags)]
-        pairs += [("set", f"{key}={value}") for key, value in self.assignments if not suite]
+        flags = self.flags(backend, with_assignments=not suite)
+        return shlex.join(["chef", verb, *(["--suite", suite] if suite else [str(path)]), "-k", name, *flags])
+
+    def flags(self, backend: str | None, with_assignments: bool = True) -> list[str]:
+        """Those that decide what comes of a case."""
+        names = ("optimizer", "data_root", "seed", "arithmetic", "tolerance", "steps")
+        pairs = [("backend", backend), *((name.replace("_", "-"), getattr(self, name)) for name in names)]
+        pairs += [("set", f"{key}={value}") for key, value in self.assignments if with_assignments]
         pairs += [("profile", self.profile.path)] if self.profile else []
         pairs += [("timeout", self.timeout)] * (self.timeout != Settings.timeout)
-        words = [word for flag, value in pairs if value is not None for word in (f"--{flag}", str(value))]
-        return shlex.join(["chef", "test", *(["--suite", suite] if suite else [str(path)]), "-k", name, *words])
+        return [word for flag, value in pairs if value is not None for word in (f"--{flag}", str(value))]

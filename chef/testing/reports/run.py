@@ -1,6 +1,5 @@
-"""Run: the results of one `chef test`, with all that the reports draw from them."""
+"""Run: the results of one `chef test` or `chef fuzz`, with all that the reports draw from them."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
@@ -8,20 +7,19 @@ from pathlib import Path
 
 from chef.errors import count
 from chef.testing.cases import distinct_names
-from chef.testing.results import Result, Status
+from chef.testing.results import Result, Status, lasting_words
 
 _STATUSES: Sequence[Status] = ("passed", "failed", "skipped", "drifted", "undone", "weak")
 _ALWAYS_SHOWN = 3  # of them
 # Each of these has had its values checked, by a case that can show a fault.
 _PROVEN = ("passed", "drifted", "undone")
-_VARYING = re.compile(r"/\S*chef-\w+|0x[0-9a-f]+|(?<![A-Za-z\d])\d+(\.\d+)?")  # temporary folders, addresses, numbers
 
 
 class Run:
     """`named` are the checks that the user asked for: backends, and "optimize" for an optimizer."""
 
-    def __init__(self, results: Sequence[Result], named: Sequence[str] = ()) -> None:
-        self.results, self._named = results, named
+    def __init__(self, results: Sequence[Result], named: Sequence[str] = (), command: str = "test") -> None:
+        self.results, self._named, self.title = results, named, f"chef {command}"
         self._names = distinct_names((Path(result.file), result.case) for result in results)
 
     def name(self, result: Result) -> str:
@@ -104,6 +102,8 @@ def _praise(result: Result) -> str:
 def _cause(result: Result, ever_works: bool) -> Hashable:
     """The op, for wrong values and for silent crashes of a backend that ever works. For all else, the words."""
     failure = result.failure
+    if result.cause:
+        return result.cause
     if result.change == "fixed" or result.status in ("drifted", "weak"):
         return None
     if result.status == "undone":
@@ -113,4 +113,4 @@ def _cause(result: Result, ever_works: bool) -> Hashable:
         return failure.kind, operator, failure.only_together, "cut it out" in result.commands
     words = (failure.reason if failure else result.note).replace(result.case, "")
     is_mute = failure and failure.kind in ("crash", "timeout") and "\n" not in words
-    return failure and failure.kind, is_mute and ever_works and result.subject.op, _VARYING.sub("", words)
+    return failure and failure.kind, is_mute and ever_works and result.subject.op, lasting_words(words)

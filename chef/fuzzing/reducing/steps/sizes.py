@@ -1,0 +1,72 @@
+"""Shorter axes, and fewer."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from chef.fuzzing.reducing.editing import Edit
+from chef.fuzzing.reducing.search import Step
+from chef.fuzzing.reducing.steps.numbers import smaller
+from chef.fuzzing.reducing.steps.sources import sources_of
+from chef.fuzzing.specimen import Specimen
+from chef.model import Tensor
+from chef.model.types import Shape
+
+Axis = tuple[int, int]  # the number of a source, and one of its axes
+
+_CAPS = (1, 2, 4)
+_MOST_DIVISOR = 16
+
+
+def shorter_axes(specimen: Specimen) -> Iterator[Step]:
+    """The operands that must follow an axis are found as the operators are refitted."""
+    sources = sources_of(specimen)
+    tensors = [source.tensor for source in sources]
+    data = [source.tensor for source in sources if not source.is_setting]
+    for cap in _CAPS:
+        if shapes := {t: tuple(min(size, cap) for size in t.shape) for t in data if max(t.shape, default=0) > cap}:
+            yield Step(("all", cap), _resize, (shapes,))
+    by_size = defaultdict(list)
+    for number, tensor in enumerate(tensors):
+        for axis, size in enumerate(tensor.shape):
+            by_size[size].append((number, axis))
+    for size, axes in sorted(by_size.items(), reverse=True):
+        together = tuple(axis for axis in axes if not sources[axis[0]].is_setting)
+        for group in [together] * (len(together) > 1) + [(axis,) for axis in axes]:
+            yield from _cuts(tensors, group, size)
+
+
+def _cuts(tensors: list[Tensor], group: tuple[Axis, ...], size: int) -> Iterator[Step]:
+    def cut(new: int, from_end: bool) -> Step:
+        shapes = {
+            tensors[number]: tuple(new if (number, n) in group else old for n, old in enumerate(tensors[number].shape))
+            for number, _ in group
+        }
+        # What the far end holds changes with each cut.
+        return Step((group, new, from_end and size), _resize, (shapes, from_end))
+
+    divisors = (size // part for part in range(_MOST_DIVISOR, 1, -1) if size % part == 0)
+    for new in sorted({*smaller(size, 1), *divisors, (size + 1) // 2} - {size}) if size > 1 else ():
+        yield cut(new, False)
+        if new in (1, 2, (size + 1) // 2, size - 1):
+            yield cut(new, True)
+
+
+def fewer_axes(specimen: Specimen) -> Iterator[Step]:
+    data = [source.tensor for source in sources_of(specimen) if not source.is_setting]
+    for number, tensor in enumerate(data):
+        shape = tensor.shape
+        alike = [other for other in data if other.shape == shape]
+        shapes = [(tensor.size,)] * (len(shape) > 1)
+        shapes += [
+            (*shape[:axis], *shape[axis + 1 :]) for axis, size in enumerate(shape) if size == 1 and len(shape) > 1
+        ]
+        shapes += [(*shape[:axis], shape[axis] * shape[axis + 1], *shape[axis + 2 :]) for axis in range(len(shape) - 1)]
+        for new in dict.fromkeys(shapes):
+            for group in [alike] * (len(alike) > 1) + [[tensor]]:
+                yield Step((number, shape, new, len(group)), _resize, (dict.fromkeys(group, new),))
+
+
+def _resize(edit: Edit, shapes: Mapping[Tensor, Shape], from_end: bool = False) -> None:
+    edit.cuts_from_end = from_end
+    for tensor, shape in shapes.items():
+        edit.resize(edit.twin[tensor], shape)
