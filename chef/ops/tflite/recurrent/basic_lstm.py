@@ -12,10 +12,14 @@ from chef.numerics.transcendental import multiply
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
 from chef.ops.tflite.recurrent import floats, integers
+from chef.ops.tflite.recurrent.drawn import (
+    drawn_input,
+)
 from chef.ops.tflite.recurrent.integers import Multiplier, saturate
 
 _ACTIVATION = Quantization.of(2.0**-7, 128)
@@ -38,6 +42,7 @@ class BasicLSTM(OpChef):
     defaults = {"kernel_type": "BASIC", fused_activation.OPTION: "TANH"}
     accepts = (FLOAT32, UINT8)
     side_effects = True
+    frequency = 0.4
 
     def types(self, op: Node) -> TensorType | list[TensorType]:
         return [UINT8, INT16, UINT8, INT16] if op.input().type == UINT8 else op.input().type
@@ -96,6 +101,16 @@ class BasicLSTM(OpChef):
             return [activation, new_state, joined, sums]
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        (batch, depth), cells = draw.input_shape(2, 2), draw.size(most=65)
+        x, activation, cell_state = drawn_input(draw, (batch, depth)), Operand((batch, cells)), Operand((batch, cells))
+        if draw.is_quantized:
+            x, activation = (Operand(each.shape, quant=_ACTIVATION) for each in (x, activation))
+            cell_state = Operand((batch, cells), INT16, quant=_STATE)
+        return Instance(
+            [x, activation, Operand((4 * cells, depth + cells)), Operand((4 * cells,)), cell_state], results=4
+        )
 
 
 def _float_step(op: Node) -> Step:

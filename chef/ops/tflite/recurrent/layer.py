@@ -1,7 +1,7 @@
 """Runs a cell over one step, a sequence, or a sequence in both directions, and checks what all recurrent ops share."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -11,6 +11,12 @@ from chef.model.types import FLOAT32, INT8, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together
+from chef.ops.drawing import Draw, Instance, Operand
+from chef.ops.tflite.recurrent.drawn import (
+    MOST_STEPS,
+    drawn_input,
+    drawn_storage,
+)
 
 
 class Cell(Protocol):
@@ -21,6 +27,15 @@ class Cell(Protocol):
 
     def step(self, driven: Any, states: Sequence[Array]) -> Sequence[Array]:
         """The next states, each with a row for each batch. The first is also the output."""
+
+
+class Sizes(NamedTuple):
+    """Of a layer that is being drawn."""
+
+    batch: int
+    steps: int
+    depth: int
+    aux_depth: int = 0  # if `aux_input` has weights
 
 
 class Layer(OpChef):
@@ -39,6 +54,17 @@ class Layer(OpChef):
     def width(self, op: Node, prefix: str, batch: int, depth: int) -> int:
         """The last dimension of a direction's output, once the shapes of its operands are checked."""
         raise NotImplementedError
+
+    def drawn_options(self, draw: Draw) -> dict[str, Any]:
+        return {"time_major": draw.option("time_major", (False, True))} if self.input_rank == 3 else {}
+
+    def drawn_cells(self, draw: Draw, sizes: Sizes, options: dict[str, Any]) -> dict[str, Operand]:
+        """The weights, biases and states of all directions, by role. It may add options."""
+        raise NotImplementedError
+
+    def drawn_aux_input(self, draw: Draw, shape: Shape, options: dict[str, Any]) -> tuple[Operand | None, bool]:
+        """With whether it has weights."""
+        return None, False
 
     def source(self, op: Node, prefix: str) -> str:
         """The role of the sequence that a direction runs over."""
@@ -75,6 +101,16 @@ class Layer(OpChef):
         if op.options.get("merge_outputs"):
             return lambda *operands: np.concatenate([run(*operands) for run in directions], axis=-1)
         return lambda *operands: [run(*operands) for run in directions]
+
+    def draw(self, draw: Draw) -> Instance:
+        shape, options = draw.input_shape(self.input_rank, self.input_rank), self.drawn_options(draw)
+        batch, steps = (shape[0], 1) if len(shape) == 2 else shape[1::-1] if options["time_major"] else shape[:2]
+        draw.require(steps <= MOST_STEPS)
+        aux_input, has_weights = self.drawn_aux_input(draw, shape, options)
+        sizes = Sizes(batch, steps, shape[-1], aux_input.shape[-1] if aux_input and has_weights else 0)
+        by_role = {"input": drawn_input(draw, shape), "aux_input": aux_input, **self.drawn_cells(draw, sizes, options)}
+        results = 1 if options.get("merge_outputs") else len(self.directions)
+        return Instance(drawn_storage(draw, [by_role.get(role.name) for role in self.roles]), options, results)
 
     def _direction(self, op: Node, prefix: str, cell: Cell) -> Kernel:
         """A function from the op's operands to the output of one direction."""
@@ -143,6 +179,14 @@ class Bidirectional(Layer):
             setting = f"merge_outputs is {str(merged).lower()}"
             raise Invalid(f"it has {count(len(op.results), 'output')}, and {setting}", option="merge_outputs")
         return [(*outer, sum(shape[-1] for shape in shapes))] if merged else shapes
+
+    def drawn_options(self, draw: Draw) -> dict[str, Any]:
+        return super().drawn_options(draw) | {"merge_outputs": draw.option("merge_outputs", (False, True))}
+
+    def drawn_aux_input(self, draw: Draw, shape: Shape, options: dict[str, Any]) -> tuple[Operand | None, bool]:
+        use = draw.choice(("absent", "weighted", "stacked"), (3, 2, 1))
+        depth = draw.choice((shape[-1], draw.size(most=33))) if use == "weighted" else shape[-1]
+        return None if use == "absent" else drawn_input(draw, (*shape[:-1], depth)), use == "weighted"
 
 
 def check_float_or_hybrid(op: Node, roles: Sequence[str]) -> None:

@@ -8,11 +8,16 @@ from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Shape, TensorTy
 from chef.numerics.multiplier import power_of_two
 from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
+from chef.ops.drawing import Draw, Operand
 from chef.ops.encodings import SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.registry import register
+from chef.ops.tflite.recurrent.drawn import (
+    drawn_float_options,
+)
 from chef.ops.tflite.recurrent.layer import (
     Bidirectional,
     Layer,
+    Sizes,
     has_int8_weights,
     hybrid_version,
     warn_of_operand_count,
@@ -31,6 +36,7 @@ from chef.ops.tflite.recurrent.lstm_operands import (
     RECURRENT,
     STATES,
     LstmOperands,
+    drawn_direction,
     learned_roles,
     optional_gate_roles,
     state_roles,
@@ -148,6 +154,37 @@ class LstmLayer(Layer):
         hidden = () if op.optional("projection_weights") else op.operator.intermediates[len(GATES) :]
         return [(op.output(), op.input("output_state"), *hidden)]
 
+    def drawn_options(self, draw: Draw) -> dict[str, Any]:
+        activations = ["TANH"] if draw.is_quantized else ["TANH", *fused_activation.CLAMPS]
+        clips = {"cell_clip": draw.option("cell_clip", (0.0, 10.0, 0.75, 0.25), (4, 1, 2, 1))}
+        return super().drawn_options(draw) | drawn_float_options(draw, *activations) | clips
+
+    def drawn_features(self, draw: Draw) -> list[str]:
+        """Many are plain, since runtimes for microcontrollers have no other form."""
+        if draw.type == INT16 or not draw.chance(0.65):
+            return []
+        shares = {"cifg": 0.4, "peephole": 0.4, "projection": 0.5}
+        shares["layer_norm"] = 0.35 * (LAYER_NORM.format("cell") in self.positions)
+        shares["diagonal"] = 0.2 * ("diagonal_recurrent_tensors" in self.derived and not draw.is_quantized)
+        return [feature for feature, share in shares.items() if share and draw.chance(share)]
+
+    def drawn_cells(self, draw: Draw, sizes: Sizes, options: dict[str, Any]) -> dict[str, Operand]:
+        features = {prefix: self.drawn_features(draw) for prefix in self.directions}
+        shared = set.intersection(*map(set, features.values()))
+        # The deviation of a few sums can be near 0, and dividing by it magnifies their errors.
+        outputs = cells = draw.size(4 if "layer_norm" in shared else 1, 65)
+        if "projection" in shared:
+            options["proj_clip"] = draw.option("proj_clip", (0.0, 3.0, 0.25), (3, 1, 2))
+            if "diagonal" not in shared and not (draw.is_quantized and "peephole" in shared):
+                outputs = draw.size(most=33)
+        # Nothing else bounds the cell state of a RELU.
+        draw.require(options[fused_activation.OPTION] != "RELU" or options["cell_clip"] or sizes.steps <= 6)
+        return {
+            prefix + role: operand
+            for prefix, own in features.items()
+            for role, operand in drawn_direction(draw, sizes, cells, outputs, own).items()
+        }
+
 
 def _integer_encodings(lstm: LstmOperands, kind: TensorType) -> Encodings:
     op, bias_type = lstm.op, INT64 if kind == INT16 else INT32
@@ -198,6 +235,7 @@ class UnidirectionalSequenceLSTM(LstmLayer):
 
     accepts = (FLOAT32, INT8, INT16)
     derived = ("diagonal_recurrent_tensors",)
+    drawn_precisions = ("float32", "float16", "int8", "int8-weights", "float16-weights")
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -237,6 +275,7 @@ class BidirectionalSequenceLSTM(LstmLayer, Bidirectional):
         *optional_gate_roles(AUX, "bw_"),
     )
     operand_counts = (48,)
+    frequency = 0.4
 
     def shapes(self, op: Node) -> list[Shape]:
         shapes = super().shapes(op)

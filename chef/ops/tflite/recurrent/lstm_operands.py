@@ -1,12 +1,16 @@
 """The operands of one direction of an LSTM: their roles, and which of them go together."""
 
+from collections.abc import Collection
+
 from chef.errors import Invalid, Unsupported
 from chef.model import Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Array, TensorType
 from chef.ops.base import Node
 from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together
-from chef.ops.roles import Role, bias, state, weights
-from chef.ops.tflite.recurrent.layer import check_float_or_hybrid
+from chef.ops.drawing import Draw, Operand
+from chef.ops.roles import Domain, Role, bias, state, weights
+from chef.ops.tflite.recurrent.drawn import feedback
+from chef.ops.tflite.recurrent.layer import Sizes, check_float_or_hybrid
 
 GATES = ("input", "forget", "cell", "output")
 STATES = ("output_state", "cell_state")
@@ -41,6 +45,28 @@ def state_roles(prefix: str = "") -> list[Role]:
 
 def optional_gate_roles(form: str, prefix: str = "") -> list[Role]:
     return [weights(f"{prefix}{form.format(gate)}?") for gate in GATES]
+
+
+def drawn_direction(
+    draw: Draw, sizes: Sizes, cells: int, outputs: int, features: Collection[str]
+) -> dict[str, Operand]:
+    """By role, without the prefix."""
+    found = {"output_state": Operand((sizes.batch, outputs)), "cell_state": Operand((sizes.batch, cells))}
+    for gate in GATES[1:] if "cifg" in features else GATES:
+        found[INPUT.format(gate)] = Operand((cells, sizes.depth))
+        found[RECURRENT.format(gate)] = feedback((cells,)) if "diagonal" in features else feedback((cells, outputs))
+        found[BIAS.format(gate)] = Operand((cells,), domain=Domain(-1, 1))
+        if sizes.aux_depth:
+            found[AUX.format(gate)] = Operand((cells, sizes.aux_depth))
+        if "peephole" in features and gate != "cell":
+            found[PEEPHOLE.format(gate)] = feedback((cells,))
+        if "layer_norm" in features:
+            found[LAYER_NORM.format(gate)] = feedback((cells,))
+    if "projection" in features:
+        found["projection_weights"] = feedback((outputs, cells))
+        if draw.chance():
+            found["projection_bias"] = Operand((outputs,), domain=Domain(-0.25, 0.25))
+    return found
 
 
 class LstmOperands:

@@ -7,12 +7,21 @@ from chef.model.types import FLOAT32, Array, Shape
 from chef.ops.base import Node
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, require_shape
+from chef.ops.drawing import Draw, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Role, bias, state, weights
 from chef.ops.tflite.recurrent import floats
+from chef.ops.tflite.recurrent.drawn import (
+    MOST_UNITS,
+    any_activation,
+    drawn_float_options,
+    feedback,
+    is_hybrid,
+)
 from chef.ops.tflite.recurrent.layer import (
     Bidirectional,
     Layer,
+    Sizes,
     check_float_or_hybrid,
     hybrid_version,
     warn_of_operand_count,
@@ -50,6 +59,7 @@ class RNN(Layer):
     states = ("hidden_state",)
     aux_weights = "aux_weights"
     hybrid = True
+    frequency = 0.5
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -73,6 +83,21 @@ class RNN(Layer):
 
     def cell(self, op: Node, prefix: str) -> RnnCell:
         return RnnCell(op, prefix)
+
+    def drawn_options(self, draw: Draw) -> dict[str, Any]:
+        return super().drawn_options(draw) | drawn_float_options(draw, *any_activation(draw))
+
+    def drawn_cells(self, draw: Draw, sizes: Sizes, options: dict[str, Any]) -> dict[str, Operand]:
+        found = {}
+        for prefix in self.directions:
+            units = draw.size(most=MOST_UNITS)
+            found[prefix + "weights"] = Operand((units, sizes.depth))
+            found[prefix + "recurrent_weights"] = feedback((units, units))
+            found[prefix + "bias"] = Operand((units,))
+            found[prefix + "hidden_state"] = Operand((sizes.batch, units))
+            if sizes.aux_depth:
+                found[prefix + "aux_weights"] = Operand((units, sizes.aux_depth))
+        return found
 
 
 @register
@@ -121,6 +146,16 @@ class BidirectionalSequenceRNN(RNN, Bidirectional):
 
     def passes(self, op: Node) -> int:
         return op.input().shape[0] if self._repeats(op) else 1
+
+    def drawn_options(self, draw: Draw) -> dict[str, Any]:
+        return super().drawn_options(draw) | ({"time_major": False} if is_hybrid(draw) else {})
+
+    def drawn_aux_input(self, draw: Draw, shape: Shape, options: dict[str, Any]) -> tuple[Operand | None, bool]:
+        """Without the forms that it warns of."""
+        aux_input, has_weights = super().drawn_aux_input(draw, shape, options)
+        if aux_input and (options["time_major"] or is_hybrid(draw)):
+            aux_input = aux_input._replace(shape=shape)
+        return aux_input if has_weights or options["time_major"] else None, has_weights
 
     def _repeats(self, op: Node) -> bool:
         return op.options["time_major"] and op.input("fw_weights").type != FLOAT32

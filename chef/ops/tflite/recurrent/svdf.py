@@ -7,10 +7,17 @@ from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorTy
 from chef.ops.base import Kernel, Node, OpChef, Parameters
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
-from chef.ops.roles import bias, state, weights
+from chef.ops.roles import Domain, bias, state, weights
 from chef.ops.tflite.recurrent import floats
+from chef.ops.tflite.recurrent.drawn import (
+    any_activation,
+    drawn_float_options,
+    drawn_input,
+    drawn_storage,
+)
 from chef.ops.tflite.recurrent.integers import Multiplier, exact_product, float32_ratio, largest_raised_sum, saturate
 from chef.ops.tflite.recurrent.layer import check_float_or_hybrid, hybrid_version, warn_of_empty, warn_of_fixed_state
 
@@ -95,6 +102,22 @@ class SVDF(OpChef):
 
     def prepare(self, op: Node) -> Kernel:
         return _integer_kernel(op) if op.input().type == INT8 else _float_kernel(op)
+
+    def draw(self, draw: Draw) -> Instance:
+        """The three runs of a case fill only the last three places of the memory."""
+        batch, depth = draw.input_shape(2, 2)
+        units, memory, rank = draw.size(most=65), draw.size(most=33), draw.option("rank", (1, 2, 3, 4), (4, 3, 1, 1))
+        options = drawn_float_options(draw, *(["RELU"] if draw.is_quantized else any_activation(draw)))
+        # Without a bias, a sum can be a zero of either sign.
+        has_bias = options[fused_activation.OPTION] == "SIGN_BIT" or draw.chance(0.75)
+        operands = [
+            drawn_input(draw, (batch, depth)),
+            Operand((units * rank, depth)),
+            Operand((units * rank, memory)),
+            Operand((units,), domain=Domain(-0.5, 0.5)) if has_bias else None,
+            Operand((batch, units * rank * memory)),
+        ]
+        return Instance(drawn_storage(draw, operands), options | {"rank": rank})
 
 
 def _remember(state: Array, features: Array, memory: int) -> Array:
