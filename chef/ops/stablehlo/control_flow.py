@@ -2,6 +2,8 @@
 
 from chef.model.types import Array
 from chef.ops.base import Kernel, Node
+from chef.ops.common.drawn_graphs import drawn_arguments, drawn_branches, flat_branches, reading_again
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 from chef.ops.tflite.control_flow import Branching, GraphCaller
@@ -12,6 +14,7 @@ class StablehloCase(Branching):
     """Runs the branch that an index chooses; the last one if the index is out of range."""
 
     operands = (setting("index"), "inputs?*")
+    frequency = 0.3
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -30,12 +33,21 @@ class StablehloCase(Branching):
 
         return run
 
+    def draw(self, draw: Draw) -> Instance:
+        arguments = drawn_arguments(draw)
+        branches, results = flat_branches(draw, arguments, draw.choice((2, 1, 3, 5), (4, 1, 3, 1)))
+        chosen = draw.choice((-1, len(branches), 256)) if draw.chance(0.2) else draw.below(len(branches))
+        index = Operand(draw.choice([(), (1,)]), values=chosen, constant=draw.chance(0.2))
+        options = {"branch_subgraph_indices": tuple(draw.permutation(branches))}
+        return Instance([index, *arguments], options, results, reading_again(draw, arguments))
+
 
 @register
 class StablehloComposite(GraphCaller):
     """A named operation, defined by the graph that it decomposes into."""
 
     defaults = {"name": "composite", "composite_attributes": b"\0\0\1\0\0\x24\1"}  # an empty FlexBuffer map
+    frequency = 0.3
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -46,3 +58,8 @@ class StablehloComposite(GraphCaller):
     def prepare(self, op: Node) -> Kernel:
         decomposition = op.machine.subgraph(op.options["decomposition_subgraph_index"])
         return lambda *arguments: decomposition(arguments)
+
+    def draw(self, draw: Draw) -> Instance:
+        arguments = drawn_arguments(draw)
+        (number,), results = drawn_branches(draw, arguments, 1)
+        return Instance(arguments, {"decomposition_subgraph_index": number}, results, reading_again(draw, arguments))

@@ -8,9 +8,18 @@ from chef.model import Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.types import BOOL, FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import differing_quantization, require_single
+from chef.ops.common.companions import among_companions
+from chef.ops.common.drawn_graphs import (
+    drawn_arguments,
+    drawn_if,
+    drawn_while,
+    reading_again,
+)
+from chef.ops.drawing import Draw, Instance
 from chef.ops.encodings import Groups
 from chef.ops.registry import chef_of, register
 from chef.ops.roles import Role, setting
+from chef.ops.tflite.variables import variables_in_use
 from chef.schemas import tflite
 
 
@@ -115,6 +124,10 @@ class If(Branching):
         then, otherwise = map(op.machine.subgraph, self.callees(op))
         return lambda condition, *arguments: (then if condition.item() else otherwise)(arguments)
 
+    def draw(self, draw: Draw) -> Instance:
+        arguments = drawn_arguments(draw)
+        return drawn_if(draw, arguments)._replace(after=reading_again(draw, arguments))
+
 
 @register
 class CallOnce(GraphCaller):
@@ -123,6 +136,8 @@ class CallOnce(GraphCaller):
     operands = ()
     results = ()
     real_types = (FLOAT32,)
+    drawn_precisions = ("float32",)
+    frequency = 0.2
 
     def prepare(self, op: Node) -> Kernel:
         machine, number = op.machine, op.options["init_subgraph_index"]
@@ -134,6 +149,9 @@ class CallOnce(GraphCaller):
                 machine.resources[done] = True
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        return among_companions(draw, self.name, variables_in_use(draw))
 
 
 @register
@@ -186,6 +204,10 @@ class While(GraphCaller):
                 values = step(values)
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        arguments = drawn_arguments(draw)
+        return drawn_while(draw, arguments)._replace(after=reading_again(draw, arguments))
 
 
 def _steering_positions(model: Model, cond: Subgraph, body: Subgraph) -> list[int] | None:

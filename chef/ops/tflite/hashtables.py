@@ -10,6 +10,8 @@ from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, INT64, RESOURCE, STRING, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Machine, Node, OpChef
 from chef.ops.common.checks import require_rank, same_shape
+from chef.ops.common.companions import Script, among_companions
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
 from chef.ops.roles import Domain, Role, setting
@@ -38,6 +40,42 @@ def _require_mapping(key: str, value: str) -> None:
         raise Unsupported(f"a table maps int64 to string or string to int64, not {key.lower()} to {value.lower()}")
 
 
+def _of_numbers(numbers: Array, kind: TensorType, constant: bool = True) -> Operand:
+    """Distinct numbers stay distinct: as words of several lengths, or as integers that differ only past 32 bits."""
+    if kind == INT64:
+        return given(numbers // 2 - 3 + (numbers % 2 << 32), kind, constant)
+    words = [b"%d" % (number // 3) + b" word" * (number % 3) for number in numbers.ravel().tolist()]
+    return given(np.array(words, object).reshape(numbers.shape), kind, constant)
+
+
+def _table_in_use(draw: Draw, drawn_op: str) -> Script:
+    """It is filled in a graph that is called once, or in the main graph, where later runs must not fill it again."""
+    to_string = draw.type == STRING if draw.type != FLOAT32 else draw.chance()
+    key, value = (INT64, STRING) if to_string else (STRING, INT64)
+    count = draw.size(most=300)
+    keys = _of_numbers(np.array(draw.permutation(range(2 * count))[:count]), key)
+    values = _of_numbers(np.arange(count), value)
+    # No other table has the number of this graph.
+    with draw.graph([]) as init:
+        table = Instance([], {"table_id": init.number, "key_dtype": key.value, "value_dtype": value.value})
+        (handle,) = draw.operator("Hashtable", table)
+        if is_filled := draw.chance():
+            draw.operator("HashtableImport", Instance([handle, keys, values], results=0))
+    yield "CallOnce", Instance([], {"init_subgraph_index": init.number}, 0)
+    (handle,) = yield "Hashtable", table
+    if not is_filled and drawn_op != "HashtableSize":
+        yield "HashtableSize", Instance([handle], results=[Operand(type=INT64)])
+    if not is_filled or drawn_op == "HashtableImport":
+        others = _of_numbers(np.arange(count)[::-1], value) if to_string else Operand((count,), INT64, constant=False)
+        yield "HashtableImport", Instance([handle, keys, others], results=0)
+    yield "HashtableSize", Instance([handle], results=[Operand(type=INT64)])
+    wanted = _of_numbers(draw.array(draw.shape(0, 3), 0, 2 * count - 1), key, constant=False)
+    yield (
+        "HashtableFind",
+        Instance([handle, wanted, _of_numbers(np.array([3 * count]), value)], results=[Operand(type=value)]),
+    )
+
+
 @register
 class Hashtable(OpChef):
     """The handle of a table, which all graphs share by its number."""
@@ -50,6 +88,8 @@ class Hashtable(OpChef):
     real_types = (FLOAT32,)
     naming_options = ("table_id",)
     result_type = RESOURCE
+    drawn_precisions = ("float32",)
+    frequency = 0.1
 
     def check(self, op: Node) -> None:
         _require_mapping(str(op.options["key_dtype"]).upper(), str(op.options["value_dtype"]).upper())
@@ -67,12 +107,16 @@ class Hashtable(OpChef):
 
         return run
 
+    def draw(self, draw: Draw) -> Instance:
+        return among_companions(draw, self.name, _table_in_use(draw, self.name))
+
 
 class TableAccess(OpChef):
     table = None  # the schema has one, which the converter does not write
     accepts = ()
     side_effects = True
     real_types = (FLOAT32,)
+    frequency = 0.1
 
     def role_in(self, op: Node, position: int) -> Role:
         """Keys and values in place have the types that the table was made with."""
@@ -87,6 +131,9 @@ class TableAccess(OpChef):
         if len(op.operands) == 3:
             _require_mapping(op.input(1).type, op.input(2).type)
 
+    def draw(self, draw: Draw) -> Instance:
+        return among_companions(draw, self.name, _table_in_use(draw, self.name))
+
 
 @register
 class HashtableImport(TableAccess):
@@ -94,6 +141,7 @@ class HashtableImport(TableAccess):
 
     operands = (setting("table", RESOURCE), setting("keys", INT64), setting("values", INT64))
     results = ()
+    drawn_precisions = ("float32",)
 
     def shapes(self, op: Node) -> list[Shape]:
         same_shape(op, "keys", "values")
@@ -114,6 +162,7 @@ class HashtableFind(TableAccess):
     """The value that a table has for each key, or the default."""
 
     operands = (setting("table", RESOURCE), setting("keys", INT64), setting("default", INT64))
+    drawn_precisions = ("int64", "string")
 
     def types(self, op: Node) -> TensorType:
         return op.input("default").type
@@ -141,6 +190,7 @@ class HashtableSize(TableAccess):
 
     operands = (setting("table", RESOURCE),)
     result_type = INT64
+    drawn_precisions = ("int64",)
 
     def shapes(self, op: Node) -> Shape:
         return (1,)
@@ -160,6 +210,7 @@ class HashtableLookup(OpChef):
     needs_symmetry = True  # a key that is not found gives stored zeros
     operand_types = {"lookup": (INT32,), "keys": (INT32,)}
     rounds_by = "result"
+    frequency = 0.3
 
     def types(self, op: Node) -> list[TensorType]:
         return [op.input("values").type, UINT8]
@@ -195,6 +246,19 @@ class HashtableLookup(OpChef):
             return [output, (rows >= 0).astype(np.uint8)]
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        shape, count = draw.input_shape(1, 4), draw.size(2, 65)
+        # Far apart, the difference of two keys overflows.
+        gap = draw.choice((1, (1 << 30) // (shape[0] + 1)), (4, 1))
+        keys = (np.cumsum(draw.array(shape[:1], 1, 3)) - 2 * shape[0]) * gap
+        lookup = keys[draw.array((count,), 0, len(keys) - 1)] + draw.array((count,), -3, 3) // 3 * (
+            np.arange(count) > 0
+        )
+        return Instance(
+            [given(lookup, constant=draw.chance(0.3)), given(keys, constant=draw.chance(0.7)), Operand(shape)],
+            results=2,
+        )
 
 
 def _binary_search(keys: Array, wanted: Array) -> Array:

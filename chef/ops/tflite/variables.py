@@ -9,6 +9,12 @@ from chef.model import Operator, Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, RESOURCE, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_single
+from chef.ops.common.companions import Script, among_companions
+from chef.ops.common.drawn_graphs import (
+    changed,
+    like,
+)
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
 from chef.ops.roles import setting
@@ -25,6 +31,31 @@ def _key(handle: Array) -> str:
     return name.decode() if isinstance(name, bytes) else f"variable {name}"
 
 
+def variables_in_use(draw: Draw) -> Script:
+    """Each starts as a constant. In every run it is read and then assigned, so an output depends on earlier runs."""
+    x = draw.tensor(Operand(draw.input_shape(0, 4)))
+    values = [
+        x,
+        *(draw.choice([x, draw.tensor(Operand(draw.shape(0, 2)))]) for _ in range(draw.choice((0, 1, 2), (6, 3, 1)))),
+    ]
+    differing = draw.choice(("shared_name", "container"), (7, 1))
+    with draw.graph([]) as init:
+        names = [{"shared_name": "variable", differing: f"v{init.number}_{n}"} for n in range(len(values))]
+        for name, value in zip(names, values):
+            (handle,) = draw.operator("VarHandle", Instance([], name))
+            draw.operator("AssignVariable", Instance([handle, like(value, constant=True)], results=0))
+    yield "CallOnce", Instance([], {"init_subgraph_index": init.number}, 0)
+    for name, value in draw.permutation([*zip(names, values)]):
+        (handle,) = yield "VarHandle", Instance([], name)
+        (earlier,) = yield "ReadVariable", Instance([handle], results=[like(value)])
+        accumulates = draw.chance()
+        yield "AssignVariable", Instance([handle, changed(draw, earlier, value) if accumulates else value], results=0)
+        if draw.chance(0.3):
+            (handle,) = yield "VarHandle", Instance([], name)
+        if accumulates or draw.chance(0.3):
+            yield "ReadVariable", Instance([handle], results=[like(value)])
+
+
 @register
 class VarHandle(OpChef):
     """The handle of a variable, which all graphs share by its name."""
@@ -36,7 +67,9 @@ class VarHandle(OpChef):
     side_effects = True
     real_types = (FLOAT32,)
     naming_options = ("container", "shared_name")
+    drawn_precisions = ("float32",)
     result_type = RESOURCE
+    frequency = 0.2
 
     def derive(self, op: Node) -> dict[str, Any]:
         return {"shared_name": op.output().name}
@@ -51,16 +84,23 @@ class VarHandle(OpChef):
         handle = np.full(op.output().shape, _variable_name(op.options).encode(), object)
         return lambda: handle
 
+    def draw(self, draw: Draw) -> Instance:
+        return among_companions(draw, self.name, variables_in_use(draw))
+
 
 class VariableAccess(OpChef):
     table = None  # the schema has one, which the converter does not write
     accepts = ()
     side_effects = True
     operand_types = {"handle": (RESOURCE, INT32)}
+    frequency = 0.4
 
     def sharing(self, op: Node) -> Groups:
         """Through its handles, all that a variable is given and gives."""
         return [(op.input("handle"), *self.real_data(op))]
+
+    def draw(self, draw: Draw) -> Instance:
+        return among_companions(draw, self.name, variables_in_use(draw))
 
 
 @register
