@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from chef.errors import Invalid, Unsupported
-from chef.model import Tensor
+from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT32, UINT8, Array, Shape, TensorType
 from chef.numerics import boxes as nms
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank, require_scales, same_type
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import POSITIVE, Domain
@@ -80,6 +81,29 @@ def _fast(boxes: Array, scores: Array, settings: Settings) -> tuple[Array, Array
     return rows[:, None], np.array(classes, np.intp).reshape(len(rows), count)
 
 
+def _drawn_settings(draw: Draw, classes: int) -> Settings:
+    is_regular = draw.option("use_regular_nms", (False, True))
+    return Settings(
+        num_classes=classes,
+        max_detections=draw.size(2, 33),
+        # No kernel writes the rows for more classes than that.
+        max_classes_per_detection=1 if is_regular or not draw.chance(0.3) else draw.integer(1, min(classes, 4)),
+        detections_per_class=draw.choice((100, 1, 2, 5)),
+        use_regular_nms=is_regular,
+        nms_score_threshold=draw.choice((0.5, 60.5, 150.5)) / 256,
+        nms_iou_threshold=draw.real(0.05, 0.8),
+        **{name: float(draw.choice((10, 5, 8, 4))) for name in ("y_scale", "x_scale", "h_scale", "w_scale")},
+    )
+
+
+def _holding(
+    stored: Array, scale: float, zero_point: int, kind: TensorType, constant: bool = False
+) -> tuple[Operand, Array]:
+    """An operand of either type with the numbers that those bytes stand for, and the numbers."""
+    real, quant = ((stored - zero_point) * scale).astype(np.float32), Quantization.of(scale, zero_point)
+    return given(stored, kind, constant)._replace(quant=quant) if kind == UINT8 else given(real, kind, constant), real
+
+
 @register
 class DetectionPostProcess(OpChef):
     """Decodes an SSD's boxes against its anchors and keeps the best. Rows past the count are zeros."""
@@ -90,6 +114,8 @@ class DetectionPostProcess(OpChef):
     results = ("boxes", "classes", "scores", "count")
     accepts = (FLOAT32, UINT8)
     result_type = FLOAT32
+    drawn_precisions = ("float32", "uint8")
+    frequency = 0.4
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -150,3 +176,25 @@ class DetectionPostProcess(OpChef):
             return [*results, np.array([len(rows)], np.float32)]
 
         return kernel
+
+    def draw(self, draw: Draw) -> Instance:
+        """No two scores are equal. There are detections for all rows, since stock kernels leave the rest unwritten."""
+        count = draw.size(3, 65)
+        classes = draw.size(most=255 // count - 1)
+        columns, settings = classes + draw.chance(), _drawn_settings(draw, classes)
+        levels = np.argsort(draw.array((256,), 0, 1 << 30))[: count * columns].reshape(1, count, columns)
+        offsets = draw.array((1, count, draw.choice((4, 6), (4, 1))), 0, 255)
+        score_type = draw.choice((UINT8, FLOAT32), (4, 1)) if draw.type == UINT8 else FLOAT32
+        first, encodings = _holding(offsets, 1 / 32, draw.integer(100, 150), draw.type)
+        second, scores = _holding(levels, 1 / 256, draw.choice((0, 9)), score_type)
+        third, anchors = _holding(
+            draw.array((count, 4), 60, 200), 1 / 256, draw.choice((0, 20)), draw.type, draw.chance(0.8)
+        )
+        boxes, choose = (
+            _decoded(encodings[0, :, :4], anchors, settings),
+            _regular if settings.use_regular_nms else _fast,
+        )
+        nudged = (settings._replace(nms_iou_threshold=settings.nms_iou_threshold + step) for step in (-1e-4, 1e-4))
+        rows, same_rows = (choose(boxes, scores[0, :, -classes:], each)[0] for each in nudged)
+        draw.require(len(rows) and np.array_equal(rows, same_rows))
+        return Instance([first, second, third], settings._replace(max_detections=len(rows))._asdict(), 4)

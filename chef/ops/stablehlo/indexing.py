@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,10 +12,12 @@ from chef.model import small_floats
 from chef.model.types import COMPLEX64, COMPLEX128, INT32, INT64, STRING, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import same_type
+from chef.ops.common.drawn import index_type
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
-from chef.ops.stablehlo.options import dimension_list, reducer, sized_list, warn_of_rank
+from chef.ops.stablehlo.options import dimension_list, drawn_reducer, reducer, safe_terms, sized_list, warn_of_rank
 
 
 class Addressing(NamedTuple):
@@ -37,6 +39,31 @@ class Addressing(NamedTuple):
             places[dim] = places[dim] + np.arange(shape[axis]).reshape(-1, *[1] * (len(shape) - axis - 1))
         return places
 
+    def moved_shape(self, sizes: Sequence[int]) -> Shape:
+        """For windows of these sizes."""
+        shape = list(self.batch_shape)
+        for dim, axis in self.window_dims.items():
+            shape.insert(axis, sizes[dim])
+        return tuple(shape)
+
+
+def _drawn_window(draw: Draw, shape: Shape) -> tuple[list[int], list[int]]:
+    """Its sizes, and the dimensions that a vector indexes."""
+    indexed = draw.permutation(range(len(shape)))[: draw.integer(1, len(shape))]
+    weights = [(3, 2, 1) if dim in indexed else (1, 1, 4) for dim in range(len(shape))]
+    return [draw.choice((1, draw.integer(1, size), size), each) for size, each in zip(shape, weights)], indexed
+
+
+def _drawn_batch(draw: Draw) -> Shape:
+    return tuple(draw.size(most=33) for _ in range(draw.choice((1, 2, 0, 3), (5, 3, 1, 1))))
+
+
+def _drawn_addressing(draw: Draw, sizes: Sequence[int], indexed: list[int], batch: Shape) -> Addressing:
+    kept = [dim for dim, size in enumerate(sizes) if size > 1 or draw.chance(0.3)]
+    axes = range(len(batch) + len(kept))
+    window = sorted(draw.permutation(axes)[: len(kept)]) if draw.chance() else axes[len(batch) :]
+    return Addressing(draw.choice((len(batch), draw.integer(0, len(batch)))), batch, indexed, dict(zip(kept, window)))
+
 
 class IndexedWindows(OpChef):
     accepts = ()
@@ -46,6 +73,7 @@ class IndexedWindows(OpChef):
     dropped_option: str
     indexed_option: str
     beyond_litert: Sequence[TensorType] = (COMPLEX128,)
+    frequency = 0.5
 
     def check(self, op: Node) -> None:
         op.require_type("indices", INT32, INT64)
@@ -77,6 +105,21 @@ class IndexedWindows(OpChef):
         sizes = [op.input().shape[dim] for dim in dimension_list(op, self.indexed_option, op.input().rank)]
         return Domain(0, min(sizes, default=1) - 1) if position == 1 else None
 
+    def drawn_indices(
+        self, draw: Draw, addressing: Addressing, rank: int, vectors: Array
+    ) -> tuple[Operand, dict[str, Any]]:
+        """The operand that holds the rows of `vectors`, and the options that say how to read it."""
+        if is_sorted := draw.option("indices_are_sorted", (False, True), (4, 1)):
+            vectors = vectors[np.lexsort(vectors.T[np.argsort(addressing.indexed_dims)[::-1]])]
+        indices = np.moveaxis(vectors.reshape(*addressing.batch_shape, -1), -1, addressing.vector_dim)
+        return given(indices, index_type(draw), constant=draw.chance(0.6)), {
+            self.window_option: tuple(addressing.window_dims.values()),
+            self.dropped_option: tuple(dim for dim in range(rank) if dim not in addressing.window_dims),
+            self.indexed_option: tuple(addressing.indexed_dims),
+            "index_vector_dim": addressing.vector_dim,
+            "indices_are_sorted": is_sorted,
+        }
+
 
 @register
 class StablehloGather(IndexedWindows):
@@ -89,13 +132,10 @@ class StablehloGather(IndexedWindows):
     def shapes(self, op: Node) -> Shape:
         x, addressing = op.input(), self.addressing(op)
         sizes = sized_list(op, "slice_sizes", x.rank, least=0)
-        shape = list(addressing.batch_shape)
         for dim, size in enumerate(sizes):
             if size > x.shape[dim] or (dim not in addressing.window_dims and size != 1):
                 raise Invalid(f"slice_sizes {sizes} must fit {x}, and be 1 where collapsed", option="slice_sizes")
-            if dim in addressing.window_dims:
-                shape.insert(addressing.window_dims[dim], size)
-        return tuple(shape)
+        return addressing.moved_shape(sizes)
 
     def prepare(self, op: Node) -> Kernel:
         addressing, shape = self.addressing(op), op.output().shape
@@ -105,6 +145,14 @@ class StablehloGather(IndexedWindows):
             return np.broadcast_to(x[tuple(addressing.coordinates(indices, shape, x.ndim, last_starts))], shape)
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1, 5)
+        (sizes, indexed), batch = _drawn_window(draw, shape), _drawn_batch(draw)
+        below, above = draw.choice([(0, 0), (0, 2), (2, 2)], (12, 6, 1))
+        vectors = draw.array((math.prod(batch), len(indexed)), -below, np.subtract(shape, sizes)[indexed] + above)
+        indices, options = self.drawn_indices(draw, _drawn_addressing(draw, sizes, indexed, batch), len(shape), vectors)
+        return Instance([Operand(shape), indices], options | {"slice_sizes": tuple(sizes)})
 
 
 @register
@@ -117,6 +165,7 @@ class StablehloScatter(IndexedWindows):
     indexed_option = "scatter_dims_to_operand_dims"
     beyond_litert = (COMPLEX64, COMPLEX128, *small_floats.SMALL_FLOATS)
     real_types = FLOATS
+    drawn_precisions = ("float32", "float16", "float64", "int8", "uint8", "int16", "int32", "uint32", "int64", "bool")
     rounds_by = "terms"
 
     def function(self, op: Node) -> np.ufunc | None:
@@ -162,3 +211,25 @@ class StablehloScatter(IndexedWindows):
             return small_floats.rounded(result, kind) if kind in small_floats.SMALL_FLOATS else result
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        """StableHLO leaves the order of updates open, so windows that replace values do not overlap."""
+        shape, name = draw.input_shape(1, 5), draw.choice((None, "ADD", "MAXIMUM", "MINIMUM", "MUL"), (3, 3, 1, 1, 1))
+        (sizes, indexed), batch = _drawn_window(draw, shape), _drawn_batch(draw)
+        if is_unique := not name or draw.chance(0.2):
+            grid = np.floor_divide(shape, sizes)[indexed]
+            cells = np.argsort(draw.array((math.prod(grid),), 0, 1 << 30))[: math.prod(batch)]
+            batch = batch if len(cells) == math.prod(batch) else (len(cells),)
+            vectors = np.transpose(np.unravel_index(cells, grid)) * np.take(sizes, indexed)
+        else:
+            vectors = draw.array((math.prod(batch), len(indexed)), 0, np.subtract(shape, sizes)[indexed])
+        if len(vectors) > 1:  # a window that lies wholly outside is skipped
+            vectors[0, 0] = draw.choice((vectors[0, 0], shape[indexed[0]], -sizes[indexed[0]]), (15, 4, 1))
+        addressing = _drawn_addressing(draw, sizes, indexed, batch)
+        indices, options = self.drawn_indices(draw, addressing, len(shape), vectors)
+        options["unique_indices"] = is_unique and draw.option("unique_indices", (False, True))
+        options["update_computation_subgraph_index"] = drawn_reducer(draw, name)
+        domain = safe_terms(draw, name, 1 + (1 if is_unique else len(vectors)))
+        return Instance(
+            [Operand(shape, domain=domain), indices, Operand(addressing.moved_shape(sizes), domain=domain)], options
+        )

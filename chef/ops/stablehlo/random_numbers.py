@@ -6,6 +6,7 @@ from chef.errors import Invalid, Unsupported
 from chef.model.types import FLOAT32, INT32, INT64, UINT32, UINT64, Array, Shape, TensorType
 from chef.numerics import counter_random
 from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import setting
 
@@ -18,6 +19,8 @@ class StablehloRngBitGenerator(OpChef):
     results = ("next_state", "output")
     accepts = ()
     real_types = (FLOAT32,)
+    drawn_precisions = ("uint64",)
+    frequency = 0.2
 
     def types(self, op: Node) -> list[TensorType]:
         return [UINT64, op.declared_type(1) or UINT32]
@@ -51,3 +54,12 @@ class StablehloRngBitGenerator(OpChef):
             return [next_state, words.view(result.type.dtype).reshape(result.shape)]
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        """The counter may be about to carry into its upper half."""
+        algorithm = draw.option("algorithm", ("DEFAULT", "PHILOX", "THREEFRY"))
+        length = 2 if algorithm == "THREEFRY" else draw.integer(2, 3)
+        state = draw.array((length,), 0, 2**62).astype(np.uint64) * np.uint64(3)
+        state[1] = draw.choice((0, state[1], 2**32 - 2))
+        result = Operand(draw.shape(0, 4), draw.choice((UINT32, UINT64, INT32, INT64)))
+        return Instance([given(state, constant=draw.chance(0.2))], {"algorithm": algorithm}, [Operand(), result])

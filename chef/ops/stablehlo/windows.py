@@ -12,10 +12,11 @@ from chef.errors import Invalid, Unsupported
 from chef.model.types import BOOL, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_single, same_type, sizes
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
-from chef.ops.stablehlo.options import REDUCERS, reducer, sized_list, warn_of_rank
+from chef.ops.stablehlo.options import REDUCERS, drawn_reducer, reducer, safe_terms, sized_list, warn_of_rank
 
 _WINDOW_OPERANDS = ("window_shape", "window_strides", "window_dilations")
 
@@ -47,6 +48,16 @@ def _padded(x: Array, value: Array, spacings: Sequence[Spacing]) -> Array:
     return output
 
 
+def _drawn_spacing(draw: Draw, size: int, share: float) -> Spacing:
+    """That share of the dimensions is padded. Some of its values are always left."""
+    if not draw.chance(share):
+        return Spacing(size)
+    low, high = (draw.choice((0, 1, 2, -1, -2, 5), (3, 4, 2, 2, 1, 0.5)) for _ in range(2))
+    spacing = Spacing(size, low, high, draw.choice((1, 2, 3), (4, 2, 1)))
+    kept = spacing.slices()[0]
+    return spacing if kept.stop > kept.start else spacing._replace(low=abs(low), high=abs(high))
+
+
 @register
 class StablehloPad(OpChef):
     """Pads at the edges and between the values. A negative edge cuts values off."""
@@ -55,6 +66,7 @@ class StablehloPad(OpChef):
     accepts = ()
     moves_data = True
     derived = ("edge_padding_low", "edge_padding_high", "interior_padding")
+    frequency = 0.5
 
     def derive(self, op: Node) -> dict[str, Any]:
         return dict.fromkeys(self.derived, (0,) * op.input().rank)
@@ -80,6 +92,12 @@ class StablehloPad(OpChef):
         spacings, result = self.spacings(op), op.output()
         return lambda x, value: _padded(x, value, spacings) if result.size else np.empty(result.shape, x.dtype)
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+        _, lows, highs, steps = zip(*(_drawn_spacing(draw, size, min(0.9, 2 / len(shape))) for size in shape))
+        options = dict(zip(self.derived, (lows, highs, tuple(step - 1 for step in steps))))
+        return Instance([Operand(shape), Operand(draw.choice([(), (1,)], (4, 1)))], options)
+
 
 class Window(NamedTuple):
     """In one dimension."""
@@ -93,6 +111,33 @@ class Window(NamedTuple):
         return (self.size - 1) * self.dilation + 1
 
 
+def _drawn_windows(draw: Draw, shape: Sequence[int]) -> list[Window]:
+    """Each fits its dimension."""
+    windows = []
+    for size in shape:
+        stride, dilation = (draw.choice((1, 2, 3), (5, 2, 1)) for _ in range(2))
+        most = (size - 1) // dilation + 1
+        windows.append(Window(draw.size(most=most if draw.chance(0.3) else (most + 1) // 2), stride, dilation))
+    return windows
+
+
+def _reducers(draw: Draw) -> Sequence[str]:
+    return ("ANY", "ALL", "MAXIMUM", "MINIMUM") if draw.type == BOOL else ("ADD", "MAXIMUM", "MINIMUM", "MUL")
+
+
+def _drawn_data(draw: Draw, shape: Shape, windows: Sequence[Window], name: str, is_neutral: bool) -> list[Operand]:
+    """The input, and an initial value that does not decide every window."""
+    domain = safe_terms(draw, name, math.prod(window.size for window in windows) + 1)
+    if draw.type == BOOL:
+        start = given(name in ("ALL", "MINIMUM"))
+    elif name in ("ADD", "MUL"):
+        start = given(int(name == "MUL")) if is_neutral else Operand(domain=domain)
+    else:
+        far = 100 if name == "MINIMUM" else 0 if draw.type == UINT8 else -100
+        start = draw.choice([given(far), Operand()], (2, 1))
+    return [Operand(shape, domain=domain), start._replace(constant=not draw.chance(0.2))]
+
+
 class WindowReduction(OpChef):
     """Reduces each window, starting from `init_value`, which is also what pads the input."""
 
@@ -100,6 +145,7 @@ class WindowReduction(OpChef):
     shares_quantization = True
     real_types = FLOATS
     rounds_by = "terms"
+    frequency = 0.5
 
     def windows(self, op: Node) -> list[Window]:
         raise NotImplementedError
@@ -172,6 +218,11 @@ class ReduceWindow(WindowReduction):
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(1, 2) if position >= 2 else None
 
+    def draw(self, draw: Draw) -> Instance:
+        shape, name = draw.input_shape(1), draw.option("reduce_function", _reducers(draw))
+        windows = _drawn_windows(draw, shape)
+        return Instance([*_drawn_data(draw, shape, windows, name, False), *zip(*windows)], {"reduce_function": name})
+
 
 @register
 class StablehloReduceWindow(WindowReduction):
@@ -191,3 +242,14 @@ class StablehloReduceWindow(WindowReduction):
         x = op.input()
         edges, steps = sized_list(op, "padding", 2 * x.rank, default=0), sized_list(op, "base_dilations", x.rank, 1, 1)
         return list(map(Spacing, x.shape, edges[::2], edges[1::2], steps))
+
+    def draw(self, draw: Draw) -> Instance:
+        """StableHLO leaves open how often the initial value enters a window, so sums and products get a neutral one."""
+        shape, name = draw.input_shape(1), draw.choice(_reducers(draw))
+        spacings = [_drawn_spacing(draw, size, min(0.5, 1.5 / len(shape))) for size in shape]
+        windows = _drawn_windows(draw, [spacing.padded_size for spacing in spacings])
+        options: dict[str, Any] = dict(zip(("window_dimensions", "window_strides", "window_dilations"), zip(*windows)))
+        options["base_dilations"] = tuple(spacing.step for spacing in spacings)
+        options["padding"] = tuple(edge for spacing in spacings for edge in (spacing.low, spacing.high))
+        options["body_subgraph_index"] = drawn_reducer(draw, name, builtin=draw.type == FLOAT32 and draw.chance())
+        return Instance(_drawn_data(draw, shape, windows, name, True), options)

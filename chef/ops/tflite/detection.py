@@ -9,6 +9,7 @@ from chef.model.types import FLOAT32, INT32, Array, Shape, TensorType
 from chef.numerics import boxes as nms
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank
+from chef.ops.drawing import Draw, Instance, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, Role, setting
 
@@ -18,6 +19,15 @@ def _padded(values: Any, shape: Shape, dtype: type[np.generic]) -> Array:
     padded = np.zeros(shape, dtype)
     padded[: len(values)] = values
     return padded
+
+
+def _drawn_boxes(draw: Draw, count: int) -> Array:
+    """On a grid, so that each overlap is a ratio of whole numbers up to 512. None is empty, and some may be flipped."""
+    corners = draw.array((count, 2), -4, draw.choice((0, 4, 30)))
+    boxes = np.hstack([corners, corners + draw.array((count, 2), 1, draw.choice((6, 16)))])
+    if draw.chance(0.25):
+        boxes[::2], boxes[::3] = boxes[::2, [2, 1, 0, 3]], boxes[::3, [0, 3, 2, 1]]
+    return boxes / draw.choice((1, 32))
 
 
 @register
@@ -33,6 +43,8 @@ class NonMaxSuppressionV4(OpChef):
     )
     results: tuple[str, ...] = ("indices", "count")
     operand_types = {role.name: (role.type or FLOAT32,) for role in map(Role.parse, operands[1:])}
+    drawn_precisions = ("float32",)
+    frequency = 0.4
 
     def types(self, op: Node) -> list[TensorType]:
         return [FLOAT32 if name == "scores" else INT32 for name in self.results]
@@ -72,6 +84,25 @@ class NonMaxSuppressionV4(OpChef):
             return [results[name] for name in self.results]
 
         return kernel
+
+    def draw(self, draw: Draw) -> Instance:
+        """No two scores are equal, and no overlap is on the threshold."""
+        count, is_soft = draw.size(2, 300), "sigma" in self.positions and draw.chance(0.7)
+        ranks = (
+            np.array(draw.permutation(range(count))) + 1 - (0 if is_soft else draw.choice((0, count // 2, count + 1)))
+        )
+        least = (ranks.min() + draw.choice((0, count // 3)) - 0.5) / 512
+        limits = [
+            draw.choice((count, draw.size(2, 65), count + 3)),
+            draw.choice((0.501, 0.001, 0.101, 0.301, 0.801, 0.999)),
+            least,
+        ]
+        if "sigma" in self.positions:
+            limits.append(draw.real(0.1, 1) if is_soft else 0)
+        data = (given(values, constant=False) for values in (_drawn_boxes(draw, count), ranks / 512))
+        return Instance(
+            [*data, *(given(limit, constant=not draw.chance(0.15)) for limit in limits)], results=len(self.results)
+        )
 
 
 def _check_sigma(sigma: Array) -> None:

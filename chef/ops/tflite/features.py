@@ -7,12 +7,13 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid
 from chef.model.packing import pack
-from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, Array, Shape
+from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, UINT8, Array, Shape
 from chef.numerics.farmhash import fingerprint64
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
-from chef.ops.roles import setting
+from chef.ops.roles import NONZERO, setting
 
 
 @register
@@ -21,6 +22,7 @@ class Bucketize(OpChef):
 
     accepts = (FLOAT32, FLOAT64, INT32, INT64)
     elementwise = True
+    frequency = 0.3
     result_type = INT32
 
     def check(self, op: Node) -> None:
@@ -35,6 +37,16 @@ class Bucketize(OpChef):
         boundaries = np.array(op.options["boundaries"], np.float32).astype(common)
         return lambda x: np.searchsorted(boundaries, x.astype(common), "right").astype(np.int32)
 
+    def draw(self, draw: Draw) -> Instance:
+        """Some boundaries are equal, and some values lie on one."""
+        x, step = (
+            Operand(draw.input_shape(may_be_empty=True)),
+            draw.choice((0.25, 1 / 32) if draw.type.is_float else (0.5, 2)),
+        )
+        return Instance(
+            [x], {"boundaries": tuple((np.sort(draw.array((draw.size(2, 300),), -24, 24)) * step).tolist())}
+        )
+
 
 @register
 class LSHProjection(OpChef):
@@ -44,6 +56,8 @@ class LSHProjection(OpChef):
     accepts = ()
     defaults = {"type": "DENSE"}
     real_types = (FLOAT32,)
+    drawn_precisions = ("int32",)
+    frequency = 0.3
     result_type = INT32
 
     def check(self, op: Node) -> None:
@@ -85,6 +99,15 @@ class LSHProjection(OpChef):
 
         return run
 
+    def draw(self, draw: Draw) -> Instance:
+        shape, kind, hashes = draw.input_shape(1, 3), draw.option("type", ("DENSE", "SPARSE")), draw.size(2, 17)
+        draw.require(shape[0] <= 300)
+        bits = draw.size(most=32 if kind == "DENSE" else 31 - hashes.bit_length())  # a sparse result must fit int32
+        stored = INT32 if draw.flowing else draw.choice((INT32, FLOAT32, INT64, UINT8))
+        seeds, x = given(draw.array((hashes, bits), -999, 999) / 8), draw.tensor(Operand(shape, stored))
+        weights = Operand(shape[:1], domain=NONZERO, constant=draw.chance())
+        return Instance([seeds, x, weights] if draw.chance() else [seeds, x], {"type": kind})
+
 
 @register
 class SkipGram(OpChef):
@@ -92,6 +115,8 @@ class SkipGram(OpChef):
 
     accepts = (STRING,)
     defaults = {"ngram_size": 2}
+    drawn_precisions = ("string",)
+    frequency = 0.2
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -115,6 +140,18 @@ class SkipGram(OpChef):
             return np.array([b" ".join(words[position] for position in gram) for gram in grams], object)
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        size = draw.option("ngram_size", (2, 1, 3, 4))
+        options = {
+            "ngram_size": size,
+            "max_skip_size": draw.option("max_skip_size", (0, 1, 2, 3)),
+            "include_all_ngrams": draw.option("include_all_ngrams", (False, True)),
+        }
+        gaps = [draw.choice((" ", "  ", "\t", "\n"), (8, 1, 1, 1)) for _ in range(size + draw.size(most=17))]
+        sentence = "".join(f"{'w' * draw.integer(0, 3)}{n}{gap}" for n, gap in enumerate(gaps))
+        sentence = sentence if draw.chance(0.3) else sentence.rstrip()
+        return Instance([Operand(draw.choice([(1,), ()]), values=sentence.encode(), constant=False)], options)
 
 
 def _words(sentence: bytes) -> list[bytes]:

@@ -6,6 +6,7 @@ from chef.errors import Invalid
 from chef.model.types import COMPLEX64, INT32, Array, Shape
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_least_rank
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -17,6 +18,7 @@ class RFFT2D(OpChef):
     operands = ("input", setting("fft_length"))
     result_type = COMPLEX64
     operand_types = {"fft_length": (INT32,)}
+    frequency = 0.5
 
     def shapes(self, op: Node) -> Shape:
         batch = require_least_rank(op, 0, 2)[:-2]
@@ -42,3 +44,9 @@ class RFFT2D(OpChef):
             return np.fft.rfft2(x[..., :height, :width].astype(np.float64), (height, width)).astype(np.complex64)
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        """Each length is the power of two that fits the input, or cuts it, or pads it further."""
+        shape = draw.input_shape(2, 4)
+        height, width = (max((size - 1).bit_length() + draw.choice((0, -1, 1), (2, 1, 1)), 0) for size in shape[-2:])
+        return Instance([Operand(shape), given([1 << height, 1 << max(width, 1)], constant=not draw.chance(0.2))])

@@ -7,11 +7,13 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, Unsupported
+from chef.model import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT32, INT64, Array, Shape, TensorType
 from chef.numerics.counter_random import normal_float32, philox, uniform_float32, uniform_float64
 from chef.numerics.draws import Draws
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank, sizes
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -39,6 +41,15 @@ def _stream(op: Node, size: int, blocks: int) -> Callable[[], Array]:
     return next_words
 
 
+def _drawn_seeds(draw: Draw) -> dict[str, int]:
+    """Within the 32 bits that LiteRT reads, and not both 0, which asks for other values each time."""
+    seeds = [
+        draw.choice((1, draw.integer(2, 999), 2**31 - 1, -7), (1, 5, 1, 1)),
+        draw.choice((0, draw.integer(1, 999), -1), (2, 4, 1)),
+    ]
+    return dict(zip(("seed", "seed2"), draw.permutation(seeds)))
+
+
 class RandomValues(OpChef):
     table = "RandomOptions"
     operands = (setting("shape"),)
@@ -46,6 +57,8 @@ class RandomValues(OpChef):
     side_effects = True
     from_words: Callable[[Array], Array]
     real_types = (FLOAT32,)
+    drawn_precisions = ("float32",)
+    frequency = 0.2
 
     def types(self, op: Node) -> TensorType:
         return op.declared_type() or FLOAT32
@@ -67,6 +80,15 @@ class RandomValues(OpChef):
         next_words = _stream(op, 4 * blocks, blocks)
         return lambda _: self.from_words(next_words())[: result.size].reshape(result.shape).astype(result.type.dtype)
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+
+        def add_as_noise(results: list[Tensor]) -> None:
+            draw.operator("Add", Instance([draw.tensor(Operand(shape)), *results]))
+
+        operand = given(shape, constant=bool(draw.flowing) or not draw.chance(0.2))
+        return Instance([operand], _drawn_seeds(draw), after=add_as_noise if draw.flowing else None)
+
 
 register(RandomValues("RandomUniform", __doc__="Random values in [0, 1).", from_words=uniform_float32))
 register(
@@ -81,6 +103,8 @@ class Multinomial(OpChef):
     table = "RandomOptions"
     operands = ("logits", setting("num_samples"))
     side_effects = True
+    drawn_precisions = ("float32",)
+    frequency = 0.2
 
     def types(self, op: Node) -> TensorType:
         return op.declared_type() or INT64
@@ -119,3 +143,10 @@ class Multinomial(OpChef):
             return (places - row * totals.shape[1]).astype(result.type.dtype)
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        """The logits are close, so that several classes occur. Around 100, their exponentials overflow float32."""
+        shape, centre = draw.input_shape(2, 2), draw.choice((0, 100, -100), (4, 1, 1))
+        logits = Operand(shape, domain=None if draw.flowing else Domain(centre - 2, centre + 2))
+        samples = given(draw.size(3, 33), constant=not draw.chance(0.2))
+        return Instance([logits, samples], _drawn_seeds(draw), [Operand(type=draw.choice((INT64, INT32)))])
