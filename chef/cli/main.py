@@ -12,7 +12,20 @@ from chef import files
 from chef.cli.options import max_tensor_bytes
 from chef.cli.reporting import plain_messages
 
-_COMMANDS = ("build", "recover", "run", "optimize", "test", "fixture", "show", "diff", "extract", "ops")
+_COMMANDS = (
+    "build",
+    "recover",
+    "run",
+    "optimize",
+    "test",
+    "fuzz",
+    "reduce",
+    "fixture",
+    "show",
+    "diff",
+    "extract",
+    "ops",
+)
 
 
 class _Commands(click.Group):
@@ -48,5 +61,5 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # a tensor's name may be any bytes
         sys.stdout.reconfigure(errors="backslashreplace")
-    if click.get_current_context().invoked_subcommand in ("build", "fixture", "test"):
+    if click.get_current_context().invoked_subcommand in ("build", "fixture", "test", "fuzz", "reduce"):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than most cases

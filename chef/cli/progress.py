@@ -17,10 +17,13 @@ class Progress:
         self._start = self._last = time.monotonic()
 
     def show(self, done: int, total: int) -> None:
+        self.tell(f"{done:,} of {total:,} cases, {self.failed:,} failed")
+
+    def tell(self, standing: str) -> None:
         now = time.monotonic()
         if now - self._last >= (_SECONDS_ON_A_TERMINAL if self._is_terminal else _SECONDS_IN_A_LOG):
             self._last = now
-            line = f"{done:,} of {total:,} cases, {self.failed:,} failed, {now - self._start:.0f} s"
+            line = f"{standing}, {now - self._start:.0f} s"
             click.echo(_ERASE * self._is_terminal + line, err=True, nl=not self._is_terminal)
 
     def clear(self) -> None:

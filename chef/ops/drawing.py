@@ -4,13 +4,14 @@ An instance has shapes and options. The generator adds types, scales and values,
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from chef.errors import WarningCode
 from chef.model import Quantization, Tensor
 from chef.model.types import Array, ArrayLike, Shape, TensorType
 from chef.ops.roles import Domain
@@ -62,6 +63,10 @@ class Instance(NamedTuple):
     options: Mapping[str, Any] = {}
     results: int | Sequence[Operand] = 1  # how many, or their types and scales where those are a choice
     after: Callable[[list[Tensor]], object] | None = None  # takes the results, and adds the operators that must follow
+    tolerated: Collection[
+        WarningCode
+    ] = ()  # warnings that are no reason to draw again, as of a form that only TFLM has
+    is_dull: bool = False  # by its nature, the result is the same throughout
 
 
 class CalledGraph(NamedTuple):

@@ -4,14 +4,16 @@ import gc
 import os
 import signal
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from chef import files
 from chef.errors import ChefError
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
     from multiprocessing.connection import Connection
 
 _Job = TypeVar("_Job")
@@ -33,14 +35,27 @@ def spread(work: Callable[[_Job], _Outcome], jobs: Sequence[_Job], processes: in
     if processes == 1 or len(jobs) < 2:
         yield from map(work, jobs)
         return
+    with _pool(min(processes, len(jobs))) as pool:
+        chunk = min(1 + len(jobs) // (16 * processes), _LONGEST_CHUNK)
+        yield from pool.map(partial(_unless_stopped, work), jobs, chunksize=chunk)
+
+
+@contextmanager
+def workers(processes: int) -> Iterator[Callable[[Callable[[Any], _Outcome], Any], Callable[[], _Outcome]]]:
+    """For jobs that depend on earlier outcomes. Gives a function that starts work on one, and gives one that waits."""
+    with _pool(processes) as pool:
+        yield lambda work, job: pool.submit(_unless_stopped, work, job).result
+
+
+@contextmanager
+def _pool(processes: int) -> Iterator["Executor"]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import Pipe
 
     stop_heard, stop = Pipe(duplex=False)
-    pool = ProcessPoolExecutor(min(processes, len(jobs)), initializer=_start_worker, initargs=(stop_heard,))
+    pool = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(stop_heard,))
     try:
-        chunk = min(1 + len(jobs) // (16 * processes), _LONGEST_CHUNK)
-        yield from pool.map(partial(_unless_stopped, work), jobs, chunksize=chunk)
+        yield pool
     except BrokenExecutor:
         raise ChefError("a worker process was killed, perhaps for its memory; try fewer --jobs") from None
     finally:

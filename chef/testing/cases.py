@@ -98,6 +98,9 @@ def distinct_names(cases: Iterable[tuple[Path, str]]) -> dict[tuple[Path, str], 
         having[name].append(path)
     names = {}
     for name, paths in having.items():
+        if len(paths) == 1:
+            names[paths[0], name] = name
+            continue
         folders = [path.absolute().parent.parts for path in paths]
         shared = len(Path(os.path.commonpath([Path(*folder) for folder in folders])).parts)
         is_one_each = len(set(folders)) == len(paths)

@@ -10,7 +10,6 @@ from chef import files
 from chef.errors import ChefError, printable, quoted, suggest
 from chef.recipe.contents.source import Source, Span
 from chef.testing.results import Change, FailureKind, Result
-from chef.testing.settings import Settings
 
 _OUTCOMES = ("skipped", *(f"failed:{kind}" for kind in get_args(FailureKind)))
 _HEADER = "# Known failures and skips: the case, the check, and what comes of it. `--update-expect` rewrites this file."
@@ -66,10 +65,9 @@ class ExpectFile:
         entry, outcome = self._entries.get(self._key(result)), _outcome(result)
         return result._replace(change=_change(entry and entry.outcome, outcome))
 
-    def update(self, results: Sequence[Result], settings: Settings) -> None:
+    def update(self, results: Sequence[Result], ran_whole: bool) -> None:
         """Lines of cases that did not run stay, unless their whole suite or file did and no longer has them."""
         outcomes = {self._key(result): _outcome(result) for result in results}
-        ran_whole = not (settings.select or settings.assignments or settings.profile)
         places = {(key.case.rpartition("::")[0], key.check) for key in outcomes if ran_whole}
         for key, entry in list(self._entries.items()):
             is_gone = key not in outcomes and (key.case.rpartition("::")[0], key.check) in places

@@ -64,7 +64,7 @@ def command(
                     progress.clear()
                     click.echo(text.described(result, result.case))
         if known and update_expect:
-            known.update(seen, settings)
+            known.update(seen, ran_whole=not (settings.select or settings.assignments or settings.profile))
             seen = [*map(known.judged, seen)]
     finally:  # an interrupted run still says what it has found
         progress.clear()

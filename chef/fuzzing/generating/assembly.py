@@ -40,6 +40,7 @@ class Assembly:
         self.fillers: dict[Tensor, Uniform] = {}
         self.inexact: set[Tensor] = set()  # floats whose last bits may differ from runtime to runtime
         self.exposed: list[Tensor] = []  # to be outputs, even if they are read
+        self.tolerated: set[str] = set()  # the warnings that its ops have
         self.resources: dict[Hashable, Any] = {}
         self._names: Counter[str] = Counter()
 

@@ -66,7 +66,7 @@ class Generator:
             for attempt in range(_TRIES):
                 assembly = self._assembled(plan._replace(sweep=None) if attempt else plan, avoided, rng)
                 try:
-                    return self._vetted(assembly.finish(f"{subject}-{plan.precision}-{self.seed}-{plan.number}"))
+                    return self._vetted(assembly, f"{subject}-{plan.precision}-{self.seed}-{plan.number}")
                 except NoFit as error:
                     reason = error
         raise reason
@@ -88,12 +88,12 @@ class Generator:
         declined, faults = avoided.marks.get((op, precision), ()), [each for each in faulty if each.op == op]
         if declined or faults:
             traits = traits_of(operator)
-            if not traits.marks.isdisjoint(declined) or any(map(traits.includes, faults)):
+            if not (traits.marks | {*traits.types}).isdisjoint(declined) or any(map(traits.includes, faults)):
                 raise LeftOut
 
-    def _vetted(self, specimen: Specimen) -> Specimen:
+    def _vetted(self, assembly: Assembly, name: str) -> Specimen:
         """Each step was held to its own values. State and called graphs bring others."""
-        model = specimen.model
+        model = (specimen := assembly.finish(name)).model
         if not model.subgraphs[0].outputs:
             raise NoFit("it has no output")
         if self.menu.profile and not self.menu.profile.covers(model):
@@ -104,8 +104,9 @@ class Generator:
                     samples = specimen.fixture().samples
             except ChefError as error:
                 raise NoFit(str(error)) from None
-            if caught:
-                raise NoFit(caught[0].text)
+            for warning in caught:
+                if not warning.text.endswith(tuple(assembly.tolerated)):
+                    raise NoFit(warning.text)
             require_finite([values for sample in samples for values in sample.outputs.values()])
         return specimen
 

@@ -45,6 +45,10 @@ class Growth:
             return rng.choice(lively)
         return own[-1] if luck < 0.75 else rng.choice(own)
 
+    def forms(self, anchor: Tensor | None) -> Sequence[Form]:
+        """Those that may read it."""
+        return self._offer(self.precision_of(anchor), None)[0]
+
     def add_any(self, anchor: Tensor | None, kind: Kind | None = None) -> Tensor | None:
         """An op of that kind that reads the anchor. Gives its first result, or None if none fits."""
         forms, weights = self._offer(self.precision_of(anchor), kind)

@@ -187,7 +187,7 @@ def _stored_span(assembly: Assembly, slot: Slot, tensor: Tensor, span: Span) -> 
     if not slot.is_scaled or not tensor.quant:
         return max(first, math.ceil(span[0])), min(last, math.floor(span[1]))
     scale, zero = max(tensor.quant.scale), tensor.quant.zero_point[0]
-    if slot.role.kind == "weights" and is_symmetric(tensor.type, slot.encoding) and first < 0:
+    if slot.role.kind == "weights" and is_symmetric(tensor.type, slot.encoding) and first <= -128:
         first = -min(last, slot.encoding.reach or last)  # the specification leaves out the lowest value
         last = -first
     if slot.role.kind == "bias":

@@ -15,6 +15,7 @@ _T = TypeVar("_T")
 _SHARES = {"float32": 3, "int8": 4, "uint8": 1.5, "int16": 1.5, "int8-weights": 1.5, "int32": 1, "float16": 0.6}
 _OTHER_SHARE = 0.35
 _SWEPT_EVERY = 5  # of the cases of one form
+_EXPLORING_SHARE = 0.06
 _MOST_OPERATORS = 1000
 
 
@@ -24,6 +25,7 @@ class Plan(NamedTuple):
     precision: str
     operators: int
     sweep: int | None = None  # which of the form's small instances it is
+    explores: bool = False  # it may have what the search has learnt to avoid
 
 
 def operator_counts(stated: int | range | tuple[int, int] | str) -> range:
@@ -41,7 +43,7 @@ def operator_counts(stated: int | range | tuple[int, int] | str) -> range:
 
 
 def plans(menu: Menu, seed: int, operators: range) -> Iterator[Plan]:
-    """Without end. Where a range starts at 1, two cases in three have one op, as those are cheap and pin a fault down."""
+    """Without end. Where the range starts at 1, two cases in three have one op: those are cheap, and pin a fault."""
     rng, by_op = Random(f"{seed} plans"), defaultdict[str, dict[Form, float]](dict)
     by_precision = Counter[str]()
     for form in menu.forms:
@@ -50,17 +52,17 @@ def plans(menu: Menu, seed: int, operators: range) -> Iterator[Plan]:
     ops = _in_turn({op: next(iter(forms)).chef.frequency for op, forms in by_op.items()}, rng)
     forms_of = {op: _in_turn(forms, rng) for op, forms in by_op.items()}
     # A graph needs a choice of ops.
-    precisions = _in_turn(
-        {name: _SHARES.get(name, _OTHER_SHARE) ** 2 * ops**0.5 for name, ops in by_precision.items()}, rng
-    )
+    shares = {name: _SHARES.get(name, _OTHER_SHARE) ** 2 * offered**0.5 for name, offered in by_precision.items()}
+    precisions = _in_turn(shares, rng)
     larger, seen = operators[1:] if operators[0] == 1 else operators, Counter[Form]()
     for number in count():
+        explores = rng.random() < _EXPLORING_SHARE
         if larger and (operators[0] > 1 or rng.random() < 1 / 3):
-            yield Plan(number, "", next(precisions), larger[int(rng.random() * len(larger))])
+            yield Plan(number, "", next(precisions), larger[int(rng.random() * len(larger))], None, explores)
             continue
         seen[form := next(forms_of[next(ops)])] += 1
         turn, place = divmod(seen[form], _SWEPT_EVERY)
-        yield Plan(number, *form.name, 1, None if place else turn - 1)
+        yield Plan(number, *form.name, 1, None if place else turn - 1, explores)
 
 
 def _in_turn(shares: Mapping[_T, float], rng: Random) -> Iterator[_T]:

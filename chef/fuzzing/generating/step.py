@@ -318,8 +318,10 @@ class Step:
         if any(np.prod(shape) > assembly.most_elements for shape in shapes):
             raise NoFit("a result is too large")
         computed = (kernel := rules.kernel(shapes))(*values)
-        if op.warnings:
-            raise NoFit(next(iter(op.warnings)))
+        for warning, code in op.warnings.items():
+            if code not in self.instance.tolerated:
+                raise NoFit(warning)
+            assembly.tolerated.add(warning)
         vetting.require_finite(computed)
         vetting.require_no_tie(assembly, chef, operator, kernel, values, computed)
         for result, shape, array in zip(results, shapes, computed):
@@ -330,7 +332,8 @@ class Step:
         if assembly.check:
             assembly.check(operator, self.form.precision)
         assembly.graph.operators.append(operator)
-        vetting.require_lively(assembly, chef, results)
+        if not self.instance.is_dull:
+            vetting.require_lively(assembly, chef, results)
         if not _is_exact(chef) or not assembly.inexact.isdisjoint(operator.inputs):
             assembly.inexact.update(results)
         assembly.readable += [t for t in results if has_fixed_shapes and t.size and not t.type.is_opaque]

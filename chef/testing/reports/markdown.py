@@ -27,7 +27,7 @@ def written(run: Run) -> str:
 
 
 def _head(run: Run) -> Iterator[str]:
-    yield from (_MARK, f"## chef test {'passed' if run.has_passed else 'failed'}", "", f"{run.conclusion}.", "")
+    yield from (_MARK, f"## {run.title} {'passed' if run.has_passed else 'failed'}", "", f"{run.conclusion}.", "")
     for objection in run.objections:
         yield from (_code(objection), "")
     statuses = next(iter(run.counts.values()))

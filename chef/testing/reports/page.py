@@ -51,9 +51,9 @@ class _Page:
         yield f'{_START}\n<html lang="en"><head><meta charset="utf-8">'
         yield "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
         yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        yield f"<title>chef test {outcome}</title>"
+        yield f"<title>{run.title} {outcome}</title>"
         yield f"<style>\n{files(__package__).joinpath('page.css').read_text('utf-8')}</style></head><body><main>"
-        yield f'<h1>chef test <span class="{outcome}">{outcome}</span></h1><p>{_text(run.conclusion)}.</p>'
+        yield f'<h1>{run.title} <span class="{outcome}">{outcome}</span></h1><p>{_text(run.conclusion)}.</p>'
         yield from (f'<p class="objection failed">{_text(objection)}</p>' for objection in run.objections)
         yield from self._counts()
         yield from self._causes()
