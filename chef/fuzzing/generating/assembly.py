@@ -40,6 +40,7 @@ class Assembly:
         self.fillers: dict[Tensor, Uniform] = {}
         self.inexact: set[Tensor] = set()  # floats whose last bits may differ from runtime to runtime
         self.exposed: list[Tensor] = []  # to be outputs, even if they are read
+        self.unused: list[Tensor] = []  # not to be outputs, even if nothing reads them
         self.tolerated: set[str] = set()  # the warnings that its ops have
         self.resources: dict[Hashable, Any] = {}
         self._names: Counter[str] = Counter()
@@ -74,7 +75,7 @@ class Assembly:
         """After an exception, all is as it was."""
         graph = self.graph
         lists: list[list[Any]] = [graph.tensors, graph.operators, graph.inputs, self.model.subgraphs]
-        lists += [self.readable, self.shareable, self.exposed]
+        lists += [self.readable, self.shareable, self.exposed, self.unused]
         lengths, names, resources = [*map(len, lists)], dict(self._names), dict(self.resources)
         try:
             yield
@@ -97,7 +98,8 @@ class Assembly:
 
     def finish(self, name: str) -> Specimen:
         graph = self.graph
-        read = {tensor for operator in graph.operators for tensor in operator.inputs}.difference(self.exposed)
+        read = {tensor for operator in graph.operators for tensor in operator.inputs}
+        read = read.union(self.unused).difference(self.exposed)
         results = (tensor for operator in graph.operators for tensor in operator.outputs if tensor)
         graph.outputs = [tensor for tensor in results if tensor not in read and not tensor.type.is_opaque]
         assign_versions(self.model)

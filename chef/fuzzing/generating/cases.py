@@ -47,10 +47,14 @@ class Generator:
     seed: int = 0
     has_patterns: bool = False
 
+    def plans(self, operators: range) -> Iterator[Plan]:
+        """Most of what optimizers match is in float32."""
+        return plans(self.menu, self.seed, operators, favours_floats=self.has_patterns)
+
     def specimens(self, operators: range) -> Iterator[Specimen]:
         """Without end."""
         misses = Misses()
-        for plan in plans(self.menu, self.seed, operators):
+        for plan in self.plans(operators):
             try:
                 yield self.specimen(plan)
                 misses.note(None)

@@ -42,7 +42,7 @@ def operator_counts(stated: int | range | tuple[int, int] | str) -> range:
     return counts
 
 
-def plans(menu: Menu, seed: int, operators: range) -> Iterator[Plan]:
+def plans(menu: Menu, seed: int, operators: range, favours_floats: bool = False) -> Iterator[Plan]:
     """Without end. Where the range starts at 1, two cases in three have one op: those are cheap, and pin a fault."""
     rng, by_op = Random(f"{seed} plans"), defaultdict[str, dict[Form, float]](dict)
     by_precision = Counter[str]()
@@ -53,6 +53,8 @@ def plans(menu: Menu, seed: int, operators: range) -> Iterator[Plan]:
     forms_of = {op: _in_turn(forms, rng) for op, forms in by_op.items()}
     # A graph needs a choice of ops.
     shares = {name: _SHARES.get(name, _OTHER_SHARE) ** 2 * offered**0.5 for name, offered in by_precision.items()}
+    if favours_floats and "float32" in shares:
+        shares["float32"] *= 3
     precisions = _in_turn(shares, rng)
     larger, seen = operators[1:] if operators[0] == 1 else operators, Counter[Form]()
     for number in count():

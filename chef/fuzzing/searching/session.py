@@ -10,7 +10,7 @@ from itertools import islice
 
 from chef.errors import ChefError, count
 from chef.fuzzing.generating.cases import Avoided, Misses
-from chef.fuzzing.generating.plans import Plan, plans
+from chef.fuzzing.generating.plans import Plan
 from chef.fuzzing.reducing.failures import repeat_command
 from chef.fuzzing.searching.coverage import Coverage
 from chef.fuzzing.searching.declines import Declines
@@ -88,7 +88,7 @@ class Session:
 
     def _plans(self) -> Iterator[Plan]:
         search, passed_over = self.search, 0
-        for plan in plans(self._bench.generator.menu, search.seed, search.operators):
+        for plan in self._bench.generator.plans(search.operators):
             is_declined = (plan.op, plan.precision) in self._declines.forms
             passed_over += is_declined
             if not is_declined or not passed_over % _RETRIED_EVERY:
