@@ -4,12 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from chef.api import build, cases, diff, extract, fixture, load, optimize, recover, run
+    from chef.api import build, cases, diff, extract, fixture, load, optimize, random_cases, recover, reduce, run
     from chef.errors import ChefError, ChefWarning, Invalid, Unsupported
     from chef.model import Model
     from chef.model.types import TensorType
     from chef.ops.base import OpChef
+    from chef.ops.drawing import Draw, Instance, Operand
     from chef.ops.registry import register
+    from chef.ops.roles import Domain
+    from chef.ops.shrinking import Change
     from chef.passes.engine.transform import NodeTransform
     from chef.recipe.cases import Case
     from chef.recipe.recipe import Recipe
@@ -20,13 +23,18 @@ if TYPE_CHECKING:
 __all__ = [
     "Backend",
     "Case",
+    "Change",
     "ChefError",
     "ChefWarning",
+    "Domain",
+    "Draw",
     "Fixture",
+    "Instance",
     "Invalid",
     "Model",
     "NodeTransform",
     "OpChef",
+    "Operand",
     "Recipe",
     "Runtime",
     "TensorType",
@@ -38,7 +46,9 @@ __all__ = [
     "fixture",
     "load",
     "optimize",
+    "random_cases",
     "recover",
+    "reduce",
     "register",
     "run",
 ]
@@ -47,13 +57,18 @@ __all__ = [
 _HOMES = {
     "Backend": "testing.backends.base",
     "Case": "recipe.cases",
+    "Change": "ops.shrinking",
     "ChefError": "errors",
     "ChefWarning": "errors",
+    "Domain": "ops.roles",
+    "Draw": "ops.drawing",
     "Fixture": "testing.fixtures.fixture",
+    "Instance": "ops.drawing",
     "Invalid": "errors",
     "Model": "model",
     "NodeTransform": "passes.engine.transform",
     "OpChef": "ops.base",
+    "Operand": "ops.drawing",
     "Recipe": "recipe.recipe",
     "Runtime": "runtime.runner",
     "TensorType": "model.types",

@@ -1,6 +1,7 @@
 """The public functions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from chef.errors import ChefError
@@ -39,6 +40,29 @@ def build(
 def cases(recipe: RecipeLike, params: Params | None = None, *, data_root: PathLike | None = None) -> list[Case]:
     """One for each point of the recipe's matrix that `params` leaves."""
     return read_cases(recipe, params, data_root)
+
+
+def random_cases(
+    count: int,
+    seed: int = 0,
+    ops: str | Iterable[str] | None = None,
+    precisions: str | Iterable[str] | None = None,
+    operators: int | range | tuple[int, int] | str = 1,
+    profile: PathLike | None = None,
+) -> Iterator[Case]:
+    """Random valid cases, one at a time: those that `chef fuzz` writes. A seed gives the same ones within a release.
+
+    `operators` is the number in each case: one, a range, both ends, or text such as "2-12".
+    """
+    from chef.fuzzing.generating.cases import Generator
+    from chef.fuzzing.generating.forms import Menu
+    from chef.fuzzing.generating.plans import operator_counts
+    from chef.fuzzing.random_cases import drawn_cases
+    from chef.recipe.selection.profile import read_profile
+
+    op_names, precision_names = ([names] if isinstance(names, str) else [*(names or ())] for names in (ops, precisions))
+    menu = Menu(op_names, [*map(str, precision_names)], None if profile is None else read_profile(Path(profile)))
+    return drawn_cases(Generator(menu, seed), operator_counts(operators), count)
 
 
 def load(source: PathLike | Bytes, *, mmap: bool = False) -> Model:
@@ -124,6 +148,23 @@ def fixture(
 
     case = build_case(model, params, seed)
     return warn_if_weak(case.fixture(samples, inputs, intermediates, signature=signature, arithmetic=arithmetic))
+
+
+def reduce(model: "ModelLike | Case | Fixture", still_fails: "Callable[[Fixture], bool]") -> Recipe:
+    """The smallest and plainest case for which `still_fails` is true, as a recipe with its inputs and right answers.
+
+    `still_fails` gets each candidate as a fixture, with other tensor names, shapes and types than the model's.
+    """
+    from chef.fuzzing.reducing.predicates import reduce_fixture
+    from chef.testing.cases import build_case
+    from chef.testing.fixtures.data import runs_needed
+    from chef.testing.fixtures.fixture import Fixture
+
+    if isinstance(model, Fixture):
+        return reduce_fixture(model, still_fails)
+    case = build_case(model)
+    start = case.fixture(runs_needed(case.model), arithmetic=case.only_arithmetic or "litert")
+    return reduce_fixture(start, still_fails)
 
 
 def diff(

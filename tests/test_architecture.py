@@ -11,8 +11,9 @@ from chef.model import Operator
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = {
-    *("build", "cases", "diff", "extract", "fixture", "load", "optimize", "recover", "register", "run"),
+    *("build", "cases", "diff", "extract", "fixture", "load", "optimize", "recover", "reduce", "register", "run"),
     *("Backend", "Case", "Fixture", "Model", "NodeTransform", "OpChef", "Recipe", "Runtime", "TensorType"),
+    *("random_cases", "Change", "Domain", "Draw", "Instance", "Operand"),
     *("ChefError", "ChefWarning", "Invalid", "Unsupported"),
 }
 
