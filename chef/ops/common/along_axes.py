@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from chef.model.types import INT32, TensorType
+from chef.model.types import INT32, ArrayLike, TensorType
 from chef.ops.base import Node, OpChef
 from chef.ops.common.checks import axis_of, single_integer
+from chef.ops.drawing import Draw, Operand, given
 from chef.ops.roles import Domain, setting
 
 
@@ -17,3 +18,6 @@ class AlongAxes(OpChef):
 
     def only_axis(self, op: Node) -> int:
         return axis_of(op.input(), single_integer(op, "axis"), operand="axis")
+
+    def drawn_axis(self, draw: Draw, axes: ArrayLike) -> Operand:
+        return given(axes, draw.choice(self.operand_types["axis"], (2, 1)), constant=not draw.chance(0.08))

@@ -1,5 +1,6 @@
 """The base of the ops that apply one function at each place of their broadcast operands."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from itertools import count
@@ -18,6 +19,9 @@ from chef.ops.base import Certainties, Kernel, Node, OpChef, Parameters
 from chef.ops.common import overflow
 from chef.ops.common.checks import broadcast, differing_quantization, require_scales, same_shape, same_type
 from chef.ops.common.drawn import broadcastable, drawn_activation
+from chef.ops.common.drawn_values import (
+    integer_domain,
+)
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.roles import Domain
 
@@ -37,6 +41,8 @@ class Elementwise(OpChef):
     broadcasts = True
     plain_int16 = False  # an int16 without a scale is a plain integer
     domains: Mapping[int, Domain] = {}  # by position
+    lively: Sequence[Domain] = ()  # real operands are mostly drawn from these, where moderate ones give dull results
+    frequency = 0.6
 
     @cached_property
     def real_types(self) -> Sequence[TensorType]:
@@ -132,7 +138,22 @@ class Elementwise(OpChef):
         return run
 
     def draw(self, draw: Draw) -> Instance:
-        return Instance([*map(Operand, self.drawn_shapes(draw))], self.drawn_options(draw))
+        return Instance(self.drawn_operands(draw, self.drawn_shapes(draw)), self.drawn_options(draw))
+
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        kind = draw.type
+        if kind.is_integer and (not draw.is_quantized or (self.plain_int16 and kind == INT16 and draw.chance(0.15))):
+            domain = integer_domain(draw, kind, self.largest_operand(kind))
+            return [Operand(shape, kind, domain, scaled=False) for shape in shapes]
+        domain = draw.choice(self.lively) if self.lively and draw.flowing is None and draw.chance(0.85) else None
+        operands = [Operand(shape, domain=domain) for shape in shapes]
+        if len(shapes) > 1 and shapes[0] == shapes[1] and draw.chance(0.04):
+            operands[1] = operands[0]
+        return operands
+
+    def largest_operand(self, kind: TensorType) -> int:
+        """The magnitude up to which plain integers overflow nothing."""
+        return kind.range[1]
 
     def drawn_shapes(self, draw: Draw) -> list[Shape]:
         shape, count = draw.input_shape(may_be_empty=True), self.least_counts[0]
@@ -158,6 +179,16 @@ class Rescaling(Elementwise):
 
 class Binary(Elementwise):
     operands = ("input1", "input2")
+
+
+class Adding(Binary):
+    def largest_operand(self, kind: TensorType) -> int:
+        return kind.range[1] // 2
+
+
+class Multiplying(Binary):
+    def largest_operand(self, kind: TensorType) -> int:
+        return math.isqrt(kind.range[1])
 
 
 def tabulated(op: Node, kernel: Kernel) -> Kernel:

@@ -21,6 +21,8 @@ class All(TflchefCustom, Logical):
     table = None
     operand_types = {"axis": INDEX}
     ufunc = np.logical_and
+    decided_by = False
+    frequency = 0.1
     builtin, builtin_options = "REDUCE_ALL", {"keep_dims": "keep_dims"}
 
     def tflchef_payload(self, operation: "Operation") -> bytes:

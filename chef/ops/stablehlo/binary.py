@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from chef.errors import warn
-from chef.model.types import BOOL, FLOAT32, FLOAT64, INT8, INT16, INT32, Array, TensorType
+from chef.model.types import BOOL, FLOAT32, FLOAT64, INT8, INT16, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import INTEGERS
-from chef.ops.common.elementwise import Binary
+from chef.ops.common.elementwise import Adding, Binary, Multiplying
+from chef.ops.drawing import Draw, Operand
 from chef.ops.registry import register
+from chef.ops.roles import Domain
 from chef.ops.tflite.binary import Shift
 
 
@@ -17,12 +19,22 @@ class Stablehlo(Binary):
     operands = ("lhs", "rhs")
     accepts: Sequence[TensorType] = (FLOAT32, FLOAT64, *INTEGERS, BOOL)
     broadcasts = False
+    frequency = 0.2
 
 
-register(
-    Stablehlo("StablehloAdd", function=np.add, rounds_by="terms", __doc__="lhs + rhs, of one shape; for bool, or.")
-)
-register(Stablehlo("StablehloMultiply", function=np.multiply, __doc__="lhs * rhs, of one shape; for bool, and."))
+@register
+class StablehloAdd(Stablehlo, Adding):
+    """lhs + rhs, of one shape; for bool, or."""
+
+    function = np.add
+    rounds_by = "terms"
+
+
+@register
+class StablehloMultiply(Stablehlo, Multiplying):
+    """lhs * rhs, of one shape; for bool, and."""
+
+    function = np.multiply
 
 
 @register
@@ -55,6 +67,7 @@ class StablehloShiftLeft(Shift):
 
     accepts = (INT8, INT16, INT32)
     broadcasts = False
+    frequency = 0.2
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -70,6 +83,11 @@ class StablehloShiftLeft(Shift):
             return x << (count & count.dtype.type(31))
 
         return shift
+
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        longest = draw.integer(1, draw.type.bits - 2)
+        largest = draw.type.range[1] >> longest
+        return [Operand(shapes[0], domain=Domain(-largest, largest)), Operand(shapes[1], domain=Domain(0, longest))]
 
     def _wild_count(self, op: Node, count: Array) -> str | None:
         if not ((count < 0) | (count > 31)).any():

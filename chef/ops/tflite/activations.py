@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -15,15 +16,21 @@ from chef.numerics.tables import in_float32
 from chef.ops.base import Kernel, Node
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import broadcast
+from chef.ops.common.drawn_values import (
+    drawn_quantization,
+)
 from chef.ops.common.elementwise import INTERPOLATES, Elementwise, Rescaling, sampled, scale_ratio, table_saturates
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
-from chef.ops.roles import weights
+from chef.ops.roles import Domain, weights
 
 
 class Activation(Elementwise):
     accepts: Sequence[TensorType] = (FLOAT32, INT8, UINT8, INT16)
     quantized = (INT8, UINT8, INT16)
+    lively: Sequence[Domain] = (Domain(-8, 8), Domain(-1, 1), Domain(-2, 7), Domain(-4, 3))
+    frequency = 1.0
 
 
 class Clamp(Activation, Rescaling):
@@ -43,8 +50,16 @@ class Clamp(Activation, Rescaling):
 
 
 _EIGHT_BITS = (FLOAT32, INT8, UINT8)
-register(Clamp("ReLUN1To1", interval=(-1, 1), accepts=_EIGHT_BITS, __doc__="The input, held between -1 and 1."))
-register(Clamp("ReLU0To1", interval=(0, 1), accepts=_EIGHT_BITS, __doc__="The input, held between 0 and 1."))
+
+
+class UnitClamp(Clamp):
+    accepts = _EIGHT_BITS
+    lively = (Domain(-1.5, 1.5), Domain(-0.5, 2), Domain(-2, 1.25))
+    frequency = 0.5
+
+
+register(UnitClamp("ReLUN1To1", interval=(-1, 1), __doc__="The input, held between -1 and 1."))
+register(UnitClamp("ReLU0To1", interval=(0, 1), __doc__="The input, held between 0 and 1."))
 
 
 @register
@@ -54,6 +69,7 @@ class ReLU(Clamp):
     interval = (0, math.inf)
     versions = {INT8: 2, UINT8: 2, INT16: 3}
     in_first_runtime = True
+    frequency = 2.0
 
 
 @register
@@ -89,6 +105,12 @@ class ReLU6(Clamp):
     def largest_int32(self, op: Node) -> float:
         return fused_activation.largest_bound(0, 6, op.input()) if self._keeps_steps(op) else super().largest_int32(op)
 
+    def draw(self, draw: Draw) -> Instance:
+        instance = super().draw(draw)
+        if not (draw.is_quantized and draw.chance(0.3)):
+            return instance
+        return instance._replace(results=[Operand(quant=drawn_quantization(draw, draw.type, 6))])
+
     def _keeps_steps(self, op: Node) -> bool:
         return op.arithmetic == "tflm" and op.input().type in (INT8, INT16)
 
@@ -119,6 +141,10 @@ class LeakyRelu(Activation):
         sign = -1 if alpha.q < 0 else 1  # applied after rounding
         alpha = Multiplier(sign * alpha.q, alpha.shift)
         return lambda x: np.where(x >= 0, identity(x), sign * alpha(x))
+
+    def drawn_options(self, draw: Draw) -> dict[str, Any]:
+        low, high = draw.choice([(0, 1), (1, 4), (-2, 0)], (2, 1, 1))
+        return {"alpha": draw.option("alpha", [0.25, draw.real(low, high), 0.0, 1.0], (2, 12, 1, 1))}
 
 
 @register
@@ -156,6 +182,21 @@ class PRelu(Activation):
     def steps(self, op: Node) -> Kernel:
         identity, negative = self.multipliers(op).values()
         return lambda x, alpha: np.where(x >= 0, identity(x), negative(x * alpha))
+
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        domain = draw.choice([Domain(0, 0.5), Domain(-2, 2)])
+        # Unlike other weights, alpha has a zero point in converted models.
+        symmetric = draw.type == INT16 or draw.chance(0.3)
+        return [*super().drawn_operands(draw, shapes[:1]), Operand(shapes[1], domain=domain, symmetric=symmetric)]
+
+    def drawn_shapes(self, draw: Draw) -> list[Shape]:
+        shape = draw.input_shape(may_be_empty=True)
+        tail = shape[draw.integer(0, len(shape)) :]
+        for_each_channel = (1,) * (len(tail) - 1) + shape[-1:]
+        return [
+            shape,
+            draw.choice([for_each_channel, shape, tuple(draw.choice([size, 1]) for size in tail)], (2, 1, 2)),
+        ]
 
 
 class Smooth(Activation):
@@ -206,6 +247,9 @@ class Gelu(Smooth):
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """Below zero, the share is what is left of 1 and an error function near -1."""
         return np.abs(operands[0])
+
+    def drawn_options(self, draw: Draw) -> dict[str, Any]:
+        return {"approximate": draw.option("approximate", [False, True])}
 
 
 @register

@@ -1,5 +1,6 @@
 """Sums, products and quotients, with their quantized forms."""
 
+import math
 from collections.abc import Sequence
 from functools import reduce
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from chef.errors import Invalid, Unsupported
+from chef.model import Quantization
 from chef.model.types import (
     COMPLEX64,
     FLOAT16,
@@ -27,10 +29,19 @@ from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32
 from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import COMMON
-from chef.ops.common.elementwise import Binary, Elementwise, broadcasts_past_rank_4, refusing
+from chef.ops.common.drawn_values import (
+    drawn_quantization,
+    drawn_zero_point,
+    integer_quotient,
+    signs,
+)
+from chef.ops.common.elementwise import Adding, Binary, Elementwise, Multiplying, broadcasts_past_rank_4, refusing
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO
+
+_MOST_TERMS = 17  # of a drawn AddN
 
 
 class Arithmetic(Binary):
@@ -76,7 +87,7 @@ def _warn_of_fine_result(op: Node, multipliers: dict[str, Multiplier]) -> None:
         op.warn(f"the scale {op.output().scale:g} of {op.output()} is too fine for LiteRT, for its inputs", "refused")
 
 
-class AddOrSub(Arithmetic):
+class AddOrSub(Arithmetic, Adding):
     accepts = COMMON
     derived = ("pot_scale_int16",)
 
@@ -127,6 +138,17 @@ class AddOrSub(Arithmetic):
         """It only scales down; `check_quantized` warns where it should scale up."""
         return 0
 
+    def draw(self, draw: Draw) -> Instance:
+        if draw.type != INT16 or not draw.option("pot_scale_int16", [False, True], (3, 2)):
+            return super().draw(draw)
+        if draw.flowing is not None or draw.chance(0.3):  # with other scales, the option must make no difference
+            operands = [*map(Operand, self.drawn_shapes(draw))]
+            return Instance(operands, self.drawn_options(draw) | {"pot_scale_int16": True})
+        shape, exponent = draw.input_shape(), -draw.integer(11, 15)
+        coarse, fine = (Quantization.of(2.0**n) for n in (exponent, exponent - draw.integer(0, 6)))
+        operands = [Operand(shape, quant=quant) for quant in draw.permutation([coarse, fine])]
+        return Instance(operands, self.drawn_options(draw) | {"pot_scale_int16": True}, [Operand(quant=coarse)])
+
     def _left_shift(self, op: Node) -> int:
         return 15 if op.input().type == INT16 else 20
 
@@ -147,6 +169,7 @@ class Add(AddOrSub):
     versions = {FLOAT16: 6, INT64: 4, INT8: 2}
     in_first_runtime = True
     rounds_by = "terms"
+    frequency = 5.0
 
     def plain(self, op: Node) -> Kernel:
         activation = op.options[fused_activation.OPTION]
@@ -167,6 +190,7 @@ class Sub(AddOrSub):
 
     function = np.subtract
     versions = {INT64: 4, INT8: 2}
+    frequency = 3.0
 
     def version(self, op: Node) -> int:
         if op.input().type == INT16 and not op.options["pot_scale_int16"]:
@@ -178,7 +202,7 @@ class Sub(AddOrSub):
 
 
 @register
-class Mul(Arithmetic):
+class Mul(Arithmetic, Multiplying):
     """input1 * input2, broadcast, then the fused activation."""
 
     function = np.multiply
@@ -186,6 +210,7 @@ class Mul(Arithmetic):
     plain_int16 = True
     versions = {FLOAT16: 8, UINT32: 7, COMPLEX64: 6, INT64: 5, INT16: 4, INT8: 2}
     in_first_runtime = True
+    frequency = 5.0
 
     def types(self, op: Node) -> TensorType:
         kind, declared = super().types(op), op.declared_type()
@@ -220,6 +245,19 @@ class Mul(Arithmetic):
     def largest_int32(self, op: Node) -> float:
         return super().largest_int32(op) * overflow.reach(op.input(1))
 
+    def draw(self, draw: Draw) -> Instance:
+        if draw.type != INT16 or draw.flowing is not None or not draw.chance(0.1):
+            return super().draw(draw)
+        shape, kind = draw.input_shape(), draw.choice([INT8, UINT8])
+        fractions = [Operand(shape, quant=Quantization.of(2**-15)) for _ in range(2)]
+        result = Operand(type=kind, quant=Quantization.of(2**-7, kind.range[0] + 128))
+        return Instance(fractions, self.drawn_options(draw), [result])
+
+    def drawn_options(self, draw: Draw) -> dict[str, Any]:
+        options = {} if draw.type == COMPLEX64 else super().drawn_options(draw)
+        draw.require(draw.type != UINT32 or options[fused_activation.OPTION] != "RELU_N1_TO_1")  # it has no -1
+        return options
+
     def _narrows(self, op: Node) -> bool:
         """LiteRT multiplies int16 into 8 bits as fractions of 1, whatever their scales say."""
         return op.input().type == INT16 and op.output().type in (INT8, UINT8)
@@ -237,6 +275,7 @@ class Div(Arithmetic):
     function = staticmethod(_divide)
     accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32)
     domains = {1: NONZERO}
+    frequency = 1.5
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)
@@ -271,6 +310,22 @@ class Div(Arithmetic):
 
         return steps
 
+    def draw(self, draw: Draw) -> Instance:
+        """The quantized kernel needs a multiplier of at least a quarter of the type's range, and more saturates."""
+        if not draw.is_quantized:
+            return super().draw(draw)
+        kind, (first, second) = draw.type, self.drawn_shapes(draw)
+        dividend, result = draw.tensor(Operand(first)), drawn_quantization(draw, kind, draw.choice([4, 1, 8]))
+        quarter = 1 << kind.bits - 2
+        multiplier = quarter * draw.real(1.01, 1.99)
+        quant = Quantization.of(dividend.scale / (result.scale[0] * multiplier), drawn_zero_point(draw, kind))
+        steps = signs(draw, second) * draw.array(second, draw.choice([quarter // 2, 1]), 2 * quarter)
+        divisor = Operand(second, quant=quant, values=np.clip(steps + quant.zero_point[0], *kind.range))
+        return Instance([dividend, divisor], self.drawn_options(draw), [Operand(quant=result)])
+
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        return integer_quotient(draw, shapes) if draw.type.is_integer else [*map(Operand, shapes)]
+
 
 @register
 class SquaredDifference(Binary):
@@ -280,6 +335,7 @@ class SquaredDifference(Binary):
     quantized = (INT8, INT16)
     versions = {INT8: 2}
     quirks = {INT16: "rounds each operand to the coarser scale before it squares their difference"}
+    frequency = 1.0
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)
@@ -307,6 +363,12 @@ class SquaredDifference(Binary):
         """Each operand is at least halved."""
         difference = sum(map(overflow.reach, op.inputs)) << self._left_shift(op) >> 1
         return difference**2 * gain if (gain := self.multipliers(op)["output"].gain) > 1 else 0
+
+    def draw(self, draw: Draw) -> Instance:
+        return super().draw(draw)._replace(tolerated=("refused",) if draw.type == INT16 else ())
+
+    def largest_operand(self, kind: TensorType) -> int:
+        return math.isqrt(kind.range[1]) // 2
 
     def _left_shift(self, op: Node) -> int:
         return 0 if op.input().type == INT16 else 7
@@ -357,3 +419,12 @@ class AddN(Elementwise):
 
     def sharing(self, op: Node) -> Groups:
         return [op.inputs]
+
+    def draw(self, draw: Draw) -> Instance:
+        return super().draw(draw)._replace(tolerated=("refused",) if draw.type == INT8 else ())
+
+    def drawn_shapes(self, draw: Draw) -> list[Shape]:
+        return [draw.input_shape(may_be_empty=True)] * draw.size(2, _MOST_TERMS)
+
+    def largest_operand(self, kind: TensorType) -> int:
+        return kind.range[1] // _MOST_TERMS

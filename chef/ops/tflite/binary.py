@@ -4,11 +4,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chef.model.types import BFLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array
+from chef.model.types import (
+    BFLOAT16,
+    FLOAT32,
+    FLOAT64,
+    INT8,
+    INT16,
+    INT32,
+    INT64,
+    UINT8,
+    Array,
+    Shape,
+)
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import UP_TO_32_BITS
+from chef.ops.common.drawn_values import (
+    integer_quotient,
+    multiples,
+    signs,
+)
 from chef.ops.common.elementwise import Binary, broadcasts_past_rank_4, refusing
 from chef.ops.common.exponents import power_magnitudes
+from chef.ops.drawing import Draw, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO, POSITIVE, Domain
 
@@ -21,6 +38,7 @@ class Extreme(Binary):
 
     beats: np.ufunc
     exact = True
+    frequency = 1.0
 
     def version(self, op: Node) -> int:
         return max(super().version(op), 3 if broadcasts_past_rank_4(op) else 1)
@@ -43,14 +61,29 @@ class Minimum(Extreme):
     function, beats = np.minimum, np.less
 
 
+class FloorDivision(Binary):
+    domains = {1: NONZERO}
+    stepwise = True
+
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        if draw.type.is_integer:
+            return integer_quotient(draw, shapes)
+        if draw.flowing is not None:
+            return [*map(Operand, shapes)]
+        first, second = shapes
+        if draw.chance(0.3):  # a quotient may be whole where the division is exact
+            dividend, divisor = multiples(draw, first, 0.25, 40), 2.0 ** draw.array(second, -1, 2)
+        else:
+            dividend, divisor = multiples(draw, first, 0.25, 40) + 0.125, draw.array(second, 1, 16) / 4
+        return [Operand(first, values=dividend), Operand(second, values=divisor * signs(draw, second))]
+
+
 @register
-class FloorDiv(Binary):
+class FloorDiv(FloorDivision):
     """input1 / input2, broadcast and rounded down. A divisor of zero is an error, in floats too."""
 
     accepts = (FLOAT32, INT8, INT16, INT32)
     versions = {FLOAT32: 2, INT8: 3, INT16: 3}
-    domains = {1: NONZERO}
-    stepwise = True
 
     def plain(self, op: Node) -> Kernel:
         def divide_floats(a: Array, b: Array) -> Array:
@@ -61,13 +94,11 @@ class FloorDiv(Binary):
 
 
 @register
-class FloorMod(Binary):
+class FloorMod(FloorDivision):
     """What FloorDiv leaves, which has the sign of input2. An integer divisor of zero is an error."""
 
     accepts = (FLOAT32, INT8, INT16, INT32, INT64)
     versions = {INT8: 2, INT16: 2}
-    domains = {1: NONZERO}
-    stepwise = True
 
     def plain(self, op: Node) -> Kernel:
         return np.mod if op.input().type.is_float else refusing(op, 1, "a divisor of zero", np.logical_not, np.mod)
@@ -101,6 +132,19 @@ class Pow(Binary):
             return np.power
         return refusing(op, 1, "a negative exponent", lambda exponent: exponent < 0, np.power)
 
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        first, second = shapes
+        if draw.type.is_integer:
+            base, exponent = draw.choice([(8, 8), (2, 30), (1290, 3)], (2, 1, 1))  # each power is under 2**31
+            return [Operand(first, domain=Domain(-base, base)), Operand(second, domain=Domain(0, exponent))]
+        positive, either_sign = Domain(0.125, 8), Domain(-8, 8, nonzero=True)
+        if draw.chance(0.4):
+            return [Operand(first, domain=positive), Operand(second)]
+        # Kernels have short cuts for some exponents, and only whole ones take a negative base.
+        same = np.full(second, draw.choice([2, 3, 0.5, -1, 1, -0.5, -2, 4]))
+        exponents = draw.choice([same, draw.array(second, -3, 4)], (2, 1))
+        return [Operand(first, domain=positive if (exponents % 1).any() else either_sign), given(exponents)]
+
 
 @register
 class Atan2(Binary):
@@ -133,3 +177,6 @@ class RightShift(Shift):
         kind = op.input().type
         least, most = kind.dtype.type(0), kind.dtype.type(kind.bits - 1)
         return lambda x, count: x >> count.clip(least, most)
+
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        return [Operand(shapes[0], domain=Domain(*draw.type.range)), Operand(shapes[1])]

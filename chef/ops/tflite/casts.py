@@ -1,11 +1,15 @@
 """The same values or bits in another type, the parts of complex numbers, and sparse constants made dense."""
 
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from chef.errors import Invalid, Unsupported
-from chef.model import small_floats
+from chef.model import Tensor, small_floats
 from chef.model.types import (
     BFLOAT16,
     BOOL,
@@ -30,9 +34,17 @@ from chef.model.types import (
 )
 from chef.ops.base import Context, Kernel, Node, OpChef
 from chef.ops.common.checks import FLOAT8, WORDS
+from chef.ops.common.drawn_sparsity import sparse_constant
+from chef.ops.common.drawn_values import (
+    drawn_conversion,
+    multiples,
+    signs,
+)
 from chef.ops.common.elementwise import Elementwise
 from chef.ops.common.movement import Movement
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
+from chef.ops.roles import Domain
 
 _INTEGERS = (INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64)
 _PACKED = (INT4, UINT4, INT2)
@@ -51,6 +63,7 @@ class Cast(Elementwise):
     converts = exact = True
     versions = {UINT32: 2, INT8: 3, UINT16: 4, FLOAT16: 5, FLOAT64: 5, BFLOAT16: 7, INT2: 8, UINT4: 8}
     versions |= dict.fromkeys(FLOAT8, 9)
+    frequency = 1.5
 
     def types(self, op: Node) -> TensorType:
         if kind := op.declared_type() or TensorType.__members__.get(op.options["out_data_type"]):
@@ -63,7 +76,7 @@ class Cast(Elementwise):
     def check(self, op: Node) -> None:
         super().check(op)
         x, result = op.input(), op.output()
-        if result.type not in self.accepts or (result.type in _PACKED and x.type not in (FLOAT32, FLOAT16)):
+        if result.type not in self.accepts or not _has_kernel(x.type, result.type):
             raise Unsupported(f"there is no kernel from {x} to {result}")
 
     def version(self, op: Node) -> int:
@@ -83,10 +96,44 @@ class Cast(Elementwise):
             return lambda x: np.where(np.isnan(x.real), for_nan, _saturated(x.real, target))
         return lambda x: x.real.astype(target.dtype)
 
+    def draw(self, draw: Draw) -> Instance:
+        """Types that no Python backend can pass are constants, or are cast on to float32."""
+        hidden = (BFLOAT16, *_PACKED)
+        kinds = [kind for kind in self.accepts if kind not in hidden or draw.flowing is None]
+        source, target = drawn_conversion(draw, (pair for pair in product(kinds, kinds) if _has_kernel(*pair)))
+        shape, domain = draw.input_shape(may_be_empty=True), _drawn_common_range(draw, source, target)
+        values = None
+        if source == BFLOAT16 or (target == BOOL and source != BOOL and draw.flowing is None):
+            # Quarters, which bfloat16 holds and a cast by way of an integer would lose; and zeros.
+            values = multiples(draw, shape, 1 if source.is_integer else 0.25, 1 if target == BOOL else 8)
+            is_unsigned = any(kind.is_integer and not kind.range[0] for kind in (source, target))
+            values = np.abs(values) if is_unsigned else values
+
+        def widen(results: list[Tensor]) -> object:
+            return draw.operator("Cast", Instance(results, results=[Operand(type=FLOAT32)]))
+
+        x = Operand(shape, source, domain, values, constant=source in hidden or None, scaled=False)
+        return Instance([x], results=[Operand(type=target, scaled=False)], after=widen if target in hidden else None)
+
     def build(self, ctx: Context) -> None:
         ctx.build_options()
         if ctx.tflchef and not ctx.chefop.HasField("cast_options"):
             ctx.tflop.options = None  # tflchef names the table's type, and writes no table
+
+
+def _has_kernel(source: TensorType, target: TensorType) -> bool:
+    return target not in _PACKED or source in (FLOAT32, FLOAT16)
+
+
+def _drawn_common_range(draw: Draw, source: TensorType, target: TensorType) -> Domain | None:
+    """Of values that both types hold: C leaves the cast of other floats undefined."""
+    integers = [kind for kind in (source, target) if kind.is_integer]
+    if not integers or BOOL in (source, target):
+        return None
+    reach = 2**62 if len(integers) == 2 else 2**14 if FLOAT16 in (source, target) else 2**19
+    reach = reach if draw.flowing is not None else draw.choice([100, reach])
+    lows, highs = zip((-reach, reach), *(kind.range for kind in integers))
+    return Domain(max(lows), min(highs))
 
 
 def _saturated(reals: Array, kind: TensorType) -> Array:
@@ -103,6 +150,12 @@ class Bitcast(OpChef):
     accepts = (*WORDS, COMPLEX128)
     real_types = (FLOAT32,)
     rounds_by = "result"
+    frequency = 0.4
+
+    @cached_property
+    def drawn_precisions(self) -> Sequence[str]:
+        """Not every byte is a bool."""
+        return [name for name in super().drawn_precisions if name != "bool"]
 
     def types(self, op: Node) -> TensorType:
         if kind := op.declared_type():
@@ -133,9 +186,26 @@ class Bitcast(OpChef):
 
         return run
 
+    def draw(self, draw: Draw) -> Instance:
+        kinds = [TensorType(name.upper()) for name in self.drawn_precisions]
+        source, target = drawn_conversion(draw, product(kinds, kinds))
+        shape, parts = draw.input_shape(0, 5), target.bits // source.bits
+        if parts > 1 and draw.flowing is None:
+            shape = (*shape, parts)
+        draw.require(parts <= 1 or shape[-1:] == (parts,))
+        if not (floats := [np.finfo(kind.dtype).dtype for kind in (source, target) if not kind.is_integer]):
+            x = Operand(shape, source, Domain(*source.range) if source.bits < 64 else Domain(0, 2**62), scaled=False)
+        else:  # numbers of the narrowest float that are near 1 make up ordinary wider ones too
+            narrowest = min(floats, key=lambda dtype: dtype.itemsize)
+            count = math.prod(shape) * source.dtype.itemsize // narrowest.itemsize
+            numbers = (signs(draw, (count,)) * draw.array((count,), 500, 1990) / 1000).astype(narrowest)
+            x = Operand(shape, source, values=numbers.view(source.dtype).reshape(shape), scaled=False)
+        return Instance([x], results=[Operand(type=target, scaled=False)])
+
 
 class ComplexPart(Elementwise):
     accepts = (COMPLEX64, COMPLEX128)
+    frequency = 0.3
 
     def types(self, op: Node) -> TensorType:
         return FLOAT64 if op.input().type == COMPLEX128 else FLOAT32
@@ -152,6 +222,7 @@ class Densify(Movement):
 
     accepts = (FLOAT32, FLOAT16, INT8)
     densifies = True
+    frequency = 0.5
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -160,3 +231,7 @@ class Densify(Movement):
 
     def prepare(self, op: Node) -> Kernel:
         return lambda x: x  # every constant reaches a kernel dense
+
+    def draw(self, draw: Draw) -> Instance:
+        draw.require(draw.flowing is None)
+        return Instance([sparse_constant(draw)])

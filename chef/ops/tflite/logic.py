@@ -6,13 +6,20 @@ from typing import Any
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model import Tensor
+from chef.model import Quantization, Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape, TensorType
 from chef.numerics.multiplier import Multiplier
 from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common.checks import WORDS, broadcast, differing_quantization, require_scales
+from chef.ops.common.drawn import broadcastable
+from chef.ops.common.drawn_values import (
+    drawn_zero_point,
+    few_values,
+    picked,
+)
 from chef.ops.common.elementwise import Binary, Elementwise, tabulated
 from chef.ops.common.movement import Movement
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import REAL_TYPES, Groups
 from chef.ops.registry import register
 from chef.ops.roles import setting
@@ -71,6 +78,27 @@ class Comparison(Binary):
         first, second = (_in_fine_steps(op, x) for x in op.inputs)
         return tabulated(op, lambda a, b: self.function(first(a), second(b)))
 
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        """Often with equal values, which alone tell < from <=."""
+        if draw.flowing is not None or draw.type == STRING:
+            return [*map(Operand, shapes)]
+        if draw.is_quantized:
+            return self._drawn_quantized(draw, shapes)
+        values = few_values(draw, draw.choice([3, 8], (3, 1)))
+        return [Operand(shape, values=picked(draw, values, shape)) for shape in shapes]
+
+    def _drawn_quantized(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        """The scales are whole steps of 1/256, so that the rounding decides nothing."""
+        kind, rescales = draw.type, draw.type in self.quantized and draw.chance(0.7)
+        unit, factors = draw.integer(1, 50), [draw.integer(1, 5) if rescales else 1 for _ in shapes]
+        first, second = (Quantization.of(unit * factor / 256, drawn_zero_point(draw, kind)) for factor in factors)
+        common = draw.array((3,), -12, 12) << kind.bits - 8
+        operands = []
+        for shape, quant, steps in zip(shapes, (first, second if rescales else first), reversed(factors)):
+            near = picked(draw, common, shape) * steps + picked(draw, np.array([0, 0, 0, 0, 1, -1]), shape)
+            operands.append(Operand(shape, quant=quant, values=near + quant.zero_point[0]))
+        return operands
+
 
 def _keeps_only_sign(op: Node, operand: Tensor) -> bool:
     return operand.scale > 1 and op.arithmetic == "litert"
@@ -126,6 +154,7 @@ class SelectV2(Movement):
     lead = 1
     accepts = WORDS
     elementwise = True
+    frequency = 0.7
 
     def shapes(self, op: Node) -> Shape:
         if any(tensor.size != 1 for tensor in op.inputs):
@@ -142,6 +171,16 @@ class SelectV2(Movement):
     def prepare(self, op: Node) -> Kernel:
         shape = op.output().shape
         return lambda condition, x, y: np.reshape(np.where(condition, x, y), shape)
+
+    def draw(self, draw: Draw) -> Instance:
+        condition, x, y = self.drawn_shapes(draw, draw.input_shape(may_be_empty=True))
+        operands = [Operand(condition, constant=draw.chance(0.25)), Operand(x), Operand(y)]
+        return Instance(operands, results=[Operand(np.broadcast_shapes(x, y, condition if self.elementwise else ()))])
+
+    def drawn_shapes(self, draw: Draw, shape: Shape) -> list[Shape]:
+        x, y = broadcastable(draw, shape)
+        whole = np.broadcast_shapes(x, y)
+        return [draw.choice(broadcastable(draw, whole)), x, y]
 
 
 @register
@@ -165,3 +204,6 @@ class Select(SelectV2):
         select, (condition, x, _) = super().prepare(op), op.inputs
         aligned = condition.shape + (1,) * (x.rank - condition.rank)
         return lambda condition, x, y: select(condition.reshape(aligned), x, y)
+
+    def drawn_shapes(self, draw: Draw, shape: Shape) -> list[Shape]:
+        return [draw.choice([shape, shape[:1], ()], (4, 3, 1)), shape, shape]

@@ -6,17 +6,39 @@ from collections.abc import Sequence
 import numpy as np
 
 from chef.errors import Invalid, Unsupported
-from chef.model import Tensor
-from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT4, UINT8, Array, TensorType
+from chef.model import Quantization, Tensor
+from chef.model.types import (
+    FLOAT16,
+    FLOAT32,
+    INT2,
+    INT4,
+    INT8,
+    INT16,
+    INT32,
+    UINT4,
+    UINT8,
+    Array,
+    Shape,
+    TensorType,
+)
 from chef.numerics import affine
 from chef.numerics.fixed_point import round_half_away
 from chef.ops.base import Kernel, Node
 from chef.ops.common import blockwise, overflow
 from chef.ops.common.checks import FLOAT8, require_scales
+from chef.ops.common.drawn_values import (
+    drawn_conversion,
+    drawn_quantization,
+    drawn_zero_point,
+    multiples,
+)
+from chef.ops.common.drawn_weights import with_block_shape
 from chef.ops.common.elementwise import Elementwise, Rescaling, scale_ratio
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
+from chef.ops.roles import Domain
 
-# By input type, the results that LiteRT has; TFLM adds int8 to int32.
+# By input type, the results that LiteRT has.
 _QUANTIZES_TO = {
     FLOAT32: (INT8, UINT8, INT16, INT4, UINT4),
     INT8: (INT8, UINT8, INT16),
@@ -24,10 +46,19 @@ _QUANTIZES_TO = {
     INT16: (INT8, INT16, INT32),
     INT32: (INT8, INT16),
 }
+_IN_TFLM_ALONE = (INT8, INT32)
 
 
 def _is_per_channel(tensor: Tensor) -> bool:
     return tensor.quant is not None and len(tensor.quant.scale) > 1
+
+
+def _drawn_channels(draw: Draw, shape: Shape, kind: TensorType, reach: float) -> Quantization:
+    """A scale for each slice along any axis, and often a zero point too."""
+    quant, axis = drawn_quantization(draw, kind, reach), draw.integer(0, len(shape) - 1)
+    spread = draw.choice([0, 20]) if kind.bits == 8 else 0
+    scales = quant.scale[0] * draw.array((shape[axis],), 4, 16) / 8
+    return Quantization.of(scales, quant.zero_point[0] + draw.array((shape[axis],), -spread, spread), axis)
 
 
 @register
@@ -37,6 +68,8 @@ class Quantize(Rescaling):
     accepts = tuple(_QUANTIZES_TO)
     quantized = (INT8, UINT8, INT16, INT32)
     converts = requantizes = True
+    drawn_precisions = ("float32", "int8", "uint8", "int16")  # it counts as float32 if its result has 4 bits
+    frequency = 3.0
 
     def types(self, op: Node) -> TensorType:
         return op.declared_type() or INT8
@@ -46,7 +79,7 @@ class Quantize(Rescaling):
         if not result.is_quantized:
             raise Invalid(f"its result {result} must declare an integer type and a quantization scale")
         super().check(op)
-        if (x.type, result.type) == (INT8, INT32):
+        if (x.type, result.type) == _IN_TFLM_ALONE:
             if op.arithmetic == "litert":
                 op.warn("only TFLM has it from int8 to int32, and LiteRT refuses it", "refused")
         elif result.type not in _QUANTIZES_TO[x.type]:
@@ -93,6 +126,48 @@ class Quantize(Rescaling):
 
         return run
 
+    def draw(self, draw: Draw) -> Instance:
+        pairs = [(x, y) for x, results in _QUANTIZES_TO.items() for y in results]
+        if draw.flowing is None:  # most models start from floats
+            pairs += [*((FLOAT32, y) for y in _QUANTIZES_TO[FLOAT32] * 2), _IN_TFLM_ALONE]
+        source, target = pair = drawn_conversion(draw, pairs)
+        shape, result = draw.input_shape(), Operand(type=target, scaled=True)
+        if source == FLOAT32:
+            return self._drawn_from_floats(draw, shape, target)
+        if source == INT32:
+            scale = draw.choice([2.0**-12, draw.real(1e-4, 1e-3)])
+            x = Operand(shape, INT32, Domain(-60_000 * scale, 60_000 * scale), quant=Quantization.of(scale))
+            return Instance([x], results=[result])
+        wanted = Operand(shape, source, scaled=True)
+        if target != INT32 and not draw.chance(0.3):
+            return Instance([wanted], results=[result])
+        # The same scale, or one that a shift reaches: between int8 and uint8, kernels then only flip a bit.
+        operand = draw.tensor(wanted)
+        if target.bits == 8 == source.bits:
+            zero_point = operand.zero_point - source.range[0] + target.range[0]
+            quant = Quantization.of(operand.scale, zero_point if source != target else drawn_zero_point(draw, target))
+        else:
+            factor = draw.real(0.01, 3) if target == INT32 else 2.0 ** (source.bits - target.bits + draw.integer(-1, 1))
+            quant = Quantization.of(operand.scale * factor, drawn_zero_point(draw, target))
+        return Instance(
+            [operand], results=[result._replace(quant=quant)], tolerated=("refused",) if pair == _IN_TFLM_ALONE else ()
+        )
+
+    def _drawn_from_floats(self, draw: Draw, shape: Shape, target: TensorType) -> Instance:
+        x, quant, after = Operand(shape, FLOAT32), None, None
+        kind = draw.choice(["any", "ties", "channels"], (6, 2, 2)) if draw.flowing is None else "any"
+        if target.bits < 8:  # no Python backend can pass the result, and few have the form
+            draw.require(draw.flowing is None)
+            kind, after = "ties", lambda results: draw.operator("Dequantize", Instance(results))
+        if kind == "ties":  # a power of two divides exactly
+            quant = Quantization.of(scale := 2.0 ** -draw.integer(0, 8), drawn_zero_point(draw, target))
+            steps = multiples(draw, shape, 0.5, 2**target.bits + 4)
+            # A step of 4 bits is too large to allow a backend its own rule for ties.
+            x = x._replace(values=(steps + 0.125 * (target.bits < 8)) * scale)
+        elif kind == "channels" and shape:
+            x, quant = x._replace(domain=Domain(-4, 4)), _drawn_channels(draw, shape, target, 3)
+        return Instance([x], results=[Operand(type=target, scaled=True, quant=quant)], after=after)
+
 
 @register
 class Dequantize(Elementwise):
@@ -102,6 +177,8 @@ class Dequantize(Elementwise):
     converts = requantizes = True
     versions = {INT8: 2, INT16: 3, FLOAT16: 3, INT4: 6, INT2: 7, UINT4: 8, **dict.fromkeys(FLOAT8, 9)}
     result_type = FLOAT32
+    drawn_precisions = ("int8", "uint8", "int16", "float16", "int8-weights", "float16-weights")
+    frequency = 2.0
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -142,6 +219,21 @@ class Dequantize(Elementwise):
         x = op.input()
         return np.abs(result) + (abs(x.zero_point) + 2**x.type.bits / 16) * abs(x.scale)
 
+    def draw(self, draw: Draw) -> Instance:
+        """Of a constant, it counts as a form with narrow weights."""
+        is_constant = draw.precision.endswith("weights")
+        shape = draw.input_shape(int(is_constant))
+        if draw.precision.startswith("float16"):
+            return Instance([Operand(shape, FLOAT16, constant=is_constant)])
+        kind = draw.choice(blockwise.STORED_TYPES) if is_constant else draw.type
+        if is_constant and draw.chance(0.25):
+            return Instance([with_block_shape(draw, shape)])
+        quant = drawn_quantization(draw, kind, 4) if is_constant else None
+        if shape and kind != INT16 and draw.flowing is None and draw.chance(0.3):
+            quant = _drawn_channels(draw, shape, kind, 4)
+        values = draw.array(shape, *kind.range) if quant else None
+        return Instance([Operand(shape, kind, values=values, constant=is_constant, scaled=True, quant=quant)])
+
 
 @register
 class FakeQuant(Elementwise):
@@ -174,3 +266,17 @@ class FakeQuant(Elementwise):
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """The levels are counted from the lowest."""
         return np.abs(result) + np.float32(op.options["max"] - op.options["min"])
+
+    def draw(self, draw: Draw) -> Instance:
+        """In a graph, only coarse steps show the generator that an operand is on a tie."""
+        shape, most_bits = draw.input_shape(), 4 if draw.flowing is not None else 8 if draw.type == FLOAT16 else 16
+        bits = draw.option("num_bits", [min(8, most_bits), draw.integer(2, most_bits)])
+        levels = 2**bits - 1
+        # Where zero lies among the levels: off them but not halfway, and at times outside, so that the range moves.
+        zero = draw.choice([draw.integer(0, levels), -1, levels + 1], (8, 1, 1)) + draw.real(-0.3, 0.3)
+        scale = draw.real(1, 12) / levels
+        options = {"min": -zero * scale, "max": (levels - zero) * scale}
+        margin, first = levels // 8 + 2, -round(zero)
+        steps = draw.array(shape, first - margin, first + levels + margin) + multiples(draw, shape, 0.1, 3)
+        x = Operand(shape, values=steps * scale if draw.flowing is None else None)
+        return Instance([x], {name: float(np.float32(end)) for name, end in options.items()} | {"num_bits": bits})

@@ -14,6 +14,14 @@ from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import overflow
 from chef.ops.common.along_axes import AlongAxes
 from chef.ops.common.checks import axis_of, require_fixed, require_scales
+from chef.ops.common.drawn_values import (
+    LARGEST_PRODUCT,
+    drawn_quantization,
+    factors,
+    rarely_true,
+    summands,
+)
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 
@@ -50,9 +58,20 @@ def _scaled_sum(op: Node, count: int, multiplier: Multiplier) -> Reducer:
     return lambda terms: _stored(scale(np.add.reduce(terms, 0, np.int32) - offset), result)
 
 
+def _drawn_axes(draw: Draw, rank: int) -> list[int]:
+    """Kernels have paths of their own for the last axis, for those of an image, and for all."""
+    every = list(range(rank))
+    kind = draw.choice(["last", "image", "some", "all", "none"], (4, 12 if rank == 4 else 1, 16, 1, 0.3))
+    if kind == "some" and rank:
+        axes = draw.permutation(every)[: draw.integer(1, max(rank - 1, 1))]
+        return [*axes, draw.choice(axes)] if draw.chance(0.1) else axes
+    return {"last": every[-1:], "image": every[1:3], "all": every}.get(kind, [])
+
+
 class Reduction(AlongAxes):
     table: str | None = "ReducerOptions"
     accepts: Sequence[TensorType] = (*_NUMBERS, BOOL)
+    decided_by = True  # of booleans, one with this value settles the result
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -88,6 +107,23 @@ class Reduction(AlongAxes):
         """`count` is the number of terms in each result, and may be 0."""
         raise NotImplementedError
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(0 if draw.chance(0.05) else 1)
+        axes = _drawn_axes(draw, len(shape))
+        x = self.drawn_terms(draw, shape, math.prod(shape[axis] for axis in set(axes)))
+        named = [draw.maybe_negative(axis, len(shape)) for axis in axes]
+        axis = self.drawn_axis(draw, named[0] if len(named) == 1 and draw.chance(0.4) else named)
+        return Instance([x, axis], {"keep_dims": draw.option("keep_dims", [False, True])}, [self.drawn_result(draw)])
+
+    def drawn_terms(self, draw: Draw, shape: Shape, count: int) -> Operand:
+        """`count` of them make one result."""
+        if draw.type == BOOL and draw.flowing is None:
+            return Operand(shape, values=rarely_true(draw, shape, count) == self.decided_by)
+        return Operand(shape)
+
+    def drawn_result(self, draw: Draw) -> Operand:
+        return Operand()
+
 
 class Summing(Reduction):
     rounds_by = "terms"
@@ -108,6 +144,9 @@ class Summing(Reduction):
             parameters |= self.multiplier(op, count).named("output") | _sum_multiplier(op, 1).named("scale_ratio")
         return parameters
 
+    def drawn_terms(self, draw: Draw, shape: Shape, count: int) -> Operand:
+        return summands(draw, shape, count) if draw.type != BOOL else super().drawn_terms(draw, shape, count)
+
 
 @register
 class Mean(Summing):
@@ -115,6 +154,7 @@ class Mean(Summing):
 
     accepts = _NUMBERS
     versions = {INT8: 2, INT16: 3}
+    frequency = 3.0
 
     def multiplier(self, op: Node, count: int) -> Multiplier:
         return _sum_multiplier(op, count)
@@ -140,6 +180,7 @@ class Sum(Summing):
     """The sum over the axes."""
 
     versions = {INT8: 2}
+    frequency = 1.5
 
     def reducer(self, op: Node, count: int) -> Reducer:
         if op.input().type in _NARROW and count:
@@ -154,6 +195,8 @@ class ReduceProd(Reduction):
     versions = {INT8: 2, INT16: 2}
     real_types = (*FLOATS, INT8, INT16)
     rounds_by = "result"
+    decided_by = False
+    frequency = 0.6
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -187,6 +230,13 @@ class ReduceProd(Reduction):
 
         return product
 
+    def drawn_terms(self, draw: Draw, shape: Shape, count: int) -> Operand:
+        return factors(draw, shape, count) if draw.type != BOOL else super().drawn_terms(draw, shape, count)
+
+    def drawn_result(self, draw: Draw) -> Operand:
+        """With a finer scale, the running product could pass 32 bits."""
+        return Operand(quant=drawn_quantization(draw, draw.type, LARGEST_PRODUCT) if draw.is_quantized else None)
+
 
 class Extreme(Reduction):
     versions = {INT8: 2, INT16: 3}
@@ -213,19 +263,22 @@ class Extreme(Reduction):
 
 
 register(Extreme("ReduceMax", largest=True, __doc__="The largest element over the axes."))
-register(Extreme("ReduceMin", largest=False, __doc__="The smallest element over the axes."))
+register(Extreme("ReduceMin", largest=False, decided_by=False, __doc__="The smallest element over the axes."))
 
 
 class Logical(Reduction):
     accepts = (BOOL,)
     ufunc: np.ufunc
+    frequency = 0.4
 
     def reducer(self, op: Node, count: int) -> Reducer:
         return lambda terms: self.ufunc.reduce(terms, 0)
 
 
 register(Logical("ReduceAny", ufunc=np.logical_or, __doc__="Whether any element over the axes is true."))
-register(Logical("ReduceAll", ufunc=np.logical_and, __doc__="Whether every element over the axes is true."))
+register(
+    Logical("ReduceAll", ufunc=np.logical_and, decided_by=False, __doc__="Whether every element over the axes is true.")
+)
 
 
 @register
@@ -272,3 +325,11 @@ class CumSum(AlongAxes):
             return _stored(multiply_by_quantized(steps << 19, q, shift), result)
 
         return quantized
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+        axis = draw.axis(len(shape))
+        options = {name: draw.option(name, [False, True]) for name in ("exclusive", "reverse")}
+        draw.require(draw.type != INT8 or shape[axis] < 32)  # the sum of more, shifted left, may pass 32 bits
+        operands = [summands(draw, shape, shape[axis]), self.drawn_axis(draw, axis)]
+        return Instance(operands, options, tolerated=("refused",) if draw.type == INT8 else ())

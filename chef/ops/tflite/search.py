@@ -10,6 +10,13 @@ from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Ar
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.along_axes import AlongAxes
 from chef.ops.common.checks import INDEX, index_type, require_least_rank, require_rank, single_integer
+from chef.ops.common.drawn_values import (
+    few_values,
+    multiples,
+    picked,
+    rarely_true,
+)
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -17,6 +24,15 @@ from chef.ops.roles import Domain, setting
 def _declared_index_type(op: Node, position: int, option: str) -> dict[str, Any]:
     declared = op.declared_type(position)
     return {option: declared.name} if declared and declared in INDEX else {}
+
+
+def _drawn_candidates(draw: Draw, shape: Shape, count: int) -> Operand:
+    """Often with equal ones among the `count` that compete. Floats are either equal or far apart."""
+    if draw.flowing is not None:
+        return Operand(shape)
+    if draw.chance():
+        return Operand(shape, values=picked(draw, few_values(draw, max(count // 2, 3)), shape))
+    return Operand(shape, values=multiples(draw, shape, 1 / 64, 1000) if draw.type.is_float else None)
 
 
 class ArgExtreme(AlongAxes):
@@ -52,6 +68,16 @@ class ArgExtreme(AlongAxes):
 
         return kernel
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+        axis = draw.maybe_negative(draw.choice(range(len(shape)), [min(size, 5) - 0.9 for size in shape]), len(shape))
+        if draw.type == BOOL and draw.flowing is None:
+            x = Operand(shape, values=rarely_true(draw, shape, shape[axis] // 2 + 1) == self.largest)
+        else:
+            x = _drawn_candidates(draw, shape, shape[axis])
+        named = self.drawn_axis(draw, np.full(draw.choice([(), (1,)]), axis))
+        return Instance([x, named], {"output_type": draw.option("output_type", ["INT32", "INT64"], (3, 2))})
+
 
 register(ArgExtreme("ArgMax", largest=True, __doc__="The first index of the largest element along an axis."))
 register(ArgExtreme("ArgMin", largest=False, __doc__="The first index of the smallest element along an axis."))
@@ -73,6 +99,7 @@ class TopKV2(ValuesAndIndices):
     operands = ("input", setting("k"))
     operand_types = {"k": (INT32, INT16)}
     versions = {INT8: 2}
+    frequency = 0.6
 
     def types(self, op: Node) -> list[TensorType]:
         return [op.input().type, INT16 if op.declared_type(1) == INT16 else INT32]
@@ -103,12 +130,20 @@ class TopKV2(ValuesAndIndices):
 
         return kernel
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+        k = draw.choice([draw.integer(1, shape[-1]), 1, shape[-1]], (4, 1, 1))
+        k_type, index = (draw.choice([INT32, INT16], (3, 1)) for _ in range(2))
+        operands = [_drawn_candidates(draw, shape, shape[-1]), given(k, k_type, constant=not draw.chance(0.1))]
+        return Instance(operands, results=[Operand(), Operand(type=index)])
+
 
 @register
 class Unique(ValuesAndIndices):
     """The distinct elements of a vector in the order they first appear, and the index of each element among them."""
 
     derived = ("idx_out_type",)
+    frequency = 0.4
 
     def derive(self, op: Node) -> dict[str, Any]:
         return _declared_index_type(op, 1, "idx_out_type")
@@ -128,3 +163,8 @@ class Unique(ValuesAndIndices):
             return [x[firsts[order]], np.argsort(order)[groups].astype(dtype)]
 
         return kernel
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1, 1, multiples=[draw.choice([1, 3], (1, 2)) if draw.flowing is None else 1])
+        options = {"idx_out_type": draw.option("idx_out_type", ["INT32", "INT64"])}
+        return Instance([_drawn_candidates(draw, shape, shape[0])], options, 2)

@@ -1,5 +1,6 @@
 """Reductions of the rows that have the same segment id."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,6 +9,11 @@ from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT32, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, NotKnown, OpChef
 from chef.ops.common.checks import INTEGERS, require_rank, single_integer, sizes
+from chef.ops.common.drawn_values import (
+    factors,
+    summands,
+)
+from chef.ops.drawing import Draw, Instance, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
@@ -27,6 +33,7 @@ class SegmentSum(OpChef):
     accepts = (FLOAT32, INT32)
     operand_types = {"segment_ids": (INT32,)}
     rounds_by = "terms"
+    frequency = 0.5
 
     def shapes(self, op: Node) -> Shape:
         require_rank(op, "segment_ids", 1)
@@ -47,6 +54,12 @@ class SegmentSum(OpChef):
 
         return run
 
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+        starts = draw.array(shape[:1], 0, draw.choice([1, 4])) == 0
+        ids = np.cumsum(starts) - starts[0]
+        return Instance([summands(draw, shape, shape[0]), given(ids, constant=not draw.chance(0.3))])
+
 
 def _segment_count(ids: Array) -> int:
     steps = np.diff(ids.astype(np.int64), prepend=-1)
@@ -64,6 +77,7 @@ class UnsortedSegment(OpChef):
     combine: np.ufunc
     empty: Callable[[TensorType], float]  # the value of a segment without rows
     operand_types = {"segment_ids": (INT32,), "num_segments": (INT32,)}
+    frequency = 0.3
 
     def shapes(self, op: Node) -> Shape:
         row = _row_shape(op)
@@ -93,6 +107,19 @@ class UnsortedSegment(OpChef):
             return output
 
         return run
+
+    def draw(self, draw: Draw) -> Instance:
+        shape = draw.input_shape(1)
+        rows = shape[: draw.choice([1, draw.integer(1, len(shape))])]
+        segments = draw.size(1, math.prod(rows) + 2)
+        ids = draw.array(rows, -draw.chance(0.3), segments - 1)
+        if draw.type.is_float and self.empty(FLOAT32) not in (0, 1):  # the largest float would swamp what follows
+            used, places = np.unique(ids, return_inverse=True)
+            ids, segments = places.reshape(rows) - (used[0] < 0), int((used >= 0).sum())
+        count = int(np.bincount(ids[ids >= 0], minlength=1).max()) or 1
+        x = (factors if self.combine is np.multiply else summands)(draw, shape, count)
+        stated = given(np.full(draw.choice([(), (1,)]), segments), constant=not draw.chance(0.1))
+        return Instance([x, given(ids, constant=not draw.chance(0.3)), stated])
 
 
 def _require_below(ids: Array, segments: int) -> None:

@@ -6,14 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from chef.errors import Unsupported
-from chef.model.types import BFLOAT16, FLOAT32, INT8, INT16, UINT8, Array
+from chef.model import Quantization
+from chef.model.types import BFLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape
 from chef.numerics import tables, transcendental
 from chef.numerics.fixed_point import multiply_by_quantized, rounding_shift_right
 from chef.numerics.multiplier import Multiplier, power_of_two
 from chef.ops.base import Kernel, Node, Parameters
 from chef.ops.common import overflow
 from chef.ops.common.elementwise import INTERPOLATES, Elementwise, sampled, table_saturates
+from chef.ops.drawing import Draw, Operand
 from chef.ops.registry import register
+from chef.ops.roles import Domain
 
 _INTEGER_BITS = 4  # of TFLM's fixed-point input
 
@@ -28,6 +31,8 @@ class Sigmoid(Elementwise):
     interpolated: Kernel
     exact_exponents: Sequence[int]  # of the int16 scales that need no more than a shift
     least_magnitude = 1.0
+    lively = (Domain(-4, 4), Domain(-1, 1), Domain(-8, 8), Domain(-2, 12), Domain(-20, 3))
+    frequency = 2.0
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)
@@ -70,6 +75,12 @@ class Sigmoid(Elementwise):
             return stored - op.output().zero_point
 
         return steps
+
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        if draw.type != INT16 or draw.flowing is not None or not draw.chance(0.4):
+            return super().drawn_operands(draw, shapes)
+        exponent = draw.choice([-12, -11, -13, -10, -15], (4, 3, 1, 1, 1))  # `exact_exponents`, and some beside them
+        return [Operand(shapes[0], quant=Quantization.of(2.0**exponent))]
 
     def _in_fixed_point(self, op: Node) -> bool:
         return op.arithmetic == "tflm" and op.input().type == INT8

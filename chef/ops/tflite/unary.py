@@ -5,13 +5,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chef.model.types import BFLOAT16, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array, TensorType
+from chef.model import Quantization
+from chef.model.types import (
+    BFLOAT16,
+    FLOAT16,
+    FLOAT32,
+    FLOAT64,
+    INT8,
+    INT16,
+    INT32,
+    INT64,
+    UINT8,
+    Array,
+    Shape,
+    TensorType,
+)
 from chef.numerics.fixed_point import multiply_by_quantized, to_int32
 from chef.numerics.multiplier import Multiplier
 from chef.numerics.tables import in_float32
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node
 from chef.ops.common import overflow
+from chef.ops.common.drawn_values import (
+    drawn_quantization,
+    multiples,
+)
 from chef.ops.common.elementwise import (
     INTERPOLATES,
     Elementwise,
@@ -22,14 +40,26 @@ from chef.ops.common.elementwise import (
     scale_ratio,
 )
 from chef.ops.common.exponents import power_magnitudes
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import POSITIVE, Domain
 
 _FLOATS = (FLOAT32, BFLOAT16)
 
 
-class Rounding(Elementwise):
-    exact = stepwise = True
+class Stepwise(Elementwise):
+    stepwise = True
+    lively = (Domain(-8, 8), Domain(-3, 3), Domain(-300, 300))
+
+    def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
+        """Often right on the steps."""
+        if draw.type.is_float and draw.flowing is None and draw.chance():
+            return [Operand(shapes[0], values=multiples(draw, shapes[0], 0.5, draw.choice([3, 12, 2000])))]
+        return super().drawn_operands(draw, shapes)
+
+
+class Rounding(Stepwise):
+    exact = True
 
 
 class Wave(Elementwise):
@@ -49,13 +79,13 @@ register(Wave("Cos", function=np.cos, __doc__="The cosine of an angle in radians
 
 
 @register
-class Sign(Elementwise):
+class Sign(Stepwise):
     """-1, 0 or 1."""
 
     function = np.sign
     accepts = (FLOAT32, FLOAT64, INT32)
     versions = {INT32: 2}
-    stepwise = True
+    frequency = 0.4
 
 
 @register
@@ -73,6 +103,18 @@ class Neg(Elementwise):
         super().check_ignored_quantization(op)
         if (x := op.input()).zero_point:
             op.warn(f"as in LiteRT, the stored values of {x} are negated about 0, not its zero point {x.zero_point}")
+
+    def draw(self, draw: Draw) -> Instance:
+        """Without the lowest stored value, which has no negative."""
+        if not draw.is_quantized:
+            return super().draw(draw)
+        shape = draw.input_shape(may_be_empty=True)
+        if draw.flowing is None:
+            quant = Quantization.of(drawn_quantization(draw, draw.type, 4).scale)
+        else:
+            x = draw.tensor(Operand(shape, symmetric=True))
+            quant = Quantization.of(x.scale)
+        return Instance([Operand(shape, domain=Domain(low=(draw.type.range[0] + 0.5) * quant.scale[0]), quant=quant)])
 
 
 class SignedQuantized(Elementwise):
@@ -105,6 +147,7 @@ class Exp(SignedQuantized):
 
     function = np.exp
     quirks = {INT16: INTERPOLATES}
+    lively = (Domain(-2, 2), Domain(-8, 0), Domain(-4, 1), Domain(-9, 9))
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         return power_magnitudes(result)
