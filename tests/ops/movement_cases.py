@@ -69,6 +69,17 @@ def feed_settings(model):
     return list(settings.values())
 
 
+def freeze_settings(model, inputs):
+    """Makes constants of the settings that are fed, and returns the values of the other inputs."""
+    graph, fed = model.subgraphs[0], dict(zip(model.subgraphs[0].inputs, inputs))
+    (operator,) = graph.operators
+    for position, item in enumerate(operator.inputs):
+        if item in fed and registry.chef_of(operator).role(position).kind == "setting":
+            item.buffer = Buffer(pack(fed.pop(item), item.type))
+    graph.inputs = list(fed)
+    return list(fed.values())
+
+
 def freeze_inputs(model):
     """Makes constants of seeded inputs, for the types that LiteRT's Python interface cannot feed."""
     graph = model.subgraphs[0]

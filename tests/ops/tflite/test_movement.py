@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import chef
@@ -10,10 +10,10 @@ from chef.errors import ChefWarning, Unsupported
 from chef.model import Quantization, packing
 from chef.model.types import TensorType
 from chef.ops import registry
-from tests.ops.movement_cases import feed_settings, freeze_inputs, litert_can_run, model_of, undeclared
-from tests.ops.movement_strategies import FORMS
-from tests.ops.quantized_cases import SEEDS, quantizations, values
-from tests.oracle import assert_matches, assert_same, litert, one_op, tensor, tflm
+from tests.drawn import inputs_of, specimens
+from tests.ops.movement_cases import feed_settings, freeze_inputs, freeze_settings, litert_can_run, model_of, undeclared
+from tests.ops.quantized_cases import values
+from tests.oracle import assert_matches, assert_same, litert, tflm
 
 # The ops of which TFLM has float32 and int8 kernels, with the highest rank that they take.
 IN_TFLM = {
@@ -22,45 +22,58 @@ IN_TFLM = {
     **dict.fromkeys(["BroadcastTo", "Fill", "ZerosLike", "Gather", "GatherNd"], 5),
     **dict.fromkeys(["StridedSlice", "SpaceToDepth", "DepthToSpace", "SpaceToBatchND", "BatchToSpaceND"], 4),
 }
+NAMES = [
+    *IN_TFLM,
+    *("ReverseSequence", "Dilate", "Tile", "OneHot", "ScatterNd", "SparseToDense", "MatrixDiag", "MatrixSetDiag"),
+]
 PLAIN_TYPES = ("float32", "int8", "uint8", "int16", "int32", "int64", "bool")
 # LiteRT's kernel does not do them. The workload suite holds chef's SpaceToDepth against the float32 one.
 NOT_IN_LITERT = {("ZerosLike", "int8"), ("SpaceToDepth", "int16")}
 STORED_ZEROS = ("ScatterNd", "MatrixDiag")
 
 
-def tflm_takes(model, name, kind):
-    graph = model.subgraphs[0]
+def tflm_takes(model, name):
+    graph, op = model.subgraphs[0], registry.find(name)
     operands, options = graph.operators[0].inputs, graph.operators[0].options
+    settings = [item for position, item in enumerate(operands) if op.role(position).kind == "setting"]
+    if not all(item.is_constant and item.type == "INT32" for item in settings):
+        return False
+    if not all(item.size and item.rank <= IN_TFLM.get(name, -1) for item in graph.tensors) or len(operands) > 10:
+        return False
     if name == "Transpose" and operands[1].values().min() < 0:
         return False
     if name == "StridedSlice" and (
-        options["ellipsis_mask"] or options["new_axis_mask"] or operands[1].size < operands[0].rank
+        options["ellipsis_mask"] or options["new_axis_mask"] or options["offset"] or operands[1].size < operands[0].rank
     ):
         return False
-    return (
-        kind in ("float32", "int8")
-        and all(item.size and item.rank <= IN_TFLM.get(name, -1) for item in graph.tensors)
-        and all(item.type == "INT32" for item in graph.tensors if item.is_constant)
-        and (name, kind) != ("SpaceToBatchND", "int8")  # it pads with whatever is in the arena
-    )
+    # Its int8 SpaceToBatchND pads with whatever is in the arena.
+    return graph.outputs[0].type in (("FLOAT32",) if name == "SpaceToBatchND" else ("FLOAT32", "INT8"))
 
 
-@pytest.mark.parametrize("name", FORMS)
-@given(data=st.data(), seed=SEEDS, settings_are_inputs=st.booleans())
-def test_any_form_matches_both_oracles(name, data, seed, settings_are_inputs):
-    accepts = registry.find(name).accepts or list(TensorType)
-    kinds = [kind for kind in PLAIN_TYPES if kind.upper() in accepts and (name, kind) not in NOT_IN_LITERT]
+def crashes_litert(operator):
+    """With `offset`, it reads the lengths before they are fed."""
+    if operator.code != "STRIDED_SLICE" or not operator.options["offset"]:
+        return False
+    *_, end, strides = operator.inputs
+    return strides.is_constant and not end.is_constant
+
+
+@pytest.mark.parametrize("name", NAMES)
+@given(data=st.data(), settings_are_inputs=st.booleans())
+def test_any_form_matches_both_oracles(name, data, settings_are_inputs):
+    kinds = [kind for kind in PLAIN_TYPES if kind in registry.find(name).drawn_precisions]
     kind = data.draw(st.sampled_from(kinds[:2]) | st.sampled_from(kinds))  # mostly the two that TFLM has
-    quant = data.draw(quantizations(kind))[: 1 if name in STORED_ZEROS else 2]
-    operands, options, results = FORMS[name](data.draw, lambda *shape: tensor(kind, shape, *quant))
-    model = one_op(name, operands, [tensor(kind, (), *quant) for _ in range(results)], **options)
+    specimen = data.draw(specimens(name, kind))
+    model, inputs = specimen.model, inputs_of(specimen)
     graph = model.subgraphs[0]
-    inputs = [values(kind, item.shape, seed + place) for place, item in enumerate(graph.inputs)]
-    if tflm_takes(model, name, kind):
+    if tflm_takes(model, name):
         assert_matches(model, inputs, "tflm", tolerance=0)
-    # LiteRT's Python interface cannot read an empty result whose shape a run decided.
-    if settings_are_inputs and all(result.size for result in graph.outputs):
+    if not all(result.size for result in graph.outputs):
+        # LiteRT's Python interface cannot read an empty result whose shape a run decided.
+        inputs = freeze_settings(model, inputs)
+    elif settings_are_inputs:
         inputs += feed_settings(model)
+    assume(not crashes_litert(graph.operators[0]))
     got = assert_matches(undeclared(model), inputs, tolerance=0)
     assert [result.shape for result in graph.outputs] == [array.shape for array in got]
 
@@ -71,7 +84,7 @@ def assert_matches_in_float32(name, model):
     assert_same([value.astype(np.float32) for value in chef.run(model, inputs).values()], expected, 1e-3)
 
 
-@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("name", NAMES)
 def test_chef_takes_the_types_that_litert_takes(name):
     """LiteRT's Python interface cannot read bfloat16, and many kernels lack float16: there float32 is the oracle."""
     # These kernels check no type, and write past their results.
@@ -102,7 +115,7 @@ def test_int4_that_is_not_constant(name):
     assert_same(chef.run(model), litert(freeze_inputs(model), []))
 
 
-@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("is_declared", [True, False])
 def test_seeded_settings_are_valid(name, is_declared):
     model = model_of(name, "float32")
@@ -124,7 +137,7 @@ def test_results_are_views(name):
     assert all(np.shares_memory(x, result) for result in results)
 
 
-@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("name", NAMES)
 def test_inputs_are_left_as_they_are(name):
     runtime = chef.Runtime(model_of(name, "float32"))
     inputs = runtime.draw_inputs()
@@ -142,14 +155,14 @@ def assert_warning_tells_whether_litert_runs(model):
         assert_same(runtime.run(inputs), litert(model, inputs))
 
 
-@pytest.mark.parametrize("name", [name for name in FORMS if name not in ("Concatenation", "ZerosLike")])
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("Concatenation", "ZerosLike")])
 def test_a_result_of_another_scale_is_a_warning(name):
     model = model_of(name, "uint8", scale=0.5, zero_point=3)
     model.subgraphs[0].outputs[0].quant = Quantization.of(0.25, 7)
     assert_warning_tells_whether_litert_runs(model)
 
 
-@pytest.mark.parametrize("name", [name for name in FORMS if "INT16" in (registry.find(name).accepts or ["INT16"])])
+@pytest.mark.parametrize("name", [name for name in NAMES if "INT16" in (registry.find(name).accepts or ["INT16"])])
 def test_int16_with_a_zero_point(name):
     model = model_of(name, "int16", scale=0.5, zero_point=3)
     if litert_can_run(model) and name not in STORED_ZEROS:
@@ -204,7 +217,7 @@ VERSIONS = {
 }
 
 
-@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("name", NAMES)
 def test_versions_by_type(name):
     listed = VERSIONS.get(name, {})
     expected = dict.fromkeys(PLAIN_TYPES, listed.get("float32", 1)) | listed

@@ -2,15 +2,24 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import chef
 from chef.errors import Invalid
 from chef.limits import LimitError
+from tests.drawn import inputs_of, specimens
 from tests.ops.movement_cases import feed_settings, ints, undeclared
 from tests.ops.quantized_cases import values
 from tests.oracle import assert_matches, constant, one_op, tensor
+
+
+@pytest.mark.parametrize("name", ["Shape", "Rank", "BroadcastArgs", "Where", "Range"])
+@given(data=st.data())
+def test_any_form_matches_litert(name, data):
+    specimen = data.draw(specimens(name, "float32", "int8", "int32", "int64", "bool"))
+    assume(specimen.model.subgraphs[0].outputs[0].size)  # LiteRT's Python interface cannot read an empty result
+    assert_matches(undeclared(specimen.model), inputs_of(specimen), tolerance=0)
 
 
 @pytest.mark.parametrize("shape", [(3,), (2, 0, 4)])
