@@ -2,8 +2,10 @@
 
 from chef.fuzzing.generating.growth import Growth
 from chef.fuzzing.generating.motifs import add_motif
+from chef.fuzzing.generating.patterns import add_pattern
 from chef.ops.drawing import NoFit
 
+_PATTERN_SHARE = 0.5
 _MOTIF_SHARE = 0.3
 _EXPOSED_SHARE = 0.08
 _SETBACKS = 40
@@ -14,7 +16,9 @@ def grow(growth: Growth, has_patterns: bool) -> None:
     assembly, rng, setbacks = growth.assembly, growth.rng, 0
     while room := growth.room:
         anchor = growth.anchor() if setbacks % 4 < 3 else None
-        if anchor and room > 1 and rng.random() < _MOTIF_SHARE:
+        if has_patterns and rng.random() < _PATTERN_SHARE:
+            add_pattern(growth, anchor)
+        elif anchor and room > 1 and rng.random() < _MOTIF_SHARE:
             add_motif(growth, anchor)
         if growth.room == room:
             growth.add_any(anchor)
