@@ -113,9 +113,9 @@ def compare(
     for start in range(0, got.size, _CHUNK):
         x, y = got[start : start + _CHUNK], wanted[start : start + _CHUNK]
         limit = allowed if each is None else each[start : start + _CHUNK]
-        places = np.flatnonzero(_errors(x, y) > limit if tolerance else _bits(x) != _bits(y))
+        places = np.flatnonzero(distances(x, y) > limit if tolerance else _bits(x) != _bits(y))
         if places.size:
-            errors = _errors(x[places], y[places])
+            errors = distances(x[places], y[places])
             if errors.max() > error:
                 worst, error = start + places[errors.argmax()], errors.max().item()
             first = first if wrong else start + places[0]
@@ -132,7 +132,7 @@ def _bits(values: Array) -> Array:
     return values.view(f"V{values.itemsize}") if values.dtype.kind in "fc" else values
 
 
-def _errors(got: Array, wanted: Array) -> Array:
+def distances(got: Array, wanted: Array) -> Array:
     """A NaN equals a NaN, and is infinitely far from any number."""
     if wanted.dtype.kind in "iu":  # as unsigned numbers, whose difference neither overflows nor rounds
         return np.maximum(got, wanted).astype(np.uint64) - np.minimum(got, wanted).astype(np.uint64)

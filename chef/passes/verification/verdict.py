@@ -1,11 +1,12 @@
 """Runs two models on the same inputs, and says whether they agree."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from chef.errors import ChefError
 from chef.model import Model, Tensor
+from chef.model.types import Array
 from chef.numerics.comparison import Difference, Tolerance, compare
 from chef.passes.verification.baseline import Baseline, Replayer
 from chef.passes.verification.runnable import RunnablePart
@@ -13,6 +14,9 @@ from chef.runtime.interface import interface
 
 # What follows a value that is handed on may make a small one of it, as Sin does, and keep its error.
 _HANDED_ON_CEILING = 1e-4
+
+# From the number of a run, and the name and values of an output that differs: the values to compare in their place.
+Forgiving = Callable[[int, str, Array], Array]
 
 
 class Disagreement(NamedTuple):
@@ -28,12 +32,19 @@ class Disagreement(NamedTuple):
         return text + " on the test inputs" * self.on_test_inputs
 
 
-def verify(before: Model, after: Model, tolerance: Tolerance, seed: int = 0) -> Disagreement | None:
+def verify(
+    before: Model,
+    after: Model,
+    tolerance: Tolerance,
+    seed: int = 0,
+    leeway: Callable[[Baseline], Forgiving] | None = None,
+) -> Disagreement | None:
     """For models that may have only their inputs and outputs in common. Runs the first graph and each signature."""
     baseline = Baseline(before, [None, *(signature.key for signature in before.signatures)], seed)
     keys = dict.fromkeys(run.signature for run in baseline.runs)
+    forgiving = leeway(baseline) if leeway else None
     try:
-        return other_ends(before, after, keys) or (replay(baseline, after, tolerance, {}) if keys else None)
+        return other_ends(before, after, keys) or (replay(baseline, after, tolerance, {}, forgiving) if keys else None)
     except ChefError as error:
         return Disagreement(f"only the original runs: {error}")
 
@@ -52,17 +63,24 @@ def other_ends(before: Model, after: Model, keys: Iterable[str | None]) -> Disag
 
 
 def replay(
-    baseline: Baseline, model: Model, tolerance: Tolerance, twins: Mapping[Tensor, Tensor]
+    baseline: Baseline,
+    model: Model,
+    tolerance: Tolerance,
+    twins: Mapping[Tensor, Tensor],
+    forgiving: Forgiving | None = None,
 ) -> Disagreement | None:
     """Repeats the baseline's runs on the model. `twins` are its tensors for those that the baseline hands on."""
     with warnings.catch_warnings(action="ignore"):
         replayer = Replayer(RunnablePart(model, baseline.is_wary), baseline.seed, twins.values())
-        for run in baseline.runs:
+        for number, run in enumerate(baseline.runs):
             try:
                 again = replayer.run(run.signature, run.inputs, run.is_fresh, run.is_test)
             except ChefError as error:
                 return Disagreement(f"only the original runs: {error}")
             outputs = interface(baseline.model, run.signature).outputs
+            for name, values in again.outputs.items():
+                if forgiving and name in run.outputs and compare(values, run.outputs[name], tolerance, outputs[name]):
+                    again.outputs[name] = forgiving(number, name, values)
             of_signature = f" of signature {run.signature}" if run.signature else ""
             pairs = [
                 (f'output "{name}"{of_signature}', outputs[name], again.outputs.get(name), expected, tolerance)

@@ -4,6 +4,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,12 +12,16 @@ from chef.errors import ChefError, Unsupported, located, suggest
 from chef.formats.tflite.reader import read_model
 from chef.inspection.diff.differences import differences
 from chef.model import Model
-from chef.numerics.comparison import Tolerance
+from chef.model.types import Array
+from chef.numerics.comparison import BY_ARITHMETIC, Tolerance
 from chef.ops import registry
 from chef.passes import pipeline
-from chef.passes.verification.verdict import other_ends, verify
+from chef.passes.verification.baseline import Baseline, Run
+from chef.passes.verification.runnable import RunnablePart
+from chef.passes.verification.verdict import Forgiving, other_ends, verify
 from chef.processes import programs
 from chef.testing.checks.evidence import trials_for
+from chef.testing.checks.leeway import Leeway
 from chef.testing.fixtures.data import FixtureData, remade, tolerance_of
 from chef.testing.fixtures.mismatches import Mismatch, check_runs, wrong_tensor
 from chef.testing.results import Failure, OperatorId, Verdict
@@ -42,9 +47,11 @@ def by_passes(fixture: FixtureData, wanted: "Optimization", passes: Sequence[pip
     if passes is None and wanted.HasField("passes"):
         passes = list(wanted.passes.name)
     model = pipeline.optimize(fixture.model, passes, wanted.target, verified=False)[0]
-    if wanted.target == "tflite":
-        model = replace(read_model(bytes(model)), folder=model.folder)
-    _require_same_values(fixture, model)
+    written = bytes(model) if wanted.target == "tflite" else None
+    if written:
+        model = replace(read_model(written), folder=model.folder)
+    if not written or written != bytes(fixture.model):
+        _require_same_values(fixture, model, wanted)
     if list(wanted.leaves.name) == ["unchanged"] and (changes := differences(fixture.model, model)):
         raise Mismatch(Failure("leftovers", "\n".join(changes)), "the graph should stay as it is")
     if failure := _leftovers(model, wanted):
@@ -64,7 +71,7 @@ def by_program(fixture: FixtureData, wanted: "Optimization", command: str, timeo
         if not Path(after).is_file():
             raise ChefError("it wrote no model to {out}")
         model = read_model(Path(after).read_bytes())
-    _require_same_values(fixture, model)
+    _require_same_values(fixture, model, wanted)
     return model
 
 
@@ -78,21 +85,44 @@ def verdict(fixture: FixtureData, after: Model, wanted: "Optimization") -> Verdi
     return Verdict("undone", undone) if could_do_more and (undone := _leftovers(after, wanted)) else Verdict()
 
 
-def _require_same_values(fixture: FixtureData, model: Model) -> None:
-    """On the recipe's inputs, which are chosen to provoke faults, and then on seeded ones."""
+def _require_same_values(fixture: FixtureData, model: Model, wanted: "Optimization") -> None:
+    """On the recipe's inputs, which are chosen to provoke faults, and then on seeded ones.
+
+    A recipe that says what is to be left also says which rewrites keep its values, so it gives no leeway.
+    """
+    has_leeway = not wanted.HasField("leaves")
     if found := other_ends(fixture.model, model, [None]):
         raise Mismatch(Failure("shape", f"in the optimized model, {found}"))
     for trial in trials_for(fixture, tolerance := _tolerance(fixture)).fixtures:
         with located("chef cannot run the optimized model"):
-            answers = remade(trial, model=model).samples
-        if failure := check_runs(trial, [answer.outputs for answer in answers], tolerance):
+            answers = [sample.outputs for sample in remade(trial, model=model).samples]
+        if (failure := check_runs(trial, answers, tolerance)) and has_leeway:
+            failure = check_runs(trial, _forgiven(trial, answers), tolerance)
+        if failure:
             raise Mismatch(failure, f"the optimized model ({_listed(_op_types(model))}) gives other values")
-    if found := verify(fixture.model, model, Tolerance(fixture.tolerance), fixture.seed):
+    leeway = partial(_forgiving, fixture) if has_leeway else None
+    if found := verify(fixture.model, model, Tolerance(fixture.tolerance), fixture.seed, leeway):
         failure = Failure("error", f"the optimized model differs on seeded inputs: {found}")
         if found.tensor and found.difference:
             graph = next(graph for graph in fixture.model.subgraphs if found.tensor in graph.tensors)
             failure = failure.blaming(wrong_tensor(graph, found.tensor, found.difference))
         raise Mismatch(failure)
+
+
+def _forgiven(trial: FixtureData, answers: Sequence[dict[str, Array]]) -> list[dict[str, Array]]:
+    runs = [Run(trial.signature, each.inputs, not n, True, each.outputs, {}) for n, each in enumerate(trial.samples)]
+    leeway = Leeway(RunnablePart(trial.model, wary=False), runs, _rounding(trial), trial.seed, trial.arithmetic)
+    return [{name: leeway.forgiven(n, name, y) for name, y in outputs.items()} for n, outputs in enumerate(answers)]
+
+
+def _forgiving(fixture: FixtureData, baseline: Baseline) -> Forgiving:
+    part = RunnablePart(fixture.model, baseline.is_wary)
+    return Leeway(part, baseline.runs, _rounding(fixture), fixture.seed, "litert").forgiven
+
+
+def _rounding(fixture: FixtureData) -> float:
+    """What a backend's kernel is allowed, unless the case states less."""
+    return min(BY_ARITHMETIC.rounding, fixture.tolerance)
 
 
 def _tolerance(fixture: FixtureData) -> Tolerance:
