@@ -1,5 +1,6 @@
 """What the ops that move, repeat and pick elements have in common."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -79,6 +80,11 @@ def inserted(shape: Shape, axis: int, *new_sizes: int) -> Shape:
 
 def replaced(shape: Shape, axis: int, *new_sizes: int) -> Shape:
     return (*shape[:axis], *new_sizes, *shape[axis + 1 :])
+
+
+def merged(shape: Shape) -> Shape:
+    """As one axis, if there is any."""
+    return (math.prod(shape),) if shape else ()
 
 
 def joined_shape(parts: Sequence[Tensor], axis: int) -> Shape:

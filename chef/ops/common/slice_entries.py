@@ -21,6 +21,12 @@ def masks_of(entries: Sequence[Entry]) -> dict[str, int]:
     return {mask: sum(1 << bit for bit, entry in enumerate(entries) if mask in entry.masks) for mask in MASKS}
 
 
+def plain_entry(places: range, shift: int, size: int) -> Entry:
+    """Takes the places, of which there are some, from an axis of `size` that starts `shift` later than theirs."""
+    end = places[-1] - shift + (1 if places.step > 0 else -1)
+    return Entry(places[0] - shift, end if end >= 0 else -size - 1, places.step)
+
+
 def drawn_entries(draw: Draw, shape: Shape, block: Shape, offset: bool) -> list[Entry]:
     """They take elements from a block of that shape, or the whole of the axes that have no entry."""
     masks = [mask for mask, share in MASKS.items() if draw.option(mask, (0, 1), (1 - share, share))]

@@ -1,15 +1,17 @@
 """Ops on the diagonals of the matrices in a tensor's last two axes."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from chef.model.types import UINT32, Array, Shape
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import COMMON, require_least_rank, require_shape
-from chef.ops.common.movement import Movement
+from chef.ops.common.movement import Movement, merged
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
+from chef.ops.shrinking import Change
 
 
 @register
@@ -60,6 +62,11 @@ class MatrixSetDiag(Movement):
     def draw(self, draw: Draw) -> Instance:
         *batch, rows, columns = shape = draw.input_shape(2, may_be_empty=True)
         return Instance([Operand(shape), Operand((*batch, min(rows, columns)))])
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        *batch, rows, columns = op.input().shape
+        for fewer in [(), merged(tuple(batch))][: len(batch)]:
+            yield Change({"input": (*fewer, rows, columns), "diagonal": (*fewer, min(rows, columns))})
 
 
 def _with_diagonal(matrices: Array, diagonal: Array) -> Array:

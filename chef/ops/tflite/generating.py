@@ -1,6 +1,7 @@
 """Ops that make values from a description."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -13,10 +14,11 @@ from chef.ops.common.drawn import index_type
 from chef.ops.common.drawn_movement import (
     drawn_setting,
 )
-from chef.ops.common.movement import Movement, exactly, inserted
+from chef.ops.common.movement import Movement, exactly, inserted, merged
 from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, Role, setting
+from chef.ops.shrinking import Change
 
 
 @register
@@ -161,3 +163,8 @@ class OneHot(Movement):
             on, off = given(is_on, constant=False), given(not is_on)
         axis = draw.option("axis", range(-1, len(shape) + 1))
         return Instance([indices, drawn_setting(draw, depth), on, off], {"axis": axis})
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        shape, axis = op.input("indices").shape, self._axis(op)
+        if max(axis, len(shape) - axis) > 1:
+            yield Change({"indices": merged(shape[:axis]) + merged(shape[axis:])}, options={"axis": min(axis, 1)})

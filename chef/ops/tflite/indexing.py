@@ -1,6 +1,7 @@
 """Ops that pick elements by their indices, put them there, or find their indices."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -29,10 +30,11 @@ from chef.ops.common.drawn import index_type
 from chef.ops.common.drawn_movement import (
     drawn_setting,
 )
-from chef.ops.common.movement import Movement, declared_shape, exactly, replaced
+from chef.ops.common.movement import Movement, declared_shape, exactly, merged, replaced
 from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
+from chef.ops.shrinking import Change
 
 
 class _Gathering(Movement):
@@ -113,6 +115,15 @@ class Gather(_Gathering):
         options = {"axis": draw.maybe_negative(axis, len(shape)), "batch_dims": batch_dims}
         return Instance([_drawn_table(draw, shape, indices), indices], options)
 
+    def shrink(self, op: Node) -> Iterator[Change]:
+        """Neighbouring axes that play the same part become one."""
+        shape, indices, (axis, batch_dims) = op.input().shape, op.input("indices").shape, self._axes(op)
+        batch = merged(shape[:batch_dims])
+        outer, inner, picks = map(merged, (shape[batch_dims:axis], shape[axis + 1 :], indices[batch_dims:]))
+        shapes: dict[int | str, Shape] = {"input": (*batch, *outer, shape[axis], *inner), "indices": batch + picks}
+        if (shapes["input"], shapes["indices"]) != (shape, indices):
+            yield Change(shapes, options={"axis": len(batch + outer), "batch_dims": len(batch)})
+
 
 @register
 class GatherNd(_Gathering):
@@ -160,6 +171,10 @@ class GatherNd(_Gathering):
         coordinates = draw.array((*draw.shape(0, 3, may_be_empty=True), len(bounds)), 0, np.subtract(bounds, 1))
         indices = given(coordinates, index_type(draw, INT16), constant=not draw.chance())
         return Instance([_drawn_table(draw, shape, indices), indices])
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        if (indices := op.input("indices")).rank > 2:
+            yield Change({"indices": (*merged(indices.shape[:-1]), indices.shape[-1])})
 
 
 @register
@@ -268,6 +283,15 @@ class ScatterNd(_Scattering):
             bounds, coordinates = _distinct_coordinates(draw, math.prod(picks), 3)
         indices = given(coordinates.reshape(*picks, len(bounds)), constant=not draw.chance())
         return Instance([indices, Operand(shape), drawn_setting(draw, bounds + rest)])
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        depth, shape, picks = self.depth(op), checks.sizes(op, "shape"), merged(op.input("indices").shape[:-1])
+        rest = merged(shape[depth:])
+        if op.input("updates").shape != picks + rest:
+            yield Change({"indices": (*picks, depth), "updates": picks + rest}, {"shape": shape[:depth] + rest})
+        if depth > 1:
+            places = _flat_places(op.value("indices"), shape[:depth])[..., None]
+            yield Change(values={"indices": places, "shape": merged(shape[:depth]) + shape[depth:]})
 
 
 @register

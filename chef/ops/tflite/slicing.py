@@ -1,5 +1,7 @@
 """Ops that take a block out of a tensor, as a view, or put one in."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from chef.errors import Invalid
@@ -25,10 +27,11 @@ from chef.ops.common.drawn_movement import (
     drawn_setting,
 )
 from chef.ops.common.movement import Movement, declared_shape, exactly, wanted_shape
-from chef.ops.common.slice_entries import drawn_entries, masks_of
+from chef.ops.common.slice_entries import MASKS, drawn_entries, masks_of, plain_entry
 from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
+from chef.ops.shrinking import Change
 
 
 @register
@@ -94,6 +97,13 @@ class Slice(Movement):
                 for whole, start, part in zip(shape, begin, block)
             ]
         return Instance([Operand(shape), drawn_setting(draw, begin, kind), drawn_setting(draw, size, kind)])
+
+    def refit(self, op: Node, before: Node) -> Iterator[Change]:
+        """The block moves towards the start, and is cut only if that is not enough."""
+        if op.input().rank == before.input().rank > 0:
+            starts, stops = np.array([(part.start, part.stop) for part in self._slices(before)]).T
+            size = np.minimum(stops - starts, op.input().shape)
+            yield Change(values={"begin": np.minimum(starts, op.input().shape - size), "size": size})
 
 
 # What one step of a strided slice does: it keeps some places of an axis, takes one and drops the axis, or adds an axis.
@@ -199,6 +209,21 @@ class StridedSlice(Movement):
         if offset and draw.chance(0.3):
             settings[0] = settings[0]._replace(constant=False)  # what the option is for
         return Instance([Operand(shape), *settings], {**masks_of(entries), "offset": offset})
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        """One plain entry for each axis. The bolder step also leaves out what lies before and after the block."""
+        steps = [step for step in self._steps(op, op.integers("begin")) if step is not None]
+        ranges = [range(step, step + 1) if isinstance(step, int) else step for step in steps]
+        if not ranges or not all(ranges):
+            return
+        lows = [min(places[0], places[-1]) for places in ranges]
+        block = tuple(abs(places[-1] - places[0]) + 1 for places in ranges)
+        for shape, shifts in (block, lows), (op.input().shape, [0] * len(lows)):
+            if shape != op.input().shape or any(op.options[name] for name in (*MASKS, "offset")):
+                entries = map(plain_entry, ranges, shifts, shape)
+                begin, end, strides, _ = zip(*entries)
+                options = {**dict.fromkeys(MASKS, 0), "offset": False}
+                yield Change({"input": shape}, {"begin": begin, "end": end, "strides": strides}, options)
 
 
 def _flag(op: Node, mask: str, entry: int) -> bool:

@@ -1,7 +1,7 @@
 """Ops that move blocks of pixels to the channels or to the batch, and back."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -18,12 +18,14 @@ from chef.ops.common.movement import (
     declared_shape,
     exactly,
     margins,
+    replaced,
     wanted_shape,
     zero_of,
 )
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
+from chef.ops.shrinking import Change
 
 
 class _DepthBlocks(Movement):
@@ -44,6 +46,13 @@ class _DepthBlocks(Movement):
         block = draw.option("block_size", (2, 1, 3, 4, 5), (10, 1, 5, 2, 0.5))
         shape = draw.input_shape(4, 4, multiples=self.multiples(block), may_be_empty=True)
         return Instance([Operand(shape)], {"block_size": block})
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        """As many blocks, but smaller ones."""
+        block = self.block_size(op)
+        counts = np.floor_divide(op.input().shape, self.multiples(block))
+        for smaller in range(1, block):
+            yield Change({"input": tuple(counts * self.multiples(smaller))}, options={"block_size": smaller})
 
 
 @register
@@ -168,6 +177,12 @@ class SpaceToBatchND(_BatchBlocks):
             paddings.append((before, -(before + size) % step + spare))
         return Instance([Operand(shape), drawn_setting(draw, block), drawn_setting(draw, paddings)])
 
+    def refit(self, op: Node, before: Node) -> Iterator[Change]:
+        """The padding after each axis fills its last block."""
+        if op.input().rank == before.input().rank:
+            axes = zip(op.input().shape[1:], *self.geometry(op))
+            yield Change(values={"paddings": [(first, -(first + size) % step) for size, step, (first, _) in axes]})
+
 
 @register
 class BatchToSpaceND(_BatchBlocks):
@@ -203,6 +218,15 @@ class BatchToSpaceND(_BatchBlocks):
             before = draw.integer(0, total)
             crops.append((before, total - before))
         return Instance([Operand(shape), drawn_setting(draw, block), drawn_setting(draw, crops)])
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        """A smaller block, with the batch that it needs."""
+        (block, _), (batch, *rest) = self.geometry(op), op.input().shape
+        for axis, step in enumerate(block):
+            for smaller in range(1, step):
+                yield Change(
+                    {"input": (batch // step * smaller, *rest)}, {"block_shape": replaced(block, axis, smaller)}
+                )
 
 
 def _drawn_block_shape(draw: Draw) -> list[int]:

@@ -1,5 +1,6 @@
 """Ops that make several tensors of one. The results are views."""
 
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -18,6 +19,7 @@ from chef.ops.common.movement import Movement, exactly, replaced
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
+from chef.ops.shrinking import Change
 
 _MOST_DRAWN_PARTS = 17
 
@@ -142,6 +144,12 @@ class Split(_Split):
             parts = draw.choice([parts for parts in divisors(shape[axis])[1:] if parts <= _MOST_DRAWN_PARTS] or [1])
         return Instance([drawn_axis_operand(draw, axis, len(shape)), Operand(shape)], results=parts)
 
+    def shrink(self, op: Node) -> Iterator[Change]:
+        """Fewer parts of the same size."""
+        axis, shape = self._axis(op), op.input("input").shape
+        for parts in range(1, len(op.results)):
+            yield Change({"input": replaced(shape, axis, shape[axis] // len(op.results) * parts)}, results=parts)
+
 
 @register
 class SplitV(_Split):
@@ -177,3 +185,24 @@ class SplitV(_Split):
             lengths[draw.below(len(lengths))] = -1
         settings = drawn_setting(draw, lengths, index_type(draw)), drawn_axis_operand(draw, axis, len(shape))
         return Instance([Operand(shape), *settings], results=len(lengths))
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        """Without one part, or with a shorter one."""
+        axis = self._axis(op)
+        lengths = self.lengths(op, axis)
+        for part, length in enumerate(lengths):
+            for instead in [()] * (len(lengths) > 1) + [
+                (less,) for less in sorted({1, length // 2, length - 1}) if 0 < less < length
+            ]:
+                kept = replaced(tuple(lengths), part, *instead)
+                shape = replaced(op.input().shape, axis, sum(kept))
+                yield Change({"input": shape}, {"size_splits": kept}, results=len(kept))
+
+    def refit(self, op: Node, before: Node) -> Iterator[Change]:
+        """The longest part loses what the axis has lost."""
+        if op.input().rank == before.input().rank:
+            axis = self._axis(before)
+            lengths = self.lengths(before, axis)
+            lengths[lengths.index(max(lengths))] += op.input().shape[axis] - sum(lengths)
+            if min(lengths) >= 0:
+                yield Change(values={"size_splits": lengths})
