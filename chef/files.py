@@ -82,6 +82,15 @@ def is_regular(path: Path) -> bool:
     return (path.is_file() or not path.exists()) and path.absolute().parent not in (Path("/dev"), Path("/dev/fd"))
 
 
+def require_creatable(path: Path) -> None:
+    """To ask before long work, whose result would else be lost."""
+    import tempfile
+
+    with reporting("write", path):
+        folder = next(folder for folder in path.absolute().parents if folder.exists())
+        tempfile.TemporaryFile(dir=folder).close()
+
+
 def write(path: PathLike, pieces: Iterable[Bytes]) -> None:
     write_together({Path(path): pieces})
 

@@ -24,6 +24,8 @@ def recipe_of(specimen: Specimen, answers: str | None = None) -> Recipe:
     """`answers` names the arithmetic whose outputs go in the `test` block."""
     fillers = _true_fillers(specimen)
     recipe, handles = short_recipe(specimen.model, fillers, specimen.seed if fillers or _is_seeded(specimen) else 0)
+    if not specimen.model.description:
+        recipe.message.ClearField("description")
     test = recipe.message.test
     for tensor in dict.fromkeys(specimen.model.subgraphs[0].inputs) if specimen.inputs else ():
         if tensor and tensor in fillers:

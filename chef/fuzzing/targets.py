@@ -8,6 +8,7 @@ from chef.errors import ChefError, Untestable
 from chef.fuzzing.specimen import Specimen
 from chef.numerics.comparison import Tolerance
 from chef.schemas import messages
+from chef.testing.backends.base import Traits
 from chef.testing.backends.runners import Compiler, runner_for
 from chef.testing.checks import optimizers
 from chef.testing.checks.attempts import verdict_of
@@ -33,6 +34,9 @@ class Target(ABC):
 
     def arithmetic(self) -> str:
         return self.settings.arithmetic or "litert"
+
+    def standard(self, stated_tolerance: float | None) -> Standard:
+        return Standard.of(Traits(), stated_tolerance, self.settings)
 
     def close(self) -> None:  # noqa: B027
         """End its process. The next verdict comes from a fresh one."""
@@ -64,6 +68,9 @@ class BackendTarget(Target):
         """Raises a ChefError if the backend does not start."""
         return self.settings.arithmetic or self._runner.traits().arithmetic
 
+    def standard(self, stated_tolerance: float | None) -> Standard:
+        return Standard.of(self._runner.traits(), stated_tolerance, self.settings)
+
     def close(self) -> None:
         self._runner.close()
 
@@ -74,7 +81,7 @@ class BackendTarget(Target):
         if isinstance(self._runner, Compiler):
             self._runner.compile(specimen.model)
             return None
-        standard = Standard.of(self._runner.traits(), specimen.stated_tolerance, self.settings)
+        standard = self.standard(specimen.stated_tolerance)
         return check_backend(self._runner, self._fixture(specimen), standard)
 
     def _is_claimed(self, specimen: Specimen) -> bool:

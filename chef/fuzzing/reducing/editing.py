@@ -35,6 +35,7 @@ class Edit:
         self.inputs: dict[Tensor, Array] = {self.twin[t]: x for t, x in specimen.inputs.items() if t in self.twin}
         self.fillers: dict[Tensor, Uniform] = {self.twin[t]: f for t, f in specimen.fillers.items() if t in self.twin}
         self.cuts_from_end = False  # keep the last values along an axis, and not the first
+        self.dropped_axis: int | None = None  # which of several of size 1 is meant, where an operand loses one
         self.keep_as_valid()
 
     def keep_as_valid(self) -> None:

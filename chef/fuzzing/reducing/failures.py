@@ -30,7 +30,7 @@ def reduce_failure(
     *,
     on_finding: Callable[[Specimen, Failure], None] | None = None,
 ) -> Finding:
-    """The smallest specimen that fails in the same way in a fresh process. `on_finding` also gets each step's failure."""
+    """The smallest specimen that fails in the same way in a fresh process. `on_finding` gets each step's failure."""
     likeness = Likeness(failure, not isinstance(target, OptimizerTarget), _is_one(specimen))
     history, latest = [(specimen, failure)], failure
     keeps_to_profile = target.settings.covers(specimen.model)

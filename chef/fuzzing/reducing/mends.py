@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 
@@ -24,15 +24,16 @@ class _Follower(NamedTuple):
 
     kind: str  # a field of Change
     key: int | str  # the operand or the option
-    index: int | None
+    place: int | None  # the axis or the entry
     value: int
 
 
-def without_axis(op: Node, before: Node) -> Iterator[Change]:
+def without_axis(op: Node, before: Node, likely: int | None) -> Iterator[Change]:
     """Where an operand has lost an axis: the settings and options that count axes, renumbered."""
     for now, old in zip(op.operands, before.operands):
         if now and old and now.rank == old.rank - 1 and op.chef.role(op.operands.index(now)).kind != "setting":
-            for axis in (axis for axis in range(old.rank) if _dropped(old.shape, axis) == now.shape):
+            axes = (axis for axis in range(old.rank) if _dropped(old.shape, axis) == now.shape)
+            for axis in sorted(axes, key=lambda axis: axis != likely):
                 change = Change(values=_settings_without(before, axis, old.rank))
                 change = change._replace(options=_options_without(before, axis, old.rank))
                 if shapes := _shapes_without(op, before, axis - old.rank):
@@ -156,19 +157,22 @@ def _numbers(
         yield _Follower("results", 0, None, len(op.results))
 
 
-def _change(op: Node, settings: dict[int, Array], followers: Any) -> Change:
-    shapes, values, options, results = {}, {}, {}, None
+def _change(op: Node, settings: dict[int, Array], followers: Iterable[_Follower]) -> Change:
+    shapes: dict[Any, Any] = {}
+    values: dict[Any, Any] = {}
+    options: dict[Any, Any] = {}
+    results = None
     for kind, key, index, value in followers:
         if kind == "shapes":
             shapes.setdefault(key, list(op.input(key).shape))[index] = value
         elif kind == "values":
-            values.setdefault(key, settings[key].astype(np.int64)).flat[index] = value
+            values.setdefault(key, settings[int(key)].astype(np.int64)).flat[index] = value
         elif kind == "results":
             results = value
         elif index is None:
             options[key] = value
         else:
-            options.setdefault(key, list(op.options[key]))[index] = value
+            options.setdefault(key, list(op.options[str(key)]))[index] = value
     return Change(shapes, values, options, results=results)
 
 

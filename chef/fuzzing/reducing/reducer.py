@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import cycle
 
 from chef.fuzzing.reducing.search import OutOfTrials, Search
 from chef.fuzzing.reducing.steps import extras, names, operators, options, scales, sizes, types, values
@@ -35,13 +36,14 @@ def reduce_specimen(
 
 
 def _repeat(search: Search, *stages: Callable[[Search], None]) -> None:
-    """In turn, until one gains nothing."""
-    while True:
-        for stage in stages:
-            accepted = search.accepted
-            stage(search)
-            if search.accepted == accepted:
-                return
+    """In turn, until each has had one without a gain."""
+    idle = 0
+    for stage in cycle(stages):
+        accepted = search.accepted
+        stage(search)
+        idle = idle + 1 if search.accepted == accepted else 0
+        if idle == len(stages):
+            return
 
 
 def _shrink_form(search: Search) -> None:

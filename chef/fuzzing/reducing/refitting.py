@@ -12,6 +12,7 @@ from chef.fuzzing.reducing import mends
 from chef.fuzzing.reducing.editing import Edit, form_of, set_shape
 from chef.fuzzing.reducing.validity import Behaviour, behaviour_of, gist_of_warning
 from chef.model import Operator, Quantization, Subgraph, Tensor
+from chef.model.types import Shape
 from chef.ops.base import Node, NotKnown
 from chef.ops.shrinking import Change
 from chef.recipe.cook.inference import derived_options
@@ -93,7 +94,7 @@ class _Flow:
     def _mends(self, op: Node, before: Node) -> Iterator[Change]:
         is_same_op = len(op.operands) == len(before.operands)
         if is_same_op:
-            yield from mends.without_axis(op, before)
+            yield from mends.without_axis(op, before, self._edit.dropped_axis)
         yield Change()
         if is_same_op and [t and t.shape for t in op.operands] != [t and t.shape for t in before.operands]:
             with suppress(NotKnown):
@@ -102,8 +103,10 @@ class _Flow:
 
     def _infer_results(self, operator: Operator) -> None:
         op, before = self._nodes(operator)
-        if op.chef.elementwise and _broadcasts(op) and not _broadcasts(before):
-            raise Invalid("broadcasting would be another kernel")
+        # Broadcasting would be another kernel, and runtimes may read past the shorter of two lists of settings.
+        for kind in ("data", "setting") if op.chef.elementwise else ("setting",):
+            if len(_shapes(before, kind)) == 1 < len(_shapes(op, kind)):
+                raise Invalid("its operands no longer have one shape")
         _follow_scales(op, before)
         _derive_options(op, before)
         op = self._nodes(operator)[0]
@@ -123,8 +126,8 @@ class _Flow:
                 set_shape(declared, inferred.shape)
 
 
-def _broadcasts(op: Node) -> bool:
-    return len({t.shape for n, t in enumerate(op.operands) if t and op.chef.role(n).kind == "data"}) > 1
+def _shapes(op: Node, kind: str) -> set[Shape]:
+    return {tensor.shape for n, tensor in enumerate(op.operands) if tensor and op.chef.role(n).kind == kind}
 
 
 def _warnings(op: Node) -> set[str]:
@@ -145,9 +148,10 @@ def _derive_options(op: Node, before: Node) -> None:
 def _follow_scales(op: Node, before: Node) -> None:
     """A bias keeps the scale of its sums, and a result the one that its op fixes or passes on."""
     for position, (result, old) in enumerate(zip(op.results, before.results)):
-        if result and old and result.is_quantized and (fixed := before.chef.quantization(before, position)):
-            if old.quant and fixed[:2] == old.quant[:2] and (now := op.chef.quantization(op, position)):
-                result.quant = now
+        if result and old and old.quant and result.is_quantized:
+            fixed = before.chef.quantization(before, position)
+            if fixed and fixed[:2] == old.quant[:2]:
+                result.quant = op.chef.quantization(op, position) or result.quant
     pairs = [
         (op.chef.role(n).kind, now, old)
         for n, (now, old) in enumerate(zip(op.operands, before.operands))

@@ -28,6 +28,7 @@ Filler = tuple[str, list[str]]  # a tag and its arguments
 _MOST_LISTED = 2000  # values
 _MOST_SCANNED = 1 << 24  # bytes
 _MOST_IN_PLACE = 12
+_MOST_REPEATED = 4  # so few equal values take less text than their shape would
 
 
 def short_recipe(model: Model, fillers: Mapping[Tensor, Filler], seed: int) -> tuple[Recipe, dict[Tensor, str]]:
@@ -52,7 +53,7 @@ def short_recipe(model: Model, fillers: Mapping[Tensor, Filler], seed: int) -> t
             operands |= {tensor: by_handle[own[tensor]] for tensor in graph.tensors if own[tensor] in by_handle}
         _leave_types_to_use(recipe, ordered, {tensor: operands[tensor] for tensor in in_place})
         for tensor, operand in operands.items():
-            if operand.HasField("filler") and (filler := stated.get(tensor) or _longer_list(tensor, operand)):
+            if operand.HasField("filler") and (filler := stated.get(tensor) or filler_of(tensor)):
                 set_filler(operand, filler)
         inline_files(recipe)
     recipe.is_compact = True
@@ -62,17 +63,16 @@ def short_recipe(model: Model, fillers: Mapping[Tensor, Filler], seed: int) -> t
 
 def filler_of(constant: Tensor) -> Filler | None:
     """None for values that are too many to list, or that no text spells."""
-    return listed_values(constant, len(constant.buffer.data) if constant.buffer else 0, _MOST_LISTED, _MOST_SCANNED)
+    filler = listed_values(constant, len(constant.buffer.data) if constant.buffer else 0, _MOST_LISTED, _MOST_SCANNED)
+    if filler and filler[0] == "constant" and constant.size <= _MOST_REPEATED and constant.rank <= 2:
+        return "explicit", filler[1] * constant.size
+    return filler
 
 
 def set_filler(operand: Any, filler: Filler) -> None:
     operand.filler.Clear()
     operand.filler.tag = filler[0]
     operand.filler.arg.extend(filler[1])
-
-
-def _longer_list(constant: Tensor, operand: Any) -> Filler | None:
-    return None if operand.filler.arg else filler_of(constant)
 
 
 def _sort_tensors(graph: Subgraph) -> None:
@@ -117,7 +117,7 @@ def _rename_small_constants(
 def _fits_in_place(tensor: Tensor, kind: str) -> bool:
     if not tensor.is_constant or not 0 < tensor.size <= _MOST_IN_PLACE or tensor.sparsity or tensor.block_parameters():
         return False
-    return not (kind == "weights" and tensor.quant) and tensor.scales.size <= 1
+    return kind == "bias" or not (tensor.scales.size > 1 or (kind == "weights" and tensor.quant))
 
 
 def _drop_the_obvious(message: Any, graph: Subgraph, is_main: bool) -> None:

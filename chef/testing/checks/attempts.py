@@ -3,6 +3,7 @@
 import time
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from chef.analysis.precisions import main_precision
@@ -13,6 +14,7 @@ from chef.processes.outcomes import Crash, Timeout, recorded_warnings
 from chef.recipe.recipe import Recipe
 from chef.recipe.recover.recovery import recover_recipe
 from chef.testing.cases import BuiltCase
+from chef.testing.checks.optimizers import OWN_PASSES
 from chef.testing.fixtures.mismatches import Mismatch
 from chef.testing.results import Failure, FailureKind, OperatorId, Result, Subject, Verdict
 from chef.testing.settings import Settings
@@ -40,7 +42,20 @@ class Attempts:
         if verdict.status != "failed":
             return result
         commands = {"repeat": settings.command(self.path, self.name, backend)}
+        if verdict.failure and (reduce := self._reduce_command(check, backend, verdict.failure)):
+            commands["reduce"] = reduce
         return result._replace(commands=commands, recipe=_recipe_text(self.case) if self.case else "")
+
+    def _reduce_command(self, check: str, backend: str | None, failure: Failure) -> str | None:
+        """None for what is not a fault of a backend or an optimizer, or is one of the whole case alone."""
+        settings = self.settings
+        if check == "chef" or failure.kind == "leftovers" or not self.case or (settings.passes and check != backend):
+            return None
+        if check == backend:
+            settings = replace(settings, optimizer=None)
+        elif not backend:
+            settings = replace(settings, optimizer=settings.optimizer or OWN_PASSES)
+        return f"{settings.command(self.path, self.name, backend, 'reduce')} -o reduced.yaml"
 
     def subject(self) -> Subject:
         if not self.case:

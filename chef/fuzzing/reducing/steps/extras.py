@@ -77,8 +77,7 @@ def _store_plainly(edit: Edit) -> None:
     for tensor in model.tensors():
         if tensor.external_buffer:
             tensor.buffer, tensor.external_buffer = machine.constant(tensor)[0].buffer, 0
-        is_empty = not tensor.buffer or not len(tensor.buffer.data)
-        tensor.buffer = None if is_empty or not tensor.buffer else Buffer(tensor.buffer.data)
+        tensor.buffer = Buffer(tensor.buffer.data) if tensor.buffer and len(tensor.buffer.data) else None
     model.external_buffers, model.external_buffer_groups, model.external_files = [], [], {}
     edit.keep_as_valid()
 
@@ -103,7 +102,7 @@ def _fix_shapes(edit: Edit, values: dict[Tensor, Array]) -> None:
     for tensor in edit.model.tensors():
         if (flowing := values.get(edit.original[tensor])) is not None and not tensor.type.is_opaque:
             tensor.shape = flowing.shape
-        if flowing is not None or tensor.buffer or tensor.shape or values:
+        if values or tensor.shape:
             tensor.shape_signature, tensor.has_rank = (), True
     edit.keep_as_valid()
 

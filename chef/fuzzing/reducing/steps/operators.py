@@ -7,7 +7,7 @@ from chef.analysis.effects import called_graphs
 from chef.errors import ChefError, Invalid
 from chef.fuzzing.reducing.editing import Edit, set_shape
 from chef.fuzzing.reducing.search import Search, Step
-from chef.fuzzing.specimen import Specimen
+from chef.fuzzing.specimen import Specimen, Uniform
 from chef.model import Operator, Tensor
 from chef.model.types import Array
 from chef.ops.registry import chef_of
@@ -39,7 +39,8 @@ def keep_only(search: Search, numbers: Collection[int]) -> bool:
 
 def _part(search: Search, cutter: Cutter, cut: Cut) -> Specimen:
     whole, model = search.best, cutter.model_of(cut)
-    graph, inputs, fillers = model.subgraphs[0], {}, {}
+    graph, inputs = model.subgraphs[0], {}
+    fillers: dict[Tensor, Uniform] = {}
     for old, new in zip([*cut.inputs, *cut.outputs], [*graph.inputs, *graph.outputs]):
         # The whole model may declare other sizes and types than those that flow.
         if new and (values := search.values.get(old)) is not None and old not in whole.inputs:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from chef.fuzzing.reducing.editing import Edit
 from chef.fuzzing.reducing.search import Step
 from chef.fuzzing.reducing.steps.numbers import smaller
@@ -15,6 +17,7 @@ Axis = tuple[int, int]  # the number of a source, and one of its axes
 
 _CAPS = (1, 2, 4)
 _MOST_DIVISOR = 16
+_GAIN = 10
 
 
 def shorter_axes(specimen: Specimen) -> Iterator[Step]:
@@ -25,6 +28,7 @@ def shorter_axes(specimen: Specimen) -> Iterator[Step]:
     for cap in _CAPS:
         if shapes := {t: tuple(min(size, cap) for size in t.shape) for t in data if max(t.shape, default=0) > cap}:
             yield Step(("all", cap), _resize, (shapes,))
+            yield Step(("amplified", cap), _resize_and_amplify, (shapes,))
     by_size = defaultdict(list)
     for number, tensor in enumerate(tensors):
         for axis, size in enumerate(tensor.shape):
@@ -52,21 +56,37 @@ def _cuts(tensors: list[Tensor], group: tuple[Axis, ...], size: int) -> Iterator
 
 
 def fewer_axes(specimen: Specimen) -> Iterator[Step]:
+    """All in one, and then each merged with a neighbour."""
     data = [source.tensor for source in sources_of(specimen) if not source.is_setting]
     for number, tensor in enumerate(data):
         shape = tensor.shape
         alike = [other for other in data if other.shape == shape]
-        shapes = [(tensor.size,)] * (len(shape) > 1)
-        shapes += [
-            (*shape[:axis], *shape[axis + 1 :]) for axis, size in enumerate(shape) if size == 1 and len(shape) > 1
-        ]
-        shapes += [(*shape[:axis], shape[axis] * shape[axis + 1], *shape[axis + 2 :]) for axis in range(len(shape) - 1)]
-        for new in dict.fromkeys(shapes):
+        for axis in (None, *range(tensor.rank)) if tensor.rank > 1 else ():
+            new = (tensor.size,) if axis is None else _merged(shape, axis)
             for group in [alike] * (len(alike) > 1) + [[tensor]]:
-                yield Step((number, shape, new, len(group)), _resize, (dict.fromkeys(group, new),))
+                yield Step((number, shape, axis, len(group)), _drop_axis, (dict.fromkeys(group, new), axis))
+
+
+def _merged(shape: Shape, axis: int) -> Shape:
+    first = min(axis, len(shape) - 2)
+    return (*shape[:first], shape[first] * shape[first + 1], *shape[first + 2 :])
+
+
+def _drop_axis(edit: Edit, shapes: Mapping[Tensor, Shape], axis: int | None) -> None:
+    edit.dropped_axis = axis
+    _resize(edit, shapes)
 
 
 def _resize(edit: Edit, shapes: Mapping[Tensor, Shape], from_end: bool = False) -> None:
     edit.cuts_from_end = from_end
     for tensor, shape in shapes.items():
         edit.resize(edit.twin[tensor], shape)
+
+
+def _resize_and_amplify(edit: Edit, shapes: Mapping[Tensor, Shape]) -> None:
+    """A sum of fewer terms may be too small for its error to show."""
+    _resize(edit, shapes)
+    for tensor, values in list(edit.inputs.items()):
+        if tensor.is_quantized:
+            louder = (values.astype(np.int64) - tensor.zero_point) * _GAIN + tensor.zero_point
+            edit.store(tensor, np.clip(louder, *tensor.type.range))

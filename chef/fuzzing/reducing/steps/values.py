@@ -100,7 +100,7 @@ def _numbers(tensor: Tensor, values: Array) -> Iterator[tuple[Hashable, Array | 
     if values.size <= _MOST_LISTED:
         ramp = np.arange(1, values.size + 1).reshape(values.shape)
         yield from ((("ramp", factor), typed(ramp * factor)) for factor in (1, -1, 10))
-    elif kind.dtype.kind != "c" and kind.bits >= 8 or kind.is_integer:
+    elif (kind.dtype.kind != "c" and kind.bits >= 8) or kind.is_integer:
         reach = max(map(abs, ends))
         spans = [(-1, 1), (-9, 9), (-rounded(reach, 1), rounded(reach, 1))]
         spans += [(rounded(min(ends), digits), rounded(max(ends), digits)) for digits in (1, 2, 3)]

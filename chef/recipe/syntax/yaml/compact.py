@@ -30,6 +30,8 @@ def print_compact(recipe: "messages.ModelRecipe") -> str:
     for holder, key in crowded:
         if holder and key in holder and sum(1 for _ in lines(shown)) > _MOST_LINES:
             holder[key] = _one_line(holder[key])
+    if crowded and isinstance(others, dict) and others and sum(1 for _ in lines(shown)) > _MOST_LINES:
+        shown["graphs"] = Block({name: _one_line(body) for name, body in others.items()})
     return "".join(line + "\n" for line in lines(shown))
 
 
