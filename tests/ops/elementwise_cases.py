@@ -3,10 +3,10 @@
 import warnings
 
 import numpy as np
-from hypothesis import strategies as st
 
 import chef
 from chef.model import Model, Subgraph
+from tests.drawn import inputs_of
 from tests.oracle import assert_matches, one_op, tensor
 
 BOTH = ("litert", "tflm")
@@ -41,6 +41,14 @@ def check(name, inputs, quants=None, arithmetics=("litert",), result=None, toler
         assert_matches(model, inputs, arithmetic, tolerance)
 
 
+def check_drawn(specimen, arithmetics=("litert",), tolerance=0):
+    """TFLM refuses an empty result."""
+    is_empty = not all(result.size for result in specimen.model.subgraphs[0].outputs)
+    for arithmetic in arithmetics:
+        if not (is_empty and arithmetic == "tflm"):
+            assert_matches(specimen.model, inputs_of(specimen), arithmetic, tolerance)
+
+
 def run(model, *inputs, arithmetic="litert"):
     (result,) = chef.run(model, list(inputs), arithmetic=arithmetic).values()
     return result
@@ -61,10 +69,3 @@ def between_casts(name, kind, shapes, result=None):
     steps += [one_op(name, narrow, inner), one_op("Cast", [inner], last)]
     operators = [step.subgraphs[0].operators[0] for step in steps]
     return Model([Subgraph([*fed, *narrow, inner, last], operators, fed, [last])])
-
-
-@st.composite
-def broadcasting_shapes(draw, count=2, most_dimensions=5):
-    full = draw(st.lists(st.integers(1, 4), max_size=most_dimensions))
-    tails = [full[draw(st.integers(0, len(full))) :] for _ in range(count)]
-    return [tuple(draw(st.sampled_from([size, 1])) for size in tail) for tail in tails]

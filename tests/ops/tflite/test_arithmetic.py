@@ -9,11 +9,12 @@ from chef.errors import Invalid, Unsupported
 from chef.numerics.fixed_point import multiply_by_quantized, quantize_multiplier
 from chef.numerics.multiplier import Multiplier
 from chef.ops import registry
+from tests.drawn import specimens
 from tests.ops.elementwise_cases import (
     BOTH,
     EDGES,
-    broadcasting_shapes,
     check,
+    check_drawn,
     every,
     model_for,
     operand_pairs,
@@ -21,8 +22,8 @@ from tests.ops.elementwise_cases import (
     run,
     warnings_of,
 )
-from tests.ops.quantized_cases import SEEDS, quantizations, values
-from tests.oracle import assert_matches, assert_same, litert, one_op, tensor
+from tests.ops.quantized_cases import quantizations, values
+from tests.oracle import assert_same, litert, one_op, tensor
 
 FEW = settings(max_examples=settings().max_examples // 8)
 ACTIVATIONS = ("NONE", "RELU", "RELU6", "RELU_N1_TO_1")
@@ -61,30 +62,26 @@ class TestEveryQuantizedPair:
         check_every_pair(name, kind, arithmetics, quants, activation)
 
 
-PLAIN_KINDS = {
-    "Add": ("float32", "float16", "int16", "int32", "int64"),
-    "Sub": ("float32", "int32", "int64"),
-    "Mul": ("float32", "float16", "int16", "int32", "int64", "uint32"),
-    "Div": ("float32", "int32"),
+DRAWN_KINDS = {
+    "Add": ("float32", "float16", "int8", "int16", "int32", "int64"),
+    "Sub": ("float32", "int8", "int32", "int64"),
+    "Mul": ("float32", "float16", "int8", "int16", "int32", "int64", "uint32"),
+    "Div": ("float32", "int8", "int32"),
+    "SquaredDifference": ("int8",),
 }
 
 
 @pytest.mark.filterwarnings("ignore:.*ignored for int32")
-@pytest.mark.parametrize(("name", "kind"), [(name, kind) for name, kinds in PLAIN_KINDS.items() for kind in kinds])
+@pytest.mark.parametrize(("name", "kind"), [(name, kind) for name, kinds in DRAWN_KINDS.items() for kind in kinds])
 @FEW
-@given(shapes=broadcasting_shapes(), activation=st.sampled_from(ACTIVATIONS), seed=SEEDS)
-def test_plain_types_broadcast(name, kind, shapes, activation, seed):
-    a, b = (values(kind, shape, seed + n) for n, shape in enumerate(shapes))
-    model = model_for(name, [a, b], fused_activation_function=activation)
-    for arithmetic in BOTH if kind in ("float32", "int32") else ["litert"]:
-        assert_matches(model, chef.Runtime(model, seed=seed).draw_inputs(), arithmetic, tolerance=0)
+@given(data=st.data())
+def test_broadcasts_and_activations(name, kind, data):
+    check_drawn(data.draw(specimens(name, kind)), BOTH if kind in ("float32", "int8", "int32") else ["litert"])
 
 
-@pytest.mark.filterwarnings("ignore::chef.errors.ChefWarning")
-@given(name=st.sampled_from(["Add", "Sub", "Mul", "SquaredDifference"]), shapes=broadcasting_shapes(), seed=SEEDS)
-def test_quantized_operands_broadcast(name, shapes, seed):
-    inputs = [values("int8", shape, seed + n) for n, shape in enumerate(shapes)]
-    check(name, inputs, [(0.03, -7), (0.05, 11), (0.2, 3)], BOTH)
+@pytest.mark.parametrize("name", ["Add", "Mul"])
+def test_plain_int16_wraps(name):
+    check(name, operand_pairs("int16"))
 
 
 @pytest.mark.parametrize("name", ["Add", "Sub", "Mul", "Div", "SquaredDifference", "AddN"])

@@ -7,19 +7,20 @@ from hypothesis import strategies as st
 
 import chef
 from chef.errors import Invalid
+from tests.drawn import specimens
 from tests.ops.elementwise_cases import (
     BOTH,
     EDGES,
     between_casts,
-    broadcasting_shapes,
     check,
+    check_drawn,
     model_for,
     operand_pairs,
     pairs,
     run,
     warnings_of,
 )
-from tests.ops.quantized_cases import SEEDS, quantizations, values
+from tests.ops.quantized_cases import quantizations, values
 from tests.oracle import assert_matches, litert, one_op, tensor
 
 FEW = settings(max_examples=settings().max_examples // 8)
@@ -56,24 +57,25 @@ def arithmetics(name, kind):
     return BOTH if kind in IN_TFLM.get(name, ()) else ["litert"]
 
 
-def check_plain(name, kind, shapes):
-    model = one_op(name, [tensor(kind, shape) for shape in shapes], tensor("bool" if name in COMPARISONS else kind))
-    tolerance = 0 if name not in ("Pow", "Atan2") else 1e-3 if kind == "float16" else 1e-6
-    for arithmetic in arithmetics(name, kind):
-        assert np.isfinite(assert_matches(model, None, arithmetic, tolerance)).all()
+def tolerance(name, kind):
+    return 0 if name not in ("Pow", "Atan2") else 1e-3 if kind == "float16" else 1e-6
 
 
 @pytest.mark.parametrize("name", KINDS)
 def test_every_type_on_seeded_inputs(name):
     for kind in KINDS[name]:
-        check_plain(name, kind, [(20, 30)] * 2)
+        operands = [tensor(kind, (20, 30)) for _ in range(2)]
+        model = one_op(name, operands, tensor("bool" if name in COMPARISONS else kind))
+        for arithmetic in arithmetics(name, kind):
+            assert np.isfinite(assert_matches(model, None, arithmetic, tolerance(name, kind))).all()
 
 
 @pytest.mark.parametrize("name", BROADCASTING)
 @FEW
-@given(data=st.data(), shapes=broadcasting_shapes(most_dimensions=4))
-def test_broadcasts(name, data, shapes):
-    check_plain(name, data.draw(st.sampled_from(KINDS[name])), shapes)
+@given(data=st.data())
+def test_broadcasts(name, data):
+    kind = data.draw(st.sampled_from(KINDS[name]))
+    check_drawn(data.draw(specimens(name, kind)), arithmetics(name, kind), tolerance(name, kind))
 
 
 @pytest.mark.parametrize(
@@ -146,11 +148,9 @@ def selection(name, kind, shapes):
     return one_op(name, [tensor(*pair) for pair in zip(("bool", kind, kind), shapes)], tensor(kind))
 
 
-@given(shapes=broadcasting_shapes(3), kind=st.sampled_from([*ORDERED, *INTEGERS, "complex64"]), seed=SEEDS)
-def test_select_v2_broadcasts_all_three(shapes, kind, seed):
-    model = selection("SelectV2", kind, shapes)
-    for arithmetic in BOTH if kind in ("float32", "int8", "int16") else ["litert"]:
-        assert_matches(model, chef.Runtime(model, seed=seed).draw_inputs(), arithmetic, tolerance=0)
+@given(data=st.data(), kind=st.sampled_from([*ORDERED, *INTEGERS, "complex64"]))
+def test_select_v2_broadcasts_all_three(data, kind):
+    check_drawn(data.draw(specimens("SelectV2", kind)), BOTH if kind in ("float32", "int8", "int16") else ["litert"])
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import chef
 from chef.errors import Invalid, Unsupported
 from chef.model.sparsity import compress_rows
 from chef.model.types import TensorType
+from tests.drawn import inputs_of, specimens
 from tests.ops.elementwise_cases import BOTH, EDGES, between_casts, check, every, model_for, run, warnings_of
 from tests.ops.quantized_cases import QUANTIZED, quantizations, values
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
@@ -150,10 +151,15 @@ def test_dequantize_float16():
     check("Dequantize", [values("float16", 50)], result="float32")
 
 
-@given(low=st.floats(-8, 1, width=32), span=st.floats(0.5, 16, width=32), bits=st.integers(2, 16))
-def test_fake_quant(low, span, bits):
-    x = np.r_[values("float32", 300), EDGES].astype("f4")
-    check("FakeQuant", [x], min=low, max=low + span, num_bits=bits)
+@given(specimens("FakeQuant", "float32"))
+def test_fake_quant(specimen):
+    x = np.r_[inputs_of(specimen)[0].ravel(), values("float32", 300), EDGES].astype("f4")
+    check("FakeQuant", [x], **next(specimen.model.operators()).options)
+
+
+def test_fake_quant_moves_a_range_that_lacks_zero():
+    for low, high in (1, 3.5), (-8, -7.5):
+        check("FakeQuant", [values("float32", 300)], min=low, max=high, num_bits=5)
 
 
 @pytest.mark.parametrize(

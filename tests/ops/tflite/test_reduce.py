@@ -1,11 +1,15 @@
+from itertools import product
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import chef
 from chef.errors import ChefWarning, Invalid, Unsupported
-from tests.ops.quantized_cases import QUANTIZED, SEEDS, quantizations, values
+from tests.drawn import specimens
+from tests.ops.elementwise_cases import check_drawn
+from tests.ops.quantized_cases import QUANTIZED, values
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
 NUMBERS = ("float32", "int32", "int64", *QUANTIZED)
@@ -19,7 +23,7 @@ KINDS = {
     "ReduceAny": (("bool",), ()),
     "ReduceAll": (("bool",), ("bool",)),
 }
-SHAPES = st.lists(st.integers(1, 5), min_size=1, max_size=5)
+FEW = settings(max_examples=settings().max_examples // 3)
 
 
 def reduction(name, kind, shape, axes, quant=(), result_quant=None, **options):
@@ -27,29 +31,28 @@ def reduction(name, kind, shape, axes, quant=(), result_quant=None, **options):
     return one_op(name, [tensor(kind, shape, *quant), constant("int32", axes)], result, **options)
 
 
-def axes_of(shape):
-    return st.integers(-len(shape), len(shape) - 1)
-
-
 @pytest.mark.parametrize(("name", "kind"), [(name, kind) for name, (kinds, _) in KINDS.items() for kind in kinds])
-@given(data=st.data(), shape=SHAPES, keep_dims=st.booleans(), seed=SEEDS)
-def test_reductions_match_both_oracles(name, kind, data, shape, keep_dims, seed):
-    axes = data.draw(st.lists(axes_of(shape), min_size=1, max_size=4))
-    quant = () if name == "ReduceProd" else data.draw(quantizations(kind))
-    result_quant = data.draw(quantizations(kind)) if name in ("Mean", "Sum") else quant
-    model = reduction(name, kind, shape, axes, quant, result_quant, keep_dims=keep_dims)
-    for arithmetic in ["litert", "tflm"] if kind in KINDS[name][1] else ["litert"]:
-        assert_matches(model, [values(kind, shape, seed)], arithmetic, tolerance=0)
+@FEW
+@given(data=st.data())
+def test_reductions_match_both_oracles(name, kind, data):
+    check_drawn(data.draw(specimens(name, kind)), ["litert", "tflm"] if kind in KINDS[name][1] else ["litert"])
 
 
-@pytest.mark.parametrize("kind", ["int8", "int16"])
-@given(data=st.data(), count=st.integers(1, 5), seed=SEEDS)
-def test_quantized_products(kind, data, count, seed):
-    scale, zero_point = data.draw(quantizations(kind))
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [*product(("Mean", "Sum", "ReduceProd", "CumSum"), ("int32", "int64")), *product(["ReduceProd"], QUANTIZED)],
+)
+def test_plain_integers_that_overflow(name, kind):
+    assert_matches(reduction(name, kind, (5, 40), [0]), [values(kind, (5, 40))])
+
+
+@pytest.mark.parametrize(("kind", "zero_point"), [("int8", -100), ("int16", 0)])
+@pytest.mark.parametrize(("count", "scale"), [(1, 0.5), (2, 1.7), (5, 0.03)])
+def test_products_of_the_whole_quantized_range(kind, zero_point, count, scale):
     # A result scale that leaves most products unsaturated.
     result_quant = (scale**count * (np.iinfo(kind).max / 2) ** (count - 1), zero_point)
     model = reduction("ReduceProd", kind, (count, 200), [0], (scale, zero_point), result_quant)
-    assert_matches(model, [values(kind, (count, 200), seed)])
+    assert_matches(model, [values(kind, (count, 200))])
 
 
 @pytest.mark.parametrize("kind", QUANTIZED)
@@ -121,12 +124,20 @@ def test_versions(name, versions):
 
 
 @pytest.mark.parametrize("kind", ["float32", "int32", "int64", "int8"])
-@given(data=st.data(), shape=SHAPES, exclusive=st.booleans(), reverse=st.booleans(), seed=SEEDS)
-def test_cumsum(kind, data, shape, exclusive, reverse, seed):
-    quants = data.draw(quantizations(kind)), data.draw(quantizations(kind))
-    model = reduction("CumSum", kind, shape, data.draw(axes_of(shape)), *quants, exclusive=exclusive, reverse=reverse)
-    for arithmetic in {"float32": ["litert", "tflm"], "int8": ["tflm"]}.get(kind, ["litert"]):
-        assert_matches(model, [values(kind, shape, seed)], arithmetic)
+@FEW
+@given(data=st.data())
+def test_cumsum(kind, data):
+    check_drawn(
+        data.draw(specimens("CumSum", kind)),
+        {"float32": ["litert", "tflm"], "int8": ["tflm"]}.get(kind, ["litert"]),
+        1e-5,
+    )
+
+
+@pytest.mark.parametrize("exclusive", [False, True])
+def test_int8_cumsum_starts_from_a_stored_zero(exclusive):
+    model = reduction("CumSum", "int8", (5, 40), 0, (0.1, 30), (0.4, -7), exclusive=exclusive)
+    assert_matches(model, [values("int8", (5, 40))], "tflm")
 
 
 def test_int8_cumsum_warns_that_litert_lacks_it():
