@@ -54,7 +54,7 @@ _EIGHT_BITS = (FLOAT32, INT8, UINT8)
 
 class UnitClamp(Clamp):
     accepts = _EIGHT_BITS
-    lively = (Domain(-1.5, 1.5), Domain(-0.5, 2), Domain(-2, 1.25))
+    lively = (Domain(-1.5, 1.5), Domain(-0.25, 1.25), Domain(-0.5, 2))
     frequency = 0.5
 
 

@@ -315,11 +315,16 @@ class Div(Arithmetic):
         if not draw.is_quantized:
             return super().draw(draw)
         kind, (first, second) = draw.type, self.drawn_shapes(draw)
-        dividend, result = draw.tensor(Operand(first)), drawn_quantization(draw, kind, draw.choice([4, 1, 8]))
+        dividend, result = (
+            draw.tensor(Operand(first)),
+            drawn_quantization(draw, kind, draw.choice([2, 1, 8], (2, 2, 1))),
+        )
         quarter = 1 << kind.bits - 2
-        multiplier = quarter * draw.real(1.01, 1.99)
+        multiplier = quarter * draw.real(1.01, draw.choice([1.25, 1.99]))
         quant = Quantization.of(dividend.scale / (result.scale[0] * multiplier), drawn_zero_point(draw, kind))
-        steps = signs(draw, second) * draw.array(second, draw.choice([quarter // 2, 1]), 2 * quarter)
+        steps = signs(draw, second) * draw.array(
+            second, draw.choice([quarter, quarter // 4, 1], (2, 1, 1)), 2 * quarter
+        )
         divisor = Operand(second, quant=quant, values=np.clip(steps + quant.zero_point[0], *kind.range))
         return Instance([dividend, divisor], self.drawn_options(draw), [Operand(quant=result)])
 
@@ -365,7 +370,7 @@ class SquaredDifference(Binary):
         return difference**2 * gain if (gain := self.multipliers(op)["output"].gain) > 1 else 0
 
     def draw(self, draw: Draw) -> Instance:
-        return super().draw(draw)._replace(tolerated=("refused",) if draw.type == INT16 else ())
+        return super().draw(draw)._replace(tolerated=["refused"] if draw.type == INT16 else [])
 
     def largest_operand(self, kind: TensorType) -> int:
         return math.isqrt(kind.range[1]) // 2
@@ -421,7 +426,7 @@ class AddN(Elementwise):
         return [op.inputs]
 
     def draw(self, draw: Draw) -> Instance:
-        return super().draw(draw)._replace(tolerated=("refused",) if draw.type == INT8 else ())
+        return super().draw(draw)._replace(tolerated=["refused"] if draw.type == INT8 else [])
 
     def drawn_shapes(self, draw: Draw) -> list[Shape]:
         return [draw.input_shape(may_be_empty=True)] * draw.size(2, _MOST_TERMS)

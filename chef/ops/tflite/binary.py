@@ -135,7 +135,8 @@ class Pow(Binary):
     def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
         first, second = shapes
         if draw.type.is_integer:
-            base, exponent = draw.choice([(8, 8), (2, 30), (1290, 3)], (2, 1, 1))  # each power is under 2**31
+            # Each power is under 2**31.
+            base, exponent = draw.choice([(8, 8), (2, 30), (1290, 3)], (2, 1, 1 if draw.flowing is None else 9))
             return [Operand(first, domain=Domain(-base, base)), Operand(second, domain=Domain(0, exponent))]
         positive, either_sign = Domain(0.125, 8), Domain(-8, 8, nonzero=True)
         if draw.chance(0.4):

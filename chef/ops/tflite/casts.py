@@ -233,5 +233,13 @@ class Densify(Movement):
         return lambda x: x  # every constant reaches a kernel dense
 
     def draw(self, draw: Draw) -> Instance:
+        """Mostly with a reader, since delegates make a constant dense only for the operator that uses it."""
         draw.require(draw.flowing is None)
-        return Instance([sparse_constant(draw)])
+
+        def read(results: list[Tensor]) -> None:
+            if draw.type != FLOAT32:
+                results = draw.operator("Dequantize", Instance(results))
+            other = Operand(results[0].shape, FLOAT32, constant=False)
+            draw.operator("Add", Instance([other, *results], results=[Operand(type=FLOAT32)]))
+
+        return Instance([sparse_constant(draw)], after=read if draw.chance(0.8) else None)

@@ -1,6 +1,6 @@
 """Comparisons, the logical ops, and choosing by a condition."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,11 +18,12 @@ from chef.ops.common.drawn_values import (
     picked,
 )
 from chef.ops.common.elementwise import Binary, Elementwise, tabulated
-from chef.ops.common.movement import Movement
+from chef.ops.common.movement import Movement, replaced
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import REAL_TYPES, Groups
 from chef.ops.registry import register
 from chef.ops.roles import setting
+from chef.ops.shrinking import Change
 
 _NUMBERS = (FLOAT32, INT8, UINT8, INT16, INT32, INT64)
 _LEFT_SHIFT = 8
@@ -182,6 +183,12 @@ class SelectV2(Movement):
         whole = np.broadcast_shapes(x, y)
         return [draw.choice(broadcastable(draw, whole)), x, y]
 
+    def shrink(self, op: Node) -> Iterable[Change]:
+        shape = op.input("condition").shape
+        for axis, size in enumerate(shape):
+            if size == 1 and len(shape) > 1:
+                yield Change(shapes={"condition": replaced(shape, axis)})
+
 
 @register
 class Select(SelectV2):
@@ -207,3 +214,10 @@ class Select(SelectV2):
 
     def drawn_shapes(self, draw: Draw, shape: Shape) -> list[Shape]:
         return [draw.choice([shape, shape[:1], ()], (4, 3, 1)), shape, shape]
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        """Operands of one shape lose an axis together."""
+        condition, x, _ = op.inputs
+        for axis in range(x.rank if condition.shape == x.shape and x.rank > 1 else 0):
+            yield Change(shapes=dict.fromkeys(range(3), replaced(x.shape, axis)))
+        yield from super().shrink(op)

@@ -150,7 +150,7 @@ class Quantize(Rescaling):
             factor = draw.real(0.01, 3) if target == INT32 else 2.0 ** (source.bits - target.bits + draw.integer(-1, 1))
             quant = Quantization.of(operand.scale * factor, drawn_zero_point(draw, target))
         return Instance(
-            [operand], results=[result._replace(quant=quant)], tolerated=("refused",) if pair == _IN_TFLM_ALONE else ()
+            [operand], results=[result._replace(quant=quant)], tolerated=["refused"] if pair == _IN_TFLM_ALONE else []
         )
 
     def _drawn_from_floats(self, draw: Draw, shape: Shape, target: TensorType) -> Instance:

@@ -332,4 +332,4 @@ class CumSum(AlongAxes):
         options = {name: draw.option(name, [False, True]) for name in ("exclusive", "reverse")}
         draw.require(draw.type != INT8 or shape[axis] < 32)  # the sum of more, shifted left, may pass 32 bits
         operands = [summands(draw, shape, shape[axis]), self.drawn_axis(draw, axis)]
-        return Instance(operands, options, tolerated=("refused",) if draw.type == INT8 else ())
+        return Instance(operands, options, tolerated=["refused"] if draw.type == INT8 else [])

@@ -1,7 +1,7 @@
 """Reductions of the rows that have the same segment id."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -13,9 +13,11 @@ from chef.ops.common.drawn_values import (
     factors,
     summands,
 )
+from chef.ops.common.movement import replaced
 from chef.ops.drawing import Draw, Instance, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
+from chef.ops.shrinking import Change
 
 
 def _row_shape(op: Node) -> Shape:
@@ -120,6 +122,12 @@ class UnsortedSegment(OpChef):
         x = (factors if self.combine is np.multiply else summands)(draw, shape, count)
         stated = given(np.full(draw.choice([(), (1,)]), segments), constant=not draw.chance(0.1))
         return Instance([x, given(ids, constant=not draw.chance(0.3)), stated])
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        """The ids and the input lose an axis together."""
+        x, ids, _ = op.inputs
+        for axis in range(ids.rank if ids.rank > 1 else 0):
+            yield Change(shapes={"input": replaced(x.shape, axis), "segment_ids": replaced(ids.shape, axis)})
 
 
 def _require_below(ids: Array, segments: int) -> None:
