@@ -60,19 +60,21 @@ def _index(draw: Draw, size: int, masks: Collection[str]) -> Entry:
 def _range(draw: Draw, size: int, length: int, stride: int, masks: Collection[str], offset: bool) -> Entry:
     low = draw.integer(0, size - length)
     if offset and not low and "end_mask" not in masks:
-        stride = abs(stride)  # LiteRT would count the end, -1, from the back
+        stride = abs(stride)  # without that mask, LiteRT would count an end of -1 from the back
     start, stop = (low, low + length) if stride > 0 else (low + length - 1, low - 1)
     first, past_last = (0, size) if stride > 0 else (size - 1, -1)
-    begin, end = _bound(draw, start, size), stop - start if offset else _bound(draw, stop, size)
-    used = []
+    edges = {"begin_mask": start == first, "end_mask": stop == past_last}
+    used = tuple(mask for mask, is_edge in edges.items() if is_edge and mask in masks and draw.chance(0.7))
+    if offset:
+        # No begin is clamped, which would leave open where the offset counts from.
+        used = (*used, "end_mask") if stop < 0 and "end_mask" not in used else used
+        return Entry(_bound(draw, start, size), stop - start, stride, used)
+    if start == first and draw.chance(0.1):
+        start -= 1 if stride > 0 else -1
     # A masked bound is any number, so that a kernel which reads it goes wrong.
-    if start == first and "begin_mask" in masks and draw.chance(0.7):
-        begin, used = draw.integer(-size, size), ["begin_mask"]
-    elif start == first and draw.chance(0.1):
-        begin = _bound(draw, -1 if stride > 0 else size, size)
-    if stop == past_last and "end_mask" in masks and (offset or draw.chance(0.7)):
-        end, used = end if offset else draw.integer(-size, size), [*used, "end_mask"]
-    return Entry(begin, end, stride, tuple(used))
+    begin = draw.integer(-size, size) if "begin_mask" in used else _bound(draw, start, size)
+    end = draw.integer(-size, size) if "end_mask" in used else _bound(draw, stop, size)
+    return Entry(begin, end, stride, used)
 
 
 def _bound(draw: Draw, place: int, size: int) -> int:

@@ -29,7 +29,6 @@ class ZerosLike(OpChef):
     reads_shapes_only = True
     needs_symmetry = True
     rounds_by = "result"
-    drawn_precisions = ("float32", "float16", "int32", "int64")
     frequency = 0.1
 
     def check(self, op: Node) -> None:
@@ -41,7 +40,8 @@ class ZerosLike(OpChef):
         return lambda x: np.zeros(x.shape, x.dtype)
 
     def draw(self, draw: Draw) -> Instance:
-        return Instance([Operand(draw.input_shape(may_be_empty=True))])
+        x = Operand(draw.input_shape(may_be_empty=True))
+        return Instance([x], tolerated=("refused",), is_dull=True)  # only TFLM takes int8
 
 
 @register
@@ -154,7 +154,8 @@ class OneHot(Movement):
         return exactly(depth) if name == "depth" else Domain(0, max(depth - 1, 0))
 
     def draw(self, draw: Draw) -> Instance:
-        shape, depth = draw.shape(0, 4, may_be_empty=True), 0 if draw.chance(draw.empty_share) else draw.size()
+        shape = draw.shape(0, 4, may_be_empty=True)
+        depth = 0 if draw.chance(draw.empty_share) else draw.size(2 if draw.chance(0.9) else 1)
         within = Domain(-2, depth + 1) if draw.chance(0.3) or not depth else Domain(0, depth - 1)
         indices = Operand(shape, index_type(draw), within, constant=not draw.chance(0.7))
         on, off = Operand(draw.input_shape(0, 0)), Operand()

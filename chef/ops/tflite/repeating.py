@@ -114,4 +114,4 @@ class Fill(Movement):
 
     def draw(self, draw: Draw) -> Instance:
         dims = drawn_setting(draw, draw.shape(may_be_empty=True), index_type(draw))
-        return Instance([dims, Operand(draw.input_shape(0, 0))])
+        return Instance([dims, Operand(draw.input_shape(0, 0))], is_dull=True)

@@ -61,7 +61,8 @@ def crashes_litert(operator):
 @pytest.mark.parametrize("name", NAMES)
 @given(data=st.data(), settings_are_inputs=st.booleans())
 def test_any_form_matches_both_oracles(name, data, settings_are_inputs):
-    kinds = [kind for kind in PLAIN_TYPES if kind in registry.find(name).drawn_precisions]
+    drawn = registry.find(name).drawn_precisions
+    kinds = [kind for kind in PLAIN_TYPES if kind in drawn and (name, kind) not in NOT_IN_LITERT]
     kind = data.draw(st.sampled_from(kinds[:2]) | st.sampled_from(kinds))  # mostly the two that TFLM has
     specimen = data.draw(specimens(name, kind))
     model, inputs = specimen.model, inputs_of(specimen)
