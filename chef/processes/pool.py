@@ -44,6 +44,7 @@ def spread(work: Callable[[_Job], _Outcome], jobs: Sequence[_Job], processes: in
 def workers(processes: int) -> Iterator[Callable[[Callable[[Any], _Outcome], Any], Callable[[], _Outcome]]]:
     """For jobs that depend on earlier outcomes. Gives a function that starts work on one, and gives one that waits."""
     with _pool(processes) as pool:
+        pool.submit(int)  # forks them now, before this process has children whose pipes they would hold open
         yield lambda work, job: pool.submit(_unless_stopped, work, job).result
 
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
 
-from chef.errors import ChefError, count
+from chef.errors import count
 from chef.fuzzing.generating.cases import Avoided, Misses
 from chef.fuzzing.generating.plans import Plan
 from chef.fuzzing.reducing.failures import repeat_command
@@ -56,11 +56,6 @@ class Session:
     def run(self, on_case: Callable[[], None] = lambda: None) -> None:
         misses = Misses()
         with closing(self._bench), closing(self._trials()) as coming:
-            for target in self._bench.targets:
-                try:
-                    target.arithmetic()
-                except ChefError as error:
-                    raise ChefError(f"the backend {target.name} does not start: {error}") from None
             for trial, avoided in coming:
                 misses.note(None if trial.name else trial.reason)
                 self._take(trial, avoided)
@@ -73,6 +68,7 @@ class Session:
         pending: deque[tuple[Batch, Callable[[], Iterable[Trial]]]] = deque()
         with ExitStack() as stack:
             submit = stack.enter_context(workers(search.jobs)) if search.jobs > 1 else None
+            self._bench.start()
             while True:
                 planned = self.coverage.cases + sum(len(batch.plans) for batch, _ in pending)
                 size = _BATCH if search.count is None else min(_BATCH, search.count - planned)

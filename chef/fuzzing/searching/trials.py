@@ -52,6 +52,13 @@ class Bench:
     def __init__(self, search: Search) -> None:
         self.generator, self.targets = search.generator(), targets_of(search.judging)
 
+    def start(self) -> None:
+        for target in self.targets:
+            try:
+                target.arithmetic()
+            except ChefError as error:
+                raise ChefError(f"the backend {target.name} does not start: {error}") from None
+
     def trials(self, batch: Batch) -> Iterator[Trial]:
         for plan in batch.plans:
             if time.time() >= batch.deadline:

@@ -141,14 +141,14 @@ class DefaultLiteRT(Interpreter):
 class XNNPACK(DefaultLiteRT):
     def check_placement(self, interpreter: Any) -> None:
         # The delegate's nodes come last, and so replace the operators that they took over.
-        nodes = interpreter._get_ops_details()
-        producers = {int(tensor): node for node in nodes for tensor in node["outputs"]}
+        nodes = interpreter._interpreter  # the wrapper's own list fails on a type that NumPy lacks
+        producers = {int(tensor): node for node in range(nodes.NumNodes()) for tensor in nodes.NodeOutputs(node)}
         needed = {}
         pending = [detail["index"] for detail in interpreter.get_output_details()]
         while pending:
-            if (node := producers.get(int(pending.pop()))) and node["index"] not in needed:
-                needed[node["index"]] = node["op_name"]
-                pending += list(node["inputs"])
+            if (node := producers.get(int(pending.pop()))) is not None and node not in needed:
+                needed[node] = nodes.NodeName(node)
+                pending += list(nodes.NodeInputs(node))
         if set(needed.values()) != {"DELEGATE"}:
             left = ", ".join(sorted(set(needed.values()) - {"DELEGATE"})) or "the model"
             raise Unsupported(f"XNNPACK leaves {left} to LiteRT's own kernels")

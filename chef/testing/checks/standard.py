@@ -4,14 +4,18 @@ from typing import NamedTuple
 
 from chef.model import Model, Operator
 from chef.numerics.comparison import BY_ARITHMETIC, Tolerance
+from chef.ops.registry import chef_of
 from chef.testing.backends.base import Traits
 from chef.testing.settings import Settings
+
+_STEP_OF_STATE = 1 / 127  # of its largest value, in 8 bits
 
 
 class Standard(NamedTuple):
     tolerance: Tolerance = BY_ARITHMETIC
     hybrid_share: float = 0
     claims_arithmetic: bool = False  # and so its quirks
+    state_share: float = 0
 
     @staticmethod
     def of(traits: Traits, recipes_share: float | None, settings: Settings) -> "Standard":
@@ -20,11 +24,14 @@ class Standard(NamedTuple):
             settings.tolerance, settings.steps
         )
         claims = traits.claims_arithmetic or settings.arithmetic is not None or settings.tolerance == 0
-        return Standard(tolerance, traits.hybrid_tolerance if settings.tolerance is None else 0, claims)
+        is_open = settings.tolerance is None
+        return Standard(tolerance, traits.hybrid_tolerance * is_open, claims, _STEP_OF_STATE * is_open)
 
     def for_outputs(self, model: Model) -> Tolerance:
-        is_hybrid = any(map(_is_hybrid, model.operators()))
-        return self.tolerance._replace(share=max(self.tolerance.share, self.hybrid_share * is_hybrid))
+        hybrid = [*filter(_is_hybrid, model.operators())]
+        feeds_back = any(chef_of(operator).requantizes_state for operator in hybrid)
+        share = max(self.tolerance.share, self.hybrid_share * bool(hybrid), self.state_share * feeds_back)
+        return self.tolerance._replace(share=share)
 
     def for_rounding(self, layer: Model) -> Tolerance:
         """What one operator may be off by, for that to count as rounding: a share of each element's own magnitude."""
