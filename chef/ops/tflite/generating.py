@@ -41,7 +41,7 @@ class ZerosLike(OpChef):
 
     def draw(self, draw: Draw) -> Instance:
         x = Operand(draw.input_shape(may_be_empty=True))
-        return Instance([x], tolerated=("refused",), is_dull=True)  # only TFLM takes int8
+        return Instance([x], tolerated=["refused"], is_dull=True)  # only TFLM takes int8
 
 
 @register

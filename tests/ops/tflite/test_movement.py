@@ -72,7 +72,7 @@ def test_any_form_matches_both_oracles(name, data, settings_are_inputs):
     if not all(result.size for result in graph.outputs):
         # LiteRT's Python interface cannot read an empty result whose shape a run decided.
         inputs = freeze_settings(model, inputs)
-    elif settings_are_inputs:
+    elif settings_are_inputs and not (graph.operators[0].options or {}).get("offset"):  # its draw feeds what it may
         inputs += feed_settings(model)
     assume(not crashes_litert(graph.operators[0]))
     got = assert_matches(undeclared(model), inputs, tolerance=0)
