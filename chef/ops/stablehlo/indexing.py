@@ -1,7 +1,7 @@
 """StableHLO's gather and scatter, which move a window of a tensor for each vector of indices."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
+from chef.ops.shrinking import Change
 from chef.ops.stablehlo.options import dimension_list, drawn_reducer, reducer, safe_terms, sized_list, warn_of_rank
 
 
@@ -45,6 +46,14 @@ class Addressing(NamedTuple):
         for dim, axis in self.window_dims.items():
             shape.insert(axis, sizes[dim])
         return tuple(shape)
+
+    def without(self, dim: int) -> "Addressing":
+        """For an input that lacks that dimension."""
+        gone = self.window_dims.get(dim, math.inf)
+        window = {old - (old > dim): axis - (axis > gone) for old, axis in self.window_dims.items() if old != dim}
+        return self._replace(
+            indexed_dims=[old - (old > dim) for old in self.indexed_dims if old != dim], window_dims=window
+        )
 
 
 def _drawn_window(draw: Draw, shape: Shape) -> tuple[list[int], list[int]]:
@@ -112,13 +121,39 @@ class IndexedWindows(OpChef):
         if is_sorted := draw.option("indices_are_sorted", (False, True), (4, 1)):
             vectors = vectors[np.lexsort(vectors.T[np.argsort(addressing.indexed_dims)[::-1]])]
         indices = np.moveaxis(vectors.reshape(*addressing.batch_shape, -1), -1, addressing.vector_dim)
-        return given(indices, index_type(draw), constant=draw.chance(0.6)), {
+        return given(indices, index_type(draw), constant=draw.chance(0.6)), self.options_for(addressing, rank) | {
+            "indices_are_sorted": is_sorted
+        }
+
+    def options_for(self, addressing: Addressing, rank: int) -> dict[str, Any]:
+        return {
             self.window_option: tuple(addressing.window_dims.values()),
             self.dropped_option: tuple(dim for dim in range(rank) if dim not in addressing.window_dims),
             self.indexed_option: tuple(addressing.indexed_dims),
             "index_vector_dim": addressing.vector_dim,
-            "indices_are_sorted": is_sorted,
         }
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        """To the first vector alone, and without a dimension of size 1."""
+        old, shape, sizes = self.addressing(op), op.input().shape, self.window_sizes(op)
+        indices = op.value("indices").reshape((*op.input("indices").shape, 1)[: len(old.batch_shape) + 1])
+        if old.batch_shape:
+            first = np.moveaxis(indices, old.vector_dim, 0).reshape(len(old.indexed_dims), -1)[:, :1].ravel()
+            alone = Addressing(0, (), old.indexed_dims, {dim: axis for axis, dim in enumerate(old.window_dims)})
+            yield self._changed(alone, shape, sizes, first)
+        for dim in (dim for dim, size in enumerate(shape) if size == 1 and old.indexed_dims != [dim]):
+            rest = indices.compress(np.not_equal(old.indexed_dims, dim), old.vector_dim)
+            yield self._changed(old.without(dim), shape[:dim] + shape[dim + 1 :], sizes[:dim] + sizes[dim + 1 :], rest)
+
+    def window_sizes(self, op: Node) -> Shape:
+        """In each dimension of the input."""
+        raise NotImplementedError
+
+    def _changed(self, addressing: Addressing, shape: Shape, sizes: Shape, indices: Array) -> Change:
+        options = self.options_for(addressing, len(shape))
+        if "updates" in self.positions:
+            return Change({"input": shape, "updates": addressing.moved_shape(sizes)}, {"indices": indices}, options)
+        return Change({"input": shape}, {"indices": indices}, options | {"slice_sizes": sizes})
 
 
 @register
@@ -153,6 +188,12 @@ class StablehloGather(IndexedWindows):
         vectors = draw.array((math.prod(batch), len(indexed)), -below, np.subtract(shape, sizes)[indexed] + above)
         indices, options = self.drawn_indices(draw, _drawn_addressing(draw, sizes, indexed, batch), len(shape), vectors)
         return Instance([Operand(shape), indices], options | {"slice_sizes": tuple(sizes)})
+
+    def window_sizes(self, op: Node) -> Shape:
+        return tuple(op.options["slice_sizes"])
+
+    def refit(self, op: Node, before: Node) -> Iterable[Change]:
+        yield Change(options={"slice_sizes": tuple(map(min, self.window_sizes(op), op.input().shape))})
 
 
 @register
@@ -233,3 +274,7 @@ class StablehloScatter(IndexedWindows):
         return Instance(
             [Operand(shape, domain=domain), indices, Operand(addressing.moved_shape(sizes), domain=domain)], options
         )
+
+    def window_sizes(self, op: Node) -> Shape:
+        axes, updates = self.addressing(op).window_dims, op.input("updates").shape
+        return tuple(updates[axes[dim]] if dim in axes else 1 for dim in range(op.input().rank))

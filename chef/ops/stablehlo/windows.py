@@ -1,7 +1,7 @@
 """StableHLO's padding, and the reductions over windows that build on it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
+from chef.ops.shrinking import Change
 from chef.ops.stablehlo.options import REDUCERS, drawn_reducer, reducer, safe_terms, sized_list, warn_of_rank
 
 _WINDOW_OPERANDS = ("window_shape", "window_strides", "window_dilations")
@@ -46,6 +47,15 @@ def _padded(x: Array, value: Array, spacings: Sequence[Spacing]) -> Array:
     pairs = [spacing.slices() for spacing in spacings]
     output[tuple(places for _, places in pairs)] = x[tuple(kept for kept, _ in pairs)]
     return output
+
+
+def _without_dimensions(op: Node, options: Sequence[str]) -> Iterable[Change]:
+    """Each dimension of size 1 in turn. The options have one entry for each dimension, or two, or none."""
+    shape = op.input().shape
+    for dim in (dim for dim, size in enumerate(shape) if size == 1 < len(shape)):
+        rows = {name: np.array(op.options[name], int).reshape(len(shape), -1) for name in options}
+        rest = {name: tuple(np.delete(values, dim, 0).ravel().tolist()) for name, values in rows.items()}
+        yield Change({0: shape[:dim] + shape[dim + 1 :]}, options=rest)
 
 
 def _drawn_spacing(draw: Draw, size: int, share: float) -> Spacing:
@@ -97,6 +107,14 @@ class StablehloPad(OpChef):
         _, lows, highs, steps = zip(*(_drawn_spacing(draw, size, min(0.9, 2 / len(shape))) for size in shape))
         options = dict(zip(self.derived, (lows, highs, tuple(step - 1 for step in steps))))
         return Instance([Operand(shape), Operand(draw.choice([(), (1,)], (4, 1)))], options)
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        yield from _without_dimensions(op, self.derived)
+        for name in self.derived:
+            amounts = op.options[name]
+            for dim, amount in enumerate(amounts):
+                for less in (0, amount - (1 if amount > 0 else -1)) if amount else ():
+                    yield Change(options={name: (*amounts[:dim], less, *amounts[dim + 1 :])})
 
 
 class Window(NamedTuple):
@@ -253,3 +271,8 @@ class StablehloReduceWindow(WindowReduction):
         options["padding"] = tuple(edge for spacing in spacings for edge in (spacing.low, spacing.high))
         options["body_subgraph_index"] = drawn_reducer(draw, name, builtin=draw.type == FLOAT32 and draw.chance())
         return Instance(_drawn_data(draw, shape, windows, name, True), options)
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        return _without_dimensions(
+            op, ("window_dimensions", "window_strides", "window_dilations", "base_dilations", "padding")
+        )

@@ -103,7 +103,7 @@ class LSHProjection(OpChef):
         shape, kind, hashes = draw.input_shape(1, 3), draw.option("type", ("DENSE", "SPARSE")), draw.size(2, 17)
         draw.require(shape[0] <= 300)
         bits = draw.size(most=32 if kind == "DENSE" else 31 - hashes.bit_length())  # a sparse result must fit int32
-        stored = INT32 if draw.flowing else draw.choice((INT32, FLOAT32, INT64, UINT8))
+        stored = INT32 if draw.flowing else draw.choice((INT32, INT64, UINT8))
         seeds, x = given(draw.array((hashes, bits), -999, 999) / 8), draw.tensor(Operand(shape, stored))
         weights = Operand(shape[:1], domain=NONZERO, constant=draw.chance())
         return Instance([seeds, x, weights] if draw.chance() else [seeds, x], {"type": kind})
@@ -151,7 +151,7 @@ class SkipGram(OpChef):
         gaps = [draw.choice((" ", "  ", "\t", "\n"), (8, 1, 1, 1)) for _ in range(size + draw.size(most=17))]
         sentence = "".join(f"{'w' * draw.integer(0, 3)}{n}{gap}" for n, gap in enumerate(gaps))
         sentence = sentence if draw.chance(0.3) else sentence.rstrip()
-        return Instance([Operand(draw.choice([(1,), ()]), values=sentence.encode(), constant=False)], options)
+        return Instance([Operand((1,), values=sentence.encode(), constant=False)], options)
 
 
 def _words(sentence: bytes) -> list[bytes]:

@@ -1,6 +1,6 @@
 """The LSTM's basic kernel, which has operands and results of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -16,9 +16,11 @@ from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
+from chef.ops.shrinking import Change
 from chef.ops.tflite.recurrent import floats, integers
 from chef.ops.tflite.recurrent.drawn import (
     drawn_input,
+    smaller_sizes,
 )
 from chef.ops.tflite.recurrent.integers import Multiplier, saturate
 
@@ -111,6 +113,21 @@ class BasicLSTM(OpChef):
         return Instance(
             [x, activation, Operand((4 * cells, depth + cells)), Operand((4 * cells,)), cell_state], results=4
         )
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        (batch, depth), cells = op.input().shape, op.input("prev_state").shape[1]
+        yield from (_resized(batch, less, cells) for less in smaller_sizes(depth))
+        yield from (_resized(batch, depth, less) for less in smaller_sizes(cells))
+
+    def refit(self, op: Node, before: Node) -> Iterable[Change]:
+        if op.input().rank == 2:
+            batch, depth = op.input().shape
+            yield _resized(batch, depth, before.input("prev_state").shape[1])
+
+
+def _resized(batch: int, depth: int, cells: int) -> Change:
+    shapes = (batch, depth), (batch, cells), (4 * cells, depth + cells), (4 * cells,), (batch, cells)
+    return Change(dict(enumerate(shapes)))
 
 
 def _float_step(op: Node) -> Step:

@@ -1,4 +1,4 @@
-"""Parts of a `draw` that the recurrent ops share. They keep a layer stable, so that rounding errors fade in time."""
+"""What recurrent ops share to draw and shrink themselves. Drawn layers are stable: rounding errors fade in time."""
 
 import math
 from collections.abc import Sequence
@@ -52,3 +52,8 @@ def drawn_float_options(draw: Draw, *activations: str) -> dict[str, Any]:
 def any_activation(draw: Draw) -> list[str]:
     """With 8-bit or 16-bit operands, rounding would decide the sign of too many sums."""
     return ["TANH", "RELU", "NONE", "RELU6", "RELU_N1_TO_1", *["SIGN_BIT"] * (draw.precision == "float32")]
+
+
+def smaller_sizes(size: int) -> list[int]:
+    """To try in a `shrink`, the boldest first."""
+    return sorted(less for less in {1, size // 2, size - 1} if 0 < less < size)

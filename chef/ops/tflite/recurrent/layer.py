@@ -43,6 +43,7 @@ class Layer(OpChef):
 
     defaults = {fused_activation.OPTION: "TANH"}
     side_effects = True
+    requantizes_state = True
     input_rank = 3  # 2 for a single step
     directions: Sequence[str] = ("",)
     states: Sequence[str]

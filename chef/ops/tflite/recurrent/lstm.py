@@ -1,5 +1,6 @@
 """The LSTM ops of the full kernel. Their cells are in the modules beside this one."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from chef.errors import Invalid, Unsupported
@@ -8,9 +9,10 @@ from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Shape, TensorTy
 from chef.numerics.multiplier import power_of_two
 from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
-from chef.ops.drawing import Draw, Operand
+from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.registry import register
+from chef.ops.shrinking import Change
 from chef.ops.tflite.recurrent.drawn import (
     drawn_float_options,
 )
@@ -54,6 +56,7 @@ class LstmLayer(Layer):
     operand_counts: tuple[int, ...] = (20, 24)
     intermediate_counts: tuple[int, ...] = (5,)  # of the int8 forms
     hybrid = True
+    frequency = 0.7
     intermediates = (*(f"{gate}_gate_sums" for gate in GATES), "hidden")
 
     def check(self, op: Node) -> None:
@@ -169,7 +172,9 @@ class LstmLayer(Layer):
         return [feature for feature, share in shares.items() if share and draw.chance(share)]
 
     def drawn_cells(self, draw: Draw, sizes: Sizes, options: dict[str, Any]) -> dict[str, Operand]:
-        features = {prefix: self.drawn_features(draw) for prefix in self.directions}
+        features = dict.fromkeys(self.directions, self.drawn_features(draw))
+        if "bw_" in features and draw.chance(0.3):
+            features["bw_"] = self.drawn_features(draw)
         shared = set.intersection(*map(set, features.values()))
         # The deviation of a few sums can be near 0, and dividing by it magnifies their errors.
         outputs = cells = draw.size(4 if "layer_norm" in shared else 1, 65)
@@ -184,6 +189,12 @@ class LstmLayer(Layer):
             for prefix, own in features.items()
             for role, operand in drawn_direction(draw, sizes, cells, outputs, own).items()
         }
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        """The operands of a feature can only go together."""
+        for feature in "aux_input", "cell_to_", "layer_norm", "projection":
+            if roles := tuple(role.name for role in self.roles if feature in role.name and op.optional(role.name)):
+                yield Change(without=roles)
 
 
 def _integer_encodings(lstm: LstmOperands, kind: TensorType) -> Encodings:
@@ -235,7 +246,6 @@ class UnidirectionalSequenceLSTM(LstmLayer):
 
     accepts = (FLOAT32, INT8, INT16)
     derived = ("diagonal_recurrent_tensors",)
-    drawn_precisions = ("float32", "float16", "int8", "int8-weights", "float16-weights")
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -258,6 +268,11 @@ class UnidirectionalSequenceLSTM(LstmLayer):
         if kind == INT16 or (kind == INT8 and lstm.op.arithmetic == "tflm" and lstm.is_plain):
             return TflmCell
         return super().form(lstm)
+
+    def draw(self, draw: Draw) -> Instance:
+        """Only TFLM has the int16 form."""
+        instance = super().draw(draw)
+        return instance._replace(tolerated=["refused"]) if draw.type == INT16 else instance
 
 
 @register

@@ -1,5 +1,7 @@
 """SVDF: a low-rank filter over time, whose state holds the latest outputs of its feature filters."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from chef.errors import Invalid
@@ -11,12 +13,14 @@ from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import Domain, bias, state, weights
+from chef.ops.shrinking import Change
 from chef.ops.tflite.recurrent import floats
 from chef.ops.tflite.recurrent.drawn import (
     any_activation,
     drawn_float_options,
     drawn_input,
     drawn_storage,
+    smaller_sizes,
 )
 from chef.ops.tflite.recurrent.integers import Multiplier, exact_product, float32_ratio, largest_raised_sum, saturate
 from chef.ops.tflite.recurrent.layer import check_float_or_hybrid, hybrid_version, warn_of_empty, warn_of_fixed_state
@@ -109,7 +113,7 @@ class SVDF(OpChef):
         units, memory, rank = draw.size(most=65), draw.size(most=33), draw.option("rank", (1, 2, 3, 4), (4, 3, 1, 1))
         options = drawn_float_options(draw, *(["RELU"] if draw.is_quantized else any_activation(draw)))
         # Without a bias, a sum can be a zero of either sign.
-        has_bias = options[fused_activation.OPTION] == "SIGN_BIT" or draw.chance(0.75)
+        has_bias = options[fused_activation.OPTION] == "SIGN_BIT" or not draw.chance(0.15)
         operands = [
             drawn_input(draw, (batch, depth)),
             Operand((units * rank, depth)),
@@ -118,6 +122,18 @@ class SVDF(OpChef):
             Operand((batch, units * rank * memory)),
         ]
         return Instance(drawn_storage(draw, operands), options | {"rank": rank})
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        (filters, memory), rank = op.input("weights_time").shape, op.options["rank"]
+        yield from (_resized(op, less, rank, memory) for less in smaller_sizes(filters // rank))
+        yield from (_resized(op, filters // rank, less, memory) for less in smaller_sizes(rank))
+        yield from (_resized(op, filters // rank, rank, less) for less in smaller_sizes(memory))
+
+
+def _resized(op: Node, units: int, rank: int, memory: int) -> Change:
+    (batch, depth), filters = op.input().shape, units * rank
+    shapes = (filters, depth), (filters, memory), (units,), (batch, filters * memory)
+    return Change(dict(enumerate(shapes, 1)), options={"rank": rank})
 
 
 def _remember(state: Array, features: Array, memory: int) -> Array:
