@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 SCALES = st.sampled_from([1 / 64, 1 / 8, 0.5, 1.0]) | st.floats(2**-8, 2, width=32)
 SEEDS = st.integers(0, 2**32 - 1)
 # The order of equal scores is that of GNU's C++ library.
-SCORE_LEVELS = st.sampled_from([5, 10**7] if sys.platform == "linux" else [10**7])
+SCORE_LEVELS = 5 if sys.platform == "linux" else 10**7
 QUANTIZED = ("uint8", "int8", "int16")
 
 

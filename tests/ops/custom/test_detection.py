@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 import chef
 from chef.errors import Invalid, Unsupported
 from chef.formats.flatbuffer import flex
-from tests.ops.quantized_cases import SCORE_LEVELS, SEEDS
-from tests.oracle import assert_same, litert, one_op, tensor, tflm
+from tests.drawn import inputs_of, specimens
+from tests.ops.quantized_cases import SCORE_LEVELS
+from tests.oracle import assert_matches, assert_same, litert, one_op, tensor, tflm
 
 OPTIONS = {
     "num_classes": 3,
@@ -38,24 +38,24 @@ def post_process(kind, count, columns, **changes):
     return model
 
 
+@given(specimens("TFLite_Detection_PostProcess"))
+def test_post_process(case):
+    assert_matches(case.model, inputs_of(case))
+
+
 @pytest.mark.parametrize("kind", ["float32", "uint8"])
 @pytest.mark.parametrize("regular", [False, True])
-@given(
-    count=st.integers(2, 40),
-    classes=st.integers(1, 20),
-    background=st.integers(0, 1),
-    per_box=st.integers(1, 4),
-    per_class=st.integers(1, 8),
-    levels=SCORE_LEVELS,
-    seed=SEEDS,
+@pytest.mark.parametrize(
+    ("count", "classes", "background", "per_box", "per_class"),
+    [(2, 1, 1, 1, 8), (40, 20, 0, 1, 2), (3, 2, 1, 4, 1), (30, 9, 0, 3, 8)],
 )
-def test_post_process(kind, regular, count, classes, background, per_box, per_class, levels, seed):
+def test_equal_scores_and_rows_past_the_count(kind, regular, count, classes, background, per_box, per_class):
     options = {"max_classes_per_detection": per_box, "detections_per_class": per_class, "use_regular_nms": regular}
     model = post_process(kind, count, classes + background, num_classes=classes, **options)
-    generator = np.random.default_rng(seed)
+    generator = np.random.default_rng(count)
     inputs = [
         generator.random((1, count, 6)),
-        generator.integers(0, levels, (1, count, classes + background)) / levels,
+        generator.integers(0, SCORE_LEVELS, (1, count, classes + background)) / SCORE_LEVELS,
         generator.uniform(0.2, 0.9, (count, 4)),
     ]
     inputs = [(x * 256 if kind == "uint8" else x).astype(kind) for x in inputs]

@@ -5,11 +5,9 @@ from hypothesis import strategies as st
 
 import chef
 from chef.errors import Invalid
+from tests.drawn import inputs_of, specimens
 from tests.oracle import assert_matches, constant, one_op, tensor
 from tests.runtime.graphs import graph, model_of, outputs
-
-KINDS = st.sampled_from(["float32", "float64", "int8", "uint8", "int16", "int32", "int64", "uint32"])
-INDEX_KINDS = st.sampled_from(["int32", "int64"])
 
 
 def gather(x, indices, window, dropped, indexed, vector_dim, sizes):
@@ -31,38 +29,17 @@ def scatter(function, x, indices, updates, window, dropped, indexed, vector_dim)
     return model_of(graph(main, x, updates), body)
 
 
-@st.composite
-def addressings(draw):
-    """The shapes of the input, of a window and of the moved values, indices, and the options that relate them."""
-    shape = draw(st.lists(st.integers(1, 4), min_size=1, max_size=3))
-    dims = range(len(shape))
-    dropped = [dim for dim in dims if draw(st.booleans())]
-    sizes = [1 if dim in dropped else draw(st.integers(1, shape[dim])) for dim in dims]
-    indexed = draw(st.permutations(dims))[: draw(st.integers(1, len(shape)))]
-    batch = draw(st.lists(st.integers(1, 3), min_size=1, max_size=2))
-    kept = [size for dim, size in enumerate(sizes) if dim not in dropped]
-    window = sorted(draw(st.permutations(range(len(batch) + len(kept))))[: len(kept)])
-    moved = list(batch)
-    for axis, size in zip(window, kept):
-        moved.insert(axis, size)
-    vector_dim = draw(st.integers(0, len(batch)))
-    batch.insert(vector_dim, len(indexed))
-    indices = constant(draw(INDEX_KINDS), np.random.default_rng(draw(st.integers(0, 99))).integers(0, 5, batch))
-    return shape, sizes, moved, indices, (window, dropped, indexed, vector_dim)
+@pytest.mark.parametrize("op", ["StablehloGather", "StablehloScatter"])
+@given(data=st.data())
+def test_drawn_cases(op, data):
+    case = data.draw(specimens(op))
+    assert_matches(case.model, inputs_of(case))
 
 
-@given(KINDS, addressings())
-def test_gather(kind, addressing):
-    shape, sizes, _, indices, options = addressing
-    assert_matches(gather(tensor(kind, shape), indices, *options, sizes))
-
-
-@given(
-    KINDS, st.sampled_from([None, *(f"Stablehlo{n}" for n in ("Add", "Multiply", "Maximum", "Minimum"))]), addressings()
-)
-def test_scatter(kind, function, addressing):
-    shape, _, moved, indices, options = addressing
-    assert_matches(scatter(function, tensor(kind, shape), indices, tensor(kind, moved), *options))
+@pytest.mark.parametrize("function", [None, "StablehloAdd", "StablehloMultiply"])
+def test_updates_that_overlap_wrap_and_lie_partly_outside(function):
+    indices = constant("int32", [[1], [0], [3], [1]])
+    assert_matches(scatter(function, tensor("int8", (5,)), indices, tensor("int8", (4, 3)), [1], [], [0], 1))
 
 
 def test_negative_indices():

@@ -1,21 +1,17 @@
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 import chef
 from chef.errors import Invalid, Unsupported
 from chef.limits import LimitError
+from tests.drawn import inputs_of, specimens
 from tests.oracle import assert_matches, constant, one_op, tensor
 from tests.runtime.graphs import graph, model_of
 
-KINDS = st.sampled_from(["float32", "float64", "int8", "uint8", "int16", "int32", "int64"])
-SIZES, EDGES, STEPS = st.integers(1, 6), st.integers(-2, 3), st.integers(1, 3)
-
-
-def dimensions(*columns):
-    """For each column, a value for each of up to three dimensions."""
-    return st.lists(st.tuples(*columns), min_size=1, max_size=3).map(lambda rows: list(zip(*rows)))
+# LiteRT has no window reduction in float16.
+KINDS = ("float32", "float64", "int8", "uint8", "int16", "int32", "int64", "bool")
 
 
 def pad(kind, shape, low, high, interior):
@@ -36,40 +32,31 @@ def stablehlo_reduce_window(kind, function, shape, **options):
     return model_of(graph(main, tensor(kind, shape)), body)
 
 
-def has_values(model):
-    return chef.Runtime(model).workloads[0].outputs[0].size > 0
+@given(specimens("StablehloPad"))
+def test_pad(case):
+    assert_matches(case.model, inputs_of(case))
 
 
-@given(KINDS, dimensions(SIZES, EDGES, EDGES, st.integers(0, 2)))
-def test_pad(kind, columns):
-    assert_matches(pad(kind, *columns))
+@pytest.mark.parametrize("op", ["ReduceWindow", "StablehloReduceWindow"])
+@given(data=st.data())
+def test_reduce_window(op, data):
+    case = data.draw(specimens(op, *KINDS))
+    assert_matches(case.model, inputs_of(case))
 
 
-@given(
-    KINDS, st.sampled_from(["ADD", "MUL", "MINIMUM", "MAXIMUM", "ALL", "ANY"]), dimensions(SIZES, STEPS, STEPS, STEPS)
-)
-def test_reduce_window(kind, function, columns):
-    model = reduce_window(kind, function, *columns)
-    assume(has_values(model))
-    assert_matches(model)
+@pytest.mark.parametrize("low", [-2, -3])
+def test_a_pad_that_cuts_off_all_values(low):
+    assert_matches(pad("float32", (2, 3), (low, 0), (0, 1), (0, 0)))
 
 
-@given(
-    KINDS,
-    st.sampled_from(["Add", "Mul", "Maximum", "Minimum", "StablehloAdd", "StablehloMultiply", "StablehloMaximum"]),
-    dimensions(SIZES, STEPS, STEPS, STEPS, STEPS, EDGES, EDGES),
-)
-def test_stablehlo_reduce_window(kind, function, columns):
-    shape, *windows, low, high = columns
-    options = dict(zip(["window_dimensions", "window_strides", "base_dilations", "window_dilations"], windows))
-    model = stablehlo_reduce_window(kind, function, shape, padding=np.ravel([low, high], "F").tolist(), **options)
-    assume(has_values(model))
-    assert_matches(model)
+@pytest.mark.parametrize("function", ["ADD", "MUL", "ALL", "ANY"])
+@pytest.mark.parametrize("kind", ["int8", "int32"])
+def test_integers_wrap_and_count_as_bools(kind, function):
+    assert_matches(reduce_window(kind, function, (4, 5), [2, 3], [1, 1], [1, 1]))
 
 
-@pytest.mark.parametrize("function", ["LogicalAnd", "LogicalOr"])
-def test_windows_of_bools(function):
-    assert_matches(stablehlo_reduce_window("bool", function, (4, 5), window_dimensions=(1, 2)))
+def test_the_initial_value_enters_a_sum_once_and_with_each_pad():
+    assert_matches(stablehlo_reduce_window("int32", "Add", (4,), window_dimensions=(3,), padding=(2, 1)))
 
 
 def test_a_rank_past_litert_runs_with_a_warning():

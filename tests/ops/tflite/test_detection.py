@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 import chef
 from chef.errors import Invalid
-from tests.ops.quantized_cases import SCORE_LEVELS, SEEDS
+from tests.drawn import inputs_of, specimens
+from tests.ops.quantized_cases import SCORE_LEVELS
 from tests.oracle import assert_matches, constant, one_op, tensor
 
 
@@ -17,21 +18,23 @@ def suppression(count, most, iou, least, sigma=None):
     return one_op("NonMaxSuppressionV5", operands, [tensor("int32"), tensor(), tensor("int32")])
 
 
+@pytest.mark.parametrize("op", ["NonMaxSuppressionV4", "NonMaxSuppressionV5"])
+@given(data=st.data())
+def test_non_max_suppression(op, data):
+    case = data.draw(specimens(op))
+    assert_matches(case.model, inputs_of(case))
+
+
 @pytest.mark.parametrize("sigma", [None, 0, 0.5])
-@given(
-    count=st.integers(1, 40),
-    most=st.integers(0, 30),
-    iou=st.sampled_from([0, 0.25, 0.5, 1, 1.5]),
-    least=st.sampled_from([-1, 0, 0.25]),
-    levels=SCORE_LEVELS,
-    seed=SEEDS,
+@pytest.mark.parametrize(
+    ("most", "iou", "least"), [(0, 0.5, 0), (30, 0, -1), (30, 0.25, 0), (9, 0.5, 0.25), (30, 1, -1), (30, 1.5, 0)]
 )
-def test_non_max_suppression(sigma, count, most, iou, least, levels, seed):
+def test_ties_and_empty_boxes(sigma, most, iou, least):
     """Corners on a coarse grid give flipped and empty boxes, and overlaps right on the threshold."""
-    generator = np.random.default_rng(seed)
-    boxes = generator.integers(0, 9, (count, 4)).astype(np.float32)
-    scores = (generator.integers(0, levels, count) / (levels - 1) - 0.25).astype(np.float32)
-    assert_matches(suppression(count, most, iou, least, sigma), [boxes, scores])
+    generator = np.random.default_rng(most)
+    boxes = generator.integers(0, 5, (40, 4)).astype(np.float32)
+    scores = (generator.integers(0, SCORE_LEVELS, 40) / (SCORE_LEVELS - 1) - 0.25).astype(np.float32)
+    assert_matches(suppression(40, most, iou, least, sigma), [boxes, scores])
 
 
 def test_seeded_limits_are_valid():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 import chef
 from chef.errors import Invalid
 from chef.limits import LimitError
+from tests.drawn import inputs_of, specimens
 from tests.ops.quantized_cases import values
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
@@ -46,9 +47,17 @@ def test_projection(x, kind, bits, weighted):
     assert_matches(projection(x, kind, weighted, bits))
 
 
-@given(st.text("ab \t", min_size=1, max_size=20), st.integers(1, 4), st.integers(0, 3), st.booleans())
-def test_skip_gram(sentence, size, skip, shorter_too):
-    assert_matches(skip_gram(size, skip, shorter_too), [np.array([sentence.encode()], object)])
+@pytest.mark.parametrize("op", ["SkipGram", "LSHProjection"])
+@given(data=st.data())
+def test_drawn_cases(op, data):
+    case = data.draw(specimens(op))
+    assert_matches(case.model, inputs_of(case))
+
+
+@pytest.mark.parametrize("sentence", [b" ", b" a", b" a b c", b"\t\ta b ", b"a", b"a b"])
+@pytest.mark.parametrize(("size", "shorter_too"), [(1, False), (2, False), (3, True)])
+def test_sentences_that_are_short_or_start_with_a_space(sentence, size, shorter_too):
+    assert_matches(skip_gram(size, 1, shorter_too), [np.array([sentence], object)])
 
 
 def test_too_many_grams_pass_a_limit():

@@ -5,6 +5,7 @@ import numpy as np
 import chef
 from chef.model.sparsity import Dimension, IndexVector, Sparsity
 from chef.ops import registry
+from tests.drawn import inputs_of
 from tests.oracle import assert_same, constant, litert_runs, one_op, tensor, tflm_runs
 
 GATES = ("input", "forget", "cell", "output")
@@ -42,6 +43,13 @@ def assert_runs_match(model, arithmetic="litert", oracle_model=None, hybrid=Fals
         if hybrid:
             assert np.median(np.abs(actual[0] - expected[0])) <= 1e-5 * np.abs(expected[0]).max()
     return np.array([outputs[0] for outputs in got])
+
+
+def assert_case_matches(case):
+    """A drawn case, run three times on its inputs."""
+    samples, runtime = [inputs_of(case)] * 3, chef.Runtime(case.model)
+    for inputs, expected in zip(samples, litert_runs(case.model, samples), strict=True):
+        assert_same(runtime.run(inputs), expected, 1e-4)
 
 
 def variable(kind, shape, scale=None, zero_point=0):

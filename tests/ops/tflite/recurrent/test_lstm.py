@@ -7,9 +7,11 @@ import chef
 from chef.analysis.rules import bind
 from chef.model.types import FLOAT16
 from chef.runtime.machine import ModelMachine
+from tests.drawn import specimens
 from tests.ops.tflite.recurrent.models import (
     GATES,
     Maker,
+    assert_case_matches,
     assert_runs_match,
     float_lstm,
     in_sparse_blocks,
@@ -25,7 +27,6 @@ SEQUENCE, BOTH = "UnidirectionalSequenceLSTM", "BidirectionalSequenceLSTM"
 LAYOUTS = [("LSTM", {}), (SEQUENCE, {"time_major": False}), (SEQUENCE, {"time_major": True})]
 FEATURES = ["", "cifg peephole", "projection unbiased", "peephole projection layer_norm", "cifg layer_norm"]
 WEIGHTS = [("float32", False), ("int8", False), ("int8", True), ("uint8", False)]
-SEEDS = st.integers(0, 1 << 30)
 
 
 def node(model):
@@ -120,19 +121,19 @@ def test_int8(name, options, features, ties):
     assert len(np.unique(outputs)) > 5
 
 
-@given(
-    SEEDS,
-    st.sampled_from(LAYOUTS),
-    st.sets(st.sampled_from(["cifg", "peephole", "projection", "layer_norm", "unbiased", "loud"])),
-    st.booleans(),
-    st.integers(1, 20),
-    st.integers(-15, -9),
-    st.sampled_from([0.0, 0.3, 10.0]),
-)
-def test_int8_forms(seed, layout, features, ties, cells, power, clip):
-    name, options = layout
-    sizes = {"cells": cells, "power": power, "cell_clip": clip, "proj_clip": clip}
-    assert_runs_match(integer_lstm(name, " ".join(features), seed=seed, ties=ties, **sizes, **options))
+@given(st.one_of(specimens("LSTM", "int8"), specimens(SEQUENCE, "int8")))
+def test_int8_forms(case):
+    assert_case_matches(case)
+
+
+@pytest.mark.parametrize("power", range(-15, -8))
+def test_int8_with_each_scale_of_the_cell_state(power):
+    assert_runs_match(integer_lstm(SEQUENCE, "loud peephole", power=power))
+
+
+@pytest.mark.parametrize("cells", [1, 2, 3])
+def test_int8_layer_norm_of_few_cells(cells):
+    assert_runs_match(integer_lstm("LSTM", "layer_norm", cells=cells))
 
 
 @pytest.mark.parametrize(("name", "options"), LAYOUTS)
@@ -168,7 +169,8 @@ def test_int8_without_intermediates():
         assert_runs_match(integer_lstm(SEQUENCE, count=0), oracle_model=integer_lstm(SEQUENCE))
 
 
-@given(SEEDS, st.booleans(), st.integers(1, 20), st.sampled_from([0.0, 0.25, 2.0]))
+@pytest.mark.parametrize(("seed", "cells"), [(0, 1), (1, 3), (2, 8), (3, 20)])
+@pytest.mark.parametrize(("ties", "clip"), [(False, 0.0), (True, 0.25), (False, 2.0)])
 def test_int8_with_twelve_intermediates(seed, ties, cells, clip):
     form = {"count": 12, "power": -15, "cells": cells, "outputs": 5, "cell_clip": clip, "proj_clip": clip}
     assert_runs_match(integer_lstm("LSTM", "cifg projection layer_norm", seed=seed, ties=ties, **form))
@@ -179,18 +181,13 @@ def test_twelve_intermediates_ignore_the_input_gate():
         assert_runs_match(integer_lstm("LSTM", "peephole projection layer_norm", count=12, power=-15))
 
 
-@given(
-    SEEDS,
-    st.sampled_from(["int8", "int16"]),
-    st.sampled_from(["", "loud"]),
-    st.booleans(),
-    st.booleans(),
-    st.integers(-17, -7),
-    st.sampled_from([0.0, 1e-6, 0.3, 10.0]),
-)
-def test_tflm_integer_forms(seed, kind, features, ties, time_major, power, clip):
-    options = {"power": power, "time_major": time_major, "cell_clip": clip}
-    assert_runs_match(integer_lstm(SEQUENCE, features, kind, seed, ties, count=0, **options), "tflm")
+@pytest.mark.parametrize("kind", ["int8", "int16"])
+@pytest.mark.parametrize("power", range(-17, -6))
+def test_tflm_integer_forms(kind, power):
+    options = {"power": power, "time_major": power % 3 == 0, "cell_clip": (0.0, 1e-6, 0.3, 10.0, 0.0)[power % 5]}
+    assert_runs_match(
+        integer_lstm(SEQUENCE, "loud" * (power % 2), kind, -power, power % 4 < 2, count=0, **options), "tflm"
+    )
 
 
 def test_tflm_float():
@@ -204,8 +201,8 @@ def test_int16_has_only_the_arithmetic_of_tflm():
     assert_same(got[-1], tflm_runs(model, samples)[-1])
 
 
-def basic(kind, seed=0, ties=False, cells=4, batch=3, state_scale=2**-11):
-    make, depth = Maker(seed, ties=ties), 5
+def basic(kind, state_scale=2**-11):
+    make, batch, depth, cells = Maker(), 3, 5, 4
     if kind == "float32":
         states = [variable(kind, (batch, cells)) for _ in range(2)]
         inputs = [tensor(kind, (batch, depth)), make.floats(4 * cells, depth + cells), make.floats(4 * cells)]
@@ -220,11 +217,10 @@ def basic(kind, seed=0, ties=False, cells=4, batch=3, state_scale=2**-11):
     return one_op("BasicLSTM", operands, results, kernel_type="BASIC", fused_activation_function="TANH")
 
 
-@given(st.sampled_from(["uint8", "float32"]), SEEDS, st.booleans(), st.integers(1, 20), st.integers(1, 4))
-def test_basic_kernel(kind, seed, ties, cells, batch):
-    model = basic(kind, seed, ties, cells, batch)
-    assert_runs_match(model)
-    assert chef.Runtime(chef.load(bytes(model))).workloads[0].op == "BasicLSTM"
+@given(specimens("BasicLSTM", "uint8", "float32"))
+def test_basic_kernel(case):
+    assert_case_matches(case)
+    assert chef.Runtime(chef.load(bytes(case.model))).workloads[0].op == "BasicLSTM"
 
 
 def test_reset_forgets_the_state():

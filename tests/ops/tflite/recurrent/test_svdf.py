@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 import chef
 from chef.analysis.rules import bind
-from tests.ops.tflite.recurrent.models import Maker, assert_runs_match, by_role, runs, variable
+from tests.drawn import specimens
+from tests.ops.tflite.recurrent.models import Maker, assert_case_matches, assert_runs_match, by_role, runs, variable
 from tests.oracle import assert_same, constant, tensor, tflm_runs
 
 pytestmark = pytest.mark.filterwarnings("error::chef.errors.ChefWarning")
@@ -60,9 +60,16 @@ def test_hybrid(weights, asymmetric, version):
     assert model.subgraphs[0].operators[0].version == version
 
 
+@given(specimens("SVDF", "float32", "int8", "int8-weights"))
+def test_drawn_cases(case):
+    assert_case_matches(case)
+
+
 @pytest.mark.parametrize(("arithmetic", "state_type"), [("litert", "int16"), ("tflm", "int16"), ("tflm", "int8")])
-@given(st.integers(0, 1 << 30), st.booleans(), st.sampled_from([1, 2, 6]), st.integers(0, 4))
-def test_integer(arithmetic, state_type, seed, ties, rank, gain):
+@pytest.mark.parametrize(
+    ("seed", "ties", "rank", "gain"), [(1, False, 1, 0), (2, True, 2, 1), (3, False, 6, 3), (4, True, 1, 4)]
+)
+def test_integer_states_that_saturate(arithmetic, state_type, seed, ties, rank, gain):
     assert_runs_match(integer_svdf(state_type, seed, ties, rank, gain), arithmetic)
 
 
