@@ -181,7 +181,7 @@ class LstmLayer(Layer):
         if "projection" in shared:
             options["proj_clip"] = draw.option("proj_clip", (0.0, 3.0, 0.25), (3, 1, 2))
             if "diagonal" not in shared and not (draw.is_quantized and "peephole" in shared):
-                outputs = draw.size(most=33)
+                outputs = draw.size(most=33 if draw.chance(0.25) else cells)  # a projection mostly narrows
         # Nothing else bounds the cell state of a RELU.
         draw.require(options[fused_activation.OPTION] != "RELU" or options["cell_clip"] or sizes.steps <= 6)
         return {
