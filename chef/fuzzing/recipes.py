@@ -67,7 +67,8 @@ def _is_seeded(specimen: Specimen) -> bool:
     """Whether an input is drawn, or an op may draw."""
     model = specimen.model
     inputs = (tensor for graph in model.subgraphs[:1] for tensor in graph.inputs)
-    is_random = (chef_of(op).side_effects and not op.subgraph_numbers() for op in model.operators())
+    stateless = (op for op in model.operators() if not any(t.is_variable or t.type.is_opaque for t in op.tensors()))
+    is_random = (chef_of(op).side_effects and not op.subgraph_numbers() for op in stateless)
     return any(tensor not in specimen.inputs for tensor in inputs) or any(is_random)
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from chef.ops.base import Node
 from chef.ops.shrinking import Change
 
 _NAMES_AXES = re.compile(r"axis|axes|perm|(^|_)dim(s|ension|ensions)?$")
-_MOST_SUBSETS = 48
+_MOST_COMBINED, _MOST_SUBSETS = 10, 64
 _MOST_ENTRIES = 16  # of a setting that holds sizes
 _MOST_STRIDE = 4
 
@@ -122,8 +122,7 @@ def following_sizes(op: Node, before: Node, can_resize: Callable[[Tensor], objec
         if each.value > old > 1 and each.value % old == 0 and each.value not in moves
     ]
     followers = equal + multiples
-    subsets = (subset for size in range(1, len(followers)) for subset in combinations(followers, size))
-    for subset in (*islice(subsets, _MOST_SUBSETS), equal, followers):
+    for subset in (*_subsets(followers), equal, followers):
         if subset:
             yield _change(op, settings, subset)
     for old, new in moves.items():
@@ -132,6 +131,15 @@ def following_sizes(op: Node, before: Node, can_resize: Callable[[Tensor], objec
             for stride in range(1, _MOST_STRIDE + 1):
                 if (value := each.value - stride * (old - new)) >= 0:
                     yield _change(op, settings, [each._replace(value=value)])
+
+
+def _subsets(followers: list[_Follower]) -> Iterable[Sequence[_Follower]]:
+    """The smallest first. Of many, as in a recurrent layer, those at the same place of each operand."""
+    if len(followers) > _MOST_COMBINED:
+        places = dict.fromkeys(each.place for each in followers)
+        return ([each for each in followers if each.place == place] for place in places)
+    subsets = (subset for size in range(1, len(followers)) for subset in combinations(followers, size))
+    return islice(subsets, _MOST_SUBSETS)
 
 
 def _numbers(
@@ -151,7 +159,7 @@ def _numbers(
             and not _NAMES_AXES.search(name)
             and name not in op.operator.subgraphs_by_option()
         ):
-            entries = enumerate(value) if isinstance(value, tuple) else [(None, value)]
+            entries = enumerate(value) if isinstance(value, tuple | list) else [(None, value)]
             yield from (_Follower("options", name, index, each) for index, each in entries if type(each) is int)
     if len(op.results) > 1:
         yield _Follower("results", 0, None, len(op.results))

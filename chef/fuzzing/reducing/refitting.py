@@ -14,6 +14,7 @@ from chef.fuzzing.reducing.validity import Behaviour, behaviour_of, gist_of_warn
 from chef.model import Operator, Quantization, Subgraph, Tensor
 from chef.model.types import Shape
 from chef.ops.base import Node, NotKnown
+from chef.ops.registry import chef_of
 from chef.ops.shrinking import Change
 from chef.recipe.cook.inference import derived_options
 
@@ -88,8 +89,19 @@ class _Flow:
                 self._infer_results(operator)
                 if before.operator.version in (None, lowest_version(before.operator, before.model)):
                     operator.version = lowest_version(operator, edit.model)
+                if op.chef.variable_access == "write":
+                    self._follow_write(op.input(1).shape, before.input(1).shape)
                 return
         raise Invalid(f"{op.chef.name} does not fit its operands")
+
+    def _follow_write(self, new: Shape, old: Shape) -> None:
+        """What is read from variables of that shape, or else written to them, takes the new one."""
+        for operator in self._edit.model.operators() if new != old else ():
+            access = chef_of(operator).variable_access
+            if access == "read" and (result := operator.outputs[0]) and result.shape == old:
+                set_shape(result, new)
+            elif access == "write" and (value := operator.inputs[1]) and value.shape == old and value.is_constant:
+                self._edit.resize(value, new)
 
     def _mends(self, op: Node, before: Node) -> Iterator[Change]:
         is_same_op = len(op.operands) == len(before.operands)

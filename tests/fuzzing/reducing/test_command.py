@@ -67,6 +67,7 @@ def test_a_failure_of_a_later_run(plant, test):
     plant(lambda model, tensor, values, run: spoiled(values) if run and find(model, "ReadVariable") else values)
     report, model = take_up(written(ACCUMULATOR | {"test": test}))
     assert "sample 1" in report and "ReadVariable" in ops(model) and "Add" not in ops(model)
+    assert {tensor.size for tensor in model.tensors()} == {1}
 
 
 def test_a_fault_of_chefs_own_passes(monkeypatch):

@@ -96,7 +96,7 @@ def _plainer(value: Any, members: list[str]) -> Iterator[tuple[Hashable, Any]]:
         others = [*plainer_floats(value, (1.0, 2.0, 0.5))]
     elif isinstance(value, str) and value in members:
         others = [*members[: members.index(value)]]
-    elif isinstance(value, tuple) and len(value) <= _MOST_ENTRIES:
+    elif isinstance(value, tuple | list) and len(value) <= _MOST_ENTRIES:
         for index, entry in enumerate(value):
             yield (index, len(value)), (*value[:index], *value[index + 1 :])
             yield from (

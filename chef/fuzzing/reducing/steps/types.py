@@ -73,8 +73,8 @@ def _to_int8(edit: Edit, tensors: list[Tensor]) -> None:
             zero_points = 0 if kinds.get(tensor) == "weights" else old.zero_points - 128
             tensor.quant = Quantization.of(old.scales, zero_points, old.quant.quantized_dimension)
         if values is not None:
-            stored = values if tensor.quant == old.quant else affine.to_stored(affine.to_real(values, old), tensor)
-            edit.store(tensor, np.maximum(stored, -127) if kinds.get(tensor) == "weights" else stored)
+            stored = values if old.type.bits < 8 else affine.to_stored(affine.to_real(values, old), tensor)
+            edit.store(tensor, np.maximum(stored.astype(np.int8), -127) if kinds.get(tensor) == "weights" else stored)
     for tensor, kind in kinds.items():
         if (
             kind == "bias"
