@@ -45,8 +45,8 @@ def _asymmetric(values: Array, for_blocks: bool = False) -> QuantizedRows:
     """A NaN gives its row the scale NaN. In LiteRT, what it does depends on its lane in a vector register."""
     low = values.min(axis=-1, keepdims=True, initial=0).astype(np.float64)
     high = values.max(axis=-1, keepdims=True, initial=0).astype(np.float64)
-    scales = np.where(low == high, 1, (high - low) / 255)
-    scales[np.isinf((high - low).astype(np.float64 if for_blocks else np.float32))] = np.inf
+    spans = (high - low).astype(np.float64 if for_blocks else np.float32)
+    scales = np.where(low == high, 1, spans.astype(np.float64) / 255)
     # Either end gives the zero point; TFLite takes the one whose terms are smaller, and so err less.
     from_low = 128 + np.abs(low / scales) < 127 + np.abs(high / scales)
     zero_points = np.where(from_low, -128 - low / scales, 127 - high / scales)
