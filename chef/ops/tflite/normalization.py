@@ -53,7 +53,7 @@ def _drawn_rows(draw: Draw, least_rank: int, most_rank: int) -> Operand:
     if draw.flowing is not None:
         return Operand(draw.input_shape(least_rank, most_rank))
     depth = drawn_channels(draw, 4099)
-    shape = (depth if depth > 1 else draw.size(),)  # a row of one shows little
+    shape: Shape = (depth if depth > 1 else draw.size(),)  # a row of one shows little
     for _ in range(1, draw.rank(least_rank, most_rank)):
         shape = (draw.size(most=max(2000 // math.prod(shape), 1)), *shape)
     return Operand(shape)
@@ -118,7 +118,7 @@ class Softmax(RowWise):
             raise Unsupported(f"{x} must have zero point 0, not {x.zero_point}", operand=0)
         if not math.isfinite(beta):
             raise Unsupported(f"its beta must be finite, not {beta}", option="beta")
-        return softmax.scaling16(beta * x.scale if op.arithmetic == "tflm" else float(np.float32(beta * x.scale)))
+        return softmax.scaling16(beta * x.scale)
 
     def kernel_parameters(self, op: Node) -> Parameters:
         if not op.input().type.is_integer:
@@ -157,6 +157,7 @@ class LogSoftmax(RowWise):
 
     fixed = {UINT8: (1 / 16, 255), INT8: (1 / 16, 127)}
     least_magnitude = 1.0
+    quirks = dict.fromkeys((UINT8, INT8), "may give its lowest value from 15.5 below the largest of a row, not 15.9")
 
     def check(self, op: Node) -> None:
         super().check(op)
