@@ -1,7 +1,7 @@
 """Parts of a `draw` for the ops that slide a window over an image or a volume."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from chef.model.types import Shape
@@ -28,17 +28,16 @@ class Slide(NamedTuple):
         dilations = {f"dilation_{axis}_factor": step for axis, step in zip(self.axes, self.dilations) if step > 1}
         return {"padding": self.padding, **strides, **dilations}
 
-    def drawn_sizes(self, draw: Draw, counts: Shape) -> Shape:
+    def least_sizes(self, counts: Shape) -> Shape:
         """Of an image that has so many windows along each axis."""
-        spans = (
-            (taps - 1) * step + 1 if self.padding == "VALID" else 1 for taps, step in zip(self.window, self.dilations)
-        )
-        # Networks mostly have a whole number of strides.
+        axes = zip(counts, self.strides, self.window, self.dilations)
+        is_valid = self.padding == "VALID"
+        return tuple((count - 1) * stride + (taps - 1) * step * is_valid + 1 for count, stride, taps, step in axes)
+
+    def drawn_sizes(self, draw: Draw, counts: Shape) -> Shape:
+        """Up to a stride more than the least. Networks mostly have the most, which is a whole number of strides."""
         spares = (stride - 1 if draw.chance(0.3) else draw.below(stride) for stride in self.strides)
-        return tuple(
-            (count - 1) * stride + span + spare
-            for count, stride, span, spare in zip(counts, self.strides, spans, spares)
-        )
+        return tuple(size + spare for size, spare in zip(self.least_sizes(counts), spares))
 
     def drawn_image(self, draw: Draw, depth: int, result_depth: int) -> Shape:
         if draw.flowing is not None:
@@ -76,7 +75,7 @@ def drawn_pooling(draw: Draw) -> tuple[Shape, Slide]:
     return image, slide._replace(window=image[1:3]) if kind == "whole image" else slide.within(image)
 
 
-def _along_axes(draw: Draw, names: Sequence[str], shares: dict[int, float], same_share: float = 0.5) -> Shape:
+def _along_axes(draw: Draw, names: Sequence[str], shares: Mapping[int, float], same_share: float = 0.5) -> Shape:
     """Often the same along all, which is what kernels have short cuts for."""
     first = draw.option(names[0], [*shares], [*shares.values()])
     if len(shares) > 1 and not draw.is_sweep and draw.chance(same_share):

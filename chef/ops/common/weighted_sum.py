@@ -31,8 +31,7 @@ class WeightedSum(OpChef):
     meets_all_weights = True
     weights_rank = 2
     needs_bias = False  # LiteRT does not let it be null
-    # The ways to end the operands without a bias that LiteRT takes.
-    absent_biases: tuple[tuple[None, ...], ...] = ((), (None,))
+    may_omit_bias = True  # LiteRT lets the operands end before it
     fuses_activation = True
     rounds_by = "terms"
 
@@ -260,15 +259,17 @@ class WeightedSum(OpChef):
             return Operand(shape)
         kinds = [kind for kind in self.forms[draw.type] if kind.is_integer]
         kind = draw.choice(kinds, [5 if kind == INT8 else 2 if kind == INT4 else 1 for kind in kinds])
-        return drawn_weights.signed_in_uint8(shape) if kind == UINT8 else Operand(shape, kind)
+        if kind == UINT8:
+            return drawn_weights.signed_in_uint8(shape)
+        return Operand(shape, kind, constant=True if kind.bits < 8 else None)  # no input is packed
 
     def drawn_bias(self, draw: Draw, channels: int) -> tuple[list[Operand | None], dict[str, Any]]:
         """The operands that end the list, and the options that go with them."""
         is_a_choice = draw.type == INT16 and BIAS_TYPE in self.derived
         stated = draw.option(BIAS_TYPE, ["FLOAT32", "INT64", "INT32"]) if is_a_choice else "FLOAT32"
         options = {BIAS_TYPE: stated} if is_a_choice else {}
-        if self.absent_biases and draw.chance(0.25):
-            return [*draw.choice(self.absent_biases)], options
+        if self.may_omit_bias and draw.chance(0.25):
+            return [None] if not self.needs_bias and draw.chance() else [], options
         return [Operand((channels,), INT32 if stated == "INT32" else None)], options
 
 

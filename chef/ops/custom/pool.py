@@ -1,6 +1,7 @@
 """TensorFlow's MaxPoolWithArgmax."""
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +17,7 @@ from chef.ops.common.drawn_windows import drawn_pooling
 from chef.ops.custom.base import TflchefCustom
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
+from chef.ops.shrinking import Change
 from chef.ops.tflite.pool import combiner, pool_windows
 
 if TYPE_CHECKING:
@@ -68,6 +70,8 @@ class MaxPoolWithArgmax(TflchefCustom):
 
     def shapes(self, op: Node) -> Shape:
         output = self.windows(op).output
+        if 0 in output and op.input().size:
+            op.warn(f"its result is empty: no window fits in {op.input()}", "weak")
         return (op.input().shape[0], *output, op.input().shape[3])
 
     def prepare(self, op: Node) -> Kernel:
@@ -100,6 +104,13 @@ class MaxPoolWithArgmax(TflchefCustom):
             "include_batch_in_index": draw.option("include_batch_in_index", [False, True]),
         }
         return Instance([Operand(image)], options, 2)
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        for option in "ksize", "strides":
+            height, width = _height_and_width(op, option)
+            for sizes in dict.fromkeys([(1, 1), (1, width), (height, 1), (min(height, 2), min(width, 2))]):
+                if sizes != (height, width):
+                    yield Change(options={option: [1, *sizes, 1]})
 
 
 def _height_and_width(op: Node, option: str) -> list[int]:

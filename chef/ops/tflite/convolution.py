@@ -1,6 +1,7 @@
 """Convolutions over two and three axes, and their transposes."""
 
 import math
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import numpy as np
@@ -14,11 +15,12 @@ from chef.ops.base import Node, Parameters
 from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank
 from chef.ops.common.drawn import drawn_activation
-from chef.ops.common.drawn_windows import drawn_channels, drawn_depth, drawn_grid, drawn_slide
+from chef.ops.common.drawn_windows import Slide, drawn_channels, drawn_depth, drawn_grid, drawn_slide
 from chef.ops.common.weighted_sum import BIAS_TYPE, WeightedSum, is_hybrid_int8
 from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, bias, setting, weights
+from chef.ops.shrinking import Change
 
 _AXIS_NAMES = {"d": "depth", "h": "height", "w": "width"}
 _MOST_DRAWN_WEIGHTS = 12_000
@@ -35,9 +37,13 @@ class Convolution(WeightedSum):
         return self.windows_over(op, op.input("input").shape[1:-1])
 
     def windows_over(self, op: Node, sizes: Shape) -> Windows:
-        strides = [op.options[f"stride_{axis}"] for axis in self.axes]
-        dilations = [op.options.get(f"dilation_{axis}_factor", 1) for axis in self.axes]
+        strides, dilations = self.steps(op.options)
         return Windows(sizes, op.input("filter").shape[self.window_axes], strides, op.options["padding"], dilations)
+
+    def steps(self, options: dict[str, Any]) -> tuple[Shape, Shape]:
+        """The strides and the dilations."""
+        strides = tuple(options[f"stride_{axis}"] for axis in self.axes)
+        return strides, tuple(options.get(f"dilation_{axis}_factor", 1) for axis in self.axes)
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -118,7 +124,7 @@ class Conv2D(BiasedConvolution):
     operands = ("input", weights("filter", 0), bias())
     derived = (BIAS_TYPE,)
     forms = {FLOAT32: (FLOAT32, INT8, UINT8, INT4), UINT8: (UINT8, INT8), INT8: (INT8, INT4), INT16: (INT8, INT4)}
-    absent_biases = ()
+    may_omit_bias = False
     frequency = 6
 
     def groups(self, op: Node) -> int:
@@ -187,7 +193,6 @@ class DepthwiseConv2D(BiasedConvolution):
     operands = ("input", weights("filter", 3), bias())
     derived = ("depth_multiplier",)
     forms = {FLOAT32: (FLOAT32, INT8), UINT8: (UINT8,), INT8: (INT8, INT4), INT16: (INT8,)}
-    absent_biases = ((),)
     frequency = 5
 
     def multiplier(self, op: Node) -> int:
@@ -319,6 +324,31 @@ class Transposed(Convolution):
         kernel = self.drawn_filter(draw, slide.window, depth, channels)
         biases, options = self.drawn_bias(draw, channels)
         return Instance([shape, kernel, Operand(image), *biases], slide.options() | drawn_activation(draw) | options)
+
+    def shrink(self, op: Node) -> Iterator[Change]:
+        """The output_shape must follow each of these."""
+        plainer: list[tuple[str, Any]] = [("padding", "VALID")]
+        for name, value in op.options.items():
+            if name.startswith(("stride", "dilation")):
+                plainer += [(name, lower) for lower in range(1, min(value, 3))]
+        for name, value in plainer:
+            if op.options[name] != value:
+                shape = self.least_output_shape(op, op.options | {name: value})
+                yield Change(values={"output_shape": shape}, options={name: value})
+
+    def refit(self, op: Node, before: Node) -> Iterator[Change]:
+        x, kernel = op.input("input"), op.input("filter")
+        if x.rank == kernel.rank == self.weights_rank:
+            shapes: dict[int | str, Shape] = {"bias": (self.channels(op),)}
+            if x.shape[-1] < kernel.shape[-1]:
+                shapes["filter"] = (*kernel.shape[:-1], x.shape[-1])
+            yield Change(shapes, {"output_shape": self.least_output_shape(op, op.options)})
+
+    def least_output_shape(self, op: Node, options: dict[str, Any]) -> Shape:
+        batch, *counts, _ = op.input("input").shape
+        strides, dilations = self.steps(options)
+        slide = Slide(self.axes, op.input("filter").shape[self.window_axes], strides, dilations, options["padding"])
+        return (batch, *slide.least_sizes(tuple(counts)), self.channels(op))
 
 
 @register
