@@ -3,16 +3,20 @@
 import math
 
 import numpy as np
-from hypothesis import strategies as st
 
 from chef.model import Blocks, Quantization
 from chef.model.types import TensorType
+from chef.ops.registry import chef_of
 from tests.oracle import constant, tensor
 
-ACTIVATIONS = st.sampled_from(["NONE", "RELU", "RELU6", "RELU_N1_TO_1"])
-BLOCK_TYPES = st.sampled_from(["int2", "int4", "uint4", "int8", "uint8", "int16"])
-BLOCK_ZERO_POINTS = st.sampled_from([None, "int8", "int32", "float32"])
-SEEDS = st.integers(0, 2**32 - 1)
+BLOCK_TYPES = ["int2", "int4", "uint4", "int8", "uint8", "int16"]
+BLOCK_ZERO_POINTS = [None, "int8", "int32", "float32"]
+
+
+def form_of(specimen):
+    """The types of the input and the weights of its last operator, such as "int8 int4"."""
+    operator = specimen.model.subgraphs[0].operators[-1]
+    return f"{operator.inputs[chef_of(operator).lead].type} {operator.inputs[1].type}"
 
 
 def operands(form, input_shape, weight_shape, axis=0, seed=0, per_channel=True, ties=False):

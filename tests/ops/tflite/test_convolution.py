@@ -8,7 +8,8 @@ from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
 from chef.limits import LimitError
 from chef.numerics import products, requantize
-from tests.ops.weighted import ACTIVATIONS, SEEDS, operands
+from tests.drawn import inputs_of, specimens
+from tests.ops.weighted import form_of, operands
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor, tflm
 
 pytestmark = pytest.mark.filterwarnings("error::chef.errors.ChefWarning")
@@ -17,27 +18,6 @@ FLOAT, HYBRID, INT8, UINT8 = "float32 float32 float32", "float32 int8 float32", 
 INT4, INT16, INT16_32 = "int8 int4 int32", "int16 int8 int64", "int16 int8 int32"
 IN_TFLM = (FLOAT, INT8, INT4, INT16, INT16_32)
 STEP = {"stride_h": 1, "stride_w": 1}
-
-
-@st.composite
-def geometries(draw, axes="hw", dilated=True):
-    """Sizes, a window that fits in them, and the options."""
-    options = {"padding": draw(st.sampled_from(["SAME", "VALID"])), "fused_activation_function": draw(ACTIVATIONS)}
-    sizes, window = [], []
-    for axis in axes:
-        taps, dilation = draw(st.integers(1, 4)), draw(st.integers(1, 3)) if dilated else 1
-        options[f"stride_{axis}"] = draw(st.integers(1, 3))
-        options |= {f"dilation_{axis}_factor": dilation} if dilated else {}
-        window.append(taps)
-        sizes.append(draw(st.integers(1, 6)) + ((taps - 1) * dilation if options["padding"] == "VALID" else 0))
-    return sizes, window, options
-
-
-def check(model, form):
-    # An activation can hide the large sums by which a float error is judged.
-    assert_matches(model, tolerance=1e-4)
-    if form in IN_TFLM:
-        assert_matches(model, arithmetic="tflm", tolerance=1e-4)
 
 
 def conv(form=FLOAT, input_shape=(1, 5, 5, 2), filter_shape=(4, 3, 3, 2), per_channel=True, **options):
@@ -64,59 +44,35 @@ def node(model):
     return bind(operator(model), model)
 
 
+@pytest.mark.parametrize("precision", ["float32", "int8-weights", "uint8", "int8", "int16"])
+@pytest.mark.parametrize("name", ["Conv2D", "DepthwiseConv2D", "TransposeConv"])
+@given(st.data())
+def test_drawn(name, precision, data):
+    specimen = data.draw(specimens(name, precision))
+    model, inputs, operands = specimen.model, inputs_of(specimen), operator(specimen.model).inputs
+    # An activation can hide the large sums by which a float error is judged.
+    assert_matches(model, inputs, tolerance=1e-4)
+    misreads_bias = name == "TransposeConv" and precision == "int16" and operands[-1] and operands[-1].type == "INT32"
+    if any(form.startswith(form_of(specimen)) for form in IN_TFLM) and not misreads_bias:
+        assert_matches(model, inputs, "tflm", 1e-4)
+
+
+@pytest.mark.parametrize("name", ["Conv3D", "Conv3DTranspose"])
+@given(st.data())
+def test_drawn_volumes(name, data):
+    specimen = data.draw(specimens(name, "float32"))
+    assert_matches(specimen.model, inputs_of(specimen), tolerance=1e-4)
+
+
+@pytest.mark.parametrize("per_channel", [False, True])
 @pytest.mark.parametrize(
-    "form", [FLOAT, HYBRID, "float32 int4 float32", UINT8, INT8, INT4, INT16, INT16_32, "int16 int4 int64"]
+    ("make", "form"),
+    [(conv, form) for form in ("float32 int4 float32", INT4, INT16_32, "int16 int4 int64")] + [(depthwise, INT4)],
 )
-@given(geometries(), st.integers(1, 2), st.integers(1, 3), st.integers(1, 4), SEEDS, st.booleans(), st.booleans())
-def test_conv2d(form, geometry, batch, groups, depth, seed, per_channel, ties):
-    sizes, window, options = geometry
-    if form.startswith("float32 int") and (ties or not per_channel):
-        groups = 1  # LiteRT's grouped hybrid kernel needs scales that differ
-    shapes = (batch, *sizes, groups * depth), (2 * groups, *window, depth)
-    *inputs, y = operands(form, *shapes, 0, seed, per_channel, ties)
-    check(one_op("Conv2D", inputs, y, **options), form)
-
-
-@pytest.mark.parametrize("form", [FLOAT, HYBRID, UINT8, INT8, INT4, INT16])
-@given(geometries(), st.integers(1, 2), st.integers(1, 3), st.integers(1, 4), SEEDS, st.booleans(), st.booleans())
-def test_depthwise_conv2d(form, geometry, batch, multiplier, depth, seed, per_channel, ties):
-    sizes, window, options = geometry
-    shapes = (batch, *sizes, depth), (1, *window, depth * multiplier)
-    *inputs, y = operands(form, *shapes, 3, seed, per_channel or form == HYBRID, ties)
-    check(one_op("DepthwiseConv2D", inputs, y, depth_multiplier=multiplier, **options), form)
-
-
-def input_sizes(sizes, window, options, axes):
-    """Of a transposed convolution with a result of these sizes."""
-    for size, taps, axis in zip(sizes, window, axes):
-        span = (taps - 1) * options.get(f"dilation_{axis}_factor", 1) + 1 if options["padding"] == "VALID" else 1
-        yield (size - span) // options[f"stride_{axis}"] + 1
-
-
-@pytest.mark.parametrize("form", [FLOAT, HYBRID, UINT8, INT8, INT16, INT16_32])
-@given(geometries(dilated=False), st.integers(1, 2), st.booleans(), SEEDS, st.booleans(), st.booleans())
-def test_transpose_conv(form, geometry, batch, biased, seed, per_channel, ties):
-    sizes, window, options = geometry
-    shapes = (batch, *input_sizes(*geometry, "hw"), 2), (3, *window, 2)
-    x, kernel, bias, y = operands(form, *shapes, 0, seed, per_channel, ties)
-    inputs = [constant("int32", [batch, *sizes, 3]), kernel, x] + [bias] * biased
-    model = one_op("TransposeConv", inputs, y, **options)
-    check(model, None if form == INT16_32 else form)  # TFLM misreads an int32 bias
-
-
-@given(geometries("dhw"), st.integers(1, 2), st.booleans(), SEEDS)
-def test_conv3d(geometry, batch, biased, seed):
-    sizes, window, options = geometry
-    x, kernel, bias, y = operands(FLOAT, (batch, *sizes, 2), (*window, 2, 3), 4, seed)
-    assert_matches(one_op("Conv3D", [x, kernel] + [bias] * biased, y, **options), tolerance=1e-4)
-
-
-@given(geometries("dhw"), st.integers(1, 2), st.booleans(), SEEDS)
-def test_conv3d_transpose(geometry, batch, biased, seed):
-    sizes, window, options = geometry
-    x, kernel, bias, y = operands(FLOAT, (batch, *input_sizes(*geometry, "dhw"), 2), (*window, 3, 2), 3, seed)
-    inputs = [constant("int32", [batch, *sizes, 3]), kernel, x] + [bias] * biased
-    assert_matches(one_op("Conv3DTranspose", inputs, y, **options), tolerance=1e-4)
+def test_rarer_forms(make, form, per_channel):
+    model = make(form, per_channel=per_channel)
+    for arithmetic in ["litert", "tflm"] if form in IN_TFLM else ["litert"]:
+        assert_matches(model, arithmetic=arithmetic)
 
 
 def test_same_padding_puts_the_odd_row_last():

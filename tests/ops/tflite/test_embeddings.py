@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from hypothesis import given
 
 import chef
 from chef.errors import Invalid, Unsupported
 from chef.model import Blocks, Quantization
 from chef.model.types import TensorType
+from tests.drawn import inputs_of, specimens
 from tests.ops.quantized_cases import values
 from tests.ops.weighted import in_blocks, with_block_parameters
 from tests.oracle import assert_matches, constant, one_op, tensor
@@ -21,6 +23,11 @@ def stored(kind, shape):
 def lookup(table, result="float32"):
     model = one_op("EmbeddingLookup", [tensor("int32", (4,)), table], tensor(result))
     return with_block_parameters(model) if table.quant and table.quant.blocks else model
+
+
+@given(specimens("EmbeddingLookup") | specimens("EmbeddingLookupSparse", "float32"))
+def test_drawn(specimen):
+    assert_matches(specimen.model, inputs_of(specimen))
 
 
 @pytest.mark.parametrize("kind", ["float32", "float16", "int8", "uint8", "int16", "int32", "int64", "bool"])

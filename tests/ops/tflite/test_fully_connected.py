@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import chef
@@ -9,15 +9,8 @@ from chef.errors import ChefWarning, Invalid, Unsupported
 from chef.formats.flatbuffer import flex
 from chef.model import Blocks, Quantization
 from chef.model.sparsity import Dimension, IndexVector, Sparsity
-from tests.ops.weighted import (
-    ACTIVATIONS,
-    BLOCK_TYPES,
-    BLOCK_ZERO_POINTS,
-    SEEDS,
-    in_blocks,
-    operands,
-    with_block_parameters,
-)
+from tests.drawn import inputs_of, specimens
+from tests.ops.weighted import BLOCK_TYPES, BLOCK_ZERO_POINTS, form_of, in_blocks, operands, with_block_parameters
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
 pytestmark = pytest.mark.filterwarnings("error::chef.errors.ChefWarning")
@@ -34,29 +27,31 @@ def dense(form=FLOAT, input_shape=(2, 16), per_channel=False, operand_count=3, *
     return one_op("FullyConnected", inputs[:operand_count], y, **options)
 
 
+@pytest.mark.parametrize("precision", ["float32", "int8-weights", "uint8", "int8", "int16"])
+@given(st.data())
+def test_drawn(precision, data):
+    specimen = data.draw(specimens("FullyConnected", precision))
+    (operator,) = specimen.model.operators()
+    x, weights, *bias = operator.inputs
+    blocks = weights.quant and weights.quant.blocks
+    assume(not (blocks and blocks.block_size))  # only the optimized kernel takes that
+    assume(any(bias) or (precision, operator.outputs[0].type) != ("uint8", "INT16"))  # LiteRT crashes
+    assume(not weights.sparsity or x.shape[-1] == weights.shape[1])  # LiteRT takes the last axis for the depth
+    assert_matches(specimen.model, inputs_of(specimen), tolerance=1e-4)
+    if any(form.startswith(form_of(specimen)) for form in IN_TFLM) and not (blocks or weights.sparsity):
+        assert_matches(specimen.model, inputs_of(specimen), "tflm", 1e-4)
+
+
 @pytest.mark.parametrize("form", IN_TFLM + OTHERS)
-@given(
-    st.lists(st.integers(1, 4), max_size=3),
-    st.tuples(st.integers(1, 6), st.integers(1, 40)),
-    st.fixed_dictionaries(
-        {
-            "fused_activation_function": ACTIVATIONS,
-            "keep_num_dims": st.booleans(),
-            "asymmetric_quantize_inputs": st.booleans(),
-        }
-    ),
-    st.tuples(SEEDS, st.booleans(), st.booleans()),
-    st.booleans(),
+@pytest.mark.parametrize(
+    ("per_channel", "ties", "biased"), [(False, True, True), (True, False, True), (True, True, False)]
 )
-def test_every_form(form, leading, weight_shape, options, quantization, biased):
-    x, weights, bias, y = operands(form, (*leading, weight_shape[1]), weight_shape, 0, *quantization)
+def test_every_form(form, per_channel, ties, biased):
+    x, weights, bias, y = operands(form, (40, 19), (5, 19), per_channel=per_channel, ties=ties)
     bias_type = bias.type.value if x.type == "INT16" else "FLOAT32"
-    model = one_op(
-        "FullyConnected", [x, weights, bias if biased else None], y, quantized_bias_type=bias_type, **options
-    )
-    assert_matches(model, tolerance=1e-4)
-    if form in IN_TFLM:
-        assert_matches(model, arithmetic="tflm", tolerance=1e-4)
+    model = one_op("FullyConnected", [x, weights, bias if biased else None], y, quantized_bias_type=bias_type)
+    for arithmetic in ["litert", "tflm"] if form in IN_TFLM else ["litert"]:
+        assert_matches(model, arithmetic=arithmetic)
 
 
 @pytest.mark.parametrize(("arithmetic", "expected"), [("litert", 11), ("tflm", 12)])
@@ -114,19 +109,14 @@ def test_sparse_weights_that_litert_misreads_equal_dense_ones(form, run):
 
 
 @pytest.mark.parametrize(("form", "version"), [(INT8, 16), (HYBRID, 17)])
-@given(
-    st.tuples(st.integers(1, 5), st.integers(1, 20)),
-    st.tuples(st.integers(1, 3), st.integers(1, 24)),
-    st.tuples(BLOCK_TYPES, BLOCK_ZERO_POINTS),
-    st.fixed_dictionaries({"fused_activation_function": ACTIVATIONS, "asymmetric_quantize_inputs": st.booleans()}),
-    st.tuples(SEEDS, st.booleans(), st.booleans()),
-    st.booleans(),
-)
-def test_weights_with_a_block_shape(form, version, shape, sides, kinds, options, quantization, biased):
-    (kind, zero_points), (seed, _, ties) = kinds, quantization
-    x, _, bias, y = operands(form, (2, 9, shape[1]), shape, 0, *quantization)
-    weights = in_blocks(kind, shape, sides, seed, zero_points, ties)
-    model = one_op("FullyConnected", [x, weights, bias if biased else None], y, **options)
+@pytest.mark.parametrize("zero_points", BLOCK_ZERO_POINTS)
+@pytest.mark.parametrize(("seed", "kind"), [*enumerate(BLOCK_TYPES)])
+def test_weights_with_a_block_shape(form, version, seed, kind, zero_points):
+    ties = seed % 2 == 0
+    x, _, bias, y = operands(form, (2, 9, 19), (5, 19), 0, seed, seed < 3, ties)
+    weights = in_blocks(kind, (5, 19), (2, 8), seed, zero_points, ties)
+    options = {"fused_activation_function": "RELU6" if zero_points else "NONE", "asymmetric_quantize_inputs": seed > 2}
+    model = one_op("FullyConnected", [x, weights, bias], y, **options)
     assert_matches(with_block_parameters(model), tolerance=1e-6)
     assert model.subgraphs[0].operators[0].version == version
 
@@ -195,14 +185,30 @@ def test_hybrid_rows_of_one_sign_and_of_zeros(asymmetric):
     assert_matches(dense(HYBRID, (3, 16), asymmetric_quantize_inputs=asymmetric), [rows])
 
 
+def copying(depth, has_blocks, rows=1, **options):
+    """A hybrid layer whose result is its quantized input."""
+    weights = constant("int8", np.eye(depth), 1)
+    if has_blocks:
+        weights.quant = Quantization(blocks=Blocks(constant("float32", [[1]]), block_shape=weights.shape))
+    model = one_op("FullyConnected", [tensor(shape=(rows, depth)), weights], tensor(), **options)
+    return with_block_parameters(model) if has_blocks else model
+
+
 @pytest.mark.parametrize(("has_blocks", "expected"), [(False, [-2, -1, 1, 2]), (True, [-2, -1, 0, 1])])
 def test_hybrid_inputs_are_rounded_before_the_zero_point_is_added_but_for_blocks(has_blocks, expected):
-    row, weights = np.float32([[-55, 200, -1.5, -0.5, 0.5, 1.5] * 2]), constant("int8", np.eye(12), 1)
-    if has_blocks:
-        weights.quant = Quantization(blocks=Blocks(constant("float32", [[1]]), block_shape=(12, 12)))
-    model = one_op("FullyConnected", [tensor(shape=row.shape), weights], tensor(), asymmetric_quantize_inputs=True)
-    (y,) = assert_matches(with_block_parameters(model) if has_blocks else model, [row])
+    row = np.float32([[-55, 200, -1.5, -0.5, 0.5, 1.5] * 2])
+    (y,) = assert_matches(copying(12, has_blocks, asymmetric_quantize_inputs=True), [row])
     assert y[0, 2:6].tolist() == expected
+
+
+@pytest.mark.parametrize("asymmetric", [False, True])
+@pytest.mark.parametrize("has_blocks", [False, True])
+def test_hybrid_inputs_next_to_ties(has_blocks, asymmetric):
+    """They show the last bit of each row's scale. Vector code rounds the float below 1/2 up, so that is left out."""
+    ends = np.random.default_rng(0).uniform([-1, 0.5], [-0.5, 1], (200, 2)).astype(np.float32)
+    steps = np.ptp(ends, axis=1) / 255 if asymmetric else np.abs(ends).max(axis=1) / 127
+    rows = np.hstack([ends, np.outer(steps, np.r_[-31:-1, 1:31] + 0.5)], dtype=np.float32)
+    assert_matches(copying(62, has_blocks, rows=200, asymmetric_quantize_inputs=asymmetric), [rows])
 
 
 def test_hybrid_weights_of_minus_128():

@@ -1,51 +1,53 @@
-import warnings
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from hypothesis.extra.numpy import mutually_broadcastable_shapes
 
 import chef
 from chef.errors import ChefWarning, Invalid
-from tests.ops.weighted import BLOCK_TYPES, BLOCK_ZERO_POINTS, SEEDS, in_blocks, operands, with_block_parameters
+from tests.drawn import inputs_of, specimens
+from tests.ops.weighted import BLOCK_TYPES, BLOCK_ZERO_POINTS, in_blocks, operands, with_block_parameters
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
 pytestmark = pytest.mark.filterwarnings("error::chef.errors.ChefWarning")
 
 
+@pytest.mark.parametrize("precision", ["float32", "int8-weights", "int8", "int16"])
+@given(st.data())
+def test_drawn(precision, data):
+    specimen = data.draw(specimens("BatchMatMul", precision))
+    (operator,) = specimen.model.operators()
+    assert_matches(specimen.model, inputs_of(specimen), tolerance=1e-4)
+    if len({each.type for each in operator.tensors()}) == 1 and not operator.inputs[1].block_parameters():
+        assert_matches(specimen.model, inputs_of(specimen), "tflm", 1e-4)
+
+
 @pytest.mark.parametrize(
-    ("form", "version"),
-    [("float32 float32", 1), ("float32 int8", 1), ("int8 int8", 2), ("int16 int8", 3), ("int16 int16", 3)],
+    ("form", "asymmetric", "version"),
+    [
+        ("float32 float32", True, 1),
+        ("float32 int8", False, 1),
+        ("float32 int8", True, 4),
+        ("int8 int8", False, 2),
+        ("int16 int8", False, 3),
+        ("int16 int16", False, 3),
+    ],
 )
-@given(
-    mutually_broadcastable_shapes(num_shapes=2, max_dims=3, max_side=3),
-    st.tuples(*[st.integers(1, 9)] * 3),
-    st.fixed_dictionaries(dict.fromkeys(["adj_x", "adj_y", "asymmetric_quantize_inputs"], st.booleans())),
-    st.tuples(SEEDS, st.booleans(), st.booleans()),
+def test_version(form, asymmetric, version):
+    lhs, rhs, _, y = operands(f"{form} int32", (3, 5), (5, 4), 1, per_channel=False)
+    model = one_op("BatchMatMul", [lhs, rhs], y, asymmetric_quantize_inputs=asymmetric)
+    assert next(model.operators()).version == version
+
+
+@pytest.mark.parametrize(
+    ("lhs_batch", "rhs_batch", "asymmetric"), [((2, 3), (), False), ((3,), (2, 3), True), ((), (2, 1, 1), True)]
 )
-def test_batch_matmul(form, version, batches, sizes, options, quantization):
-    (rows, depth, columns), (seed, per_channel, ties), hybrid = sizes, quantization, form == "float32 int8"
-    lhs_shape = batches.input_shapes[0] + ((depth, rows) if options["adj_x"] else (rows, depth))
-    rhs_shape = batches.input_shapes[1] + ((columns, depth) if options["adj_y"] else (depth, columns))
-    axis = len(rhs_shape) - 1 - options["adj_y"]
-    lhs, rhs, _, y = operands(f"{form} int32", lhs_shape, rhs_shape, axis, seed, per_channel and hybrid, ties)
-    if form == "int8 int8":
-        rhs.quant = rhs.quant._replace(zero_point=(seed % 256 - 128,))
-    model = one_op("BatchMatMul", [lhs, rhs], y, **options)
-    assert model.subgraphs[0].operators[0].version == (
-        4 if hybrid and options["asymmetric_quantize_inputs"] else version
-    )
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.filterwarnings("always", ".*LiteRT's hybrid kernel gives wrong values")
+def test_hybrid_batches_that_litert_gets_wrong(lhs_batch, rhs_batch, asymmetric):
+    lhs, rhs, _, y = operands("float32 int8 int32", (*lhs_batch, 3, 5), (*rhs_batch, 5, 4), len(rhs_batch) + 1)
+    with pytest.warns(ChefWarning, match="LiteRT's hybrid kernel gives wrong values"):
+        model = one_op("BatchMatMul", [lhs, rhs], y, asymmetric_quantize_inputs=asymmetric)
         runtime = chef.Runtime(model)
-    if caught:
-        assert hybrid
-        assert_same(runtime.run(), [matrix_by_matrix(model, *runtime.draw_inputs().values())], tolerance=1e-4)
-        return
-    assert_matches(model, tolerance=1e-4)
-    if lhs.type == rhs.type:
-        assert_matches(model, arithmetic="tflm", tolerance=1e-4)
+    assert_same(runtime.run(), [matrix_by_matrix(model, *runtime.draw_inputs().values())])
 
 
 def matrix_by_matrix(model, values):
@@ -61,19 +63,13 @@ def matrix_by_matrix(model, values):
     return np.vectorize(product, signature="(a,b),(c,d)->(e,f)")(values, rhs.values())
 
 
-@given(
-    mutually_broadcastable_shapes(num_shapes=2, max_dims=2, max_side=3),
-    st.lists(st.integers(1, 5), min_size=4, max_size=4),
-    st.tuples(BLOCK_TYPES, BLOCK_ZERO_POINTS),
-    st.fixed_dictionaries(dict.fromkeys(["adj_x", "adj_y"], st.booleans())),
-    SEEDS,
-    st.booleans(),
-)
-def test_rhs_with_a_block_shape(batches, sides, kinds, options, seed, ties):
-    lhs_shape, rhs_shape = ((*batch, 7, 7) for batch in batches.input_shapes)
-    lhs, _, _, y = operands("int8 int8 int32", lhs_shape, (7, 7), 0, seed, ties=ties)
-    rhs = in_blocks(kinds[0], rhs_shape, sides[: len(rhs_shape)], seed, kinds[1], ties)
-    model = with_block_parameters(one_op("BatchMatMul", [lhs, rhs], y, **options))
+@pytest.mark.parametrize("zero_points", BLOCK_ZERO_POINTS)
+@pytest.mark.parametrize(("seed", "kind"), [*enumerate(BLOCK_TYPES)])
+def test_rhs_with_a_block_shape(seed, kind, zero_points):
+    ties = seed % 2 == 0
+    lhs, _, _, y = operands("int8 int8 int32", (2, 1, 7, 7), (7, 7), 0, seed, ties=ties)
+    rhs = in_blocks(kind, (3, 7, 7), (2, 3, 4), seed, zero_points, ties)
+    model = with_block_parameters(one_op("BatchMatMul", [lhs, rhs], y, adj_x=seed % 3 == 0, adj_y=seed > 2))
     assert_matches(model)
     assert model.subgraphs[0].operators[0].version == 5
 

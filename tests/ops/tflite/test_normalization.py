@@ -6,13 +6,11 @@ from hypothesis import strategies as st
 import chef
 from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
-from tests.ops.quantized_cases import SEEDS, quantizations, values
+from tests.drawn import inputs_of, specimens
 from tests.oracle import assert_matches, one_op, tensor
 
 SOFTMAX_RESULTS = {"uint8": (1 / 256, 0), "int8": (1 / 256, -128), "int16": (1 / 32768, 0)}
 WIDE_RESULT = (1 / 65536, -32768)
-SHAPES = st.tuples(st.sampled_from([1, 40]), st.integers(1, 60))  # one row takes a path of its own
-BETAS = st.just(1.0) | st.floats(0.125, 4, width=32)
 
 
 def softmax(kind, shape, quant=(), beta=1.0, result=None):
@@ -25,29 +23,25 @@ def log_softmax(kind, shape, quant=()):
     return one_op("LogSoftmax", [tensor(kind, shape, *quant)], tensor(kind, (), *fixed))
 
 
-def assert_matches_both(model, kind, shape, seed):
-    for arithmetic in ["litert"] if kind == "uint8" else ["litert", "tflm"]:
-        assert_matches(model, [values(kind, shape, seed)], arithmetic)
-
-
 @pytest.mark.parametrize(
-    ("kind", "widens"), [("float32", False), ("uint8", False), ("int8", False), ("uint8", True), ("int8", True)]
+    ("name", "kind"),
+    [(name, kind) for name in ("Softmax", "LogSoftmax", "L2Normalize") for kind in ("float32", "uint8", "int8")]
+    + [("Softmax", "int16"), ("LocalResponseNormalization", "float32")],
 )
-@given(data=st.data(), shape=SHAPES, beta=BETAS, seed=SEEDS)
-def test_softmax(kind, widens, data, shape, beta, seed):
-    result = tensor("int16", (), *WIDE_RESULT) if widens else None
-    assert_matches_both(softmax(kind, shape, data.draw(quantizations(kind)), beta, result), kind, shape, seed)
-
-
-@given(shape=SHAPES, scale=st.floats(2**-16, 2**-8, width=32), beta=BETAS, seed=SEEDS)
-def test_softmax_of_int16(shape, scale, beta, seed):
-    assert_matches_both(softmax("int16", shape, (scale, 0), beta), "int16", shape, seed)
+@given(st.data())
+def test_drawn(name, kind, data):
+    specimen = data.draw(specimens(name, kind))
+    (x,) = inputs_of(specimen)
+    assert_matches(specimen.model, [x])
+    if kind != "uint8" and name != "LocalResponseNormalization" and (name != "L2Normalize" or x.ndim <= 4):
+        assert_matches(specimen.model, [x], "tflm")
 
 
 @pytest.mark.parametrize("arithmetic", ["litert", "tflm"])
-def test_softmax_of_every_int16_difference(arithmetic):
+@pytest.mark.parametrize(("scale", "beta"), [(10 / 65535, 1.0), (9.2e-5, 1.05)])  # float32 would round that product
+def test_softmax_of_every_int16_difference(scale, beta, arithmetic):
     x = np.stack([np.arange(-32768, 32768), np.full(65536, 32767)], 1).astype(np.int16)
-    assert_matches(softmax("int16", x.shape, (10 / 65535, 0)), [x], arithmetic)
+    assert_matches(softmax("int16", x.shape, (scale, 0), beta), [x], arithmetic)
 
 
 def test_softmax_of_float16():
@@ -74,19 +68,6 @@ def test_sums_that_litert_cannot_hold(rows, depth, share, log):
     ):
         (got,) = chef.run(model, [np.zeros(shape, np.int8)]).values()
         assert np.unique(got).tolist() == [expected]
-
-
-@pytest.mark.parametrize("kind", ["float32", "uint8", "int8"])
-@given(data=st.data(), shape=SHAPES, seed=SEEDS)
-def test_log_softmax(kind, data, shape, seed):
-    assert_matches_both(log_softmax(kind, shape, data.draw(quantizations(kind))), kind, shape, seed)
-
-
-@pytest.mark.parametrize(("kind", "fixed"), [("float32", ()), ("uint8", (1 / 128, 128)), ("int8", (1 / 128, 0))])
-@given(data=st.data(), shape=SHAPES, seed=SEEDS)
-def test_l2_normalize(kind, fixed, data, shape, seed):
-    model = one_op("L2Normalize", [tensor(kind, shape, *data.draw(quantizations(kind)))], tensor(kind, (), *fixed))
-    assert_matches_both(model, kind, shape, seed)
 
 
 def test_l2_normalize_of_short_vectors():

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 import chef
 from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
-from tests.ops.quantized_cases import SEEDS, quantizations, values
+from tests.drawn import inputs_of, specimens
+from tests.ops.quantized_cases import values
 from tests.oracle import assert_matches, one_op, tensor
 
 
@@ -24,24 +25,16 @@ def pool(name, kind, shape, window, strides=(1, 1), padding="VALID", activation=
     )
 
 
-def pairs(high):
-    return st.tuples(st.integers(1, high), st.integers(1, high))
-
-
 @pytest.mark.parametrize(
     ("name", "kind"),
     [(name, kind) for name in ("AveragePool2D", "MaxPool2D") for kind in ("float32", "uint8", "int8", "int16")]
     + [("L2Pool2D", "float32")],
 )
-@given(data=st.data(), sizes=pairs(12), outer=pairs(3), strides=pairs(4), seed=SEEDS)
-def test_pools_match_both_oracles(name, kind, data, sizes, outer, strides, seed):
-    padding = data.draw(st.sampled_from(["SAME", "VALID"]))
-    window = [data.draw(st.integers(1, size if padding == "VALID" else 30)) for size in sizes]
-    activation = data.draw(st.sampled_from(["NONE", "RELU", "RELU6", "RELU_N1_TO_1"]))
-    shape = (outer[0], *sizes, outer[1])
-    model = pool(name, kind, shape, window, strides, padding, activation, data.draw(quantizations(kind)))
+@given(st.data())
+def test_pools_match_both_oracles(name, kind, data):
+    specimen = data.draw(specimens(name, kind))
     for arithmetic in ["litert"] if kind == "uint8" else ["litert", "tflm"]:
-        assert_matches(model, [values(kind, shape, seed)], arithmetic)
+        assert_matches(specimen.model, inputs_of(specimen), arithmetic)
 
 
 @pytest.mark.parametrize("kind", ["uint8", "int8", "int16"])

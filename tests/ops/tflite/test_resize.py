@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 import chef
 from chef.errors import Invalid
-from tests.ops.quantized_cases import QUANTIZED, SEEDS, values
+from tests.drawn import inputs_of, specimens
+from tests.ops.quantized_cases import QUANTIZED
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
 BILINEAR, NEAREST = "ResizeBilinear", "ResizeNearestNeighbor"
@@ -21,18 +22,20 @@ def resize(name, kind, shape, size, align_corners=False, half_pixel_centers=Fals
 
 @pytest.mark.parametrize("name", [BILINEAR, NEAREST])
 @pytest.mark.parametrize("kind", ["float32", *QUANTIZED])
-@given(
-    shape=st.tuples(st.integers(1, 2), st.integers(1, 20), st.integers(1, 20), st.integers(1, 3)),
-    size=st.tuples(st.integers(1, 40), st.integers(1, 40)),
-    align_corners=st.booleans(),
-    half_pixel_centers=st.booleans(),
-    seed=SEEDS,
-)
-def test_resizes_match_both_oracles(name, kind, shape, size, align_corners, half_pixel_centers, seed):
-    align_corners &= name == NEAREST or not half_pixel_centers
-    model = resize(name, kind, shape, size, align_corners, half_pixel_centers)
-    for arithmetic in ["litert", "tflm"] if kind in IN_TFLM[name] else ["litert"]:
-        assert_matches(model, [values(kind, shape, seed)], arithmetic, tolerance=0)
+@given(st.data())
+def test_resizes_match_both_oracles(name, kind, data):
+    specimen = data.draw(specimens(name, kind))
+    in_tflm = kind in IN_TFLM[name] and next(specimen.model.operators()).inputs[1].is_constant
+    for arithmetic in ["litert", "tflm"] if in_tflm else ["litert"]:
+        assert_matches(specimen.model, inputs_of(specimen), arithmetic, tolerance=0)
+
+
+def test_nearest_neighbor_follows_float32_across_a_border():
+    """Pixel 11 lies exactly at 13, and float32 puts it below. No drawn case has such a place."""
+    (got,) = assert_matches(
+        resize(NEAREST, "float32", (1, 1, 26, 1), (1, 22)), [np.float32(range(26))[None, None, :, None]]
+    )
+    assert got.ravel()[11] == 12
 
 
 @pytest.mark.parametrize("kind", QUANTIZED)
