@@ -1,6 +1,7 @@
 """Reduces a failure of a backend or an optimizer, and says in a comment what is left of it."""
 
 import shlex
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -10,6 +11,7 @@ from chef.fuzzing.reducing.reducer import MOST_TRIALS, reduce_specimen
 from chef.fuzzing.reducing.sameness import Likeness
 from chef.fuzzing.specimen import Specimen
 from chef.fuzzing.targets import OptimizerTarget, Target
+from chef.numerics.comparison import OtherValues
 from chef.testing.reports.wording import failure_lines
 from chef.testing.results import Failure
 
@@ -34,6 +36,8 @@ def reduce_failure(
     likeness = Likeness(failure, not isinstance(target, OptimizerTarget), _is_one(specimen))
     history, latest = [(specimen, failure)], failure
     keeps_to_profile = target.settings.covers(specimen.model)
+    # An optimizer is also tried on seeded inputs, so that a recipe could fail whose own values show nothing.
+    needs_own_inputs = isinstance(target, OptimizerTarget) and _shows_on_own_inputs(specimen, failure, target)
 
     def fails_on(judge: Target, candidate: Specimen) -> bool:
         nonlocal latest
@@ -41,7 +45,9 @@ def reduce_failure(
             return False
         verdict = judge.verdict(candidate)
         latest = verdict.failure or latest
-        return verdict.status == "failed" and likeness.matches(latest, _is_one(candidate))
+        if verdict.status != "failed" or not likeness.matches(latest, _is_one(candidate)):
+            return False
+        return not needs_own_inputs or _shows_on_own_inputs(candidate, latest, target)
 
     def accept(candidate: Specimen) -> None:
         likeness.follow(latest, _is_one(candidate))
@@ -79,6 +85,17 @@ def reduce_failure(
             high = middle
         middle = (low + high) // 2
     return confirmed
+
+
+def _shows_on_own_inputs(specimen: Specimen, failure: Failure, target: Target) -> bool:
+    if not failure.outputs or not isinstance(difference := (wrong := failure.outputs[0]).difference, OtherValues):
+        return False
+    with warnings.catch_warnings(action="ignore"):
+        samples = specimen.fixture(target.arithmetic()).samples
+    values = samples[wrong.sample].outputs.get(wrong.name) if wrong.sample < len(samples) else None
+    if values is None or values.shape != wrong.shape:
+        return False
+    return bool(values[*difference.worst.place] == difference.worst.expected)
 
 
 def _is_one(specimen: Specimen) -> bool:

@@ -83,6 +83,7 @@ def test_a_fault_of_chefs_own_passes(monkeypatch):
     monkeypatch.setattr(pipeline, "optimize", forgetful)
     report, model = take_up(written(FUSIBLE), "")
     assert "--optimizer chef" in report and ops(model) == ["Add", "ReLU"]
+    assert chef.run("reduced.yaml", trace=True)["t1"] < 0
     assert "fuse-activation" in Path("reduced.yaml").read_text()
 
 

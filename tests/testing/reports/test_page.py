@@ -48,7 +48,9 @@ def test_a_cell_of_the_grid_opens_its_failure(browser):
     ]
     assert not find(browser, "aside")
     find(grid, "td.failed a")[1].click()
-    [numbers], [command], [recipe] = (find(browser, f"aside .{part}") for part in ("numbers", "command", "recipe"))
+    parts = (find(browser, f"aside .{part}") for part in ("numbers", "command", "recipe"))
+    [numbers], [command, reduce], [recipe] = parts
+    assert reduce.text.startswith("chef reduce ops.yaml -k ops-ReLU-int8")
     assert "of 16 elements differ" in numbers.text
     assert command.text == "chef test ops.yaml -k ops-ReLU-int8 --backend altering.py:Altering"
     assert "precision: int8" in recipe.text and "type: ReLU" in recipe.text
