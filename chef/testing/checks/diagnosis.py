@@ -37,7 +37,10 @@ def check_backend(runner: Runner, fixture: FixtureData, standard: Standard) -> V
 
 def _require_right(layer: FixtureData, runs: Runs, tolerance: Tolerance, standard: Standard) -> str:
     """Gives the quirk that the backend avoids, if any."""
-    if not (failure := check_runs(layer, runs, tolerance)):
+    failure = check_runs(layer, runs, tolerance)
+    if failure and standard.hybrid_share and graph_of(layer).operators:
+        failure = check_runs(layer, runs, standard.before_activation(layer, tolerance))
+    if not failure:
         return ""
     quirk = avoided_quirk(layer, runs, tolerance)
     if not quirk or standard.claims_arithmetic:

@@ -1,11 +1,15 @@
 """Standard: what a backend's values are held to."""
 
+import math
 from typing import NamedTuple
 
+from chef.analysis.rules import bind
 from chef.model import Model, Operator
 from chef.numerics.comparison import BY_ARITHMETIC, Tolerance
 from chef.ops.registry import chef_of
 from chef.testing.backends.base import Traits
+from chef.testing.fixtures.bounds import float_bounds
+from chef.testing.fixtures.data import FixtureData, graph_of
 from chef.testing.settings import Settings
 
 _STEP_OF_STATE = 1 / 127  # of its largest value, in 8 bits
@@ -32,6 +36,17 @@ class Standard(NamedTuple):
         feeds_back = any(chef_of(operator).requantizes_state for operator in hybrid)
         share = max(self.tolerance.share, self.hybrid_share * bool(hybrid), self.state_share * feeds_back)
         return self.tolerance._replace(share=share)
+
+    def before_activation(self, layer: FixtureData, tolerance: Tolerance) -> Tolerance:
+        """A clamp or a cancellation can leave a hybrid sum far smaller than its errors, which go by its terms."""
+        operator = graph_of(layer).operators[-1]
+        if not (self.hybrid_share and _is_hybrid(operator) and chef_of(operator).rounds_by == "terms"):
+            return tolerance
+        op = bind(operator, layer.model)
+        terms = max(bounds[op.output()].max(initial=0) for bounds in float_bounds(layer, 1))
+        # Terms of either sign add up to about the root of their number, and few sums pass twice that.
+        usual_sum = 2 * float(terms) / math.sqrt(max(op.chef.multiply_adds(op) / max(op.output().size, 1), 1))
+        return tolerance._replace(floor=max(tolerance.floor, self.hybrid_share * usual_sum))
 
     def for_rounding(self, layer: Model) -> Tolerance:
         """What one operator may be off by, for that to count as rounding: a share of each element's own magnitude."""
