@@ -13,6 +13,7 @@ from chef.model import Quantization, Tensor
 from chef.model.types import BOOL, FLOAT16, Array, TensorType
 from chef.numerics import affine
 from chef.numerics.draws import Draws
+from chef.ops.common import blockwise
 from chef.ops.drawing import NoFit, Operand
 from chef.ops.encodings import Encoding
 from chef.ops.roles import Domain, Role
@@ -48,6 +49,8 @@ class Slot:
 
 def real_values(assembly: Assembly, tensor: Tensor) -> Array:
     values = assembly.values[tensor]
+    if blocks := blockwise.blocks_of(tensor):
+        return blockwise.real_values(tensor, blocks, values).astype(np.float32)
     return affine.to_real(values, tensor).astype(np.float32) if tensor.is_quantized else values
 
 
