@@ -5,6 +5,7 @@ Enums become names, numeric vectors tuples, byte vectors views of the file, and 
 
 import struct
 from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from chef import files, limits
@@ -48,8 +49,42 @@ class _Layout(NamedTuple):
     names: tuple[str, ...]
     defaults: Table
     enums: tuple[tuple[str, dict[int, str]], ...]
-    children: tuple[tuple[str, int, Callable[[int], Any]], ...]
+    children: tuple[tuple[str, int, Any], ...]  # with a function from a position to the value
     unions: tuple[tuple[str, int | None, str], ...]
+
+
+@lru_cache(maxsize=512)  # small models have the same few, and parsing them would take half of the time
+def _parsed_vtable(name: str, vtable: bytes) -> _Layout:
+    """Each child has its kind in place of a function that reads it."""
+    _, _, *slots = struct.unpack(f"<{len(vtable) // 2}H", vtable)
+    offsets = {slot: offset for slot, offset in enumerate(slots) if offset}
+    defaults = dict(tflite.defaults(name))
+    present: list[tuple[int, str, str]] = []
+    enums, children, unions = [], [], []
+    for field, (slot, kind, _) in TABLES[name].items():
+        offset = offsets.pop(slot, None)
+        if kind in UNIONS and (tag := offsets.pop(slot - 1, None)):
+            present.append((tag, "B", field + "_type"))
+            unions.append((field, offset, kind))
+        elif offset is None or kind in UNIONS:
+            continue
+        elif kind in ENUMS:
+            enums.append((field, tflite.names_by_number(kind)))
+        elif kind not in SCALARS:
+            children.append((field, offset, kind))
+        if offset is not None:
+            present.append((offset, SCALARS.get(kind, "I"), field))
+    if offsets:
+        raise Corrupt(f"has field {min(offsets)} of {name}, which is newer than chef's schema, or corrupt")
+    present.sort()
+    pattern, size = "<4x", 4
+    for offset, code, field in present:
+        if offset < size:
+            raise Corrupt(f"is corrupt: its field {field} overlaps another")
+        pattern += f"{offset - size}x{code}"
+        size = offset + struct.calcsize(code)
+    names = tuple(field for _, _, field in present)
+    return _Layout(struct.Struct(pattern).unpack_from, size, names, defaults, (*enums,), (*children,), (*unions,))
 
 
 class FlatReader:
@@ -124,46 +159,16 @@ class FlatReader:
         return member, None if position is None else self._table(member, position)
 
     def _layout(self, name: str, vtable: int) -> _Layout:
-        offsets = self._offsets(name, vtable)
-        defaults = dict(tflite.defaults(name))
-        present: list[tuple[int, str, str]] = []
-        enums, children, unions = [], [], []
-        for field, (slot, kind, _) in TABLES[name].items():
-            offset = offsets.pop(slot, None)
-            if kind in UNIONS and (tag := offsets.pop(slot - 1, None)):
-                present.append((tag, "B", field + "_type"))
-                unions.append((field, offset, kind))
-            elif offset is None or kind in UNIONS:
-                continue
-            elif kind in ENUMS:
-                enums.append((field, tflite.names_by_number(kind)))
-            elif kind not in SCALARS:
-                children.append((field, offset, self._reader(kind)))
-            if offset is not None:
-                present.append((offset, SCALARS.get(kind, "I"), field))
-        if offsets:
-            raise Corrupt(f"has field {min(offsets)} of {name}, which is newer than chef's schema, or corrupt")
-        present.sort()
-        pattern, size = "<4x", 4
-        for offset, code, field in present:
-            if offset < size:
-                raise Corrupt(f"is corrupt: its field {field} overlaps another")
-            pattern += f"{offset - size}x{code}"
-            size = offset + struct.calcsize(code)
-        names = tuple(field for _, _, field in present)
-        layout = _Layout(struct.Struct(pattern).unpack_from, size, names, defaults, (*enums,), (*children,), (*unions,))
-        self._layouts[name, vtable] = layout
-        return layout
-
-    def _offsets(self, name: str, vtable: int) -> dict[int, int]:
-        """Slot -> offset, for each field that a vtable has."""
         if vtable < 0:
             raise Corrupt(f"is corrupt: the vtable of this {name} lies before the file")
         size = int.from_bytes(self.view(vtable, 2), "little")
         if size < 4 or size % 2:
             raise Corrupt(f"is corrupt: the vtable of this {name} has a size of {size}")
-        _, _, *offsets = struct.unpack(f"<{size // 2}H", self.view(vtable, size))
-        return {slot: offset for slot, offset in enumerate(offsets) if offset}
+        layout = _parsed_vtable(name, bytes(self.view(vtable, size)))
+        if children := tuple((field, offset, self._reader(kind)) for field, offset, kind in layout.children):
+            layout = _Layout(*layout[:5], children, layout.unions)
+        self._layouts[name, vtable] = layout
+        return layout
 
     def _reader(self, kind: str) -> Callable[[int], Any]:
         element = kind[1:-1]
