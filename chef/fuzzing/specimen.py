@@ -8,7 +8,7 @@ from chef.model.types import Array
 from chef.numerics.draws import Draws
 from chef.recipe.syntax.literals import narrowed
 from chef.runtime.interface import interface
-from chef.testing.fixtures.data import answered, runs_needed
+from chef.testing.fixtures.data import Sample, answered, runs_needed
 from chef.testing.fixtures.fixture import Fixture
 
 if TYPE_CHECKING:
@@ -49,12 +49,17 @@ class Specimen:
     name: str = "case"
     stated_tolerance: float | None = None
     optimization: "Optimization | None" = None  # as in a recipe's `test`: which of chef's own passes it is for
+    # In LiteRT's arithmetic, where the generator has them already. A changed copy starts without.
+    samples: list[Sample] = field(default_factory=list, init=False)
 
     def fixture(self, arithmetic: str = "litert") -> Fixture:
         """The one that `chef test` makes of its recipe."""
         empty = Fixture(
             self.name, self.model, seed=self.seed, arithmetic=arithmetic, stated_tolerance=self.stated_tolerance
         )
+        if self.samples and arithmetic == "litert":
+            empty.samples.extend(self.samples)
+            return empty
         return answered(empty, self.runs())
 
     def runs(self) -> list[dict[str, Array]]:

@@ -1,6 +1,8 @@
 """LiteRT's lookup tables: functions of 8-bit and 16-bit stored values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 import numpy as np
@@ -10,10 +12,25 @@ from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 
 Function = Callable[[Array], Array]
 
+_last_places = ContextVar("last_places", default=0)
+
 
 def in_float32(function: Function, values: Array) -> Array:
     """The function, rounded once to float32. NumPy's own float32 functions differ from CPU to CPU in the last bit."""
-    return np.asarray(function(np.asarray(values, np.float64))).astype(np.float32)
+    results = np.asarray(function(np.asarray(values, np.float64))).astype(np.float32)
+    if places := _last_places.get():
+        return np.where(results == np.rint(results), results, results + np.float32(places) * np.spacing(results))
+    return results
+
+
+@contextmanager
+def off_by(last_places: int) -> Iterator[None]:
+    """Within it, `in_float32` errs as a C library may. That shows which entries of a table lie on a tie."""
+    token = _last_places.set(last_places)
+    try:
+        yield
+    finally:
+        _last_places.reset(token)
 
 
 def int16_table(

@@ -295,6 +295,8 @@ class OpChef:
     rounds_by: Literal["result", "terms"] | None = None
     # Its float results are rounded like numbers of at least this size, as 1 - exp(x) is where x is near 0.
     least_magnitude = 0.0
+    # Its quantized kernels fill a table from a function that C libraries round in different ways, such as tanhf.
+    tabulates_libm = False
     # Its hybrid kernels quantize the state that they have computed, whose last bit can so move it by a whole step.
     requantizes_state = False
     # By the type of the operand `lead`, how the stock kernels stray from the function that the op stands for.

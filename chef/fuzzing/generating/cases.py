@@ -24,7 +24,8 @@ from chef.model import Operator
 from chef.ops import registry
 from chef.ops.drawing import NoFit
 from chef.processes.outcomes import recorded_warnings
-from chef.testing.fixtures.data import runs_needed
+from chef.runtime.interface import interface
+from chef.testing.fixtures.data import Sample, runs_needed
 
 _TRIES = 4
 _MOST_MISSES = 300  # plans in a row that give no case
@@ -112,6 +113,13 @@ class Generator:
                 if not warning.text.endswith(tuple(assembly.tolerated)):
                     raise NoFit(warning.text)
             require_finite([values for sample in samples for values in sample.outputs.values()])
+        else:
+            ends = interface(model)
+            inputs, outputs = (
+                {name: assembly.values[t] for name, t in side.items()} for side in (ends.inputs, ends.outputs)
+            )
+            samples = [Sample(inputs, outputs, {})]
+        specimen.samples = samples
         return specimen
 
 

@@ -1,5 +1,6 @@
 """Turns one Instance into an operator of the assembly: with types, scales and values that suit the op."""
 
+import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -315,7 +316,7 @@ class Step:
         rules.check()
         shapes = rules.shapes()
         has_fixed_shapes = not rules.op.consulted and not any(-1 in shape for shape in shapes)
-        if any(np.prod(shape) > assembly.most_elements for shape in shapes):
+        if any(math.prod(shape) > assembly.most_elements for shape in shapes):
             raise NoFit("a result is too large")
         computed = (kernel := rules.kernel(shapes))(*values)
         for warning, code in op.warnings.items():
@@ -324,6 +325,8 @@ class Step:
             assembly.tolerated.add(warning)
         vetting.require_finite(computed)
         vetting.require_no_tie(assembly, chef, operator, kernel, values, computed)
+        if chef.tabulates_libm and self.form.is_quantized:
+            vetting.require_no_tie_in_table(lambda: rules.kernel(shapes)(*values), computed)
         for result, shape, array in zip(results, shapes, computed):
             result.shape = array.shape
             if -1 in shape and len(shape) == array.ndim and not chef.shapes_may_change:

@@ -7,6 +7,7 @@ import numpy as np
 from chef.fuzzing.generating.assembly import Assembly
 from chef.model import Operator, Tensor
 from chef.model.types import FLOAT16, Array
+from chef.numerics import tables
 from chef.ops.base import OpChef
 from chef.ops.drawing import NoFit
 from chef.testing.fixtures.weak_outputs import FEWEST_TO_JUDGE, MOSTLY, saturated_share
@@ -14,6 +15,7 @@ from chef.testing.fixtures.weak_outputs import FEWEST_TO_JUDGE, MOSTLY, saturate
 # Past these, a few further operators would overflow.
 _LARGEST, _LARGEST_HALF = 1e6, 2e4
 _NUDGE, _HALF_NUDGE = 2e-5, 2e-3  # of a value: more than runtimes differ by
+_LIBM_ERROR = 2  # last places
 _JUMP = 0.02  # of the largest result
 
 
@@ -71,6 +73,14 @@ def require_no_tie(
         for before, after in zip(results, kernel(*others)):
             if before.shape != after.shape or _jumps(before, after):
                 raise NoFit("an operand is on a tie")
+
+
+def require_no_tie_in_table(compute: Callable[[], list[Array]], results: Sequence[Array]) -> None:
+    """`compute` prepares the kernel anew, and runs it."""
+    for last_places in (_LIBM_ERROR, -_LIBM_ERROR):
+        with tables.off_by(last_places):
+            if not all(map(np.array_equal, compute(), results)):
+                raise NoFit("an entry of its table is on a tie")
 
 
 def _nudged(values: Array, sign: int) -> Array:

@@ -60,15 +60,17 @@ class Bench:
                 raise ChefError(f"the backend {target.name} does not start: {error}") from None
 
     def trials(self, batch: Batch) -> Iterator[Trial]:
-        for plan in batch.plans:
+        # All are drawn first: a turn of the backend's process between two would empty the processor's caches.
+        for plan, drawn in [(plan, self._drawn(plan, batch.avoided)) for plan in batch.plans]:
             if time.time() >= batch.deadline:
                 return
-            try:
-                specimen = self.specimen(plan, batch.avoided)
-            except NoFit as reason:
-                yield Trial(plan, reason=str(reason))
-            else:
-                yield self._trial(plan, specimen, batch.trusted)
+            yield Trial(plan, reason=drawn) if isinstance(drawn, str) else self._trial(plan, drawn, batch.trusted)
+
+    def _drawn(self, plan: Plan, avoided: Avoided) -> Specimen | str:
+        try:
+            return self.specimen(plan, avoided)
+        except NoFit as reason:
+            return str(reason)
 
     def specimen(self, plan: Plan, avoided: Avoided) -> Specimen:
         return self.generator.specimen(plan, Avoided() if plan.explores else avoided)

@@ -202,6 +202,8 @@ class PRelu(Activation):
 class Smooth(Activation):
     """Quantized, it runs from a table. No result is larger than its input."""
 
+    tabulates_libm = True
+
     def largest_int32(self, op: Node) -> float:
         return 0 if table_saturates(op) else overflow.reach(op.input()) * op.input().scale / op.output().scale
 

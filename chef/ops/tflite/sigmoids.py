@@ -130,4 +130,5 @@ class Tanh(Sigmoid):
     interpolated = staticmethod(tables.tanh16)
     exact_exponents = (-12, -11)
     runs_as_epilogue = True
+    tabulates_libm = True
     quirks = {INT16: INTERPOLATES}
