@@ -1,6 +1,6 @@
 """Runs chef and its peers in turn, on one thread, and prints their ratios and peak memory.
 
-python tools/benchmark.py [ROW...] [--models DIR] [--recipes DIR] [--schema schema.fbs]
+python tools/benchmark.py [ROW...] [--models DIR] [--recipes DIR] [--schema schema.fbs] [--nnsmith PYTHON]
 
 A row that lacks what it needs says so. This process imports nothing large, since a child's peak counts its parent's.
 """
@@ -30,6 +30,13 @@ MODELS = {
     "int8 MobileNetV2": ("*mobilenet_v2*.tflite", 3),
     "float ResNet": ("pretrainedResnet.tflite", 10),
 }
+# Flags, the number of cases, and how many it must do in a second of CPU time.
+FUZZING = {
+    "one op": (["--operators=1"], 10_000, 200),
+    "ten float32 ops": (["--operators=10", "--precision=float32"], 2000, 50),
+    "ten int8 ops": (["--operators=10", "--precision=int8"], 1500, 30),
+}
+NNSMITH, NNSMITH_GRAPHS = Path(__file__).with_name("benchmark_nnsmith.py"), 40
 ONE_OP = """\
 operands:
   x: {shape: [1, 8, 8, 3]}
@@ -43,18 +50,20 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float = 0
     printed: str = ""
+    cpu_seconds: float = 0  # with those of its children
 
 
-def process(*command: Any) -> Cost:
+def process(*command: Any, statuses: Sequence[int] = (0,)) -> Cost:
     start = time.perf_counter()
     with tempfile.TemporaryFile("w+") as messages:
         child = subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, stderr=messages, text=True)
         printed = child.stdout.read()
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        if child.returncode:
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in statuses:
             messages.seek(0)
             sys.exit(f"{messages.read()}failed: {' '.join(child.args)}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, printed)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, printed, usage.ru_utime + usage.ru_stime)
 
 
 def work(name: str, *arguments: Any) -> tuple[Any, float]:
@@ -178,7 +187,20 @@ def scaling(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
         yield row(f"{step}, 10,000 operators", Cost(*large), Cost(*small), shown, "12x", max(ratios) <= 12)
 
 
-ROWS = {rows.__name__: rows for rows in (inference, container, round_trip, recipes, start, one_operator, scaling)}
+def fuzzing(options: argparse.Namespace, scratch: Path) -> Iterator[str]:
+    """Whole commands, with their start, the backend's process, and the reduction of what they find."""
+    peer = options.nnsmith and NNSMITH_GRAPHS / json.loads(process(options.nnsmith, NNSMITH, NNSMITH_GRAPHS).printed)
+    for title, (flags, cases, reach) in FUZZING.items():
+        command = [CHEF, "fuzz", "--backend=litert", *flags, f"--count={cases}", "-o", scratch]
+        rate = cases / process(*command, statuses=(0, 1)).cpu_seconds
+        beside = [f"{peer:.1f} a second", f"{rate / peer:.0f}x as many"] if peer else ["needs --nnsmith", ""]
+        beside = beside if "--operators=10" in flags else ["", ""]
+        yield f"| fuzz, {title} | {rate:.0f} a second | {' | '.join(beside)} | {reach}{', missed' * (rate < reach)} |"
+
+
+ROWS = {
+    rows.__name__: rows for rows in (inference, container, round_trip, recipes, start, one_operator, scaling, fuzzing)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -186,6 +208,7 @@ if __name__ == "__main__":
     parser.add_argument("--models", type=Path, help="a folder with the MLPerf Tiny models and an int8 MobileNetV2")
     parser.add_argument("--recipes", type=Path, help="a folder of tflchef's recipes")
     parser.add_argument("--schema", type=Path, help="TFLite's schema.fbs, for flatc")
+    parser.add_argument("--nnsmith", type=Path, help="a Python that has nnsmith and tensorflow")
     chosen = parser.parse_args()
     if unknown := set(chosen.rows) - set(ROWS):
         parser.error(f"no such row: {', '.join(unknown)}")
