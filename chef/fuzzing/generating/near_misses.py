@@ -238,6 +238,13 @@ def _shared_constants(move: Move) -> Tensor:
     return result
 
 
+def _shared_weights(move: Move) -> Tensor:
+    """Listed apart, since weights are what optimizers most often change in place."""
+    if not any(role.kind == "weights" for role in move.form.chef.roles):
+        raise NoFit("it has no weights")
+    return _shared_constants(move)
+
+
 def _are_alike(first: Tensor, second: Tensor) -> bool:
     return (first.type, first.shape, first.quant) == (second.type, second.shape, second.quant)
 
@@ -257,6 +264,7 @@ _CHANGES: dict[Callable[[Move], Tensor], float] = {
     _inner_result_exposed: 1.5,
     _second_consumer: 1.5,
     _shared_constants: 1,
+    _shared_weights: 6,
 }
 
 

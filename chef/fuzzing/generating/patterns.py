@@ -123,9 +123,17 @@ def clamps_in_a_row(s: Sketch, x: Tensor) -> None:
     _clamped(s, _clamped(s, x))
 
 
-@_pattern(2, (2, 4, 4), weight=4)
+@_pattern(2, (2, 4, 4), weight=5)
 def affine_after_a_layer(s: Sketch, x: Tensor) -> None:
-    _affine(s, s.drawn(_LAYERS, x))
+    _affine(s, s.drawn(_LAYERS, x), "Mul", *_ARITHMETIC)
+
+
+@_pattern(3, (2, 4, 4), weight=2)
+def factor_after_one_of_two_tied_layers(s: Sketch, x: Tensor) -> None:
+    form, instance = s.instance(_LAYERS, x)
+    first = s.add(form, x, instance)
+    second = s.add(form, x, Instance(s.producer(first).inputs, instance.options))
+    _affine(s, s.rng.choice([first, second]), "Mul", "Mul", "Div")
 
 
 @_pattern(4, (2, 4, 4))
@@ -217,7 +225,7 @@ def one_move_twice(s: Sketch, x: Tensor) -> None:
 def halves_joined(s: Sketch, x: Tensor) -> None:
     axis = s.rng.randrange(x.rank)
     first = s.add(form_named(s.growth, "Split", x), x, Instance([given(axis), x], {"num_splits": 2}, 2))
-    halves = next(op.outputs for op in reversed(s.growth.assembly.graph.operators) if first in op.outputs)
+    halves = s.producer(first).outputs
     s.op("Concatenation", *halves[:: s.rng.choice([1, 1, -1])], axis=axis)
 
 
@@ -270,7 +278,7 @@ def duplicates(s: Sketch, x: Tensor) -> None:
     """With the same constants, or with copies of them."""
     form, instance = s.instance(s.rng.choice([_LAYERS, _ARITHMETIC, _UNARY, (*_POOLS, "Transpose", "Softmax")]), x)
     first = s.add(form, x, instance)
-    operator = next(op for op in reversed(s.growth.assembly.graph.operators) if first in op.outputs)
+    operator = s.producer(first)
     operands = [_copied(s, t) if t and t.is_constant and s.rng.random() < 0.5 else t for t in operator.inputs]
     twin = Instance(operands, instance.options, [Operand(quant=first.quant)])
     s.op(s.one_of("Add", "Mul"), first, s.add(form, x, twin))

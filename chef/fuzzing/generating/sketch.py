@@ -12,7 +12,7 @@ from chef.fuzzing.generating.growth import Growth
 from chef.fuzzing.generating.near_misses import Move, OffTheMenu, form_named
 from chef.fuzzing.generating.operands import real_values
 from chef.fuzzing.generating.scales import short
-from chef.model import Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import STRING, Array, ArrayLike, Shape
 from chef.ops.common.fused_activation import OPTION
 from chef.ops.drawing import Instance, NoFit, Operand, given
@@ -44,7 +44,7 @@ class Sketch:
 
     def instance(self, names: Sequence[str], x: Tensor) -> tuple[Form, Instance]:
         forms = [form for form in self.growth.forms(x) if form.name[0] in names]
-        for form in self.rng.sample(forms, len(forms)):
+        for form in sorted(forms, key=lambda form: self.rng.expovariate(form.chef.frequency)):
             if x.rank == 4 or not form.chef.images:
                 instance = form.chef.draw(Choices(self.growth.assembly, form, x))
                 return form, instance._replace(options={k: v for k, v in instance.options.items() if k != OPTION})
@@ -61,6 +61,9 @@ class Sketch:
             result = move.made()
         self._results.append(result)
         return result
+
+    def producer(self, result: Tensor) -> Operator:
+        return next(each for each in reversed(self.growth.assembly.graph.operators) if result in each.outputs)
 
     def new_input(self, rank: int) -> Tensor:
         profile, form = self.growth.assembly.menu.profile, self.rng.choice(self.growth.forms(None) or [None])
