@@ -39,7 +39,10 @@ class Target(ABC):
         return Standard.of(Traits(), stated_tolerance, self.settings)
 
     def close(self) -> None:  # noqa: B027
-        """End its process. The next verdict comes from a fresh one."""
+        """End its process."""
+
+    def renew(self) -> None:  # noqa: B027
+        """The next verdict comes from a fresh process."""
 
     @abstractmethod
     def with_settings(self, settings: Settings) -> "Target":
@@ -73,6 +76,9 @@ class BackendTarget(Target):
 
     def close(self) -> None:
         self._runner.close()
+
+    def renew(self) -> None:
+        self._runner.renew()
 
     def with_settings(self, settings: Settings) -> Target:
         return BackendTarget(self.name, settings)

@@ -58,7 +58,7 @@ def reduce_failure(
             on_smaller(candidate)
 
     def fails_afresh(candidate: Specimen) -> bool:
-        target.close()
+        target.renew()
         return fails_on(target, candidate)
 
     with ExitStack() as stack:

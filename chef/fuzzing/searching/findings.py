@@ -1,12 +1,15 @@
 """From a failing case to a finding: reduced, confirmed in a fresh process, and written."""
 
+import math
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from chef.fuzzing.recipes import recipe_text
 from chef.fuzzing.reducing.failures import comment_on, reduce_failure
+from chef.fuzzing.reducing.search import OutOfTrials
 from chef.fuzzing.searching.causes import Cause, Causes, Symptom
 from chef.fuzzing.searching.saving import write_new
 from chef.fuzzing.searching.trials import Trial, has_overwrite
@@ -14,6 +17,8 @@ from chef.fuzzing.specimen import Specimen
 from chef.fuzzing.targets import Target
 from chef.fuzzing.traits import traits_of
 from chef.testing.results import Failure, lasting_words
+
+_SECONDS_OF_GRACE = 10
 
 
 @dataclass
@@ -32,6 +37,7 @@ class Inquiry:
     def __init__(self, target: Target, folder: Path, tags_files: bool) -> None:
         self.target, self.causes = target, Causes()
         self.findings: dict[Cause, Finding] = {}
+        self.deadline = math.inf  # by time.time(); a reduction ends soon after it, with what it has
         self._folder = folder
         self._tag = "-" + re.sub(r"\W+", "_", target.name, flags=re.ASCII)[-40:].strip("_") if tags_files else ""
 
@@ -47,8 +53,14 @@ class Inquiry:
         if not (failure := self._failure(whole) or self._afresh(whole)):
             return None
         steps = [whole]
+
+        def keep(smaller: Specimen) -> None:
+            steps.append(smaller)
+            if time.time() > self.deadline + _SECONDS_OF_GRACE:
+                raise OutOfTrials
+
         try:
-            small, failure = reduce_failure(whole, self.target, failure, steps.append)
+            small, failure = reduce_failure(whole, self.target, failure, keep)
         except KeyboardInterrupt:
             if confirmed := self._afresh(steps[-1]):
                 self._cause(symptom, steps[-1], confirmed).ops[symptom.suspects[0].op] += 1
@@ -65,7 +77,7 @@ class Inquiry:
 
     def _afresh(self, specimen: Specimen) -> Failure | None:
         """An earlier case may have spoiled the process."""
-        self.target.close()
+        self.target.renew()
         return self._failure(specimen)
 
     def _add(self, symptom: Symptom, specimen: Specimen, failure: Failure) -> Cause:

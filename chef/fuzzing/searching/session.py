@@ -65,6 +65,8 @@ class Session:
         """In the order of their plans."""
         search, coming = self.search, self._plans()
         deadline = math.inf if search.seconds is None else time.time() + search.seconds
+        for inquiry in self._inquiries:
+            inquiry.deadline = deadline
         pending: deque[tuple[Batch, Callable[[], Iterable[Trial]]]] = deque()
         with ExitStack() as stack:
             submit = stack.enter_context(workers(search.jobs)) if search.jobs > 1 else None

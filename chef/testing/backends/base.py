@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from chef.model.types import Array
 
+# Asks a worker whose fork has ended, and which has answered with its exit status, for another.
+NEXT_FORK = b"\0chef: the next fork\0"
+
 
 class Backend(ABC):
     """Subclass it, and name the class as `--backend module:Class`. It is made once, in a worker process.

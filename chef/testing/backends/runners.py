@@ -19,21 +19,22 @@ from chef.model.packing import pack, unpack
 from chef.model.types import STRING, Array
 from chef.processes import programs
 from chef.processes.outcomes import Crash, Timeout
-from chef.testing.backends.base import Traits
+from chef.testing.backends.base import NEXT_FORK, Traits
 from chef.testing.fixtures import folders
 from chef.testing.fixtures.data import FixtureData, tensors_of
 
 ENTRY_POINTS = "chef.backends"
+_INTERPRETER = "ai_edge_litert.interpreter"
 # Name: the class, and the package and module that it needs.
 _BUILTIN = {
     "numpy": ("NumPy", "", "numpy"),
-    "litert": ("LiteRT", "ai-edge-litert", "ai_edge_litert"),
-    "litert-optimized": ("OptimizedLiteRT", "ai-edge-litert", "ai_edge_litert"),
-    "litert-default": ("DefaultLiteRT", "ai-edge-litert", "ai_edge_litert"),
-    "xnnpack": ("XNNPACK", "ai-edge-litert", "ai_edge_litert"),
+    "litert": ("LiteRT", "ai-edge-litert", _INTERPRETER),
+    "litert-optimized": ("OptimizedLiteRT", "ai-edge-litert", _INTERPRETER),
+    "litert-default": ("DefaultLiteRT", "ai-edge-litert", _INTERPRETER),
+    "xnnpack": ("XNNPACK", "ai-edge-litert", _INTERPRETER),
     "gpu": ("GPU", "ai-edge-litert", "ai_edge_litert"),
     "gpu-fp16": ("HalfPrecisionGPU", "ai-edge-litert", "ai_edge_litert"),
-    "tflm": ("TFLM", "tflite-micro", "tflite_micro"),
+    "tflm": ("TFLM", "tflite-micro", "tflite_micro.python.tflite_micro.runtime"),
 }
 _START_SECONDS = 120.0
 
@@ -51,6 +52,10 @@ class Runner(ABC):
     def run(self, fixture: FixtureData) -> list[list[Array]]:
         """The outputs of each sample."""
 
+    def renew(self) -> None:
+        """The next run is in a fresh process."""
+        self.close()
+
     def close(self) -> None:  # noqa: B027
         """End any process that is kept between runs."""
 
@@ -65,9 +70,9 @@ def runner_for(name: str, timeout: float) -> Runner:
         return Worker(name, timeout, _checked_class(name))
     if name in _BUILTIN:
         kind, package, module = _BUILTIN[name]
-        if not find_spec(module):
+        if not find_spec(module.partition(".")[0]):
             raise ChefError(f"the backend {name} needs a package that is not installed: pip install {package}")
-        return Worker(name, timeout, f"chef.testing.backends.builtin:{kind}")
+        return Worker(name, timeout, f"chef.testing.backends.builtin:{kind}", module if sys.platform == "linux" else "")
     from importlib.metadata import entry_points
 
     installed = {entry.name: f"{entry.module}:{entry.attr}" for entry in entry_points(group=ENTRY_POINTS)}
@@ -90,17 +95,21 @@ def _checked_class(name: str) -> str:
 
 
 class Worker(Runner):
-    """A Python backend. Its process serves case after case, and is replaced when it dies."""
+    """A Python backend. Its process serves case after case, and is replaced when it dies.
 
-    def __init__(self, name: str, timeout: float, target: str) -> None:
+    `library` is for one of chef's own, which is known to start no process and so can run in a fork.
+    """
+
+    def __init__(self, name: str, timeout: float, target: str, library: str = "") -> None:
         super().__init__(name, timeout)
-        self._target = target
+        self._target, self._library = target, library
+        self._is_serving = False
         self._process: programs.Child | None = None
         self._traits = Traits()
         self._start_error: ChefError | None = None
 
     def traits(self) -> Traits:
-        if self._process is None and self._start_error is None:
+        if not self._is_serving and self._start_error is None:
             try:
                 self._start()
             except ChefError as error:
@@ -120,16 +129,22 @@ class Worker(Runner):
         return self._ask(pickle.dumps((bytes(fixture.model), inputs)), self.timeout)
 
     def _start(self) -> None:
+        request = NEXT_FORK if self._process else b""
+        if not self._process:
+            self._launch()
+        self._is_serving = True
+        self._traits = self._ask(request, max(self.timeout, _START_SECONDS))
+
+    def _launch(self) -> None:
         self._log: IO[bytes] = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._process = programs.Child(
-            [sys.executable, "-u", "-P", "-m", "chef.testing.backends.worker", self._target],
+            [sys.executable, "-u", "-P", "-m", "chef.testing.backends.worker", self._target, self._library],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
         self._watchdog = programs.Watchdog(self._process)
-        self._traits = self._ask(b"", max(self.timeout, _START_SECONDS))
 
     def _ask(self, request: bytes, timeout: float) -> Any:
         process: Any = self._process
@@ -139,6 +154,9 @@ class Worker(Runner):
             process.stdin.write(request)
             process.stdin.flush()
             answer: Any = pickle.load(process.stdout)
+            if isinstance(answer, int):
+                self._is_serving = False
+                answer = Crash(programs.with_log(programs.ending(answer), programs.read_log(self._log)))
         except (EOFError, OSError, pickle.UnpicklingError):
             status = process.wait()
             kind, what = (
@@ -156,9 +174,16 @@ class Worker(Runner):
             raise answer
         return answer
 
+    def renew(self) -> None:
+        if not self._library:
+            self.close()
+        elif self._is_serving:
+            with suppress(Crash, Timeout):
+                self._ask(pickle.dumps(None), self.timeout)
+
     def close(self) -> None:
         if process := self._process:
-            self._process = None
+            self._process, self._is_serving = None, False
             self._watchdog.close()
             process.stop()
             with suppress(BrokenPipeError), self._log, process:  # leaving `process` closes its pipes

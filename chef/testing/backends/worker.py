@@ -5,17 +5,19 @@ import pickle
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
+from io import BufferedReader
 from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from chef.errors import ChefError, Unsupported, Untestable, suggest
-from chef.testing.backends.base import Backend, Traits
+from chef.testing.backends.base import NEXT_FORK, Backend, Traits
 
 
 def _listed(answer: Any) -> Iterable[Any]:
@@ -50,12 +52,32 @@ def _class_named(target: str) -> Any:
     return kind
 
 
-def serve(target: str) -> None:
-    """`target` is "module:Class" or "file.py:Class". An answer is a value or a ChefError, and first the traits."""
+def main(target: str, library: str = "") -> None:
+    """`target` is "module:Class" or "file.py:Class".
+
+    With the `library` that it needs, the backend runs in a fork of this process, which is replaced in milliseconds.
+    """
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What the backend prints joins its log, and it can read no request.
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if library:
+        with suppress(ImportError):  # the backend's start reports it
+            _class_named(target)
+            import_module(library)
+        while child := os.fork():
+            pickle.dump(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), answers)
+            answers.flush()
+            unread = b""
+            while not unread.endswith(NEXT_FORK):  # a request may have come as it died
+                if not (more := os.read(requests.fileno(), 1 << 16)):
+                    return
+                unread = unread[-len(NEXT_FORK) :] + more
+    _serve(target, requests, answers)
+
+
+def _serve(target: str, requests: BufferedReader, answers: IO[bytes]) -> None:
+    """An answer is a value or a ChefError, and first the traits."""
 
     def answer(work: Callable[[], Any]) -> None:
         try:
@@ -64,7 +86,7 @@ def serve(target: str) -> None:
             result = next(kind for kind in (Untestable, Unsupported, ChefError) if isinstance(error, kind))(str(error))
         except Exception as error:
             result = ChefError("".join(traceback.format_exception(error, limit=-2)).rstrip())
-        pickle.dump(result, answers)
+        answers.write(pickle.dumps(result))
         answers.flush()
 
     backend: Any = None
@@ -75,9 +97,10 @@ def serve(target: str) -> None:
         return Traits.of(backend)
 
     answer(start)
-    while requests.peek(1):
-        answer(lambda: [[*map(np.asarray, _listed(run))] for run in _listed(backend.run(*pickle.load(requests)))])
+    while requests.peek(1) and (request := pickle.load(requests)):
+        answer(lambda: [[*map(np.asarray, _listed(run))] for run in _listed(backend.run(*request))])
+    os._exit(0)
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    main(*sys.argv[1:])
