@@ -26,6 +26,7 @@ Runs = list[list[Array]]
 _REFUSAL = re.compile(
     r"(?i)(not|n't) (\w+ )?(support|implement)|unsupported|only.* support|support.* only"
     r"|input->type != |type is \d+, requires"
+    r"|unresolved custom op"  # behind a result whose size varies, LiteRT prepares an operator only in the run
 )
 # The delegate had claimed these operators, and LiteRT has no way back to its own kernels.
 _DELEGATE_FAILS = re.compile(r"Delegate\w*\) failed to|failed to (create|reshape|setup) XNNPACK", re.IGNORECASE)
@@ -127,6 +128,7 @@ class LiteRT(Interpreter):
 
 class OptimizedLiteRT(Interpreter):
     resolver = "BUILTIN_WITHOUT_DEFAULT_DELEGATES"
+    gaps = silent_gaps.OPTIMIZED
     steps = 1
 
 
@@ -134,6 +136,7 @@ class DefaultLiteRT(Interpreter):
     """XNNPACK, and the optimized kernels for what it leaves."""
 
     resolver = "AUTO"
+    gaps = silent_gaps.OPTIMIZED
     hybrid_tolerance = 3e-2
     steps = 1
 

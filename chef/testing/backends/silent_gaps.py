@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from chef.errors import Unsupported
 from chef.model import Model
-from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, TensorType
+from chef.model.types import BOOL, FLOAT16, FLOAT32, INT8, INT16, UINT8, TensorType
 from chef.ops.registry import chef_of
 
 # By the op and the types of its first operands, what the runtime would do.
@@ -20,6 +20,7 @@ LITERT: Gaps = {
     ("MatrixSetDiag", FLOAT16): _MISREADS,
     (_DETECTION, FLOAT16): _MUTE,
 }
+OPTIMIZED: Gaps = {**LITERT, **{(op, BOOL): _MUTE for op in ("Sum", "ReduceProd", "ReduceMax", "ReduceMin")}}
 TFLM: Gaps = {
     **{("MirrorPad", kind): _MUTE for kind in TensorType if kind not in (FLOAT32, INT8)},
     (_DETECTION, FLOAT16): _MUTE,

@@ -39,6 +39,10 @@ class UnguardedLiteRT(builtin.LiteRT):
     gaps = {}
 
 
+class UnguardedOptimized(builtin.OptimizedLiteRT):
+    gaps = {}
+
+
 class UnguardedTFLM(builtin.TFLM):
     gaps = {}
 
@@ -66,6 +70,29 @@ def test_each_form_that_is_skipped_without_a_run_would_go_wrong(name, unguarded,
                 diagnosis.check_backend(bare, fixture, Standard())
             assert caught.match("differ|failed to invoke|crashed")
             assert not isinstance(caught.value, chef.Unsupported), case
+
+
+@pytest.mark.parametrize("op", [gap[0] for gap in silent_gaps.OPTIMIZED if gap not in silent_gaps.LITERT])
+def test_the_optimized_kernels_reduce_booleans_only_by_any_and_all(op):
+    fixture = chef.fixture(one_op(op, (2,), [0]) | {"operands": {"x0": {"type": "bool", "shape": [2]}}})
+    for name in "litert-optimized", "litert-default":
+        with closing(runner_for(name, 60)) as usual, pytest.raises(chef.Unsupported, match="has no working kernel"):
+            usual.run(fixture)
+    with closing(Worker("bare", 60, f"{__name__}:UnguardedOptimized")) as bare:
+        with pytest.raises(chef.ChefError, match="was not true") as caught:
+            bare.run(fixture)
+        assert not isinstance(caught.value, chef.Unsupported)
+
+
+def test_a_refusal_that_a_varying_size_puts_off_until_the_run_is_a_skip():
+    operations = [
+        {"type": "Mean", "inputs": ["x", "axis"], "output": "y"},
+        {"type": "Custom", "custom_code": "AddV2", "inputs": ["x", "x"], "output": "z"},
+    ]
+    operands = {"x": {"shape": [2]}, "axis": {"type": "int32", "shape": [1]}, "y": {"shape": []}}
+    recipe = {"operands": operands, "operations": operations, "test": {"inputs": {"axis": {"values": [0]}}}}
+    with closing(runner_for("litert", 60)) as runner, pytest.raises(chef.Unsupported, match="unresolved custom op"):
+        runner.run(chef.fixture(recipe))
 
 
 @needs_tflm
