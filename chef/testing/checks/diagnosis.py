@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from chef.errors import ChefError
+from chef.errors import ChefError, Untestable
 from chef.model import Model, Tensor
+from chef.model.small_floats import SMALL_FLOATS
 from chef.model.types import Array
 from chef.numerics.comparison import Tolerance
 from chef.testing.backends.runners import Runner
@@ -62,8 +63,7 @@ class _Search:
     def verdict(self, runs: Runs) -> Verdict:
         """Raises Mismatch, unless each operator is right for the inputs that the backend itself gave it."""
         at_outputs, outputs = self._failure, tensors_of(self._fixture)[1].values()
-        exposed, tensors = self._layers.exposed()
-        shown = self._runner.run(exposed)
+        shown, tensors = self._exposed_runs()
         if [*map(len, shown)] != [len(tensors)] * len(runs) or {*map(len, runs)} != {len(outputs)}:
             raise ChefError("it gave another number of outputs")
         theirs = [dict(zip(tensors, run)) for run in shown]
@@ -71,13 +71,32 @@ class _Search:
         if not (first := next(filter(None, diverging), None)):
             raise Mismatch(at_outputs._replace(only_together=True))
         self._failure = at_outputs._replace(first=first).blaming(first)
-        quirk = self._require_right_layers([{**own, **trace} for own, trace in zip(self._layers.runs, theirs)])
+        quirk = self._require_right_layers(self._completed(theirs))
         results = {tensor for operator in graph_of(self._fixture).operators for tensor in operator.outputs}
         for checker, plain, trace in zip(self._checkers, runs, theirs):
             for tensor, value in zip(outputs, plain):
                 if checker.difference(tensor, value, trace[tensor] if tensor in results else None):
                     raise Mismatch(self._failure._replace(only_together=True))
         return Verdict(note=quirk) if quirk else Verdict("drifted", at_outputs)
+
+    def _exposed_runs(self) -> tuple[Runs, list[Tensor]]:
+        """Without the results of types that NumPy lacks, if the backend cannot hand those over."""
+        exposed, tensors = self._layers.exposed()
+        try:
+            return self._runner.run(exposed), tensors
+        except Untestable:
+            exposed, tensors = self._layers.exposed({t for t in tensors if t.type.bits < 8 or t.type in SMALL_FLOATS})
+            return self._runner.run(exposed), tensors
+
+    def _completed(self, theirs: Traces) -> Traces:
+        """A result that the backend has not shown is taken to be right for the inputs that it had."""
+        runs = [{**own, **trace} for own, trace in zip(self._layers.runs, theirs)]
+        for number, cut in self._layers.cuts.items():
+            if any(tensor not in theirs[0] for tensor in cut.outputs):
+                samples = Layers(self._fixture, runs).fixture(number).samples
+                for run, trace, sample in zip(runs, theirs, samples):
+                    run |= dict(zip(cut.outputs, sample.outputs.values())) | dict(trace)
+        return runs
 
     def _require_right_layers(self, theirs: Traces) -> str:
         """First by the tolerance of the outputs. A stated one may hide a gross error beside a large value."""

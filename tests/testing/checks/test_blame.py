@@ -55,6 +55,18 @@ def test_xnnpack_is_not_blamed_for_a_true_resize_inside_a_graph():
         assert result.status == "passed" and "ResizeBilinear" in result.note
 
 
+def test_a_result_that_the_backend_cannot_hand_over_does_not_end_the_search():
+    operands = {"x": {"shape": [1, 1, 1, 2]}, "narrow": {"type": "int4", "quant": {"scale": 1}}}
+    operations = [
+        {"type": "Quantize", "inputs": ["x"], "output": "narrow"},
+        {"type": "Dequantize", "inputs": ["narrow"], "output": "wide"},
+        {"type": "LocalResponseNormalization", "inputs": ["wide"], "output": "y", "options": {"radius": 1}},
+    ]
+    recipe = {"operands": operands, "operations": operations, "test": {"inputs": {"x": {"values": [1, 3]}}}}
+    result = result_on("litert-optimized", recipe)
+    assert result.status == "passed" and "it gives the true values" in result.note
+
+
 def test_the_optimized_kernel_has_the_true_window_of_local_response_normalization():
     options = {"radius": 1, "bias": 1, "alpha": 0.5, "beta": 0.75}
     result = result_on(
