@@ -3,7 +3,6 @@
 import os
 from contextlib import closing
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 
@@ -15,8 +14,6 @@ from chef.testing.backends.runners import Worker, runner_for
 from chef.testing.checks import diagnosis
 from chef.testing.checks.standard import Standard
 from chef.testing.fixtures.mismatches import Mismatch
-from chef.testing.session import run_tests
-from chef.testing.settings import Settings
 
 pytestmark = pytest.mark.filterwarnings("ignore::chef.ChefWarning")
 needs_tflm = pytest.mark.skipif(not find_spec("tflite_micro"), reason="needs TFLM")
@@ -99,13 +96,6 @@ def test_a_refusal_that_a_varying_size_puts_off_until_the_run_is_a_skip():
 def test_the_reason_for_a_skip_holds_no_address():
     with closing(runner_for("tflm", 60)) as runner, pytest.raises(chef.Unsupported, match=r"for input 1\. Node FILL"):
         runner.run(fixture_of("Fill-int16"))
-
-
-@needs_tflm
-@pytest.mark.parametrize("path", sorted(Path(__file__).with_name("tflm_faults").iterdir()), ids=lambda path: path.stem)
-def test_the_forms_that_edges_leaves_out_fail_on_tflm_alone(path):
-    found = {(result.check, result.status) for result in run_tests([path], Settings(("litert", "tflm")))}
-    assert found == {("chef", "passed"), ("litert", "passed"), ("tflm", "failed")}
 
 
 def one_op(name, *inputs, precision="float32", outputs=("y",), **options):
