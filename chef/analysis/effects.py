@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from chef.analysis.rules import bind
 from chef.model import Model, Operator, Subgraph, Tensor
-from chef.model.types import FLOAT32, FLOAT64
+from chef.model.types import COMPLEX64, COMPLEX128, FLOAT32, FLOAT64
 from chef.ops.registry import chef_of
 
 
@@ -68,7 +68,9 @@ def _numbered_variable(operator: Operator) -> set[Hashable]:
 def rounds(operator: Operator) -> bool:
     """Whether the smallest change to a float operand can move a result by a whole step."""
     chef = chef_of(operator)
-    if chef.reads_shapes_only or not any(t and t.type in (FLOAT32, FLOAT64) for t in operator.inputs):
+    if chef.reads_shapes_only or not any(
+        t and t.type in (FLOAT32, FLOAT64, COMPLEX64, COMPLEX128) for t in operator.inputs
+    ):
         return False
     if chef.stepwise:
         return True
