@@ -83,7 +83,7 @@ class CaseChecker:
         if settings.tolerance is not None:
             fixture = replace(fixture, stated_tolerance=settings.tolerance)
         if not settings.optimizer or settings.optimizer == optimizers.OWN_PASSES:
-            self.optimized = optimizers.by_passes(fixture, wanted, settings.passes)
+            self.optimized = optimizers.by_passes(fixture, wanted, settings.passes, is_strict=not settings.optimizer)
             return Verdict()
         self.optimized = optimizers.by_program(fixture, wanted, settings.optimizer, settings.timeout)
         return optimizers.verdict(fixture, self.optimized, wanted)

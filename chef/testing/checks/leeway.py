@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,11 +31,19 @@ _PAIRS_OF_RUNS = 6
 _MARGIN = 2  # since so few runs may all happen to move an element little
 
 
-class Leeway:
-    """Of the outputs of consecutive runs. Each float result may be rounded otherwise by `share` of its terms."""
+class Rounding(NamedTuple):
+    """Each float result may be off by `share` of its terms. `moves_integers`: and so may what is rounded from it."""
 
-    def __init__(self, part: RunnablePart, runs: Sequence[Run], share: float, seed: int, arithmetic: str) -> None:
-        self._part, self._runs, self._share, self._seed, self._arithmetic = part, runs, share, seed, arithmetic
+    share: float
+    moves_integers: bool
+
+
+class Leeway:
+    """Of the outputs of consecutive runs."""
+
+    def __init__(self, part: RunnablePart, runs: Sequence[Run], rounding: Rounding, seed: int, arithmetic: str) -> None:
+        self._part, self._runs, self._seed, self._arithmetic = part, runs, seed, arithmetic
+        self._share, self._moves_integers = rounding
 
     def forgiven(self, number: int, name: str, actual: Array) -> Array:
         """An output of that run, with the expected value wherever the difference is no fault."""
@@ -44,6 +53,8 @@ class Leeway:
             return actual
         if not run.is_test and interface(self._part.whole, run.signature).outputs[name] in self._undefined[number]:
             return expected
+        if expected.dtype.kind not in "fc" and not self._moves_integers:
+            return actual
         others = [outputs[number][name] for outputs in self._disturbed if number < len(outputs)]
         if any(other.shape != expected.shape for other in others):
             return expected  # a tie decides even its size

@@ -21,7 +21,7 @@ from chef.passes.verification.runnable import RunnablePart
 from chef.passes.verification.verdict import Forgiving, other_ends, verify
 from chef.processes import programs
 from chef.testing.checks.evidence import trials_for
-from chef.testing.checks.leeway import Leeway
+from chef.testing.checks.leeway import Leeway, Rounding
 from chef.testing.fixtures.data import FixtureData, remade, tolerance_of
 from chef.testing.fixtures.mismatches import Mismatch, check_runs, wrong_tensor
 from chef.testing.results import Failure, OperatorId, Verdict
@@ -42,8 +42,13 @@ def optimizer_command(command: str) -> list[str]:
     return words
 
 
-def by_passes(fixture: FixtureData, wanted: "Optimization", passes: Sequence[pipeline.Pass] | None) -> Model:
-    """`passes` stand in for those that the recipe names. Each rewrite is made: one that moves the results fails."""
+def by_passes(
+    fixture: FixtureData, wanted: "Optimization", passes: Sequence[pipeline.Pass] | None, is_strict: bool = False
+) -> Model:
+    """`passes` stand in for those that the recipe names. Each rewrite is made: one that moves the results fails.
+
+    With `is_strict`, it also fails if the graph only magnifies its rounding, where `chef optimize` would leave it out.
+    """
     if passes is None and wanted.HasField("passes"):
         passes = list(wanted.passes.name)
     model = pipeline.optimize(fixture.model, passes, wanted.target, verified=False)[0]
@@ -51,7 +56,8 @@ def by_passes(fixture: FixtureData, wanted: "Optimization", passes: Sequence[pip
     if written:
         model = replace(read_model(written), folder=model.folder)
     if not written or written != bytes(fixture.model):
-        _require_same_values(fixture, model, wanted)
+        are_own = all(isinstance(each, str) for each in passes or ())  # and those promise exact integers
+        _require_same_values(fixture, model, None if is_strict else _rounding(fixture, wanted, not are_own))
     if list(wanted.leaves.name) == ["unchanged"] and (changes := differences(fixture.model, model)):
         raise Mismatch(Failure("leftovers", "\n".join(changes)), "the graph should stay as it is")
     if failure := _leftovers(model, wanted):
@@ -71,7 +77,7 @@ def by_program(fixture: FixtureData, wanted: "Optimization", command: str, timeo
         if not Path(after).is_file():
             raise ChefError("it wrote no model to {out}")
         model = read_model(Path(after).read_bytes())
-    _require_same_values(fixture, model, wanted)
+    _require_same_values(fixture, model, _rounding(fixture, wanted, moves_integers=True))
     return model
 
 
@@ -85,22 +91,18 @@ def verdict(fixture: FixtureData, after: Model, wanted: "Optimization") -> Verdi
     return Verdict("undone", undone) if could_do_more and (undone := _leftovers(after, wanted)) else Verdict()
 
 
-def _require_same_values(fixture: FixtureData, model: Model, wanted: "Optimization") -> None:
-    """On the recipe's inputs, which are chosen to provoke faults, and then on seeded ones.
-
-    A recipe that says what is to be left also says which rewrites keep its values, so it gives no leeway.
-    """
-    has_leeway = not wanted.HasField("leaves")
+def _require_same_values(fixture: FixtureData, model: Model, rounding: Rounding | None) -> None:
+    """On the recipe's inputs, which are chosen to provoke faults, and then on seeded ones."""
     if found := other_ends(fixture.model, model, [None]):
         raise Mismatch(Failure("shape", f"in the optimized model, {found}"))
     for trial in trials_for(fixture, tolerance := _tolerance(fixture)).fixtures:
         with located("chef cannot run the optimized model"):
             answers = [sample.outputs for sample in remade(trial, model=model).samples]
-        if (failure := check_runs(trial, answers, tolerance)) and has_leeway:
-            failure = check_runs(trial, _forgiven(trial, answers), tolerance)
+        if (failure := check_runs(trial, answers, tolerance)) and rounding:
+            failure = check_runs(trial, _forgiven(trial, answers, rounding), tolerance)
         if failure:
             raise Mismatch(failure, f"the optimized model ({_listed(_op_types(model))}) gives other values")
-    leeway = partial(_forgiving, fixture) if has_leeway else None
+    leeway = partial(_forgiving, fixture, rounding) if rounding else None
     if found := verify(fixture.model, model, Tolerance(fixture.tolerance), fixture.seed, leeway):
         failure = Failure("error", f"the optimized model differs on seeded inputs: {found}")
         if found.tensor and found.difference:
@@ -109,20 +111,21 @@ def _require_same_values(fixture: FixtureData, model: Model, wanted: "Optimizati
         raise Mismatch(failure)
 
 
-def _forgiven(trial: FixtureData, answers: Sequence[dict[str, Array]]) -> list[dict[str, Array]]:
+def _forgiven(trial: FixtureData, answers: Sequence[dict[str, Array]], rounding: Rounding) -> list[dict[str, Array]]:
     runs = [Run(trial.signature, each.inputs, not n, True, each.outputs, {}) for n, each in enumerate(trial.samples)]
-    leeway = Leeway(RunnablePart(trial.model, wary=False), runs, _rounding(trial), trial.seed, trial.arithmetic)
+    leeway = Leeway(RunnablePart(trial.model, wary=False), runs, rounding, trial.seed, trial.arithmetic)
     return [{name: leeway.forgiven(n, name, y) for name, y in outputs.items()} for n, outputs in enumerate(answers)]
 
 
-def _forgiving(fixture: FixtureData, baseline: Baseline) -> Forgiving:
+def _forgiving(fixture: FixtureData, rounding: Rounding, baseline: Baseline) -> Forgiving:
     part = RunnablePart(fixture.model, baseline.is_wary)
-    return Leeway(part, baseline.runs, _rounding(fixture), fixture.seed, "litert").forgiven
+    return Leeway(part, baseline.runs, rounding, fixture.seed, "litert").forgiven
 
 
-def _rounding(fixture: FixtureData) -> float:
-    """What a backend's kernel is allowed, unless the case states less."""
-    return min(BY_ARITHMETIC.rounding, fixture.tolerance)
+def _rounding(fixture: FixtureData, wanted: "Optimization", moves_integers: bool) -> Rounding | None:
+    """What a backend's kernel is allowed. A recipe that says what is to be left has settled what is right."""
+    share = min(BY_ARITHMETIC.rounding, fixture.tolerance)
+    return None if wanted.HasField("leaves") else Rounding(share, moves_integers)
 
 
 def _tolerance(fixture: FixtureData) -> Tolerance:

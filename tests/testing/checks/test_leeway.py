@@ -5,6 +5,7 @@ import pytest
 
 import chef
 from chef.fuzzing.specimen import Specimen
+from chef.passes.rewrites.linear import MergeFactors
 from chef.schemas.messages import Optimization
 from chef.testing.checks.optimizers import by_passes
 from chef.testing.fixtures.mismatches import Mismatch
@@ -84,3 +85,12 @@ def test_a_nan_excuses_no_other_output():
     operations = [op("Add", ["x", 1], "a"), op("Sqrt", ["a"], "z"), op("Maximum", ["x", 0], "y")]
     with pytest.raises(Mismatch, match="on seeded inputs"):
         judge(operations, [1, 2, 3, 4, 5, 6], MakesRelu("ABS"))
+
+
+def test_own_passes_may_move_no_integer(monkeypatch):
+    operations = [op("Mul", ["x", 0.1], "a"), op("Mul", ["a", 0.3], "h"), op("Mul", ["x", 0.1], "b")]
+    operations += [op("Mul", ["b", 0.3], "i"), op("Neg", ["b"], "z"), op("Equal", ["h", "i"], "y")]
+    monkeypatch.setattr(chef.NodeTransform, "require_tolerance", lambda self, node: None)
+    judge(operations, np.arange(1, 20), MergeFactors)
+    with pytest.raises(Mismatch):
+        judge(operations, np.arange(1, 20), "merge-factors")
