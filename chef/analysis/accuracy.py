@@ -19,6 +19,7 @@ _UNKNOWN_TERMS = 10
 _UNKNOWN_LEAST = 0.1
 # The error of a sum that is added term by term grows with the root of their number, which matters past this many.
 _SHORT_SUM = 4096
+_SHORT_HALF_SUM = 16  # a kernel may keep its partial sums in float16, whose bound has no room to spare
 
 
 def magnitudes(op: Node, operands: Operands, results: Sequence[Array]) -> list[Array | None]:
@@ -70,6 +71,8 @@ def _sums_of_terms(op: Node, operands: Operands) -> Array:
     plain.options = op.options | {name: "NONE" for name in op.options if name == fused_activation.OPTION}
     sums = np.abs(evaluate(plain, values)[0])
     terms = max(value.size for value in values if value is not None) / max(sums.size, 1)
+    if op.output().type == FLOAT16:
+        return sums * max(1, math.sqrt(max(terms, chef.terms_per_result(op)) / _SHORT_HALF_SUM))
     return sums * max(1, math.sqrt(terms / _SHORT_SUM))
 
 

@@ -468,6 +468,10 @@ class OpChef:
         """How many one run takes, for ops that are sums of products."""
         return 0
 
+    def terms_per_result(self, op: Node) -> int:
+        """Of a sum whose terms are products, or are shared between results."""
+        return self.multiply_adds(op) // max(op.output().size, 1)
+
     def kernel_parameters(self, op: Node) -> Parameters:
         """What a test of a hand-written kernel needs besides operands and options: padding, multipliers, bounds."""
         return {}

@@ -149,6 +149,9 @@ class AveragePool2D(Pool):
 
     rounds_by = "terms"
 
+    def terms_per_result(self, op: Node) -> int:
+        return math.prod(map(min, self.geometry(op)[0], op.input().shape[1:3]))
+
     def pooler(self, op: Node, windows: Windows) -> Kernel:
         x = op.input()
         total = combiner(np.add, windows, x.shape, 0, np.float32 if x.type == FLOAT32 else np.int32)

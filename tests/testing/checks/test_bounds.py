@@ -64,6 +64,15 @@ def test_float16_has_two_last_places():
     assert not accepts(fixture, 0, 3 / 1024)
 
 
+@pytest.mark.parametrize(("side", "last_places"), [(4, 2), (16, 8)])
+def test_the_bound_of_a_float16_sum_grows_with_the_root_of_its_terms(side, last_places):
+    window = {"filter_height": side, "filter_width": side, "padding": "VALID"}
+    recipe = one_op("AveragePool2D", "x", options=window, x={"type": "float16", "shape": [1, 20, 20, 1]})
+    fixture = chef.fixture(recipe, inputs=[np.ones((1, 20, 20, 1), np.float16)])
+    assert accepts(fixture, 0, last_places / 1024)
+    assert not accepts(fixture, 0, (last_places + 1) / 1024)
+
+
 def test_a_stated_tolerance_is_a_share_of_the_largest():
     recipe, inputs = chain("Abs", shape=[2]), [np.float32([1, 1000])]
     usual, stated = (chef.fixture(recipe | more, inputs=inputs) for more in ({}, {"test": {"tolerance": 1e-4}}))
