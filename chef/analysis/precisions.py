@@ -18,7 +18,7 @@ def precisions(model: Model) -> dict[Operator, str]:
         data = [tensor for kind, tensor in operands if kind == "data"]
         if chef.converts and chef.requantizes and data and data[0].is_constant:
             weights, data = data, []
-        types = [tensor.type for tensor in (*data, *operator.outputs) if tensor and not tensor.type.is_opaque]
+        types = [tensor.type for tensor in (*data, *operator.outputs[:1]) if tensor and not tensor.type.is_opaque]
         if narrow := [kind for kind in types if kind in (INT8, UINT8, INT16, FLOAT16)]:
             found[operator] = str(narrow[0])
         elif FLOAT32 in types or not types:

@@ -111,7 +111,8 @@ class OptimizerTarget(Target):
         if settings.tolerance is not None:
             fixture = replace(fixture, stated_tolerance=settings.tolerance)
         if self.command == OWN_PASSES:
-            optimizers.by_passes(fixture, specimen.optimization or messages.Optimization(), settings.passes)
+            wanted = specimen.optimization or messages.Optimization()
+            optimizers.by_passes(fixture, wanted, settings.passes, is_strict=not settings.optimizer)
         else:
             optimizers.by_program(fixture, messages.Optimization(), self.command, settings.timeout)
 

@@ -19,6 +19,7 @@ from chef.errors import ChefError, Unsupported
 from chef.processes.outcomes import Crash, Timeout
 
 SKIP_STATUS = 77  # as in Automake's and Meson's tests
+CRASHED = "it crashed"  # by a signal
 _LOG_BYTES = 16 << 10
 _LOG_LINES = 8
 _WATCH_SECONDS = 0.05
@@ -119,7 +120,7 @@ def run_program(words: Sequence[str], timeout: float) -> None:
 
 
 def ending(status: int) -> str:
-    return f"it crashed: {signal.strsignal(-status)}" if status < 0 else f"it exited with status {status}"
+    return f"{CRASHED}: {signal.strsignal(-status)}" if status < 0 else f"it exited with status {status}"
 
 
 def overdue(timeout: float) -> str:

@@ -17,6 +17,8 @@ STYLES: dict[Style, float] = {
     "saturating": 18,
     "far apart": 10,
 }
+# Of the share of its values that a result has room for. From about 2**-8 on, they also pass 16 bits.
+_FAR_EXPONENTS = (-12, -11, -10, -10, -9, -9, -8, -7, -5, -3, -2, 1, 2, 3)
 
 
 def quantization(
@@ -32,7 +34,7 @@ def quantization(
     elif style == "saturating" and is_result:
         low, high = low * rng.uniform(0.25, 0.9), high * rng.uniform(0.25, 0.9)
     elif style == "far apart":
-        factor = 2.0 ** (rng.randint(-9, 3) if is_result else rng.randint(-3, 3))
+        factor = 2.0 ** (rng.choice(_FAR_EXPONENTS) if is_result else rng.randint(-3, 3))
         low, high = low * factor, high * factor
     quant = choose(tensor, on_grid(low, high), None, encoding, Stated())
     is_power = encoding.powers or style == "powers of two" or (style == "far apart" and rng.random() < 0.5)

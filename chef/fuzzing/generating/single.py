@@ -6,12 +6,13 @@ from random import Random
 from chef.fuzzing.generating.assembly import Assembly, LeftOut
 from chef.fuzzing.generating.choices import Choices
 from chef.fuzzing.generating.forms import Form
+from chef.fuzzing.generating.scales import Style
 from chef.fuzzing.generating.vetting import Dull
 from chef.ops.drawing import NoFit
 
 _TRIES = 60
 _DULL_TRIES = 12  # some ops, such as ZerosLike, have nothing livelier
-_LEFT_OUT_TRIES = 4
+_LEFT_OUT_TRIES, _TRIES_OF_A_STYLE = 4, 3
 _TRIES_IN_A_SWEEP = 3
 
 
@@ -49,9 +50,12 @@ def swept(fresh: Callable[[], Assembly], form: Form, number: int) -> Assembly | 
 def drawn(fresh: Callable[[], Assembly], form: Form, rng: Random) -> Assembly:
     """Raises NoFit, with the last reason, if no try is valid."""
     dull, left_out, reason = 0, 0, NoFit()
-    for _ in range(_TRIES):
+    style: Style | None = None
+    for attempt in range(_TRIES):
         assembly = fresh()
         assembly.takes_dull = dull >= _DULL_TRIES
+        # Or the bolder scales, which more often take another try, would be rare.
+        style = assembly.style = style if style and attempt % _TRIES_OF_A_STYLE else assembly.style
         try:
             results = Choices(assembly, form).add()
         except NoFit as error:

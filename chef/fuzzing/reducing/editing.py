@@ -40,7 +40,7 @@ class Edit:
 
     def keep_as_valid(self) -> None:
         """After changes that no rule goes by: only operators that change from here on are refitted."""
-        self.forms = {operator: form_of(operator) for operator in self.model.operators()}
+        self.forms = {operator: form_of(operator, self.inputs) for operator in self.model.operators()}
 
     def specimen(self) -> Specimen:
         """Less the tensors that nothing uses, and the signatures that are no longer true."""
@@ -228,11 +228,14 @@ class Edit:
             raise
 
 
-def form_of(operator: Operator) -> list[object]:
+def form_of(operator: Operator, inputs: Mapping[Tensor, Array]) -> list[object]:
     """All that its rules go by."""
     operands = [tensor and (tensor.type, tensor.shape, tensor.quant, tensor.buffer) for tensor in operator.inputs]
     results = [tensor and (tensor.type, tensor.quant) for tensor in operator.outputs]
-    return [operands, results, operator.options, operator.custom_options]
+    chef = chef_of(operator)
+    settings = (t for position, t in enumerate(operator.inputs) if t and chef.role(position).kind == "setting")
+    fed = [inputs[tensor].tobytes() for tensor in settings if tensor in inputs]
+    return [operands, fed, results, operator.options, operator.custom_options]
 
 
 def set_shape(tensor: Tensor, shape: Shape) -> None:

@@ -49,13 +49,13 @@ class _Flow:
         edit, has_changed = self._edit, False
         self._entered.add(graph)
         for operator in graph.operators:
-            is_stale = self._sweep_callees(operator) or edit.forms[operator] != form_of(operator)
+            is_stale = self._sweep_callees(operator) or edit.forms[operator] != form_of(operator, edit.inputs)
             if not self.unknown.isdisjoint(operator.inputs):
                 self.unknown.update(filter(None, operator.outputs))
             elif is_stale:
                 self._settle(operator)
                 has_changed = True
-            edit.forms[operator] = form_of(operator)
+            edit.forms[operator] = form_of(operator, edit.inputs)
         self._entered.remove(graph)
         return has_changed
 

@@ -4,6 +4,7 @@ import math
 import re
 
 from chef.numerics.comparison import OtherValues
+from chef.processes import programs
 from chef.testing.results import Failure, WrongTensor, lasting_words
 
 # An error this large is as plain as any: in steps, and as a multiple of what a float may be off by.
@@ -11,6 +12,8 @@ _GROSS_STEPS, _GROSS_MULTIPLE = 16, 1e5
 _LEAST_ALLOWED = 1e-7
 # Names and shapes, and the lines that a runtime logs once in a process.
 _PASSING = re.compile(r'"[^"\n]*"|\[[-\d, ]*\]|-(?=\d)|\n\| (INFO|WARNING)\b.*')
+# A log, a frame of a stack, or the C library's guess at how its heap was damaged.
+_SAYS_NOTHING = re.compile(r"^\| (INFO|WARNING|[IW]\d{4} |\s+@ )|free\b|alloc|corrupt|munmap")
 
 
 class Likeness:
@@ -26,7 +29,7 @@ class Likeness:
         if failure.kind != first.kind or bool(failure.outputs) != bool(first.outputs):
             return False
         if not first.outputs:
-            return first.kind == "timeout" or _words(failure) == _words(first)
+            return first.kind == "timeout" or (_signal(failure), words_of(failure)) == (_signal(first), words_of(first))
         if _plainness(failure) < _plainness(first) / 2:
             return False
         culprit = self._blamed(failure, is_of_one_operator)
@@ -47,8 +50,17 @@ class Likeness:
         return failure.operator.type if self._blames_ops and is_known and failure.operator else None
 
 
-def _words(failure: Failure) -> list[str]:
-    return lasting_words(_PASSING.sub("", failure.reason)).replace(",", "").split()
+def words_of(failure: Failure) -> str:
+    """What the backend has said of it, less what varies from case to case. Of a signal, only its last line may tell."""
+    heading, *log = failure.reason.split("\n")
+    if failure.kind == "timeout" or heading.startswith(programs.CRASHED):
+        heading, log = "", [line for line in log[-1:] if not _SAYS_NOTHING.search(line)]
+    return " ".join(lasting_words(_PASSING.sub("", "\n".join([heading, *log]))).replace(",", "").split())
+
+
+def _signal(failure: Failure) -> str:
+    heading = failure.reason.partition("\n")[0]
+    return heading if heading.startswith(programs.CRASHED) else ""
 
 
 def _wrong(failure: Failure) -> list[WrongTensor]:

@@ -3,12 +3,15 @@
 import math
 import re
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from chef.errors import warn
 from chef.fuzzing.recipes import recipe_text
 from chef.fuzzing.reducing.failures import comment_on, reduce_failure
+from chef.fuzzing.reducing.sameness import words_of
 from chef.fuzzing.reducing.search import OutOfTrials
 from chef.fuzzing.searching.causes import Cause, Causes, Symptom
 from chef.fuzzing.searching.saving import write_new
@@ -16,7 +19,7 @@ from chef.fuzzing.searching.trials import Trial, has_overwrite
 from chef.fuzzing.specimen import Specimen
 from chef.fuzzing.targets import Target
 from chef.fuzzing.traits import traits_of
-from chef.testing.results import Failure, lasting_words
+from chef.testing.results import Failure
 
 _SECONDS_OF_GRACE = 10
 
@@ -43,7 +46,7 @@ class Inquiry:
 
     def finding_for(self, trial: Trial, failure: Failure, drawn: Callable[[], Specimen]) -> Finding | None:
         """An earlier one, or a new one. None if the case does not fail in a fresh process."""
-        symptom = Symptom.of(failure, _words(failure), trial.traits, trial.has_overwrite)
+        symptom = Symptom.of(failure, words_of(failure), trial.traits, trial.has_overwrite)
         if not (cause := self.causes.explaining(symptom) or self._investigated(symptom, drawn())):
             return None
         cause.ops[symptom.suspects[0].op if len(symptom.suspects) == 1 else trial.plan.op or "graphs"] += 1
@@ -65,6 +68,10 @@ class Inquiry:
             if confirmed := self._afresh(steps[-1]):
                 self._cause(symptom, steps[-1], confirmed).ops[symptom.suspects[0].op] += 1
             raise
+        except Exception:  # a bug in a step, or in an op's `shrink`, is not worth the rest of a long search
+            warn(f"the reduction of {whole.name} ends early:\n{traceback.format_exc().rstrip()}", "left-out")
+            confirmed = self._afresh(steps[-1])
+            return confirmed and self._cause(symptom, steps[-1], confirmed)
         # A reduction confirms what it gives, unless that is what it was given.
         return self._cause(symptom, small, failure) if small is not whole or self._afresh(whole) else None
 
@@ -97,12 +104,7 @@ class Inquiry:
 
 
 def _symptom(reduced: Specimen, failure: Failure) -> Symptom:
-    """All that is left is needed, whichever operator shows it."""
-    traits = [*map(traits_of, reduced.model.operators())]
-    return Symptom.of(failure._replace(operator=None), _words(failure), traits, has_overwrite(reduced.model))
-
-
-def _words(failure: Failure) -> str:
-    """Nothing for a crash or a timeout at which the backend has said nothing."""
-    is_mute = failure.kind in ("crash", "timeout") and "\n" not in failure.reason
-    return "" if is_mute else lasting_words(failure.reason)
+    """All that is left is needed, whichever operator shows it. In a called graph any op would have done."""
+    operators = reduced.model.subgraphs[0].operators
+    traits = [*map(traits_of, [operator for operator in operators if operator.subgraph_numbers()] or operators)]
+    return Symptom.of(failure._replace(operator=None), words_of(failure), traits, has_overwrite(reduced.model))

@@ -1,6 +1,7 @@
 """The work on one case, in whichever process: it is drawn, and judged by each target."""
 
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -85,7 +86,7 @@ class Bench:
         own = [plan.precision] * len(traits) if plan.operators == 1 else list(precisions(model).values())
         trial = Trial(plan, specimen.name, "", traits, own, has_overwrite(model), verdicts, seconds)
         if plan.operators > 1 and all(verdict.status == "skipped" for verdict in verdicts):
-            with suppress(ChefError):
+            with suppress(ChefError), warnings.catch_warnings(action="ignore"):
                 return trial._replace(probes=self._probes(specimen, trial, trusted))
         return trial
 

@@ -7,7 +7,11 @@ than in the model is put back before it can affect the next operation.
 import copy
 from typing import Any
 
+from chef.analysis.rules import Rules, bind
+from chef.errors import OpError
 from chef.model import Model, Operator, Tensor
+from chef.model.types import FLOAT32
+from chef.ops.base import NotKnown
 from chef.ops.registry import chef_of
 from chef.recipe.contents.data import RecipeData
 from chef.recipe.contents.operations import option_fields, options_field
@@ -32,7 +36,7 @@ def abridge(recipe: RecipeData, model: Model) -> None:
     builder = Builder(recipe, None, "off")
     for number in callees_first(model):
         inference = builder.inference(number)
-        restorer = _Restorer(inference.draft, full.graphs()[number][1], model.subgraphs[number].tensors)
+        restorer = _Restorer(inference.draft, builder.model, full.graphs()[number][1], model.subgraphs[number].tensors)
         for index, operator in enumerate(model.subgraphs[number].operators):
             inference.settle(index)
             while restorer.put_back_one(index, operator):
@@ -73,8 +77,8 @@ def _derived_fields(operation: Any, operator: Operator) -> dict[str, tuple[Any, 
 
 
 class _Restorer:
-    def __init__(self, draft: Draft, full: Any, wanted: list[Tensor]) -> None:
-        self.draft, self.full = draft, full
+    def __init__(self, draft: Draft, model: Model, full: Any, wanted: list[Tensor]) -> None:
+        self.draft, self.model, self.full = draft, model, full
         self.originals = dict(zip(draft.graph.tensors, zip(wanted, full.operand)))
         self.restored: set[object] = set()
 
@@ -88,9 +92,23 @@ class _Restorer:
             operation.ClearField("version")
             got.options = want.table_fields()
             return True
+        if self._must_state_types(got) and sum(self._put_back(t, ("type",)) for t in got.outputs if t):
+            return True
         mended = map(self._put_back_aspect, filter(None, got.outputs))
         # Starting over after each of very many results would take quadratic time.
         return any(mended if len(got.outputs) <= _FEW_RESULTS else list(mended))
+
+    def _must_state_types(self, operator: Operator) -> bool:
+        """An untyped result is float32, which may be right and still not be what the op is content with."""
+        op = bind(operator, self.model)
+        op.untyped = self.draft.untyped
+        if not op.chef.has_rules or not any(t and t.type == FLOAT32 and t in op.untyped for t in op.results):
+            return False
+        try:
+            Rules(op).types()
+        except (OpError, NotKnown):
+            return True
+        return False
 
     def _put_back_aspect(self, result: Tensor) -> bool:
         wanted, _ = self.originals[result]

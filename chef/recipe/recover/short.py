@@ -46,7 +46,7 @@ def short_recipe(model: Model, fillers: Mapping[Tensor, Filler], seed: int) -> t
         recipe.message.ClearField("version")
         if seed:
             recipe.message.seed = seed
-        operands = {}
+        operands: dict[Tensor, Any] = {}
         for (_, message), graph, own in zip(recipe.graphs(), ordered.subgraphs, handles):
             _drop_the_obvious(message, graph, is_main=message is recipe.message)
             by_handle = {operand.name: operand for operand in message.operand}
@@ -100,7 +100,8 @@ def _rename_small_constants(
     found, sharers = [], Counter(model.buffers())
     for graph, own in zip(model.subgraphs, handles):
         uses = Counter(tensor for operator in graph.operators for tensor in operator.tensors())
-        uses.update([*graph.inputs, *graph.outputs, *(t for each in graph.tensors for t in each.block_parameters())])
+        uses.update(filter(None, [*graph.inputs, *graph.outputs]))
+        uses.update(part for tensor in graph.tensors for part in tensor.block_parameters())
         taken = set(own.values())
         for operator in graph.operators:
             stem = next((own[result] for result in operator.outputs if result), None)

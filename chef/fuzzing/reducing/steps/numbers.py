@@ -1,5 +1,7 @@
 """Which numbers count as plainer than another, in the order in which to try them."""
 
+import math
+
 import numpy as np
 
 _ALL_BELOW = 6
@@ -21,8 +23,9 @@ def plainer_integers(number: int) -> list[int]:
 
 
 def plainer_floats(number: float, usual: tuple[float, ...] = (1.0,)) -> list[float]:
-    """`usual` ones, and then the number with fewer digits."""
-    options = [*usual, *(rounded(number, digits) for digits in (1, 2, 3))]
+    """`usual` ones, and then the number with fewer digits. Kernels tell a power of two from what is near it."""
+    is_power = abs(math.frexp(number)[0]) == 0.5
+    options = [*usual, *(rounded(number, digits) for digits in ((1,) if is_power else (1, 2, 3)))]
     own = next((place for place, each in enumerate(options) if np.float32(each) == np.float32(number)), len(options))
     return [*dict.fromkeys(options[:own])]
 

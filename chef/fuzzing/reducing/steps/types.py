@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from chef.errors import Invalid
 from chef.fuzzing.reducing.editing import Edit
 from chef.fuzzing.reducing.search import Step
 from chef.fuzzing.reducing.steps.operators import bypass
@@ -13,6 +12,7 @@ from chef.fuzzing.specimen import Specimen
 from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, TensorType
 from chef.numerics import affine
+from chef.ops.common import blockwise
 from chef.ops.registry import chef_of
 
 _LARGEST_PLAIN = 100  # whole numbers that do not fit a narrower type are taken modulo this
@@ -24,10 +24,11 @@ def plainer_types(specimen: Specimen) -> Iterator[Step]:
     if real := [t for t in data if t.is_quantized or (t.type.is_float and t.type != FLOAT32)]:
         yield Step("real", _retype, (real, FLOAT32))
     for kind in dict.fromkeys(tensor.type for tensor in data):
-        if kind not in (INT8, INT32, INT64) and (quantized := [t for t in data if t.type == kind and t.is_quantized]):
+        quantized = [t for t in data if t.type == kind and t.is_quantized]
+        if quantized and kind not in (INT8, INT32, INT64) and (kind.bits < 8 or all(t.scales.size for t in quantized)):
             yield Step((kind, INT8), _to_int8, (quantized,))
-        if plain := [t for t in data if t.type == kind and t.type.is_integer and not t.is_quantized]:
-            for other in (FLOAT32, INT32)[: 1 + (kind != INT32)]:
+        if plain := [t for t in data if t.type == kind and t.type.dtype.kind in "iubc" and not t.is_quantized]:
+            for other in (FLOAT32, INT32)[: 1 + (kind.is_integer and kind != INT32)]:
                 yield Step((kind, other), _retype, (plain, other))
     if wide := [tensor for tensor in settings if tensor.type.is_integer and tensor.type != INT32]:
         yield Step("settings", _retype, (wide, INT32))
@@ -51,13 +52,9 @@ def _retype(edit: Edit, tensors: list[Tensor], kind: TensorType) -> None:
 
 def _real(values: Array, tensor: Tensor) -> Array:
     if not tensor.is_quantized:
-        return values
-    if not (parts := [part.values().astype(float) for part in tensor.block_parameters()]):
-        return affine.to_real(values, tensor)
-    if not parts[0].size or values.size % parts[0].size:
-        raise Invalid(f"{tensor} has no whole blocks")
-    scales, *zero_points = (part.reshape(-1, 1) for part in parts)
-    return ((values.reshape(len(scales), -1) - sum(zero_points)) * scales).reshape(values.shape)
+        return np.asarray(values.real)
+    blocks = blockwise.blocks_of(tensor)
+    return blockwise.real_values(tensor, blocks, values) if blocks else affine.to_real(values, tensor)
 
 
 def _to_int8(edit: Edit, tensors: list[Tensor]) -> None:
