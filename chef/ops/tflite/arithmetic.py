@@ -224,6 +224,12 @@ class Mul(Arithmetic, Multiplying):
             raise Invalid(f"{activation} has no meaning for complex numbers", option=fused_activation.OPTION)
         super().check(op)
 
+    def check_quantized(self, op: Node) -> None:
+        super().check_quantized(op)
+        implied = op.input(0).scale * op.input(1).scale * 2**23
+        if self._narrows(op) and power_of_two(op.output().scale / implied) != 0:
+            op.warn(f"as in LiteRT, the scale of {op.output()} counts as {implied:g}, 2^23 times that of the product")
+
     def version(self, op: Node) -> int:
         if op.input().type == INT16 and not op.input().is_quantized:
             return 7

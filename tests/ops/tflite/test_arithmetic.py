@@ -132,6 +132,11 @@ def test_int16_product_in_8_bits(result, zero_point):
     check("Mul", operand_pairs("int16"), [(2**-15, 0), (2**-15, 0), (2**-7, zero_point)], result=result)
 
 
+def test_int16_product_in_8_bits_warns_that_it_ignores_other_scales():
+    with pytest.warns(chef.ChefWarning, match="int8.* counts as 0.03125,"):
+        check("Mul", operand_pairs("int16"), [(2**-14, 0), (2**-14, 0), (2**-7, 0)], result="int8")
+
+
 def test_small_tensors_keep_their_results_when_the_table_takes_over():
     inputs = [values("int8", (5, 7), 0), values("int8", (7,), 1)]
     model = model_for("Sub", inputs, [(0.03, -7), (0.05, 11), (0.06, 3)])
