@@ -1,5 +1,5 @@
 # An int8 sum that lies more than 32,767 steps out wraps in 16 bits, and may come out at the wrong end of the range.
-# It takes 16 elements, or 8 beside a single value.
+# It takes 16 elements; 8 beside a single value, or in uint8.
 # Fails on: litert-optimized, litert-default
 # Repeat: chef test --suite known-faults -k Add-int8-far-past-range-wraps --backend litert-optimized
 operands:

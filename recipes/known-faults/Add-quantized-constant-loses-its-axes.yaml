@@ -1,4 +1,5 @@
-# With a fused activation and a quantized constant of one value, XNNPACK's result lacks the axes that the constant adds.
+# With a quantized constant of one value, XNNPACK's result lacks the axes that the constant adds. Also in Sub and Mul.
+# It takes a fused activation, or another operator that reads the result.
 # Fails on: xnnpack, litert-default
 # Repeat: chef test --suite known-faults -k Add-quantized-constant-loses-its-axes --backend xnnpack
 operands:

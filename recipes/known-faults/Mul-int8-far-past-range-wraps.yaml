@@ -1,5 +1,5 @@
 # An int8 product is clamped to 16 bits, and then wraps when the zero point is added, so that -128 comes out as 127.
-# It takes 16 elements.
+# It takes 16 elements, or 8 in uint8.
 # Fails on: litert-optimized, litert-default
 # Repeat: chef test --suite known-faults -k Mul-int8-far-past-range-wraps --backend litert-optimized
 operands:
