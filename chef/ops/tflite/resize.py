@@ -68,12 +68,16 @@ def _float_neighbors(axis: Axis) -> Neighbors:
     return Neighbors((before.astype(np.intp), after.astype(np.intp)), (1 - (places - before), places - before))
 
 
-def _fixed_neighbors(axis: Axis) -> Neighbors:
-    """The step is rounded, so the last pixels of a great enlargement can pass the edge. They take its value here."""
+def _fixed_place(axis: Axis, pixel: int | Array) -> Array:
+    """The step is rounded, so the last pixels of a great enlargement can pass the edge."""
     span, new_span = axis.spans
     step = (_ONE * span + new_span // 2) // new_span
-    places = np.arange(axis.new_size, dtype=np.int64) * step + axis.half_pixel_centers * (step // 2 - _ONE // 2)
-    places = np.clip(places, 0, (axis.size - 1) * _ONE)
+    return np.asarray(pixel, np.int64) * step + axis.half_pixel_centers * (step // 2 - _ONE // 2)
+
+
+def _fixed_neighbors(axis: Axis) -> Neighbors:
+    """Pixels past the edge take its value."""
+    places = np.clip(_fixed_place(axis, np.arange(axis.new_size)), 0, (axis.size - 1) * _ONE)
     fractions = (places % _ONE).astype(np.int32)
     return Neighbors((places // _ONE, -(-places // _ONE)), (_ONE - fractions, fractions))
 
@@ -173,6 +177,14 @@ class ResizeBilinear(Resize):
         if op.options["align_corners"] and op.options["half_pixel_centers"] and op.input("size").is_constant:
             raise Invalid("it cannot have both align_corners and half_pixel_centers", option="half_pixel_centers")
 
+    def shapes(self, op: Node) -> Shape:
+        x, shape = op.input(), super().shapes(op)
+        flags = op.options["align_corners"], op.options["half_pixel_centers"]
+        for size, new_size in zip(x.shape[1:3], shape[1:3]) if x.type in (INT8, INT16) and min(x.shape) > 0 else ():
+            if _fixed_place(Axis(size, new_size, *flags), new_size - 1) >= size * _ONE:
+                op.warn(f"from {size} to {new_size} pixels, LiteRT and TFLM read past the edge of {x}", "miscomputed")
+        return shape
+
     def resizer(self, op: Node, height: Axis, width: Axis) -> Kernel:
         kind = op.input().type
         rows, columns = map(_fixed_neighbors if kind in (INT8, INT16) else _float_neighbors, (height, width))
@@ -203,6 +215,9 @@ class ResizeBilinear(Resize):
         """A place is rounded too, more so far along an axis, and a pixel with no weight may so get some."""
         x = operands[0]
         return np.abs(x).max((1, 2), keepdims=True, initial=0) * (1 + max(x.shape[1:3]) / 32) + np.zeros_like(result)
+
+    def draw(self, draw: Draw) -> Instance:
+        return super().draw(draw)._replace(tolerated=["miscomputed"])  # a great enlargement has a right answer too
 
     def is_definite(self, axis: Axis) -> bool:
         return not (axis.align_corners and axis.half_pixel_centers)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import chef
 from chef.errors import Invalid
+from chef.processes.outcomes import recorded_warnings
 from tests.drawn import inputs_of, specimens
 from tests.ops.quantized_cases import QUANTIZED
 from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
@@ -50,8 +51,23 @@ def test_nearest_copies_other_types(kind):
 
 def test_a_rounded_step_does_not_pass_the_edge():
     """By hand. LiteRT's step of 2/1024 takes it outside its input from pixel 512 on."""
-    (got,) = chef.run(resize(BILINEAR, "int8", (1, 1, 1, 1), (1, 600)), [np.full((1, 1, 1, 1), 7, np.int8)]).values()
+    model = resize(BILINEAR, "int8", (1, 1, 1, 1), (1, 600))
+    with pytest.warns(chef.ChefWarning, match="from 1 to 600 pixels, LiteRT and TFLM read past the edge"):
+        (got,) = chef.run(model, [np.full((1, 1, 1, 1), 7, np.int8)]).values()
     assert got.ravel().tolist() == [7] * 600
+
+
+@pytest.mark.parametrize("centers", [False, True])
+def test_it_warns_of_just_the_sizes_at_which_litert_reads_the_next_row(centers):
+    x, warned, misread = np.int8([0, 100]).reshape(1, 2, 1, 1), [], []
+    for width in 64, 65, 67, 600, 1536, 1537:
+        model = resize(BILINEAR, "int8", x.shape, (2, width), half_pixel_centers=centers)
+        with recorded_warnings() as caught:
+            chef.run(model, [x])
+        warned.append(bool(caught))
+        misread.append(bool(litert(model, [x])[0][0, 0].any()))
+    assert warned == misread
+    assert any(warned)
 
 
 @pytest.mark.parametrize("name", [BILINEAR, NEAREST])
