@@ -1,4 +1,4 @@
-# XNNPACK takes int8 weights that a FullyConnected shares with a Mul or a BatchMatMul, and then fails to prepare that one.
+# XNNPACK takes int8 weights that a FullyConnected shares with an Add, a Mul or a BatchMatMul, and then fails to prepare that one.
 # Fails on: xnnpack, litert-default, gpu
 # Repeat: chef test --suite known-faults -k FullyConnected-shared-weights-fail --backend xnnpack
 operands:
