@@ -15,8 +15,10 @@ from chef.model.packing import pack
 from chef.model.types import Array
 from chef.ops.drawing import NoFit
 from chef.runtime.machine import ModelMachine
+from chef.schemas import messages
 
 _SEEDS = 100_000
+_DESCRIPTION = messages.ModelRecipe().description  # as its recipe will give it
 
 
 class LeftOut(NoFit):
@@ -32,7 +34,7 @@ class Assembly:
         self.style: Style = rng.choices([*STYLES], [*STYLES.values()])[0]
         self.most_elements = 40_000  # of a tensor
         self.takes_dull = False  # results that are constant or saturated
-        self.model = Model([Subgraph()])
+        self.model = Model([Subgraph()], description=_DESCRIPTION)
         self.graph = self.model.subgraphs[0]  # that operators go to
         self.readable: list[Tensor] = []  # its inputs and results that later operators may read
         self.shareable: list[Tensor] = []  # and its constants

@@ -56,6 +56,9 @@ class Choices(Draw):
                 raise NoFit(f"a rule refuses it: {error}") from None
 
     def _take(self, form: Form, instance: Instance, anchor: Tensor | None = None) -> list[Tensor]:
+        for shape in (operand.shape for operand in instance.operands if isinstance(operand, Operand)):
+            if (profile := self.assembly.menu.profile) and not profile.holds(shape):
+                raise NoFit("its shapes are outside the profile")
         reads_data = any(form.chef.role(n).kind == "data" for n in range(len(instance.operands)))
         results = Step(self.assembly, form, instance, anchor if reads_data or not instance.after else None).take()
         if instance.after:

@@ -126,6 +126,8 @@ def new_tensor(assembly: Assembly, slot: Slot, quant: Quantization | None, span:
     tensor = Tensor(assembly.name(stem.rstrip("0123456789")), slot.type, slot.draft.shape, quant=quant)
     if tensor.size > assembly.most_elements:
         raise NoFit("an operand is too large")
+    if quant and not quant.scale and wanted.values is None:
+        raise NoFit("it would share scales that are in blocks")
     if role.kind == "state":
         tensor.is_variable = True
         assembly.add_tensor(tensor, assembly.machine().variable(tensor).copy())

@@ -10,7 +10,7 @@ from chef.fuzzing.generating.scales import Style
 from chef.fuzzing.generating.vetting import Dull
 from chef.ops.drawing import NoFit
 
-_TRIES = 60
+_TRIES = 30
 _DULL_TRIES = 12  # some ops, such as ZerosLike, have nothing livelier
 _LEFT_OUT_TRIES, _TRIES_OF_A_STYLE = 4, 3
 _TRIES_IN_A_SWEEP = 3

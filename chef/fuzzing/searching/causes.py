@@ -52,7 +52,7 @@ class Cause:
         """The same from run to run, as far as the reduction ends alike."""
         first, *others = suspects = self.reduced.suspects or [Traits("model", (), frozenset())]
         ops = list(dict.fromkeys(traits.op.removeprefix("Custom/") for traits in suspects))
-        marks = [] if others else sorted(first.salient - {"bias"})[:3]
+        marks = [] if others else sorted(first.salient - {"bias"}, key=_place_in_a_name)[:3]
         kind = [self.reduced.kind] * (self.reduced.kind != "values")
         return "-".join([*ops[:4], *first.types[: 1 if others else 3], *marks, *kind])
 
@@ -116,6 +116,11 @@ class Causes:
         alike = [cause for cause in self.all if _look(cause.reduced) == _look(symptom)]
         ops = {traits.op for cause in alike for traits in cause.reduced.suspects}
         return alike[0] if min(len(alike), len(ops)) >= (_WORDED_CROWD if symptom.words else _CROWD) else None
+
+
+def _place_in_a_name(mark: str) -> tuple[bool, bool, str]:
+    """An unusual storage says most, and a long axis least."""
+    return mark not in ("sparse", "blocks"), mark.startswith("long_"), mark
 
 
 def _patterns(symptom: Symptom, reduced: Symptom) -> list[Sequence[Traits]]:

@@ -9,8 +9,8 @@ from chef import files
 from chef.analysis.precisions import precisions
 from chef.analysis.rules import bind
 from chef.errors import ChefError, quoted, suggest
-from chef.model import Model, Operator, Tensor
-from chef.model.types import TensorType
+from chef.model import Model, Operator
+from chef.model.types import Shape, TensorType
 from chef.ops import registry
 from chef.ops.base import OpChef
 from chef.ops.encodings import PRECISIONS
@@ -45,7 +45,7 @@ class Profile(NamedTuple):
     max_size: int | None = None  # along one axis
 
     def covers(self, model: Model) -> bool:
-        if not all(map(self._holds, model.tensors())):
+        if not all(self.holds(tensor.shape) for tensor in model.tensors()):
             return False
         return self.ops is None or all(
             (claim := self.claim_of(registry.chef_of(operator))) is not None and claim.covers(operator, precision)
@@ -55,12 +55,14 @@ class Profile(NamedTuple):
     def covers_operator(self, operator: Operator) -> bool:
         """In some precision, which takes the whole model to tell."""
         claim = self.claim_of(registry.chef_of(operator))
-        return claim is not None and claim.covers(operator, None) and all(map(self._holds, operator.tensors()))
+        return (
+            claim is not None and claim.covers(operator, None) and all(self.holds(t.shape) for t in operator.tensors())
+        )
 
-    def _holds(self, tensor: Tensor) -> bool:
-        if self.max_rank is not None and tensor.rank > self.max_rank:
+    def holds(self, shape: Shape) -> bool:
+        if self.max_rank is not None and len(shape) > self.max_rank:
             return False
-        return self.max_size is None or max(tensor.shape, default=0) <= self.max_size
+        return self.max_size is None or max(shape, default=0) <= self.max_size
 
     def claim_of(self, chef: OpChef) -> Claim | None:
         return Claim() if self.ops is None else dict(self.ops).get(registry.full_name(chef))
