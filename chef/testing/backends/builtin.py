@@ -26,7 +26,8 @@ Runs = list[list[Array]]
 _REFUSAL = re.compile(
     r"(?i)(not|n't) (\w+ )?(support|implement)|unsupported|only.* support|support.* only"
     r"|input->type != |type is \d+, requires"
-    r"|unresolved custom op"  # behind a result whose size varies, LiteRT prepares an operator only in the run
+    # Behind a result whose size varies, LiteRT prepares an operator only in the run.
+    r"|unresolved custom op|failed to prepare"
 )
 # The delegate had claimed these operators, and LiteRT has no way back to its own kernels.
 _DELEGATE_FAILS = re.compile(r"Delegate\w*\) failed to|failed to (create|reshape|setup) XNNPACK", re.IGNORECASE)

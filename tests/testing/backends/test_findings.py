@@ -106,6 +106,20 @@ def one_op(name, *inputs, precision="float32", outputs=("y",), **options):
     return {"precision": precision, "operands": operands, "operations": [operation]}
 
 
+@pytest.mark.parametrize("op", ["CumSum", "Mean"])
+def test_a_type_that_litert_refuses_only_in_the_run_is_a_skip(op):
+    recipe = {
+        "operands": {"x": {"type": "float16", "shape": [4]}, "shape": {"type": "int32", "shape": [2]}},
+        "operations": [
+            {"type": "Reshape", "inputs": ["x", "shape"], "output": "rows"},
+            {"type": op, "inputs": ["rows", 1], "output": "y"},
+        ],
+        "test": {"inputs": {"shape": {"values": [2, 2]}}},
+    }
+    with closing(runner_for("litert", 60)) as runner, pytest.raises(chef.Unsupported, match="failed to prepare"):
+        runner.run(chef.fixture(recipe))
+
+
 def pointwise(precision, stride):
     weights = {"shape": [8, 1, 1, 8], "gaussian": [0, 0.3]}
     return one_op("Conv2D", (1, 8, 8, 8), weights, precision=precision, stride_h=stride, stride_w=stride)
