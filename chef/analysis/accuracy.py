@@ -85,4 +85,5 @@ def _is_float(values: Array) -> bool:
 
 
 def _finite(values: Array) -> Array:
-    return np.nan_to_num(values, posinf=0, neginf=0)
+    values = np.asarray(values)
+    return np.where(np.isfinite(values), values, values.dtype.type(0))

@@ -75,7 +75,9 @@ def _option_marks(op: Node) -> Iterator[str]:
 
 def _operand_marks(role: Role, tensor: Tensor) -> list[str]:
     name, kind = role.name, role.kind
-    marks = [f"{_DETAIL}{name} {tensor.type}"] * (kind in ("setting", "bias")) + [name] * role.optional
+    marks = [f"{_DETAIL}{name} {tensor.type}"] * (kind in ("setting", "bias")) + [name] * (
+        role.optional and not role.variadic
+    )
     if tensor.is_constant == (kind == "data") and kind != "state":
         marks.append(f"{_DETAIL}constant {name}" if kind == "data" else f"varying_{name}")
     if quant := tensor.quant:

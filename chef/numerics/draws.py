@@ -12,6 +12,7 @@ import numpy as np
 from chef.model.types import Array, DTypeLike
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
+_ROUNDS = [(np.uint64(30), np.uint64(0xBF58476D1CE4E5B9)), (np.uint64(27), np.uint64(0x94D049BB133111EB))]
 _BLOCK = 1 << 14  # values made at a time, so that the intermediate arrays stay in cache
 
 
@@ -26,9 +27,9 @@ class Draws:
     def words(self, size: int) -> Array:
         state = np.arange(self._drawn + 1, self._drawn + size + 1, dtype=np.uint64) * _GAMMA + self._start
         self._drawn += size
-        for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-            state ^= state >> np.uint64(shift)
-            state *= np.uint64(multiplier)
+        for shift, multiplier in _ROUNDS:
+            state ^= state >> shift
+            state *= multiplier
         return state ^ state >> np.uint64(31)
 
     def uniform(self, low: float, high: float, size: int) -> Array:

@@ -112,7 +112,7 @@ def new_quantization(assembly: Assembly, slot: Slot, span: Span, is_result: bool
     rng, encoding, style = assembly.rng, slot.encoding, assembly.style
     if slot.role.kind in ("weights", "state") and style != "powers of two":
         style = "calibrated"
-    quant = scales.quantization(slot.draft.like(type=slot.type), *span, encoding, style, rng, is_result)
+    quant = scales.quantization(slot.type, *span, encoding, style, rng, is_result)
     axis, is_per_channel = encoding.channel_axis, slot.wanted.per_channel
     if is_per_channel or (is_per_channel is None and axis is not None and not is_result and rng.random() < 0.7):
         axis = (slot.role.channel_axis or 0) if axis is None else axis

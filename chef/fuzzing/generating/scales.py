@@ -4,10 +4,13 @@ import math
 from random import Random
 from typing import Literal
 
-from chef.model import Quantization, Tensor
+import numpy as np
+
+from chef.model import Quantization
+from chef.model.types import TensorType
 from chef.ops.encodings import Encoding
 from chef.passes.precision.calibration import on_grid
-from chef.passes.precision.parameters import Stated, choose
+from chef.passes.precision.parameters import is_symmetric
 
 Style = Literal["calibrated", "off-centre", "powers of two", "saturating", "far apart"]
 STYLES: dict[Style, float] = {
@@ -17,16 +20,17 @@ STYLES: dict[Style, float] = {
     "saturating": 18,
     "far apart": 10,
 }
+_NARROWEST = 1e-20
 # Of the share of its values that a result has room for. From about 2**-8 on, they also pass 16 bits.
 _FAR_EXPONENTS = (-12, -11, -10, -10, -9, -9, -8, -7, -5, -3, -2, 1, 2, 3)
 
 
 def quantization(
-    tensor: Tensor, low: float, high: float, encoding: Encoding, style: Style, rng: Random, is_result: bool = False
+    kind: TensorType, low: float, high: float, encoding: Encoding, style: Style, rng: Random, is_result: bool = False
 ) -> Quantization:
-    """One scale, for a tensor that has its integer type."""
+    """One scale, with few digits."""
     low, high = min(low, 0), max(high, 0)
-    if low == high:
+    if high - low < _NARROWEST:
         low, high = -1, 1
     if style == "off-centre":
         extra = (high - low) * rng.uniform(0.1, 1.5)
@@ -36,10 +40,17 @@ def quantization(
     elif style == "far apart":
         factor = 2.0 ** (rng.choice(_FAR_EXPONENTS) if is_result else rng.randint(-3, 3))
         low, high = low * factor, high * factor
-    quant = choose(tensor, on_grid(low, high), None, encoding, Stated())
-    is_power = encoding.powers or style == "powers of two" or (style == "far apart" and rng.random() < 0.5)
-    scale = 2.0 ** math.ceil(math.log2(quant.scale[0]) - 0.02) if is_power else short(quant.scale[0] * 1.005, 3)
-    return Quantization.of(scale, quant.zero_point)
+    (low, high), (first, last) = on_grid(low, high), kind.range
+    if is_symmetric(kind, encoding):
+        zero_point = (first + last + 1) // 2
+        scale = max(-low, high) / min(encoding.reach or last, last - zero_point)
+    else:
+        scale = (high - low) / (last - first)
+        zero_point = min(max(round(first - low / scale), first), last)
+    if not (encoding.powers or style == "powers of two" or (style == "far apart" and rng.random() < 0.5)):
+        return Quantization((float(np.float32(short(scale * 1.005, 3))),), (zero_point,))
+    power, powers = math.ceil(math.log2(scale) - 0.02), encoding.powers or range(-126, 127)
+    return Quantization((2.0 ** min(max(power, powers[0]), powers[-1]),), (zero_point,))
 
 
 def per_channel(quant: Quantization, axis: int, channels: int, style: Style, rng: Random) -> Quantization:

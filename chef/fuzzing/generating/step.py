@@ -311,7 +311,6 @@ class Step:
         values = [assembly.values[t] if t else None for t in operator.inputs]
         values = [np.array(x) if t and t.is_variable else x for t, x in zip(operator.inputs, values)]
         rules = Rules(with_values(op := bind(operator, assembly.model, assembly.machine()), values))
-        rules.require_declared_types()
         rules.retype_results()
         rules.check()
         shapes = rules.shapes()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import cycle
 
 from chef.fuzzing.reducing.search import OutOfTrials, Search
-from chef.fuzzing.reducing.steps import extras, names, operators, options, scales, sizes, types, values
+from chef.fuzzing.reducing.steps import calls, extras, names, operators, options, scales, sizes, types, values
 from chef.fuzzing.specimen import Specimen
 
 MOST_TRIALS = 3000
@@ -52,6 +52,7 @@ def _shrink_form(search: Search) -> None:
     if search.values:
         for steps in (
             types.plainer_types,
+            calls.fewer_passed_values,
             options.fewer_operands,
             options.own_steps,
             sizes.shorter_axes,

@@ -1,6 +1,7 @@
 """The `fused_activation_function` option, as a pair of bounds."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -33,7 +34,8 @@ def real_bounds(activation: str) -> tuple[float, float]:
 
 def finite_bounds(activation: str, dtype: DTypeLike = np.float32) -> Array:
     """Stock runtimes clamp even without an activation, so an infinity becomes the largest float."""
-    return np.nan_to_num(np.array(real_bounds(activation), dtype))
+    (low, high), largest = real_bounds(activation), float(np.finfo(dtype).max)
+    return np.array((max(low, -largest), min(high, largest)), dtype)
 
 
 def quantized_bounds(activation: str, result: Tensor) -> tuple[int, int]:
@@ -46,26 +48,27 @@ def quantized_bounds(activation: str, result: Tensor) -> tuple[int, int]:
 
 def stored_bounds(low: float, high: float, tensor: Tensor) -> tuple[int, int]:
     """Real bounds as stored values within the tensor's type."""
-    first, last = np.clip(_steps(low, high, tensor) + tensor.zero_point, *tensor.type.range)
+    first, last = np.clip(_steps(low, high, tensor.scale) + tensor.zero_point, *tensor.type.range)
     return int(first), int(last)
 
 
 def cast_bounds(low: float, high: float, tensor: Tensor) -> tuple[int, int]:
     """The same as kernels work them out. If one overflows they may cross, and then all values become the second."""
     lowest, highest = tensor.type.range
-    first, last = wrap32(to_int32(_steps(low, high, tensor)) + tensor.zero_point).tolist()
+    first, last = wrap32(to_int32(_steps(low, high, tensor.scale)) + tensor.zero_point).tolist()
     return max(first, lowest), highest if high == np.inf else min(last, highest)
 
 
 def largest_bound(low: float, high: float, tensor: Tensor) -> float:
     """In steps from the zero point, of the bounds that are finite."""
-    return float(np.abs(_steps(low, low if high == np.inf else high, tensor)).max())
+    return float(np.abs(_steps(low, low if high == np.inf else high, tensor.scale)).max())
 
 
-def _steps(low: float, high: float, tensor: Tensor) -> Array:
+@lru_cache(maxsize=64)  # an op's rules and its kernel each ask
+def _steps(low: float, high: float, scale: float) -> Array:
     """The division is in float32, as in LiteRT."""
     with np.errstate(all="ignore"):
-        steps = round_half_away(np.array((low, high), np.float32) / np.float32(tensor.scale))
+        steps = round_half_away(np.array((low, high), np.float32) / np.float32(scale))
     return np.nan_to_num(steps.astype(np.float64))
 
 

@@ -231,6 +231,7 @@ class ReduceProd(Reduction):
         return product
 
     def drawn_terms(self, draw: Draw, shape: Shape, count: int) -> Operand:
+        draw.require(count <= 33 or not draw.is_quantized)  # a longer product of rounded steps has died out
         return factors(draw, shape, count) if draw.type != BOOL else super().drawn_terms(draw, shape, count)
 
     def drawn_result(self, draw: Draw) -> Operand:
