@@ -99,7 +99,7 @@ suites = click.option(
     "suites",
     metavar="NAME",
     multiple=True,
-    help="Recipes that come with chef: edges, ops, fusion or workloads. Repeatable.",
+    help="Recipes that come with chef: edges, ops, fusion, workloads or known-faults. Repeatable.",
 )
 select = click.option(
     "-k", "select", metavar="TEXT", default="", help="Only the cases whose ids have TEXT. Takes and, or, not."

@@ -15,6 +15,7 @@ from chef.fuzzing.generating.forms import Form
 from chef.fuzzing.generating.operands import Slot, Span
 from chef.model import Operator, Quantization, Tensor
 from chef.model.types import BOOL, FLOAT32, INT32, Array
+from chef.numerics import affine
 from chef.numerics.draws import Draws
 from chef.ops import registry
 from chef.ops.base import Node, NotKnown, OpChef
@@ -221,7 +222,7 @@ class Step:
             stored = operands.new_tensor(assembly, operands.halved(slot), None, span, True)
             return self._note(slot, _unpacked(assembly, stored))
         self._note(slot, tensor := operands.new_tensor(assembly, slot, quant, span, is_constant))
-        if not wanted.edit and (is_shareable if tensor.is_constant else kind == "data") and tensor.size:
+        if not wanted.edit and (is_shareable if tensor.is_constant else kind == "data" and _is_plain(tensor)):
             (assembly.shareable if tensor.is_constant else assembly.readable).append(tensor)
         return None
 
@@ -331,6 +332,8 @@ class Step:
             if -1 in shape and len(shape) == array.ndim and not chef.shapes_may_change:
                 result.shape_signature = shape
             assembly.add_tensor(result, array)
+            if result.scales.size > 1:
+                affine.parameters(result)  # refuses inherited scales that no longer fit its axes
         if assembly.check:
             assembly.check(operator, self.form.precision)
         assembly.graph.operators.append(operator)
@@ -338,8 +341,13 @@ class Step:
             vetting.require_lively(assembly, chef, results)
         if not _is_exact(chef) or not assembly.inexact.isdisjoint(operator.inputs):
             assembly.inexact.update(results)
-        assembly.readable += [t for t in results if has_fixed_shapes and t.size and not t.type.is_opaque]
+        assembly.readable += filter(_is_plain, results if has_fixed_shapes else ())
         return results
+
+
+def _is_plain(tensor: Tensor) -> bool:
+    """Any op may read it."""
+    return bool(tensor.size and not tensor.type.is_opaque and (tensor.scale or not tensor.is_quantized))
 
 
 def _is_exact(chef: OpChef) -> bool:

@@ -50,6 +50,8 @@ class Cause:
     @property
     def name(self) -> str:
         """The same from run to run, as far as the reduction ends alike."""
+        if self.reduced.has_overwrite:
+            return "overwritten-tensor"
         first, *others = suspects = self.reduced.suspects or [Traits("model", (), frozenset())]
         ops = list(dict.fromkeys(traits.op.removeprefix("Custom/") for traits in suspects))
         marks = [] if others else sorted(first.salient - {"bias"}, key=_place_in_a_name)[:3]

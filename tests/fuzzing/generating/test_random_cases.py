@@ -15,6 +15,7 @@ from chef.numerics.comparison import BY_ARITHMETIC
 from chef.ops.drawing import NoFit
 from chef.recipe.selection.profile import read_profile
 from chef.testing.checks.evidence import trials_for
+from tests.oracle import litert
 
 
 def specimens(count, operators=1, ops=(), precisions=(), seed=0):
@@ -140,3 +141,11 @@ def test_no_computed_value_is_on_a_tie(values, is_drawn):
     else:
         with pytest.raises(NoFit, match="on a tie"):
             generator.specimen(Plan(0, "Custom/Edgy", "float32", 1))
+
+
+def test_no_table_is_on_a_tie_that_the_c_library_decides():
+    """About one in thirty such tables has an entry that glibc's tanhf moves by a step."""
+    with warnings.catch_warnings(action="ignore"):
+        for specimen in specimens(150, ops=["Gelu"], precisions=["int16"], seed=7):
+            fixture = specimen.fixture()
+            fixture.check(litert(fixture.model, fixture.inputs))

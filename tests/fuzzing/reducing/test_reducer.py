@@ -165,3 +165,14 @@ def test_trials_are_bounded_and_each_step_is_told():
     reduced = reduce_specimen(start, lambda candidate: asked.append(candidate) or True, told.append, most_trials=3)
     assert len(asked) == 3 and told == asked and reduced is told[-1]
     assert bytes(start.model) == before
+
+
+@pytest.mark.parametrize("op, passed", [("If", 1), ("While", 1)])
+def test_a_call_loses_the_values_that_it_need_not_pass(op, passed):
+    def calls(fixture):
+        return [each for each in fixture.model.subgraphs[0].operators if each.code == op.upper()]
+
+    cases = (case for case in chef.random_cases(40, ops=op, precisions="float32"))
+    wide = next(case for case in cases if len(calls(chef.fixture(case))[0].outputs) > 3)
+    (operator,) = calls(chef.fixture(chef.reduce(wide, lambda fixture: bool(calls(fixture)))))
+    assert len(operator.outputs) <= passed + 1

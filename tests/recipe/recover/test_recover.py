@@ -165,3 +165,10 @@ NAN = struct.unpack(">f", b"\x7f\xc0\0\1")[0]
 def test_what_cannot_be_carried_is_named(graph, words):
     with pytest.raises(chef.ChefError, match=words):
         chef.recover(bytes(Model([graph])))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_brief_recipe_keeps_a_float32_type_that_its_op_cannot_infer():
+    operands = {"x": {"type": "int32", "shape": [2]}, "y": {"type": "float32"}}
+    model = chef.build({"operands": operands, "operations": [{"type": "Bitcast", "inputs": ["x"], "output": "y"}]})
+    assert chef.diff(model, chef.build(chef.recover(model, brief=True), check="error")) == []

@@ -1,5 +1,8 @@
 import os
+import signal
+import sys
 import time
+from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
@@ -7,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import chef
+from chef.testing.backends.runners import runner_for
 from chef.testing.reports.text import message_of
 from chef.testing.session import run_tests
 from chef.testing.settings import Settings
@@ -290,3 +294,26 @@ def test_a_backend_that_does_not_exist_is_an_error(backend, message):
     result = cli("test", write("abs.yaml", chain("Abs")), "--backend", backend)
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_stock_backend_serves_on_after_a_renewal_and_after_its_fork_is_killed():
+    fixture = chef.fixture(chain("Abs"))
+    with closing(runner_for("litert", 60)) as runner:
+
+        def fork():
+            fixture.check(runner.run(fixture)[0])
+            for status in Path("/proc").glob("[0-9]*/status"):
+                with suppress(OSError):  # another process has ended
+                    if f"\nPPid:\t{runner._process.pid}\n" in status.read_text():
+                        return int(status.parent.name)
+            return None
+
+        first = fork()
+        runner.renew()
+        second = fork()
+        assert second != first
+        os.kill(second, signal.SIGKILL)
+        with pytest.raises(chef.ChefError, match="it crashed: Killed"):
+            runner.run(fixture)
+        assert fork() not in (first, second)

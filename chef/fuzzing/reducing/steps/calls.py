@@ -21,6 +21,8 @@ def fewer_passed_values(specimen: Specimen) -> Iterator[Step]:
             continue
         for place in reversed(range(len(operator.outputs))):
             yield Step((number, "result", place), _drop_result, (operator, place))
+            if chef.loops:
+                yield Step((number, "unchanged", place), _keep_unchanged, (operator, place))
         for place in () if chef.loops else reversed(range(len(operator.inputs) - chef.first_argument)):
             yield Step((number, "argument", place), _drop_argument, (operator, place))
 
@@ -43,6 +45,15 @@ def _drop_result(edit: Edit, original: Operator, place: int) -> None:
     if loops:
         _drop_argument(edit, original, place)
     edit.keep_as_valid()
+
+
+def _keep_unchanged(edit: Edit, original: Operator, place: int) -> None:
+    """Values that change places in each turn need each other, and so none of them could go alone."""
+    body = _callees(edit, edit.twin[original])[-1]
+    if place >= min(len(body.inputs), len(body.outputs)):
+        raise Invalid("the body does not fit the loop")
+    body.outputs[place] = body.inputs[place]
+    edit.drop_the_dead()
 
 
 def _drop_argument(edit: Edit, original: Operator, place: int) -> None:
