@@ -142,3 +142,8 @@ def distances(got: Array, wanted: Array) -> Array:
     errors[np.isnan(errors)] = np.inf
     errors[(got == wanted) | (np.isnan(got) & np.isnan(wanted))] = 0
     return errors
+
+
+def is_no_number(values: Array) -> bool:
+    """Whether any is a NaN or has overflowed. Kernels with an activation make the largest float of an infinity."""
+    return values.dtype.kind in "fc" and not (np.abs(values) < np.finfo(values.dtype).max).all()

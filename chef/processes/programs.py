@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -22,6 +23,7 @@ SKIP_STATUS = 77  # as in Automake's and Meson's tests
 CRASHED = "it crashed"  # by a signal
 _LOG_BYTES = 16 << 10
 _LOG_LINES = 8
+_STACK_FRAME = re.compile(r"\s+@\s+0x")  # as Abseil prints them, after the line that says why
 _WATCH_SECONDS = 0.05
 # Reads the number of a process group, and kills that once its input ends, as it does however chef dies.
 _GUARD = ("/bin/sh", "-c", 'read group || exit; read rest; kill -s KILL -- "-$group"')
@@ -134,5 +136,5 @@ def read_log(log: IO[bytes]) -> str:
 
 
 def with_log(message: str, log: str) -> str:
-    lines = [line for line in log.splitlines() if line.strip()]
+    lines = [line for line in log.splitlines() if line.strip() and not _STACK_FRAME.match(line)]
     return "\n".join([message, *(f"| {line}" for line in lines[-_LOG_LINES:])])

@@ -12,8 +12,8 @@ _GROSS_STEPS, _GROSS_MULTIPLE = 16, 1e5
 _LEAST_ALLOWED = 1e-7
 # Names and shapes, and the lines that a runtime logs once in a process.
 _PASSING = re.compile(r'"[^"\n]*"|\[[-\d, ]*\]|-(?=\d)|\n\| (INFO|WARNING)\b.*')
-# A log, a frame of a stack, or the C library's guess at how its heap was damaged.
-_SAYS_NOTHING = re.compile(r"^\| (INFO|WARNING|[IW]\d{4} |\s+@ )|free\b|alloc|corrupt|munmap")
+# Other lines before a signal are a log, a stack, or the C library's guess at how its heap was damaged.
+_TELLS_OF_A_CRASH = re.compile(r"(?i)assert|check failed|fatal|panic|unreachable|what\(\)")
 
 
 class Likeness:
@@ -51,10 +51,10 @@ class Likeness:
 
 
 def words_of(failure: Failure) -> str:
-    """What the backend has said of it, less what varies from case to case. Of a signal, only its last line may tell."""
+    """What the backend has said of it, less what varies from case to case. Of a signal, only a failed check."""
     heading, *log = failure.reason.split("\n")
     if failure.kind == "timeout" or heading.startswith(programs.CRASHED):
-        heading, log = "", [line for line in log[-1:] if not _SAYS_NOTHING.search(line)]
+        heading, log = "", [*filter(_TELLS_OF_A_CRASH.search, log)][-1:]
     return " ".join(lasting_words(_PASSING.sub("", "\n".join([heading, *log]))).replace(",", "").split())
 
 

@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from chef.errors import ChefError
 from chef.fuzzing.specimen import Specimen
 from chef.model import Tensor
 from chef.model.types import Array
+from chef.numerics.comparison import is_no_number
 from chef.ops.base import Kernel, Node
 from chef.processes.outcomes import recorded_warnings
 from chef.runtime.runner import AlteredRuntime
@@ -50,7 +49,7 @@ def behaviour_of(specimen: Specimen, arithmetic: str, larger: Behaviour | None =
 
     def observe(tensor: Tensor, values: Array) -> None:
         found.values.setdefault(tensor, values)
-        found.is_finite &= values.dtype.kind not in "fc" or bool(np.isfinite(values).all())
+        found.is_finite &= not is_no_number(values)
 
     with recorded_warnings() as caught:
         try:

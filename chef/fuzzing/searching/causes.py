@@ -14,7 +14,7 @@ from chef.ops import registry
 from chef.testing.results import Failure, FailureKind
 
 # So many causes that differ only in their op are one, in what all ops pass through.
-_CROWD, _WORDED_CROWD = 8, 4
+_CROWD, _WORDED_CROWD, _ELEMENTWISE_CROWD = 8, 4, 3
 # After so many reductions in a row have led to known causes, an op's failures are reduced ever more seldom.
 _PATIENCE = 8
 
@@ -117,7 +117,15 @@ class Causes:
     def _crowd(self, symptom: Symptom) -> Cause | None:
         alike = [cause for cause in self.all if _look(cause.reduced) == _look(symptom)]
         ops = {traits.op for cause in alike for traits in cause.reduced.suspects}
-        return alike[0] if min(len(alike), len(ops)) >= (_WORDED_CROWD if symptom.words else _CROWD) else None
+        if min(len(alike), len(ops)) >= (_WORDED_CROWD if symptom.words else _CROWD):
+            return alike[0]
+        look_alikes = [cause for cause in alike if _is_marked_elementwise(cause.reduced)]
+        return look_alikes[0] if _is_marked_elementwise(symptom) and len(look_alikes) >= _ELEMENTWISE_CROWD else None
+
+
+def _is_marked_elementwise(symptom: Symptom) -> bool:
+    """Such ops share their code for broadcasting and for long axes."""
+    return all(traits.salient and registry.by_full_name(traits.op).elementwise for traits in symptom.suspects)
 
 
 def _place_in_a_name(mark: str) -> tuple[bool, bool, str]:

@@ -16,7 +16,7 @@ from chef.analysis.effects import called_graphs
 from chef.errors import ChefError
 from chef.model import Tensor
 from chef.model.types import Array
-from chef.numerics.comparison import LAST_PLACE, distances
+from chef.numerics.comparison import LAST_PLACE, distances, is_no_number
 from chef.numerics.draws import Draws
 from chef.ops.base import Kernel, Node
 from chef.ops.common.fused_activation import CLAMPS, OPTION
@@ -81,7 +81,7 @@ class Leeway:
         def altered(op: Node, kernel: Kernel) -> Kernel:
             def run(*operands: Array | None) -> list[Array]:
                 results = list(kernel(*operands))
-                seen.update(tensor for tensor, values in zip(op.operator.outputs, results) if _is_no_number(values))
+                seen.update(tensor for tensor, values in zip(op.operator.outputs, results) if is_no_number(values))
                 return results
 
             return run
@@ -132,8 +132,3 @@ class _Disturbance:
             return results
 
         return run
-
-
-def _is_no_number(values: Array) -> bool:
-    """Kernels with an activation make the largest float of an infinity."""
-    return values.dtype.kind in "fc" and not (np.abs(values) < np.finfo(values.dtype).max).all()

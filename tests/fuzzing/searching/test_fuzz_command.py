@@ -164,3 +164,10 @@ def test_written_cases_feed_the_other_commands():
 def test_bad_input_is_refused_before_anything_is_written(words, message):
     done = fuzz(*words)
     assert (bool(done.exit_code), message in done.stderr, Path("fuzz").exists()) == (True, True, False), done.stderr
+
+
+def test_one_fault_of_many_elementwise_ops_is_few_findings_that_name_them_all():
+    ops = ["Add", "Sub", "Mul", "Maximum", "Minimum", "SquaredDifference"]
+    words = [*(f"--op={op}" for op in ops), "--precision=float32", "--operators=1", "--count=250"]
+    done = fuzz("--backend", faulty("op.outputs[0].rank > 4"), *words)
+    assert (len(found()), [op for op in ops if op not in done.stdout]) == (3, [])

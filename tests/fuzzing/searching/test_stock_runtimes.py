@@ -13,7 +13,7 @@ needs_tflm = pytest.mark.skipif(not find_spec("tflite_micro"), reason="needs tfl
 
 # The names under which a search meets the faults of docs/known-faults.md.
 LITERT = r"overwritten-tensor|(If|While|Stablehlo(Case|Composite))-float32.*|FullyConnected-.*(sparse.*|crash)"
-TFLM = r".*-(sparse|blocks).*|Mul-int16-u?int8.*|TransposeConv-int16-int8.*|(Slice|PRelu|SVDF)-.*crash"
+TFLM = r".*-(sparse|blocks).*|Mul-int16-u?int8.*|TransposeConv-int16.*|Dequantize-.*per_channel|(Slice|PRelu)-.*crash"
 XNNPACK = r"(Dequantize|Densify)-.*-error"
 
 
