@@ -58,6 +58,7 @@ def _shrink_form(search: Search) -> None:
             sizes.shorter_axes,
             options.plainer_options,
             options.lower_settings,
+            sizes.no_broadcasts,
             sizes.fewer_axes,
             values.constant_inputs,
         ):

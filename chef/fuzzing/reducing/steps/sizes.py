@@ -12,12 +12,14 @@ from chef.fuzzing.reducing.steps.sources import sources_of
 from chef.fuzzing.specimen import Specimen
 from chef.model import Tensor
 from chef.model.types import Shape
+from chef.ops.registry import chef_of
 
 Axis = tuple[int, int]  # the number of a source, and one of its axes
 
 _CAPS = (1, 2, 4)
 _MOST_DIVISOR = 16
 _GAIN = 10
+_MOST_SPREAD = 300  # elements
 
 
 def shorter_axes(specimen: Specimen) -> Iterator[Step]:
@@ -65,6 +67,21 @@ def fewer_axes(specimen: Specimen) -> Iterator[Step]:
             new = (tensor.size,) if axis is None else _merged(shape, axis)
             for group in [alike] * (len(alike) > 1) + [[tensor]]:
                 yield Step((number, shape, axis, len(group)), _drop_axis, (dict.fromkeys(group, new), axis))
+
+
+def no_broadcasts(specimen: Specimen) -> Iterator[Step]:
+    """Operands of one shape are plainer, even if one of them has to grow."""
+    for number, operator in enumerate(specimen.model.subgraphs[0].operators):
+        if chef_of(operator).elementwise and (result := operator.outputs[0]):
+            smaller_ones = [tensor for tensor in operator.inputs if tensor and tensor.shape != result.shape]
+            if smaller_ones and result.size <= _MOST_SPREAD:
+                yield Step(number, _spread, (smaller_ones, result.shape))
+
+
+def _spread(edit: Edit, tensors: list[Tensor], shape: Shape) -> None:
+    for tensor in map(edit.twin.__getitem__, tensors):
+        edit.resize(tensor, (1,) * (len(shape) - tensor.rank) + tensor.shape)
+        edit.resize(tensor, shape)  # which repeats its values
 
 
 def _merged(shape: Shape, axis: int) -> Shape:
