@@ -63,8 +63,8 @@ def drawn(fresh: Callable[[], Assembly], form: Form, rng: Random) -> Assembly:
             if left_out == _LEFT_OUT_TRIES:
                 break
             continue
-        # A single value shows little.
-        if not results or results[0].size != 1 or results[0].type.is_opaque or dull > 1 or rng.random() < 0.3:
+        # A single value shows little, and the sweeps have those.
+        if not results or results[0].size != 1 or results[0].type.is_opaque or dull > 4 or rng.random() < 0.05:
             return assembly
         dull += 1
     raise reason
