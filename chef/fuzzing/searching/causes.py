@@ -75,8 +75,10 @@ class Cause:
         if len(own.suspects) != 1 or len(reduced.suspects) != 1:
             return len(own.suspects) > 1 < len(reduced.suspects) and _kinds(own) == _kinds(reduced)
         (mine,), (theirs,) = own.suspects, reduced.suspects
+        if mine.op == theirs.op and own.words:
+            return theirs.salient >= mine.salient or theirs.salient <= mine.salient
         if mine.op != theirs.op or mine.types[:1] != theirs.types[:1]:
-            return mine.op == theirs.op and bool(own.words) and mine.salient == theirs.salient
+            return False
         return theirs.marks >= mine.marks or theirs.marks <= mine.marks or theirs.salient == mine.salient
 
 

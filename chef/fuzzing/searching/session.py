@@ -79,7 +79,7 @@ class Session:
                     in_job = submit and submit(partial(trials_in_job, search), batch)
                     pending.append((batch, in_job or partial(self._bench.trials, batch)))
                     continue
-                if not pending or time.time() >= deadline:
+                if not (pending and time.time() < deadline):
                     return
                 batch, trials = pending.popleft()
                 yield from ((trial, batch.avoided) for trial in trials() if time.time() < deadline)
