@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chef.analysis.rules import evaluate
+from chef.analysis.rules import evaluate, with_values
 from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, Array
 from chef.numerics import affine
@@ -72,7 +72,9 @@ def _sums_of_terms(op: Node, operands: Operands) -> Array:
     sums = np.abs(evaluate(plain, values)[0])
     terms = max(value.size for value in values if value is not None) / max(sums.size, 1)
     if op.output().type == FLOAT16:
-        return sums * max(1, math.sqrt(max(terms, chef.terms_per_result(op)) / _SHORT_HALF_SUM))
+        sized = with_values(op, operands)  # where only the run tells the shapes, `op` has none
+        sized.results = [op.output().like(shape=sums.shape)]
+        return sums * max(1, math.sqrt(max(terms, chef.terms_per_result(sized)) / _SHORT_HALF_SUM))
     return sums * max(1, math.sqrt(terms / _SHORT_SUM))
 
 

@@ -56,7 +56,8 @@ def traits_of(operator: Operator) -> Traits:
     if chef.elementwise and len({tensor.shape for tensor in op.inputs}) > 1:
         marks.add("broadcast")
     names = dict.fromkeys(map(str, [*types, *(tensor.type for tensor in results[:1])]))
-    return Traits(registry.full_name(chef), tuple(names), frozenset(marks))
+    # A call hands its values on, whatever their types.
+    return Traits(registry.full_name(chef), tuple(names) if chef.first_argument is None else (), frozenset(marks))
 
 
 def _counted(name: str, number: int, usual: int) -> list[str]:

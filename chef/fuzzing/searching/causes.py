@@ -32,8 +32,11 @@ class Symptom(NamedTuple):
         # Wrong values may show as another shape, and the reverse.
         kind = "values" if failure.kind == "shape" else failure.kind
         number = failure.operator.number if failure.operator and failure.first and not failure.only_together else None
-        if number is not None and not registry.by_full_name(traits[number].op).side_effects:
+        # State may have been spoiled by another operator.
+        if number is not None and (_calls(traits[number]) or not registry.by_full_name(traits[number].op).side_effects):
             traits, has_overwrite = [traits[number]], False
+        elif failure.operator and not failure.only_together and (callers := [*filter(_calls, traits)]):
+            traits = [each for each in callers if each.op == failure.operator.type] or traits
         return Symptom(kind, "" if kind == "values" else words, traits, has_overwrite and kind == "values")
 
 
@@ -98,7 +101,7 @@ class Causes:
         key = _subject(symptom)
         if (excess := self._fruitless[key] - _PATIENCE) >= 0 and self._passed_over[key] < 2 << excess:
             ops = {traits.op for traits in symptom.suspects}
-            related = (c for c in self.all if c.reduced.kind == symptom.kind and not ops.isdisjoint(_ops(c)))
+            related = (c for c in self.all if c.reduced[:2] == symptom[:2] and ops >= _ops(c))
             self._passed_over[key] += 1
             return max(related, key=lambda cause: cause.cases, default=None)
         return None
@@ -150,7 +153,12 @@ def _subject(symptom: Symptom) -> object:
 
 
 def _ops(cause: Cause) -> set[str]:
-    return {traits.op for pattern in cause.patterns for traits in pattern}
+    """Those that it needs. No op stands for an overwrite."""
+    return {""} if cause.reduced.has_overwrite else {traits.op for traits in cause.reduced.suspects}
+
+
+def _calls(traits: Traits) -> bool:
+    return registry.by_full_name(traits.op).first_argument is not None
 
 
 def _look(symptom: Symptom) -> object:

@@ -12,7 +12,7 @@ from chef.testing.settings import Settings
 needs_tflm = pytest.mark.skipif(not find_spec("tflite_micro"), reason="needs tflite-micro")
 
 # The names under which a search meets the faults of docs/known-faults.md.
-LITERT = r"overwritten-tensor|(If|While|Stablehlo(Case|Composite))-float32.*|FullyConnected-.*(sparse.*|crash)"
+LITERT = r"overwritten-tensor|(If|While|Stablehlo(Case|Composite))(-.*)?|FullyConnected-.*(sparse.*|crash)"
 TFLM = r".*-(sparse|blocks).*|Mul-int16-u?int8.*|TransposeConv-int16.*|Dequantize-.*per_channel|(Slice|PRelu)-.*crash"
 XNNPACK = r"(Dequantize|Densify)-.*-error"
 

@@ -144,3 +144,17 @@ def test_only_the_ops_that_the_docs_name_go_by_their_largest_result():
                         unknown.add(op.name)
     families = ("LSTM", "RNN", "SVDF", "RFFT2D", "Range", "Detection", "NonMaxSuppression", "Random")
     assert unknown and {name for name in unknown if not any(word in name for word in families)} == set()
+
+
+def test_a_float16_product_has_bounds_where_only_the_run_tells_its_shapes():
+    recipe = {
+        "operands": {"x": {"type": "float16", "shape": [2, 2]}, "order": {"type": "int32", "shape": [2]}},
+        "operations": [
+            {"type": "Transpose", "inputs": ["x", "order"], "output": "t"},
+            {"type": "BatchMatMul", "inputs": ["t", "x"], "output": "y"},
+        ],
+    }
+    fixture = chef.fixture(recipe, inputs=[np.float16([[1, 2], [3, 4]]), np.int32([1, 0])])
+    fixture.check(np.float16([[10.01, 14], [14, 20]]))
+    with pytest.raises(AssertionError, match="1 of 4 elements"):
+        fixture.check(np.float16([[10.5, 14], [14, 20]]))
