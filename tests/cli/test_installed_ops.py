@@ -11,6 +11,9 @@ import chef
 class Halve(chef.OpChef):
     def prepare(self, op):
         return lambda x: x / 2
+
+    def draw(self, draw):
+        return chef.Instance([chef.Operand(draw.input_shape())])
 """
 ENTRY_POINTS = "[chef.ops]\nHalve = mine:Halve\nLost = gone:Lost\nOther = mine:Halve\n"
 RECIPE = """
@@ -34,6 +37,11 @@ def run(tmp_path):
 def test_an_installed_op_is_inferred_and_run(run):
     assert run("build r.yaml --set code=Halve -o m.tflite").stderr == ""
     assert run("run m.tflite").stdout.replace(" ", "") == "y:float32[2]\n[1.5,-0.5]\n"
+
+
+def test_an_installed_op_is_fuzzed(run):
+    done = run("fuzz --op Halve --backend numpy --count 10")
+    assert (done.returncode, "10 cases" in done.stdout) == (0, True), done.stderr
 
 
 @pytest.mark.parametrize(("code", "cause"), [("Lost", "No module named 'gone'"), ("Other", "another name")])
