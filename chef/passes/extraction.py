@@ -58,10 +58,11 @@ class Cutter:
             raise ChefError("a cut is given by tensors or by operators, not both")
         return self.around(op if isinstance(op, Iterable) and not isinstance(op, str) else [op])
 
-    def around(self, numbers: Iterable[int]) -> Cut:
+    def around(self, numbers: Iterable[int], later_writes: bool = False) -> Cut:
         """These operators, fed with what reaches them.
 
         What cannot be fed comes along: handles, unpacked weights, and the earlier writes to the state that they read.
+        With `later_writes` the others do too, which the next run reads.
         """
         chosen: set[int] = set()
         for number in numbers:
@@ -73,7 +74,7 @@ class Cutter:
             chosen.add(number)
         if not chosen:
             raise ChefError("the cut has no operator")
-        kept = self._with_sources(chosen, lambda tensor: tensor.type.is_opaque or tensor in self.unpacked)
+        kept = self._with_sources(chosen, lambda tensor: tensor.type.is_opaque or tensor in self.unpacked, later_writes)
         ends, inside = set(self.graph.outputs), {self.graph.operators[number] for number in chosen}
         outputs = [
             result
@@ -156,8 +157,8 @@ class Cutter:
         """Nothing feeds it in the whole model either: a constant, a variable, or a custom op's scratch space."""
         return tensor not in self._fed and (tensor.is_variable or tensor not in self._producer)
 
-    def _with_sources(self, numbers: Iterable[int], follows: Callable[[Tensor], bool]) -> set[int]:
-        """Adds the producers of the operands that `follows` picks, and the earlier writers of state."""
+    def _with_sources(self, numbers: Iterable[int], follows: Callable[[Tensor], bool], later: bool = False) -> set[int]:
+        """Adds the producers of the operands that `follows` picks, and the earlier writers of state, or all of them."""
         kept = set(numbers)
         pending = list(kept)
         while pending:
@@ -165,7 +166,7 @@ class Cutter:
             operands = self._operands[number]
             sources = {self._producer[tensor] for tensor in operands if tensor in self._producer and follows(tensor)}
             for piece in self._accesses[number].reads:
-                sources.update(writer for writer in self._writers[piece] if writer < number)
+                sources.update(writer for writer in self._writers[piece] if later or writer < number)
             pending += sources - kept
             kept |= sources
         return kept

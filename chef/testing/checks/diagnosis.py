@@ -93,7 +93,7 @@ class _Search:
         runs = [{**own, **trace} for own, trace in zip(self._layers.runs, theirs)]
         for number, cut in self._layers.cuts.items():
             if any(tensor not in theirs[0] for tensor in cut.outputs):
-                samples = Layers(self._fixture, runs).fixture(number).samples
+                samples = Layers(self._fixture, runs, keeps_state=True).fixture(number).samples
                 for run, trace, sample in zip(runs, theirs, samples):
                     run |= dict(zip(cut.outputs, sample.outputs.values())) | dict(trace)
         return runs
@@ -101,14 +101,14 @@ class _Search:
     def _require_right_layers(self, theirs: Traces) -> str:
         """First by the tolerance of the outputs. A stated one may hide a gross error beside a large value."""
         standard, quirk = self._standard, ""
-        fed_by_backend = Layers(self._fixture, theirs)
+        fed_by_backend = Layers(self._fixture, theirs, keeps_state=True)
         rules = [standard.for_outputs, standard.for_rounding] if standard.tolerance.share else [standard.for_outputs]
         for rule in rules:
             for number in self._layers.cuts:
                 try:
                     quirk = self._require_right_layer(fed_by_backend, number, rule) or quirk
                 except Mismatch as alone:
-                    raise Mismatch(self._blaming(number, alone.failure, rule)) from None
+                    raise Mismatch(self._blaming(number, alone.failure)) from None
                 except ChefError:  # the backend's values are no valid inputs
                     raise Mismatch(self._failure) from None
         return quirk
@@ -119,11 +119,7 @@ class _Search:
         layer = layers.fixture(number)
         return _require_right(layer, results, rule(layer.model), self._standard)
 
-    def _blaming(self, number: int, alone: Failure, rule: Callable[[Model], Tolerance]) -> Failure:
-        try:
-            self._require_right_layer(self._layers, number, rule)
-        except Mismatch:  # even chef's own results fail so: it reads state that its layer lacks
-            return self._failure
+    def _blaming(self, number: int, alone: Failure) -> Failure:
         graph = graph_of(self._fixture)
         for unpacker in self._layers.unpackers_for(number):
             if own := fault_of_unpacker(self._runner, self._standard, self._layers, unpacker, number):

@@ -13,7 +13,7 @@ from chef.testing.fixtures import batch as fixture_batch
 from chef.testing.reports.text import message_of
 from chef.testing.session import run_tests
 from chef.testing.settings import Settings
-from tests.testing.common import ACCUMULATOR, chain, cli, int8, script, write
+from tests.testing.common import ACCUMULATOR, backend, chain, cli, int8, result_on, script, write
 
 BACKEND = """
 import os, time
@@ -108,6 +108,27 @@ def test_the_cause_is_the_operator_that_is_wrong_in_itself(faulty):
 def test_a_fault_in_a_later_run_is_not_blamed_on_the_reading_of_state(faulty):
     [failure] = failures({"state": ACCUMULATOR}, backends=("faulty",)).values()
     assert (failure.tensor, failure.size, failure.first.sample) == ("y", pytest.approx(2), 2)
+
+
+@pytest.mark.parametrize("steps, status", [(1, "drifted"), (2, "failed")])
+def test_an_allowed_step_may_reach_the_next_run_through_a_variable(steps, status):
+    handle = {"type": "VarHandle", "output": "v", "options": {"shared_name": "v"}}
+    start = [handle, {"type": "AssignVariable", "inputs": ["v", int8(1, values=[0] * 4)]}]
+    recipe = {
+        "operands": {"x": int8(1, shape=[4]), "last": int8(1, shape=[4]), "t": int8(1)},
+        "operations": [
+            {"type": "CallOnce", "options": {"init": "start"}},
+            handle,
+            {"type": "ReadVariable", "inputs": ["v"], "output": "last"},
+            {"type": "Dequantize", "inputs": ["last"], "output": "y"},
+            {"type": "ReLU", "inputs": ["x"], "output": "t"},
+            {"type": "AssignVariable", "inputs": ["v", "t"]},
+        ],
+        "graphs": {"start": {"operations": start}},
+    }
+    result = result_on(backend(input=f"np.minimum(x, 127 - {steps}) + np.int8({steps})", steps=1), recipe)
+    assert result.status == status
+    assert steps == 1 or result.failure.operator == ("ReLU", 4)
 
 
 def test_a_layer_that_crashes_is_named(faulty):
