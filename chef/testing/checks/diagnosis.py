@@ -8,7 +8,7 @@ from chef.model.small_floats import SMALL_FLOATS
 from chef.model.types import Array
 from chef.numerics.comparison import Tolerance
 from chef.testing.backends.runners import Runner
-from chef.testing.checks.quirks import avoided_quirk
+from chef.testing.checks.quirks import shown_quirk
 from chef.testing.checks.standard import Standard
 from chef.testing.checks.unpackers import fault_of_unpacker
 from chef.testing.fixtures.data import FixtureData, graph_of, tensors_of
@@ -43,10 +43,17 @@ def _require_right(layer: FixtureData, runs: Runs, tolerance: Tolerance, standar
         failure = check_runs(layer, runs, standard.before_activation(layer, tolerance))
     if not failure:
         return ""
-    quirk = avoided_quirk(layer, runs, tolerance)
-    if not quirk or standard.claims_arithmetic:
-        raise Mismatch(failure, quirk and f"{quirk}; but it claims the arithmetic {layer.arithmetic}, quirks and all")
-    return quirk
+    if not (quirk := shown_quirk(layer, runs, tolerance)):
+        raise Mismatch(failure)
+    if quirk.remaining:
+        # The largest difference from the reference may be at an element that is true.
+        if not standard.claims_arithmetic and (quirk.remaining.size or 0) < (failure.size or 0):
+            raise Mismatch(quirk.remaining, f"it is nearest to the true values, where {quirk.text}, and misses those")
+        raise Mismatch(failure)
+    avoided = f"it gives the true values, where {quirk.text}"
+    if standard.claims_arithmetic:
+        raise Mismatch(failure, f"{avoided}; but it claims the arithmetic {layer.arithmetic}, quirks and all")
+    return avoided
 
 
 class _Search:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from chef.analysis.accuracy import true_results
 from chef.errors import ChefError
@@ -14,23 +15,29 @@ from chef.ops.registry import chef_of
 from chef.runtime.runner import AlteredRuntime
 from chef.testing.fixtures.data import FixtureData
 from chef.testing.fixtures.mismatches import check_runs
+from chef.testing.results import Failure
 
 
-def avoided_quirk(layer: FixtureData, runs: Sequence[Sequence[Array]], tolerance: Tolerance) -> str:
-    """The quirk that shows in the expected outputs, if `runs` has the true values instead; else nothing."""
+class ShownQuirk(NamedTuple):
+    text: str
+    remaining: Failure | None  # of the backend, beside the true values
+
+
+def shown_quirk(layer: FixtureData, runs: Sequence[Sequence[Array]], tolerance: Tolerance) -> ShownQuirk | None:
+    """The quirk that shows in the expected outputs, if any, and whether `runs` has the true values instead."""
     if not (quirks := [*filter(None, map(_quirk, layer.model.operators()))]):
-        return ""
+        return None
     try:
         with warnings.catch_warnings(action="ignore"):
             runtime = AlteredRuntime(layer.model, _truthful, arithmetic=layer.arithmetic, seed=layer.seed)
             answers = [runtime.run(list(sample.inputs.values()), signature=layer.signature) for sample in layer.samples]
     except ChefError:
-        return ""
+        return None
     true = replace(layer, samples=[sample._replace(outputs=own) for sample, own in zip(layer.samples, answers)])
     # A true value lies between two steps, so a difference of one is rounding: no quirk, and no fault beside one.
     rounded = tolerance._replace(steps=max(tolerance.steps, 1))
     shows = check_runs(true, [sample.outputs for sample in layer.samples], rounded)
-    return f"it gives the true values, where {quirks[0]}" if shows and not check_runs(true, runs, rounded) else ""
+    return ShownQuirk(quirks[0], check_runs(true, runs, rounded)) if shows else None
 
 
 def _quirk(operator: Operator) -> str:

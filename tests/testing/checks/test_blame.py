@@ -39,7 +39,12 @@ def test_true_values_pass_unless_the_arithmetic_is_claimed(recipe, true):
     ):
         assert claimed.status == "failed" and "it gives the true values" in message_of(claimed)
     wrong = result_on(backend(output=f"({true}) - np.arange(y.size).reshape(y.shape).astype(y.dtype) % 3"), recipe)
-    assert wrong.status == "failed" and "true values" not in message_of(wrong)
+    assert wrong.status == "failed" and "it gives the true values" not in message_of(wrong)
+
+
+def test_a_backend_without_the_quirk_is_told_where_it_misses_the_true_values():
+    result = result_on(backend(output="np.int16([10000, 5000, 2003])"), RSQRT)
+    assert result.status == "failed" and "at [2] it is 2003, and should be 2000" in message_of(result)
 
 
 def test_an_op_with_a_quirk_gets_no_free_step_where_the_quirk_does_not_show():
