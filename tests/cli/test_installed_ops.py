@@ -10,7 +10,7 @@ import chef
 
 class Halve(chef.OpChef):
     def prepare(self, op):
-        return lambda x: x / 2
+        return lambda x: x / x.dtype.type(2)
 
     def draw(self, draw):
         return chef.Instance([chef.Operand(draw.input_shape())])
