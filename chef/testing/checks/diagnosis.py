@@ -78,7 +78,7 @@ class _Search:
         if not (first := next(filter(None, diverging), None)):
             raise Mismatch(at_outputs._replace(only_together=True))
         self._failure = at_outputs._replace(first=first).blaming(first)
-        quirk = self._require_right_layers(self._completed(theirs))
+        quirk = self._require_right_layers(self._fed_by_backend(theirs))
         results = {tensor for operator in graph_of(self._fixture).operators for tensor in operator.outputs}
         for checker, plain, trace in zip(self._checkers, runs, theirs):
             for tensor, value in zip(outputs, plain):
@@ -95,20 +95,19 @@ class _Search:
             exposed, tensors = self._layers.exposed({t for t in tensors if t.type.bits < 8 or t.type in SMALL_FLOATS})
             return self._runner.run(exposed), tensors
 
-    def _completed(self, theirs: Traces) -> Traces:
+    def _fed_by_backend(self, theirs: Traces) -> Layers:
         """A result that the backend has not shown is taken to be right for the inputs that it had."""
         runs = [{**own, **trace} for own, trace in zip(self._layers.runs, theirs)]
-        for number, cut in self._layers.cuts.items():
+        layers = Layers(self._fixture, runs)  # which sees what is added to them below
+        for number, cut in layers.cuts.items():
             if any(tensor not in theirs[0] for tensor in cut.outputs):
-                samples = Layers(self._fixture, runs, keeps_state=True).fixture(number).samples
-                for run, trace, sample in zip(runs, theirs, samples):
+                for run, trace, sample in zip(runs, theirs, layers.fixture(number).samples):
                     run |= dict(zip(cut.outputs, sample.outputs.values())) | dict(trace)
-        return runs
+        return layers
 
-    def _require_right_layers(self, theirs: Traces) -> str:
+    def _require_right_layers(self, fed_by_backend: Layers) -> str:
         """First by the tolerance of the outputs. A stated one may hide a gross error beside a large value."""
         standard, quirk = self._standard, ""
-        fed_by_backend = Layers(self._fixture, theirs, keeps_state=True)
         rules = [standard.for_outputs, standard.for_rounding] if standard.tolerance.share else [standard.for_outputs]
         for rule in rules:
             for number in self._layers.cuts:
