@@ -7,7 +7,17 @@ from typing import Literal
 
 # docs/reference.md says what each one means.
 WarningCode = Literal[
-    "wrong", "refused", "miscomputed", "quirk", "overflow", "weak", "unused", "unknown-op", "precision", "left-out"
+    "wrong",
+    "refused",
+    "miscomputed",
+    "inexact",
+    "quirk",
+    "overflow",
+    "weak",
+    "unused",
+    "unknown-op",
+    "precision",
+    "left-out",
 ]
 
 

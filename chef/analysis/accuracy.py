@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from chef.analysis.rules import evaluate, with_values
+from chef.arithmetics.common import fused_activation
 from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, Array
 from chef.numerics import affine
 from chef.ops.base import Node
-from chef.ops.common import fused_activation
 
 Operands = Sequence[Array | None]
 

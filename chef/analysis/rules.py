@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -116,6 +117,7 @@ class Rules:
     def check(self) -> None:
         with suppress(NotKnown):
             self.op.chef.check(self.op)
+            self.op.arithmetic.check(self.op, has_shapes=False)
 
     def shapes(self) -> list[Shape]:
         """Raises NotKnown if they depend on a value that only a run can tell."""
@@ -131,6 +133,8 @@ class Rules:
                 raise limits.exceeded("rank", limits.RANK, "its result")
             if not all(-1 <= size < 1 << 31 for size in shape):
                 raise Invalid(f"its result would have the shape {list(shape)}")
+        with suppress(NotKnown):
+            self.op.arithmetic.check(self.op, has_shapes=True)
         return [tuple(map(int, shape)) for shape in shapes]
 
     def results(self, shapes: Sequence[Shape]) -> list[Tensor]:
@@ -143,7 +147,7 @@ class Rules:
         op.results = [result.like(shape=shape) for result, shape in zip(op.outputs, shapes)]
         for result in op.outputs:
             limits.check_tensor_bytes(abs(result.size) * result.type.dtype.itemsize, str(result))
-        kernel = (prepare or chef.prepare)(op)
+        kernel = (prepare or _chosen_kernel)(op)
         if self.is_widened:
             kernel = _in_float32(kernel, [n for n in range(len(op.operands)) if chef.role(n).kind == "state"])
         absent = (None,) * sum(not role.variadic for role in chef.roles[len(op.operands) :])
@@ -161,6 +165,18 @@ class Rules:
         return lambda *operands: [
             _conformed(result, *form) for result, form in zip(kernel(*operands, *absent) or (), expected, strict=True)
         ]
+
+
+def _chosen_kernel(op: Node) -> Kernel:
+    """The arithmetic's own kernel or the op's definition, or a quicker way to the same results."""
+    definition = op.chef.prepare(op)
+    if own := op.arithmetic.own_kernel(op):
+        definition = partial(own.function, op)
+    if op.has_machine and not op.machine.fast:
+        return definition
+    from chef.fast.choice import quickest  # here, so that the definitions need nothing of that folder
+
+    return quickest(op, definition, own)
 
 
 def check_counts(op: Node) -> None:

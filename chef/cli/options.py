@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from chef import limits
+from chef.arithmetics.registry import ARITHMETICS
 
 if TYPE_CHECKING:
     from chef.recipe.cook.builder import BuiltModel
@@ -54,9 +55,9 @@ data_root = click.option(
     metavar="DIR",
     help="Let a recipe name files anywhere below DIR, not only in its own folder.",
 )
-arithmetic_option = partial(click.option, "--arithmetic", type=click.Choice(["litert", "tflm"], case_sensitive=False))
+arithmetic_option = partial(click.option, "--arithmetic", type=click.Choice(ARITHMETICS, case_sensitive=False))
 arithmetic = arithmetic_option(
-    default="litert", help="Round as LiteRT's reference kernels do (default), or as TensorFlow Lite Micro."
+    default="litert", help="The runtime whose answers and warnings to give. Default: litert, its reference kernels."
 )
 inputs = click.option(
     "--input",

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from chef.arithmetics.registry import ARITHMETICS
 from chef.errors import ChefError, printable
 from chef.fuzzing.specimen import Specimen
 from chef.model import Buffer, Tensor
@@ -15,7 +16,6 @@ from chef.numerics.comparison import Tolerance, compare
 from chef.ops.registry import chef_of
 from chef.recipe.recipe import Recipe
 from chef.recipe.recover.short import Filler, filler_of, set_filler, short_recipe
-from chef.runtime.machine import ARITHMETICS
 from chef.testing.fixtures.data import tensors_of
 from chef.testing.fixtures.fixture import Fixture
 

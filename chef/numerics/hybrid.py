@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from chef.model.types import Array
+from chef.numerics.blas import exact_dtype
 from chef.numerics.fixed_point import round_half_away
-from chef.numerics.products import exact_dtype
 
 
 class QuantizedRows(NamedTuple):

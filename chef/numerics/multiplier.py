@@ -1,7 +1,7 @@
 """One quantized multiplier for a whole tensor, and the casts and shifts around it."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from chef.model.types import Array
 from chef.numerics.fixed_point import doubling_high_mul, unchecked_shift_right, wrap32
 
 
-@dataclass(frozen=True)
-class Multiplier:
+class Multiplier(NamedTuple):
     """Called on int64 values, it equals `multiply_by_quantized`, in a third of the passes over them."""
 
     q: int

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -51,6 +52,16 @@ class Windows:
         padded.fill(fill)
         padded[self.inside] = values
         return padded
+
+    def of(self, values: Array, fill: float = 0) -> Array:
+        """Every window, with `fill` where it passes the edge: (batch, *output, *window, channels)."""
+        self.check_limits(len(values), values.shape[-1], values.itemsize)
+        return self.view(self.pad(values, fill))
+
+    @cached_property
+    def is_inside(self) -> Array:
+        """Which taps are no padding: (*output, *window)."""
+        return self.of(np.ones((1, *self.sizes, 1), bool))[0, ..., 0]
 
     def view(self, padded: Array) -> Array:
         """Every window of what `pad` gave, without a copy: (batch, *output, *window, channels)."""

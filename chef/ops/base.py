@@ -5,12 +5,15 @@ docs/runtime.md lists the members that are stable. The others are internal, and 
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 import numpy as np
 
 from chef import limits
+from chef.arithmetics.base import Arithmetic
+from chef.arithmetics.registry import arithmetic_named
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid, Unsupported, WarningCode
 from chef.model import Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.small_floats import SMALL_FLOATS
@@ -30,7 +33,6 @@ _TABLES = {tflite.loosely(table): table for table in tflite.OPTION_TABLES}
 # Takes an array for each operand (None for an absent one) and returns the result, or a sequence of results.
 Kernel = Callable[..., Any]
 Operand = int | str
-Parameters = dict[str, int | float | Array]
 
 
 class NotKnown(Exception):
@@ -40,7 +42,8 @@ class NotKnown(Exception):
 class Machine(Protocol):
     """What a kernel may ask of the runtime."""
 
-    arithmetic: str  # "litert" or "tflm"
+    arithmetic: Arithmetic
+    fast: bool  # else the definitions run alone
     seed: int
     # Variables, tables and generators, by keys of the kernels' choice. Emptied by `reset`, so look up at each call.
     resources: dict[Hashable, Any]
@@ -99,13 +102,14 @@ class Node:
         self.memo: dict[Hashable, Any] = {}
         self.known: Mapping[Tensor, Array] = {}  # the values of operands that are no stored constants
         self._machine = machine
+        self.arithmetic = machine.arithmetic if machine else arithmetic_named("litert")
         self.options = options
 
     def seeing(self, operands: Sequence[Tensor | None], known: Mapping[Tensor, Array]) -> "Node":
         """The same operator on other operands. Its warnings join this node's."""
         view = Node(self.chef, self.operator, self.model, self._machine, self.options)
         view.operands, view.known, view.results, view.untyped = list(operands), known, self.results, self.untyped
-        view.warnings, view.memo = self.warnings, self.memo
+        view.warnings, view.memo, view.arithmetic = self.warnings, self.memo, self.arithmetic
         return view
 
     def position(self, operand: Operand) -> int:
@@ -191,10 +195,6 @@ class Node:
             raise NotKnown
         return self._machine
 
-    @property
-    def arithmetic(self) -> str:
-        return self._machine.arithmetic if self._machine else "litert"
-
     def warn(self, message: str, code: WarningCode = "quirk") -> None:
         """Say that the op runs, but not as its author may expect."""
         self.warnings.setdefault(message, code)
@@ -225,6 +225,9 @@ class OpChef:
 
     operands: Sequence[str | Role] = ("input",)
     results: Sequence[str] = ("output",)  # "outputs*" stands for any number
+
+    # The methods whose docstrings are its formula in the specification.
+    defined_by: Sequence[str] = ("definition",)
 
     # Options that a recipe leaves out, where neither tflchef's default nor the schema's is what a person means.
     defaults: dict[str, Any] = {}
@@ -350,7 +353,14 @@ class OpChef:
 
     @property
     def has_kernel(self) -> bool:
-        return type(self).prepare is not OpChef.prepare
+        return type(self).definition is not OpChef.definition or type(self).prepare is not OpChef.prepare
+
+    @cached_property
+    def stock_name(self) -> str:
+        """By which arithmetics and fast paths know it. A user's op has none, also if it replaces a builtin."""
+        if not type(self).__module__.startswith("chef.ops."):
+            return ""
+        return f"Custom/{self.name}" if self.code == "CUSTOM" else self.name
 
     @property
     def has_rules(self) -> bool:
@@ -401,12 +411,17 @@ class OpChef:
         """The lowest version that LiteRT's converter would give the op."""
         return self.versions.get(op.input(self.lead).type, 1) if self.versions else 1
 
-    def prepare(self, op: Node) -> Kernel:
-        """Do once all that shapes and constants allow, and return the function to call.
+    def definition(self, op: Node, *operands: Any, **_: Any) -> Any:
+        """From an array for each operand, or None for an absent one, to the result or a list of them.
 
-        The kernel leaves its operands as they are, but for state, and returns no array that it will write to again.
+        An op's own docstring has the formula, and after "Upstream:" the function that it follows. It leaves its
+        operands as they are, but for state, and returns no array that it will write to again.
         """
         raise Unsupported("chef has no kernel for it")
+
+    def prepare(self, op: Node) -> Kernel:
+        """The function that computes the operator. Override it to refuse, before any run, what has no kernel."""
+        return partial(self.definition, op)
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array | None:
         """For each element of a float result, the size of the numbers that its rounding errors are shares of.

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from chef import limits
-from chef.errors import ChefError, Invalid, count, suggest
+from chef.arithmetics.registry import arithmetic_named
+from chef.errors import ChefError, Invalid, count
 from chef.files import Bytes
 from chef.formats.tflite import external
 from chef.model import Buffer, Model, Tensor
@@ -15,17 +16,17 @@ from chef.model.types import INT8, STRING, Array, Shape
 from chef.runtime.program import Observer, Program
 from chef.runtime.workload import Alteration
 
-ARITHMETICS = ("litert", "tflm")
 _PROGRAMS_KEPT = 8  # for each graph: a loop whose tensors grow has new shapes at every turn
 _CALLS_FOR_PREPARING = 25  # about its cost
 
 
 class ModelMachine:
-    def __init__(self, model: Model, arithmetic: str, seed: int, alter: Alteration | None = None) -> None:
-        if arithmetic not in ARITHMETICS:
-            raise ChefError(f'unknown arithmetic "{arithmetic}"{suggest(arithmetic, ARITHMETICS)}')
+    def __init__(
+        self, model: Model, arithmetic: str, seed: int, alter: Alteration | None = None, fast: bool = True
+    ) -> None:
         self.model = model
-        self.arithmetic = arithmetic
+        self.arithmetic = arithmetic_named(arithmetic)
+        self.fast = fast
         self.seed = seed
         self.alter = alter
         self.resources: dict[Hashable, Any] = {}

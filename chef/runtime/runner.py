@@ -16,14 +16,15 @@ from chef.runtime.workload import Alteration, Workload
 class Runtime:
     """Runs a model with NumPy. State, such as variables and tables, is kept from run to run until `reset`.
 
-    `arithmetic` is "litert", for LiteRT's reference kernels, or "tflm". `seed` drives random ops and drawn inputs.
+    `arithmetic` names the runtime whose answers it gives. `seed` drives random ops and drawn inputs. Without `fast`,
+    the ops' definitions run alone.
     """
 
     _alter: Alteration | None = None
 
-    def __init__(self, model: Model, *, arithmetic: str = "litert", seed: int = 0) -> None:
+    def __init__(self, model: Model, *, arithmetic: str = "litert", seed: int = 0, fast: bool = True) -> None:
         self.model = model
-        self._machine = ModelMachine(model, arithmetic, seed, self._alter)
+        self._machine = ModelMachine(model, arithmetic, seed, self._alter, fast)
         self._interfaces: dict[str | None, Interface] = {None: interface(model)}
         with np.errstate(all="ignore"), paused_collector():
             self._main = self._prepare_main()

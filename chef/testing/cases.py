@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chef import file_kinds
+from chef.arithmetics.registry import ARITHMETICS
 from chef.errors import ChefError, Untestable, quoted, suggest
 from chef.files import PathLike
 from chef.model import Model
@@ -19,7 +20,6 @@ from chef.recipe.recipe import Recipe
 from chef.recipe.selection.choice import Choice
 from chef.recipe.syntax.suffixes import is_recipe, recipes_in
 from chef.runtime.interface import Inputs
-from chef.runtime.machine import ARITHMETICS
 from chef.testing.fixtures.data import answered
 from chef.testing.fixtures.fixture import Fixture
 

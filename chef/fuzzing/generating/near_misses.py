@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from chef.analysis.rules import bind
+from chef.arithmetics.common.fused_activation import CLAMPS, OPTION
 from chef.fuzzing.generating.forms import Form
 from chef.fuzzing.generating.growth import Growth
 from chef.model import Operator, Quantization, Tensor
 from chef.model.types import Array
 from chef.ops.base import NotKnown
-from chef.ops.common.fused_activation import CLAMPS, OPTION
 from chef.ops.drawing import Instance, NoFit, Operand, given
 from chef.runtime.inputs.domains import outside
 

@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from chef.arithmetics.common.fused_activation import OPTION
 from chef.fuzzing.generating.forms import data_type
 from chef.fuzzing.generating.growth import Growth
 from chef.fuzzing.generating.near_misses import OffTheMenu, form_named
 from chef.fuzzing.generating.sketch import Sketch
 from chef.model import Tensor
 from chef.numerics.windows import Windows
-from chef.ops.common.fused_activation import OPTION
 from chef.ops.drawing import Instance, NoFit, Operand, given
 from chef.ops.roles import Domain
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from chef.arithmetics.common.fused_activation import OPTION
 from chef.fuzzing.generating import near_misses
 from chef.fuzzing.generating.choices import Choices
 from chef.fuzzing.generating.forms import Form
@@ -14,7 +15,6 @@ from chef.fuzzing.generating.operands import real_values
 from chef.fuzzing.generating.scales import short
 from chef.model import Operator, Tensor
 from chef.model.types import STRING, Array, ArrayLike, Shape
-from chef.ops.common.fused_activation import OPTION
 from chef.ops.drawing import Instance, NoFit, Operand, given
 
 _SIZES = {1: 2, 2: 4, 3: 4, 4: 3, 5: 2, 6: 1, 8: 1}

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from chef.arithmetics.common import fused_activation
 from chef.model.types import INT32, INT64, Shape, TensorType
-from chef.ops.common import fused_activation
 from chef.ops.drawing import Draw
 
 

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from chef import limits
+from chef.arithmetics.common import overflow
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid
 from chef.model import small_floats
 from chef.model.types import BFLOAT16, INT8, INT16, Array, Shape, TensorType
 from chef.numerics import tables
 from chef.numerics.fixed_point import round_half_away, to_int32
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
-from chef.ops.base import Certainties, Kernel, Node, OpChef, Parameters
-from chef.ops.common import overflow
+from chef.ops.base import Certainties, Kernel, Node, OpChef
 from chef.ops.common.checks import broadcast, differing_quantization, require_scales, same_shape, same_type
 from chef.ops.common.drawn import broadcastable, drawn_activation
 from chef.ops.common.drawn_values import (
@@ -174,7 +175,7 @@ class Rescaling(Elementwise):
         return {"output": scale_ratio(op)}
 
     def steps(self, op: Node) -> Kernel:
-        return scale_ratio(op)
+        return scale_ratio(op).__call__
 
 
 class Binary(Elementwise):

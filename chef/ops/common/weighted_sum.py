@@ -1,20 +1,21 @@
 """What convolutions and FullyConnected share: each result is a sum of inputs times weights, plus a bias."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from chef import limits
+from chef.arithmetics.common import fused_activation, overflow
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid, Unsupported, count
-from chef.model.sparsity import Sparsity
 from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
-from chef.numerics import hybrid, ordered_sums
-from chef.numerics.fixed_point import quantize_multiplier
-from chef.numerics.products import Product, exact_dtype, largest_sums
-from chef.numerics.requantize import Requantizer
-from chef.ops.base import Kernel, Node, OpChef, Parameters
-from chef.ops.common import drawn_weights, fused_activation, overflow
+from chef.numerics import hybrid
+from chef.numerics.requantize import ROUNDINGS, Requantizer
+from chef.numerics.sums import largest_sums
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common import drawn_weights
 from chef.ops.common.checks import require_least_rank, require_scales, require_symmetric
 from chef.ops.drawing import Draw, Operand
 from chef.ops.roles import Role
@@ -23,8 +24,9 @@ BIAS_TYPE = "quantized_bias_type"
 
 
 class WeightedSum(OpChef):
-    """Has the operands `input`, weights in second place, and `bias`. Subclasses give `shapes` and the products."""
+    """Has the operands `input`, weights in second place, and `bias`. Subclasses give `shapes` and `sums`."""
 
+    defined_by: Sequence[str] = ("sums", "in_floats", "in_integers", "in_hybrid")
     # For each type of input, the types of weights that have a kernel.
     forms: dict[TensorType, tuple[TensorType, ...]] = {FLOAT32: (FLOAT32,)}
     # Every result meets all the weights of its channel, if need be with padding.
@@ -38,13 +40,43 @@ class WeightedSum(OpChef):
     def __init__(self) -> None:
         super().__init__(accepts=tuple(self.forms), hybrid=INT8 in self.forms[FLOAT32])
 
-    def product(self, op: Node, weights: Array, fill: int) -> Product:
-        """From the input to the sums, in the shape of the result and the dtype of `weights`. Padding is `fill`."""
+    def sums(self, op: Node, x: Array, weights: Array) -> Array:
+        """In the shape of the result, from operands that are both float32 or both int64."""
         raise NotImplementedError
 
-    def ordered_product(self, op: Node, weights: Array) -> Product:
-        """The same for floats, by `ordered_sums`."""
-        raise NotImplementedError
+    def definition(self, op: Node, *operands: Any) -> Any:
+        x, weights, bias = operands[self.lead], self.unpacked(op, operands[1]), operands[-1]
+        if not (result := op.output()).size:
+            return np.zeros(result.shape, result.type.dtype)
+        of_floats = self.in_floats if weights.dtype.kind == "f" else self.in_hybrid
+        form = of_floats if x.dtype.kind == "f" else self.in_integers
+        return form(op, x, weights, 0 if bias is None else bias.ravel())
+
+    def in_floats(self, op: Node, x: Array, weights: Array, bias: Array | int) -> Array:
+        """Floats: result = clamp(sum + bias), with the terms added in the order of their indices."""
+        return fused_activation.finite_clamp(op.options[fused_activation.OPTION])(self.sums(op, x, weights) + bias)
+
+    def in_integers(self, op: Node, x: Array, weights: Array, bias: Array | int) -> Array:
+        """Integers: the sum is of input and weights less their zero points. With M = s_input * s_weights / s_result,
+        result = clamp(requantize(sum + bias, M) + z_result).
+        """
+        steps = x.astype(np.int64) - self.input_zero_point(op)
+        sums = self.sums(op, steps, weights.astype(np.int64) - self.weight_zero_point(op))
+        return self.requantizer(op).apply(sums + bias)
+
+    def in_hybrid(self, op: Node, x: Array, weights: Array, bias: Array | int) -> Array:
+        """Hybrid: each image becomes int8 with a scale s of its own. result = clamp(sum * (s * s_weights) + bias)."""
+        images = hybrid.quantize_rows(x.reshape(len(x), -1), self.quantizes_asymmetrically(op))
+        sums = self.sums(op, images.steps.reshape(x.shape).astype(np.int64), hybrid.signed(weights).astype(np.int64))
+        scales = images.scales.reshape(-1, 1, 1, 1) * op.input(1).scales.astype(np.float32)
+        return fused_activation.finite_clamp(op.options[fused_activation.OPTION])(sums.astype("f4") * scales + bias)
+
+    def unpacked(self, op: Node, weights: Array) -> Array:
+        """For weights that are stored in another order."""
+        return weights
+
+    def quantizes_asymmetrically(self, op: Node) -> bool:
+        return True
 
     @cached_property
     def channel_axis(self) -> int:
@@ -89,13 +121,6 @@ class WeightedSum(OpChef):
         if x.type != FLOAT32:
             self._check_quantization(op)
         self.check_activation(op)
-        if weights.sparsity and not self.reads_sparse_weights(op, weights.sparsity):
-            runtime = "TFLM" if op.arithmetic == "tflm" else "LiteRT"
-            op.warn(f"{runtime} refuses or misreads the sparse layout of {weights}; chef makes it dense", "refused")
-
-    def reads_sparse_weights(self, op: Node, sparsity: Sparsity) -> bool:
-        """Whether the stock kernel does, without a Densify before it."""
-        return False
 
     def bias_types(self, op: Node) -> tuple[TensorType, ...]:
         """The first is the usual one."""
@@ -113,19 +138,17 @@ class WeightedSum(OpChef):
         if scales.size > 1 and op.input("input").type == weights.type == UINT8:
             raise Unsupported(f"{weights} has a scale for each channel, and uint8 kernels take only one", operand=1)
         if weights.zero_points.any() and not self.weight_zero_point(op):
-            op.warn(f"the zero point of {weights} counts as 0; LiteRT ignores or refuses any other")
+            op.warn(f"the zero point of {weights} counts as 0; {op.arithmetic.runtime} ignores or refuses any other")
 
     def _check_quantization(self, op: Node) -> None:
         x, weights, bias, result = op.input("input"), op.input(1), op.optional("bias"), op.output()
         require_scales(x, result)
         if x.type == INT16:
             require_symmetric(x, result)
-            stated = op.options.get(BIAS_TYPE, "FLOAT32")
-            if bias and stated not in ("FLOAT32", bias.type):  # FLOAT32 stands for unset
-                op.warn(f"LiteRT refuses {bias} where {BIAS_TYPE} is {stated}", "refused")
         wanted = x.scale * weights.scale
-        if bias and self.litert_checks_bias_scale(op) and abs(wanted - bias.scale) > 0.02 * result.scale:
-            op.warn(f"LiteRT refuses {bias} unless its scale is {wanted:.6g}, not {bias.scale:.6g}", "refused")
+        if bias and self.checks_bias_scale(op) and abs(wanted - bias.scale) > 0.02 * result.scale:
+            problem = f"{bias} unless its scale is {wanted:.6g}, not {bias.scale:.6g}"
+            op.warn(f"{op.arithmetic.runtime} refuses {problem}", "refused")
         self._check_overflow(op)
 
     def _check_overflow(self, op: Node) -> None:
@@ -140,11 +163,11 @@ class WeightedSum(OpChef):
             offsets = np.abs(bias.values().ravel().astype(np.float64))
         largest = offsets + float(reach * overflow.reach(weights) * (weights.size // offsets.size))
         if weights.is_constant and requantizer.largest_scaled(largest) >= overflow.LIMIT:
-            centred = self.weight_values(op).astype(np.int32) - self.weight_zero_point(op)
+            centred = self.unpacked(op, op.value(1)).astype(np.int32) - self.weight_zero_point(op)
             largest = offsets + largest_sums(centred, self.channel_axis, -reach, reach)
         overflow.warn_if_reached(op, requantizer.largest_scaled(largest))
 
-    def litert_checks_bias_scale(self, op: Node) -> bool:
+    def checks_bias_scale(self, op: Node) -> bool:
         return op.input("input").type == op.input(1).type == UINT8
 
     def check_channels(self, op: Node) -> None:
@@ -161,74 +184,9 @@ class WeightedSum(OpChef):
                 op.warn(f"the quantized_dimension of {weights} should be {self.channel_axis}, that of its channels")
 
     def prepare(self, op: Node) -> Kernel:
-        result, lead = op.output(), self.lead
-        if not result.size:
-            return lambda *_: np.zeros(result.shape, result.type.dtype)
-        if op.input(1).type == FLOAT32:
-            return self._float(op)
-        if op.input("input").type != FLOAT32:
-            sums, finish = self._quantized(op)
-        else:
-            sums, finish = self.hybrid_product(op, self.weight_values(op)), _biased(op, self.hybrid_activation(op))
-        return lambda *operands: finish(sums(operands[lead]))
-
-    def _float(self, op: Node) -> Kernel:
-        """Where nothing can overflow, the order of a sum matters little, and no infinity needs a clamp."""
-        weights, lead, activation = self.weight_values(op), self.lead, op.options[fused_activation.OPTION]
-        may_overflow = ordered_sums.overflow_test(weights, op.value("bias") if op.optional("bias") else 0)
-        quick = self.product(op, weights, 0), _biased(op, fused_activation.clamp(activation))
-        ordered = self.ordered_product(op, weights), _biased(op, fused_activation.finite_clamp(activation))
-
-        def run(*operands: Array) -> Array:
-            sums, finish = ordered if may_overflow(operands[lead]) else quick
-            return finish(sums(operands[lead]))
-
-        return run
-
-    def weight_values(self, op: Node) -> Array:
-        return op.value(1)
-
-    def hybrid_activation(self, op: Node) -> Product:
-        return fused_activation.finite_clamp(op.options[fused_activation.OPTION])
-
-    def hybrid_product(self, op: Node, weights: Array) -> Product:
-        """Each image of the batch is quantized as a whole."""
-        weights = hybrid.signed(weights)
-        dtype = exact_dtype(largest_sums(weights, self.channel_axis, -255, 255).max())
-        product = self.product(op, weights.astype(dtype), 0)
-        scales, asymmetric = op.input(1).scales.astype(np.float32), self.quantizes_asymmetrically(op)
-
-        def run(x: Array) -> Array:
-            images = hybrid.quantize_rows(x.reshape(len(x), -1), asymmetric)
-            sums = product(images.steps.reshape(x.shape)).astype(np.float32, copy=False)
-            return sums * (images.scales.reshape(-1, 1, 1, 1) * scales)
-
-        return run
-
-    def quantizes_asymmetrically(self, op: Node) -> bool:
-        return True
-
-    def _quantized(self, op: Node) -> tuple[Product, Product]:
-        """result = requantize(bias + sum((input - its zero point) * (weights - their zero point)))"""
-        x, result = op.input("input"), op.output()
-        weights = self.weight_values(op)
-        if weight_zero := self.weight_zero_point(op):
-            weights = weights.astype(np.int64) - weight_zero
-        bias = np.zeros(self.channels(op), np.int64)
-        if op.optional("bias"):
-            bias += op.value("bias").ravel()
-        # With padding at the zero point, its products with the weights are a constant that the bias can take over.
-        low, high = x.type.range
-        zero = self.input_zero_point(op)
-        folded = zero if self.meets_all_weights and low <= zero <= high else 0
-        bias -= folded * np.moveaxis(weights, self.channel_axis, 0).reshape(len(bias), -1).sum(axis=1, dtype=np.int64)
-        rest = zero - folded
-        largest = largest_sums(weights, self.channel_axis, low - rest, high - rest)
-        dtype = exact_dtype(largest.max())
-        limits.check_tensor_bytes(8 * result.size, f"the sums of {result}")
-        product = self.product(op, weights.astype(dtype), folded)
-        finish = self.requantizer(op).prepare(bias, largest, _width(result.shape))
-        return (lambda values: product(values.astype(dtype) - dtype.type(rest))) if rest else product, finish
+        if op.input(1).type != FLOAT32:
+            limits.check_tensor_bytes(8 * op.output().size, f"the sums of {op.output()}")
+        return super().prepare(op)
 
     def input_zero_point(self, op: Node) -> int:
         return op.input("input").zero_point
@@ -246,11 +204,13 @@ class WeightedSum(OpChef):
         result = op.output()
         multipliers = np.broadcast_to(op.input("input").scale * op.input(1).scales / result.scale, self.channels(op))
         low, high = fused_activation.quantized_bounds(op.options[fused_activation.OPTION], result)
-        return Requantizer(multipliers, result.zero_point, low, high, result.type.dtype, self.accumulator_bits(op))
+        bits = self.accumulator_bits(op)
+        usual = Requantizer(multipliers, result.zero_point, low, high, result.type.dtype, bits, ROUNDINGS[bits])
+        return op.arithmetic.requantizer(op, usual)
 
     def kernel_parameters(self, op: Node) -> Parameters:
         if op.input("input").type.is_integer:
-            return requantization_parameters(self.requantizer(op))
+            return self.requantizer(op).parameters()
         low, high = fused_activation.finite_bounds(op.options[fused_activation.OPTION]).tolist()
         return {"activation_min": low, "activation_max": high}
 
@@ -273,35 +233,5 @@ class WeightedSum(OpChef):
         return [Operand((channels,), INT32 if stated == "INT32" else None)], options
 
 
-def _biased(op: Node, activate: Product) -> Product:
-    """Adds the bias to float sums, in place, and activates them."""
-    if op.optional("bias") is None:
-        return activate
-    row = np.tile(op.value("bias").ravel(), _width(op.output().shape))
-
-    def finish(sums: Array) -> Array:
-        rows = sums.reshape(-1, len(row))
-        rows += row
-        return activate(rows).reshape(sums.shape)
-
-    return finish
-
-
-def requantization_parameters(requantizer: Requantizer) -> Parameters:
-    """A shift is to the left where it is positive, as in TFLite and CMSIS-NN."""
-    multipliers, shifts = quantize_multiplier(requantizer.multipliers)
-    return {
-        "output_multiplier": multipliers.astype(np.int32),
-        "output_shift": shifts.astype(np.int32),
-        "activation_min": requantizer.low,
-        "activation_max": requantizer.high,
-    }
-
-
 def is_hybrid_int8(op: Node) -> bool:
     return (op.input(op.chef.lead).type, op.input(1).type) == (FLOAT32, INT8)
-
-
-def _width(shape: Shape) -> int:
-    """The pixels in one row of an image; 1 for anything else."""
-    return shape[-2] if len(shape) > 3 else 1

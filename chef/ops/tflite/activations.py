@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation, overflow
 from chef.errors import Invalid, Unsupported
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import transcendental
@@ -14,7 +15,6 @@ from chef.numerics.fixed_point import unchecked_shift_right, wrap32
 from chef.numerics.multiplier import Multiplier
 from chef.numerics.tables import in_float32
 from chef.ops.base import Kernel, Node
-from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import broadcast
 from chef.ops.common.drawn_values import (
     drawn_quantization,

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation, overflow
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid, Unsupported
 from chef.model import Quantization
 from chef.model.types import (
@@ -26,8 +28,7 @@ from chef.model.types import (
 from chef.numerics import transcendental
 from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, unchecked_shift_right, wrap32
 from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32
-from chef.ops.base import Kernel, Node, Parameters
-from chef.ops.common import fused_activation, overflow
+from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import COMMON
 from chef.ops.common.drawn_values import (
     drawn_quantization,

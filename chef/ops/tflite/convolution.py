@@ -6,13 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid, Unsupported, count
 from chef.model.types import FLOAT32, INT4, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
-from chef.numerics import hybrid, ordered_sums, products
-from chef.numerics.products import Product
+from chef.numerics import hybrid
+from chef.numerics.sums import sum_of_products
 from chef.numerics.windows import Windows
-from chef.ops.base import Node, Parameters
-from chef.ops.common import fused_activation
+from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import require_rank
 from chef.ops.common.drawn import drawn_activation
 from chef.ops.common.drawn_windows import Slide, drawn_channels, drawn_depth, drawn_grid, drawn_slide
@@ -45,12 +46,6 @@ class Convolution(WeightedSum):
         strides = tuple(options[f"stride_{axis}"] for axis in self.axes)
         return strides, tuple(options.get(f"dilation_{axis}_factor", 1) for axis in self.axes)
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        for name, value in op.options.items():
-            if name.startswith(("stride", "dilation")) and value > INT16.range[1]:
-                op.warn(f"LiteRT keeps {name} in 16 bits, and refuses or misreads {value}", "refused")
-
     def check_operands(self, op: Node) -> None:
         require_rank(op, "input", self.weights_rank)
         require_rank(op, "filter", self.weights_rank)
@@ -72,10 +67,10 @@ class Convolution(WeightedSum):
             op.warn(f"its result is empty: a window that spans {list(windows.spans)} does not fit in {x}", "weak")
         return (x.shape[0], *windows.output, self.channels(op))
 
-    def limited_windows(self, op: Node, channels: int, weights: Array) -> Windows:
-        windows = self.windows(op)
-        windows.check_limits(op.input("input").shape[0], channels, weights.itemsize)
-        return windows
+    def prepare(self, op: Node) -> Kernel:
+        batch, *_, channels = (op.input("input") if self.meets_all_weights else op.output()).shape
+        self.windows(op).check_limits(batch, channels, 4 if op.input("filter").type == FLOAT32 else 8)
+        return super().prepare(op)
 
     def kernel_parameters(self, op: Node) -> Parameters:
         padding = {f"padding_{_AXIS_NAMES[axis]}": size for axis, size in zip(self.axes, self.windows(op).before)}
@@ -111,11 +106,6 @@ class BiasedConvolution(Convolution):
         require_rank(op, "filter", 4)
         return {"bias": np.broadcast_to(np.zeros((), self.bias_types(op)[0].dtype), max(self.channels(op), 0))}
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.optional("bias") is None and (self.code == "CONV_2D" or len(op.operands) == 3):
-            op.warn(f"it has no bias, and LiteRT's own kernel for {self.name} needs one", "refused")
-
 
 @register
 class Conv2D(BiasedConvolution):
@@ -127,21 +117,28 @@ class Conv2D(BiasedConvolution):
     may_omit_bias = False
     frequency = 6
 
+    def sums(self, op: Node, x: Array, weights: Array) -> Array:
+        """sum[n, h, w, o] = sum over i, j, c of window[n, h, w, i, j, g * C + c] * filter[o, i, j, c]
+
+        C is the depth of the filter, and g the group of channel o. A hybrid input is quantized asymmetrically if the
+        filter has groups or several scales.
+
+        Upstream: reference_ops::Conv, reference_integer_ops::ConvPerChannel, reference_ops::HybridConvPerChannel.
+        """
+        windows, groups = self.windows(op), self.groups(op)
+        patches = windows.of(x).reshape(len(x), *windows.output, *windows.window, groups, -1)
+        filters = weights.reshape(groups, -1, *weights.shape[1:])
+        sums = sum_of_products("nhwijgc,goijc->nhwgo", patches, filters, where=("hwij", windows.is_inside))
+        return sums.reshape(op.output().shape)
+
     def groups(self, op: Node) -> int:
         return op.input("input").shape[3] // op.input("filter").shape[3]
 
     def check(self, op: Node) -> None:
         super().check(op)
-        if (kernel := op.input("filter")).type == UINT8 and kernel.scales.size > 1:
-            op.warn(f"{kernel} has a scale for each channel, which LiteRT misreads in uint8", "miscomputed")
-        if ((x := op.input("input")).type, kernel.type) == (UINT8, INT8):
-            if kernel.scales.size < 2:  # LiteRT would take its bytes for uint8
-                raise Unsupported(f"{x} needs uint8 weights, or int8 with a scale for each channel", operand=1)
-            op.warn(f"LiteRT refuses {kernel} for {x}; chef computes as the int8 kernel does", "refused")
-        # Here and not in `shapes`, which is not asked again once `precision` has quantized the filter.
-        has_groups = x.rank == kernel.rank == 4 and x.shape[1 if op.operator.layout == "NCHW" else 3] > kernel.shape[3]
-        if has_groups and x.type == FLOAT32 != kernel.type and len(set(kernel.scales)) == 1:
-            op.warn(f"LiteRT refuses {kernel}: a grouped hybrid kernel needs a scale for each channel", "refused")
+        x, kernel = op.input("input"), op.input("filter")
+        if (x.type, kernel.type) == (UINT8, INT8) and kernel.scales.size < 2:  # its bytes would be taken for uint8
+            raise Unsupported(f"{x} needs uint8 weights, or int8 with a scale for each channel", operand=1)
 
     def check_depth(self, op: Node) -> None:
         depth = op.input("filter").shape[3]
@@ -151,13 +148,6 @@ class Conv2D(BiasedConvolution):
             raise _depth_error(
                 op, f"is for {depth}; its {self.channels(op)} outputs do not form {self.groups(op)} groups"
             )
-
-    def product(self, op: Node, weights: Array, fill: int) -> Product:
-        windows = self.limited_windows(op, op.input("input").shape[3], weights)
-        return products.convolution(windows, weights, self.groups(op), fill)
-
-    def ordered_product(self, op: Node, weights: Array) -> Product:
-        return lambda x: ordered_sums.convolution(x, self.windows(op), weights, self.groups(op))
 
     def quantizes_asymmetrically(self, op: Node) -> bool:
         return len(set(op.input("filter").scales)) > 1 or self.groups(op) > 1
@@ -195,6 +185,18 @@ class DepthwiseConv2D(BiasedConvolution):
     forms = {FLOAT32: (FLOAT32, INT8), UINT8: (UINT8,), INT8: (INT8, INT4), INT16: (INT8,)}
     frequency = 5
 
+    def sums(self, op: Node, x: Array, weights: Array) -> Array:
+        """sum[n, h, w, c * K + k] = sum over i, j of window[n, h, w, i, j, c] * filter[0, i, j, c * K + k]
+
+        K is the depth multiplier, as the shapes give it.
+
+        Upstream: reference_ops::DepthwiseConv, reference_integer_ops::DepthwiseConvPerChannel.
+        """
+        windows = self.windows(op)
+        filters = weights.reshape(*windows.window, -1, self.multiplier(op))
+        sums = sum_of_products("nhwijc,ijck->nhwck", windows.of(x), filters, where=("hwij", windows.is_inside))
+        return sums.reshape(op.output().shape)
+
     def multiplier(self, op: Node) -> int:
         return self.channels(op) // op.input("input").shape[3]
 
@@ -202,33 +204,14 @@ class DepthwiseConv2D(BiasedConvolution):
         x, kernel = op.input("input"), op.input("filter")
         return {"depth_multiplier": self.multiplier(op)} if x.rank == kernel.rank == 4 and x.shape[3] else {}
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        kernel, given_bias = op.input("filter"), op.optional("bias")
-        if op.input("input").type == INT16 and given_bias and given_bias.type == INT32:
-            op.warn(f"LiteRT refuses {given_bias}: its 16x8 kernel for {self.name} takes only int64", "refused")
-        if is_hybrid_int8(op) and kernel.scales.size == 1 and kernel.shape[3:] != (1,):
-            op.warn(f"{kernel} has one scale, and LiteRT's hybrid kernel needs one for each channel", "miscomputed")
-
     def check_depth(self, op: Node) -> None:
         if op.input("filter").shape[0] != 1:
             raise Invalid(f"{op.input('filter')} must have the shape [1, height, width, channels]", operand="filter")
         if self.channels(op) % op.input("input").shape[3]:
             raise _depth_error(op, f"has {self.channels(op)}, which is no multiple of that")
-        if (given_bias := op.optional("bias")) and given_bias.rank != 1:
-            op.warn(f"LiteRT refuses {given_bias}, which must have rank 1", "refused")
-        if (stated := op.options["depth_multiplier"]) != (actual := self.multiplier(op)):
-            op.warn(f"its depth_multiplier is {stated}, and its shapes give {actual}; TFLM trusts it", "miscomputed")
 
     def accumulator_bits(self, op: Node) -> Literal[32, 64]:
         return 64 if op.input("input").type == INT16 else 32
-
-    def product(self, op: Node, weights: Array, fill: int) -> Product:
-        windows = self.limited_windows(op, self.channels(op), weights)
-        return products.depthwise_convolution(windows, weights[0], self.multiplier(op), fill)
-
-    def ordered_product(self, op: Node, weights: Array) -> Product:
-        return lambda x: ordered_sums.convolution(x, self.windows(op), weights.swapaxes(0, 3), x.shape[3])
 
     def version(self, op: Node) -> int:
         x, kernel = op.input("input"), op.input("filter")
@@ -257,6 +240,7 @@ class Volumetric(Convolution):
     axes = "dhw"
     window_axes = slice(0, 3)
     weights_rank = 5
+    defined_by = ("sums", "in_floats")
     frequency = 0.7
 
 
@@ -267,12 +251,13 @@ class Conv3D(Volumetric):
     operands = ("input", weights("filter", 4), bias())
     depth_axis = 3
 
-    def product(self, op: Node, weights: Array, fill: int) -> Product:
-        windows = self.limited_windows(op, weights.shape[3], weights)
-        return products.convolution(windows, np.moveaxis(weights, 4, 0), 1, fill)
+    def sums(self, op: Node, x: Array, weights: Array) -> Array:
+        """sum[n, d, h, w, o] = sum over k, i, j, c of window[n, d, h, w, k, i, j, c] * filter[k, i, j, c, o]
 
-    def ordered_product(self, op: Node, weights: Array) -> Product:
-        return lambda x: ordered_sums.convolution(x, self.windows(op), np.moveaxis(weights, 4, 0), 1)
+        Upstream: reference_ops::Conv3D.
+        """
+        windows = self.windows(op)
+        return sum_of_products("ndhwkijc,kijco->ndhwo", windows.of(x), weights, where=("dhwkij", windows.is_inside))
 
 
 class Transposed(Convolution):
@@ -281,6 +266,20 @@ class Transposed(Convolution):
     lead = 2
     meets_all_weights = False
     operand_types = {"output_shape": (INT32,)}
+
+    def sums(self, op: Node, x: Array, weights: Array) -> Array:
+        """Each pixel p of the input has a window in the sums, to which it adds at each tap t:
+        window[n, p, t, o] += sum over c of input[n, p, c] * filter[t, o, c], with the filter's axes in that order.
+
+        Upstream: reference_ops::TransposeConv, reference_integer_ops::TransposeConv, reference_ops::Conv3DTranspose.
+        """
+        windows, taps = self.windows(op), np.moveaxis(weights, self.channel_axis, -1)
+        padded = np.zeros((len(x), *windows.padded, self.channels(op)), x.dtype)
+        spread = windows.view(padded)
+        for tap in reversed(list(np.ndindex(windows.window))):  # an earlier pixel reaches a sum by a later tap
+            for channel, factors in enumerate(taps[tap]):
+                spread[..., *tap, :] += x[..., channel, None] * factors
+        return padded[windows.inside]
 
     def windows(self, op: Node) -> Windows:
         return self.windows_over(op, tuple(op.integers("output_shape")[1:-1]))
@@ -304,14 +303,6 @@ class Transposed(Convolution):
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(exactly=np.array(op.output().shape)) if position == 0 else None
-
-    def product(self, op: Node, weights: Array, fill: int) -> Product:
-        windows = self.limited_windows(op, self.channels(op), weights)
-        return products.transposed_convolution(windows, np.moveaxis(weights, self.channel_axis, -1))
-
-    def ordered_product(self, op: Node, weights: Array) -> Product:
-        windows, weights = self.windows(op), np.moveaxis(weights, self.channel_axis, -1)
-        return lambda x: ordered_sums.transposed_convolution(x, windows, weights)
 
     def multiply_adds(self, op: Node) -> int:
         return op.input("input").size * math.prod(require_rank(op, "filter", 4, 5)[:-1])
@@ -365,38 +356,17 @@ class TransposeConv(Transposed):
     def bias_types(self, op: Node) -> tuple[TensorType, ...]:
         return (INT64, INT32, INT16) if op.input("input").type == INT16 else super().bias_types(op)
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.input("input").type == INT16 and (given_bias := op.optional("bias")):
-            if given_bias.type == INT16:
-                op.warn(f"LiteRT refuses {given_bias}; only TFLM takes an int16 bias", "refused")
-            elif given_bias.type == INT32 and op.arithmetic == "tflm":
-                op.warn(f"TFLM misreads {given_bias} as int64", "miscomputed")
-
     def kernel_parameters(self, op: Node) -> Parameters:
         """CMSIS-NN's `padding_offsets` are the padding plus the odd row or column, which is the padding at the end."""
         bottom, right = self.windows(op).after
         offsets = {"padding_height_with_offset": bottom, "padding_width_with_offset": right}
         return {**super().kernel_parameters(op), **offsets}
 
-    def hybrid_product(self, op: Node, weights: Array) -> Product:
-        """LiteRT scales each term and adds floats, which matters once they overflow."""
-        real = weights * op.input("filter").scales.astype(np.float32).reshape(-1, 1, 1, 1)
-        quick, ordered = super().hybrid_product(op, weights), self.ordered_product(op, real)
-        may_overflow = ordered_sums.overflow_test(real)
-
-        def run(x: Array) -> Array:
-            if not may_overflow(x):
-                return quick(x)
-            steps, scales = hybrid.quantize_rows(x.reshape(len(x), -1), asymmetric=True)
-            return ordered((steps * scales).reshape(x.shape))
-
-        return run
-
-    def accumulator_bits(self, op: Node) -> Literal[32, 64]:
-        if op.arithmetic == "tflm" and op.input("input").type == INT16:
-            return 64
-        return super().accumulator_bits(op)
+    def in_hybrid(self, op: Node, x: Array, weights: Array, bias: Array | int) -> Array:
+        """Hybrid: each image is rounded to int8 with its own scale and zero point, and the rest is in floats."""
+        steps, scales = hybrid.quantize_rows(x.reshape(len(x), -1), asymmetric=True)
+        real_weights = weights * op.input("filter").scales.astype(np.float32).reshape(-1, 1, 1, 1)
+        return self.in_floats(op, (steps * scales).reshape(x.shape), real_weights, bias)
 
     def version(self, op: Node) -> int:
         """The converter never gives 5, which is for quantized_bias_type: it looks for int16 in the output_shape."""

@@ -5,16 +5,17 @@ from typing import Literal
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid, Unsupported, suggest
 from chef.formats.flatbuffer import flex
 from chef.model import Blocks, Quantization
-from chef.model.sparsity import Sparsity
 from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT8, Array, Shape, TensorType
-from chef.numerics import hybrid, ordered_sums
-from chef.numerics.products import Product
+from chef.numerics import hybrid
 from chef.numerics.requantize import Requantizer
-from chef.ops.base import Kernel, Node, Parameters
-from chef.ops.common import blockwise, drawn_weights, fused_activation
+from chef.numerics.sums import matmul
+from chef.ops.base import Kernel, Node
+from chef.ops.common import blockwise, drawn_weights
 from chef.ops.common.checks import require_rank, require_scales
 from chef.ops.common.drawn import drawn_activation
 from chef.ops.common.drawn_windows import drawn_channels
@@ -52,15 +53,86 @@ class FullyConnected(WeightedSum):
     }
     in_first_runtime = True
     frequency = 6
+    defined_by = (*WeightedSum.defined_by, "definition", "in_blocks", "by_quant_spec")
+
+    def sums(self, op: Node, x: Array, weights: Array) -> Array:
+        """sum[r, u] = sum over d of input[r, d] * weights[u, d], where the input is cut into rows of that depth.
+
+        Upstream: reference_ops::FullyConnected, reference_integer_ops::FullyConnected, EvalHybridDense.
+        """
+        return matmul(self.rows(op, x), weights.T).reshape(op.output().shape)
+
+    def definition(self, op: Node, x: Array, weights: Array, bias: Array | None) -> Array | list[Array]:
+        """Weights of depth 0 give zeros, without the bias. Shuffled weights are int8, in blocks of 4 units by 16;
+        their second result is the input as int8, with the runs of 16 of its rows interleaved.
+        """
+        if blocks := blockwise.blocks_of(op.input("weights")):
+            return self.in_blocks(op, self.rows(op, x), weights, bias, blocks).reshape(op.output().shape)
+        if op.options["quant_spec"]:
+            return self.by_quant_spec(op, self.rows(op, x), weights, bias).reshape(op.output().shape)
+        if not weights.shape[1]:
+            return [np.zeros(result.shape, result.type.dtype) for result in op.outputs]
+        result = super().definition(op, x, weights, bias)
+        if not self.is_shuffled(op):
+            return result
+        runs = x.reshape(len(self.rows(op, x)), -1, 16).swapaxes(0, 1)
+        return [result, (runs ^ np.uint8(128)).reshape(x.shape)]
+
+    def in_hybrid(self, op: Node, x: Array, weights: Array, bias: Array | int) -> Array:
+        """Hybrid: each row becomes int8 with a scale s of its own. result = activate(sum * (s * s_weights) + bias)."""
+        steps, scales = hybrid.quantize_rows(self.rows(op, x), op.options["asymmetric_quantize_inputs"])
+        sums = matmul(steps.astype(np.int64), hybrid.signed(weights).T.astype(np.int64))
+        reals = sums.astype(np.float32) * (scales * op.input("weights").scales.astype(np.float32))
+        return fused_activation.function(op)(reals + bias).reshape(op.output().shape)
+
+    def in_blocks(self, op: Node, rows: Array, weights: Array, bias: Array | None, blocks: Blocks) -> Array:
+        """Weights in blocks take their real values, and the sum is in float64. An int8 result is rounded once, with
+        ties away from zero. Float rows first become int8, as in the hybrid form.
+        """
+        x, result, activation = op.input(), op.output(), op.options[fused_activation.OPTION]
+        columns = blockwise.real_values(op.input("weights"), blocks, weights).T
+        if x.type == INT8:
+            sums = (rows.astype(np.float64) - x.zero_point) @ columns
+            steps = sums * (x.scale / result.scale) + _real_bias(op, bias) / result.scale
+            return blockwise.requantize(steps, result, fused_activation.quantized_bounds(activation, result))
+        if blocks.block_shape:
+            steps, scales = hybrid.quantize_rows_for_blocks(rows, op.options["asymmetric_quantize_inputs"])
+        else:
+            steps, scales = hybrid.quantize_rows(rows, asymmetric=True)
+        clamp = fused_activation.finite_clamp if blocks.block_shape else fused_activation.clamp
+        return clamp(activation)(((steps @ columns) * scales + _real_bias(op, bias)).astype(np.float32))
+
+    def by_quant_spec(self, op: Node, rows: Array, weights: Array, bias: Array | None) -> Array:
+        """Under a quant_spec, each run of 32 inputs is rounded to int4. Its scale is the least power of two that
+        brings the run within 7 + act_dilation. The int2 weights take their real values, and the sum is in float64.
+        """
+        offset, dilation = _spec(op)
+        runs = rows.reshape(-1, _INPUT_BLOCK)
+        least_scales = np.abs(runs).max(axis=1, keepdims=True) / (np.float32(7) + np.float32(dilation))
+        scales = np.exp2(np.ceil(np.log2(np.where(least_scales > 0, least_scales, np.float32(1)))))
+        rounded = np.clip(np.rint(runs / scales), -8, 7) * scales
+        sums = rounded.reshape(rows.shape) @ ((weights.T.astype(np.float64) + offset) * op.input("weights").scales)
+        clamp = fused_activation.clamp(op.options[fused_activation.OPTION])
+        return clamp((sums + _real_bias(op, bias)).astype(np.float32))
+
+    def is_shuffled(self, op: Node) -> bool:
+        return op.options["weights_format"] == "SHUFFLED4x16INT8" and op.input("weights").type == UINT8
+
+    def is_in_blocks(self, op: Node) -> bool:
+        """The weights are, or under a `quant_spec` the input."""
+        return bool(blockwise.blocks_of(op.input("weights")) or op.options["quant_spec"])
+
+    def is_hybrid(self, op: Node) -> bool:
+        return op.input().type == FLOAT32 != op.input("weights").type and not self.is_in_blocks(op)
 
     def types(self, op: Node) -> list[TensorType]:
-        if _is_shuffled(op):
+        if self.is_shuffled(op):
             return [INT16, UINT8]
         kind = op.input().type
         return [INT16 if kind == UINT8 and op.declared_type() == INT16 else kind, UINT8][: len(op.results)]
 
     def check(self, op: Node) -> None:
-        if _is_shuffled(op):
+        if self.is_shuffled(op):
             if op.input().type != UINT8:
                 raise Unsupported(f"shuffled weights need a uint8 input, not {op.input()}", option="weights_format")
             require_scales(op.input("weights"))
@@ -75,29 +147,18 @@ class FullyConnected(WeightedSum):
 
     def check_activation(self, op: Node) -> None:
         activation = op.options[fused_activation.OPTION]
-        if activation in fused_activation.CLAMPS or (op.arithmetic == "tflm" and not _is_hybrid(op)):
+        if activation in fused_activation.CLAMPS or not self.is_hybrid(op):
             super().check_activation(op)
-        elif activation not in ("NONE", *(_FUNCTIONS if _is_hybrid(op) else ())):
-            raise Unsupported(
-                f"LiteRT refuses a fused {activation}, but for TANH and SIGN_BIT in the hybrid form",
-                option=fused_activation.OPTION,
-            )
+        elif activation not in ("NONE", *_FUNCTIONS):
+            raise Unsupported(f"there is no kernel with a fused {activation}", option=fused_activation.OPTION)
 
     def check_weight_quantization(self, op: Node) -> None:
-        if not _is_shuffled(op):
+        if not self.is_shuffled(op):
             super().check_weight_quantization(op)
         elif (matrix := op.input("weights")).zero_point != 128:
             op.warn(f"the zero point of {matrix} counts as 128, as it is shuffled")
 
-    def reads_sparse_weights(self, op: Node, sparsity: Sparsity) -> bool:
-        if op.input("weights").type == FLOAT32:
-            return op.arithmetic == "litert"
-        layout = [(level.format, level.dense_size if level.format == "DENSE" else 0) for level in sparsity.dimensions]
-        in_runs_of_16 = sparsity.traversal_order == (0, 1, 2) and layout[1:] == [("SPARSE_CSR", 0), ("DENSE", 16)]
-        takes_types = op.input().type in (FLOAT32, INT8) and op.input("weights").type == INT8
-        return op.arithmetic == "litert" and takes_types and in_runs_of_16 and sparsity.block_map == (1,)
-
-    def litert_checks_bias_scale(self, op: Node) -> bool:
+    def checks_bias_scale(self, op: Node) -> bool:
         return op.input("weights").scales.size == 1
 
     def shapes(self, op: Node) -> list[Shape]:
@@ -115,67 +176,46 @@ class FullyConnected(WeightedSum):
             problem = f"{x} does not split into rows of {depth}, the width of {matrix}"
             if op.output().shape != shape:
                 raise Invalid(problem, operand=0)
-            op.warn(f"{problem}; the rest is dropped, as in LiteRT")
-        if not _is_shuffled(op):
+            op.warn(f"{problem}; the rest is dropped, as in {op.arithmetic.runtime}")
+        if not self.is_shuffled(op):
             return [shape]
         _shuffled_blocks(op)
         return [shape, x.shape]
 
     def prepare(self, op: Node) -> Kernel:
-        result, depth = op.output(), op.input("weights").shape[1]
-        if blocks := blockwise.blocks_of(op.input("weights")):
-            return _on_rows(op, _blockwise_kernel(op, blocks))
-        if op.options["quant_spec"]:
-            return _on_rows(op, _quant_spec_kernel(op))
-        if not depth:  # LiteRT leaves out even the bias
-            return lambda *_: [np.zeros(tensor.shape, tensor.type.dtype) for tensor in op.outputs]
-        kernel = super().prepare(op)
-        if not _is_shuffled(op):
-            return kernel
-        if (rows := math.prod(result.shape[:-1])) not in (1, 4):
+        matrix, rows = op.input("weights"), math.prod(op.output().shape[:-1])
+        if op.options["quant_spec"] and matrix.shape[1] % _INPUT_BLOCK:
+            problem = f"the rows of {matrix} must split into blocks of {_INPUT_BLOCK}"
+            raise Invalid(f"under a quant_spec, {problem}", operand=1)
+        if blocks := blockwise.blocks_of(matrix):
+            blockwise.dequantizer(matrix, blocks, np.float64)  # refuses blocks that do not fit
+        if self.is_shuffled(op) and matrix.shape[1] and rows not in (1, 4):
             raise Unsupported(f"shuffled weights take 1 or 4 rows, and {op.input()} has {rows}", operand=0)
-        return lambda x, *_: [kernel(x), (x.reshape(rows, -1, 16).swapaxes(0, 1) ^ np.uint8(128)).reshape(x.shape)]
+        return super().prepare(op)
 
-    def weight_values(self, op: Node) -> Array:
-        values = op.value("weights")
-        if not _is_shuffled(op):
-            return values
-        return values.view(np.int8).reshape(_shuffled_blocks(op)).swapaxes(1, 2).reshape(values.shape)
+    def rows(self, op: Node, x: Array) -> Array:
+        """The input as a matrix that is as wide as the weights."""
+        count, depth = math.prod(op.output().shape[:-1]), op.input("weights").shape[1]
+        return x.reshape(-1)[: count * depth].reshape(count, depth)
 
-    def product(self, op: Node, weights: Array, fill: int) -> Product:
-        return _on_rows(op, lambda rows: rows.astype(weights.dtype, copy=False) @ weights.T)
-
-    def ordered_product(self, op: Node, weights: Array) -> Product:
-        return _on_rows(op, lambda rows: ordered_sums.matmul(rows, weights.T))
-
-    def hybrid_product(self, op: Node, weights: Array) -> Product:
-        """Each row is quantized on its own."""
-        matrix = op.input("weights")
-        if matrix.type.bits == 8 and matrix.shape[1] >= 16 and (hybrid.signed(weights) == -128).any():
-            op.warn(f"{matrix} holds -128 as an int8, which LiteRT's hybrid kernel gets wrong on x86", "miscomputed")
-        packed, asymmetric = hybrid.HybridMatrix(weights, matrix.scales), op.options["asymmetric_quantize_inputs"]
-        return _on_rows(op, lambda rows: packed.times(hybrid.quantize_rows(rows, asymmetric)))
-
-    def hybrid_activation(self, op: Node) -> Product:
-        return fused_activation.function(op)
+    def unpacked(self, op: Node, weights: Array) -> Array:
+        if not self.is_shuffled(op):
+            return weights
+        return weights.view(np.int8).reshape(_shuffled_blocks(op)).swapaxes(1, 2).reshape(weights.shape)
 
     def input_zero_point(self, op: Node) -> int:
-        return 128 if _is_shuffled(op) else op.input().zero_point
+        return 128 if self.is_shuffled(op) else op.input().zero_point
 
     def weight_zero_point(self, op: Node) -> int:
         matrix = op.input("weights")
-        return matrix.zero_point if matrix.type.bits >= 8 and not _is_hybrid(op) and not _is_shuffled(op) else 0
+        return matrix.zero_point if matrix.type.bits >= 8 and not self.is_hybrid(op) and not self.is_shuffled(op) else 0
 
     def accumulator_bits(self, op: Node) -> Literal[32, 64]:
         return 64 if op.input("weights").type == INT16 else super().accumulator_bits(op)
 
     def requantizer(self, op: Node) -> Requantizer:
-        """LiteRT's reference kernels scale in float64; its kernels for the rarer forms, and TFLM's, in fixed point."""
-        requantizer, matrix = super().requantizer(op), op.input("weights")
-        if _is_shuffled(op):
-            return requantizer._replace(zero_point=0)
-        is_rare = matrix.type == INT16 or (matrix.sparsity is not None and op.input().type == INT8)
-        return requantizer._replace(fixed_point=is_rare or op.arithmetic == "tflm")
+        requantizer = super().requantizer(op)
+        return requantizer._replace(zero_point=0) if self.is_shuffled(op) else requantizer
 
     def kernel_parameters(self, op: Node) -> Parameters:
         if op.input().type == INT8 and blockwise.blocks_of(op.input("weights")):
@@ -201,7 +241,7 @@ class FullyConnected(WeightedSum):
             (10, kinds == (INT8, INT4)),
             (9, is_hybrid_int8(op) and options["asymmetric_quantize_inputs"]),
             (3, is_hybrid_int8(op)),
-            (2, _is_shuffled(op)),
+            (2, self.is_shuffled(op)),
         )
         return next((version for version, holds in conditions if holds), 1)
 
@@ -276,28 +316,6 @@ def _shuffled_blocks(op: Node) -> Shape:
     return units // 4, depth // 16, 4, 16
 
 
-def _is_shuffled(op: Node) -> bool:
-    return op.options["weights_format"] == "SHUFFLED4x16INT8" and op.input("weights").type == UINT8
-
-
-def _is_hybrid(op: Node) -> bool:
-    """Not counting the forms in blocks."""
-    matrix = op.input("weights")
-    in_blocks = blockwise.blocks_of(matrix) or op.options["quant_spec"]
-    return op.input().type == FLOAT32 and matrix.type != FLOAT32 and not in_blocks
-
-
-def _on_rows(op: Node, function: Product) -> Kernel:
-    """`function` takes the input as a matrix, and gives the result as one."""
-    depth, shape = op.input("weights").shape[1], op.output().shape
-    count = math.prod(shape[:-1])
-    return lambda x, *_: function(x.reshape(-1)[: count * depth].reshape(count, depth)).reshape(shape)
-
-
-# The forms that quantize in blocks: the weights, or under a `quant_spec` the input. Their kernels take the input as a
-# matrix, and have their own bias and activation.
-
-
 def _check_blockwise(op: Node, blocks: Blocks) -> None:
     x, matrix, bias = op.input(), op.input("weights"), op.optional("bias")
     blockwise.check(matrix, blocks)
@@ -310,30 +328,6 @@ def _check_blockwise(op: Node, blocks: Blocks) -> None:
         require_scales(x, op.output())
         if bias and (bias.scales.size not in (1, bias.size) or bias.zero_points.any()):
             raise Unsupported(f"{bias} needs one scale or one for each unit, and the zero point 0", operand="bias")
-    if not blocks.block_shape and matrix.type != INT4:
-        op.warn(f"LiteRT refuses {matrix} without a block_shape: a block_size serves only int4", "refused")
-
-
-def _blockwise_kernel(op: Node, blocks: Blocks) -> Product:
-    x, result, activation = op.input(), op.output(), op.options[fused_activation.OPTION]
-    if not blocks.block_shape and (zeros := blocks.zero_points) and zeros.is_constant and zeros.values().any():
-        op.warn(f"LiteRT refuses the zero points of {op.input('weights')} without a block_shape", "refused")
-    columns = blockwise.real_values(op.input("weights"), blocks, op.value("weights")).T
-    if x.type == INT8:
-        multiplier, offsets = x.scale / result.scale, _real_bias(op) / result.scale
-        zero_point, bounds = np.float64(x.zero_point), fused_activation.quantized_bounds(activation, result)
-        return lambda rows: blockwise.requantize(
-            ((rows.astype(np.float64) - zero_point) @ columns) * multiplier + offsets, result, bounds
-        )
-    asymmetric = op.options["asymmetric_quantize_inputs"] or not blocks.block_shape
-    quantize = hybrid.quantize_rows_for_blocks if blocks.block_shape else hybrid.quantize_rows
-    finish = _float_finish(op, finite=bool(blocks.block_shape))
-
-    def run(rows: Array) -> Array:
-        steps, scales = quantize(rows, asymmetric)
-        return finish((steps @ columns) * scales)
-
-    return run
 
 
 def _check_quant_spec(op: Node) -> None:
@@ -345,26 +339,6 @@ def _check_quant_spec(op: Node) -> None:
             option="quant_spec",
         )
     op.require_type("bias", FLOAT32)
-
-
-def _quant_spec_kernel(op: Node) -> Product:
-    """Each run of 32 inputs becomes int4, with a power of two for its scale."""
-    matrix, (offset, dilation) = op.input("weights"), _spec(op)
-    if matrix.shape[1] % _INPUT_BLOCK:
-        raise Invalid(f"under a quant_spec, the rows of {matrix} must split into blocks of {_INPUT_BLOCK}", operand=1)
-    if matrix.scales.size != matrix.shape[0]:
-        op.warn(f"{matrix} has one scale, and under a quant_spec LiteRT needs one for each unit", "refused")
-    columns = (op.value("weights").T.astype(np.float64) + offset) * matrix.scales
-    top, finish = np.float32(7) + np.float32(dilation), _float_finish(op, finite=False)
-
-    def run(rows: Array) -> Array:
-        runs = rows.reshape(-1, _INPUT_BLOCK)
-        least_scales = np.abs(runs).max(axis=1, keepdims=True) / top
-        scales = np.exp2(np.ceil(np.log2(np.where(least_scales > 0, least_scales, np.float32(1)))))
-        rounded = np.clip(np.rint(runs / scales), -8, 7) * scales
-        return finish(rounded.reshape(rows.shape) @ columns)
-
-    return run
 
 
 def _spec(op: Node) -> tuple[float, float]:
@@ -379,13 +353,7 @@ def _spec(op: Node) -> tuple[float, float]:
     return _WEIGHT_OFFSETS[name], dilation
 
 
-def _real_bias(op: Node) -> Array:
-    if (bias := op.optional("bias")) is None:
+def _real_bias(op: Node, bias: Array | None) -> Array:
+    if bias is None:
         return np.zeros(())
-    return op.value("bias").ravel().astype(np.float64) * (bias.scales if bias.type == INT32 else 1)
-
-
-def _float_finish(op: Node, finite: bool) -> Product:
-    clamp = fused_activation.finite_clamp if finite else fused_activation.clamp
-    offsets, activate = _real_bias(op), clamp(op.options[fused_activation.OPTION])
-    return lambda sums: activate((sums + offsets).astype(np.float32))
+    return bias.ravel().astype(np.float64) * (op.input("bias").scales if bias.dtype == np.int32 else 1)

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation, overflow
 from chef.errors import Invalid, Unsupported, count
 from chef.model import Quantization, Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT8, UINT32, Array, Shape
 from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 from chef.ops.base import Certainties, Kernel, Node
-from chef.ops.common import fused_activation, overflow
 from chef.ops.common.checks import COMMON, FLOAT8, axis_of, differing_quantization, require_scales, same_shape
 from chef.ops.common.drawn_movement import (
     drawn_part_count,

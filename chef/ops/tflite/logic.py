@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid
 from chef.model import Quantization, Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape, TensorType
 from chef.numerics.multiplier import Multiplier
-from chef.ops.base import Kernel, Node, Parameters
+from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import WORDS, broadcast, differing_quantization, require_scales
 from chef.ops.common.drawn import broadcastable
 from chef.ops.common.drawn_values import (

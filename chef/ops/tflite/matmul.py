@@ -1,23 +1,25 @@
 """Matrix products whose operands may both vary."""
 
 import math
+from typing import Literal
 
 import numpy as np
 
 from chef import limits
+from chef.arithmetics.common import overflow
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid, Unsupported
-from chef.model import Blocks, Quantization
+from chef.model import Quantization
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
-from chef.numerics import hybrid, ordered_sums
-from chef.numerics.fixed_point import wrap32
-from chef.numerics.products import exact_dtype
-from chef.numerics.requantize import Requantizer
-from chef.ops.base import Kernel, Node, OpChef, Parameters
-from chef.ops.common import blockwise, drawn_weights, overflow
+from chef.numerics import hybrid
+from chef.numerics.requantize import ROUNDINGS, Requantizer
+from chef.numerics.sums import matmul
+from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.common import blockwise, drawn_weights
 from chef.ops.common.checks import common_shape, require_least_rank, require_scales, require_symmetric, same_type
 from chef.ops.common.drawn import broadcastable
 from chef.ops.common.drawn_windows import drawn_channels
-from chef.ops.common.weighted_sum import is_hybrid_int8, requantization_parameters
+from chef.ops.common.weighted_sum import is_hybrid_int8
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
@@ -29,6 +31,16 @@ class MatrixProduct(OpChef):
     transposes = ("adj_x", "adj_y")  # the options that swap the last two axes of each operand
     rounds_by = "terms"
     most_drawn_rank = 5
+
+    def definition(self, op: Node, lhs: Array, rhs: Array) -> Array:
+        """result[..., r, c] = sum over d of lhs[..., r, d] * rhs[..., d, c], after the transposes of the options.
+
+        Upstream: TensorFlow's BatchMatMulOp.
+        """
+        return matmul(*self.matrices(op, lhs, rhs))
+
+    def matrices(self, op: Node, *operands: Array) -> list[Array]:
+        return [x.swapaxes(-1, -2) if op.options.get(name) else x for x, name in zip(operands, self.transposes)]
 
     def matrix_shape(self, op: Node, position: int) -> Shape:
         """Rows and columns, as they are multiplied."""
@@ -46,16 +58,6 @@ class MatrixProduct(OpChef):
 
     def multiply_adds(self, op: Node) -> int:
         return op.output().size * self.matrix_shape(op, 0)[1]
-
-    def prepare(self, op: Node) -> Kernel:
-        multiply = self.multiplication(op)
-        swap_lhs, swap_rhs = (op.options.get(name) for name in self.transposes)
-        return lambda lhs, rhs: multiply(
-            lhs.swapaxes(-1, -2) if swap_lhs else lhs, rhs.swapaxes(-1, -2) if swap_rhs else rhs
-        )
-
-    def multiplication(self, op: Node) -> Kernel:
-        return np.matmul
 
     def draw(self, draw: Draw) -> Instance:
         lhs, rhs, options = self.drawn_shapes(draw)
@@ -86,6 +88,44 @@ class BatchMatMul(MatrixProduct):
     accepts = (FLOAT32, INT8, INT16)
     hybrid = True
     frequency = 3
+    defined_by = ("definition", "in_integers", "in_hybrid", "in_blocks")
+
+    def definition(self, op: Node, lhs: Array, rhs: Array) -> Array:
+        """sum[..., r, c] = sum over d of lhs[..., r, d] * rhs[..., d, c], once adj_x and adj_y have swapped those axes.
+
+        Floats are added in the order of d, and not clamped.
+
+        Upstream: reference_ops::BatchMatMul.
+        """
+        if blocks := blockwise.blocks_of(op.input("rhs")):
+            return self.in_blocks(op, *self.matrices(op, lhs, blockwise.real_values(op.input("rhs"), blocks, rhs)))
+        if rhs.dtype == np.float32:
+            return super().definition(op, lhs, rhs)
+        return (self.in_hybrid if is_hybrid_int8(op) else self.in_integers)(op, *self.matrices(op, lhs, rhs))
+
+    def in_integers(self, op: Node, lhs: Array, rhs: Array) -> Array:
+        """Integers: the sum is of the operands less their zero points. With M = s_lhs * s_rhs / s_result,
+        result = requantize(sum, M) + z_result. An int32 result is the sum of the stored values.
+        """
+        lhs, rhs = lhs.astype(np.int64), rhs.astype(np.int64)
+        if op.output().type == INT32:
+            return matmul(lhs, rhs).astype(np.int32)
+        sums = matmul(lhs - op.input("lhs").zero_point, rhs - op.input("rhs").zero_point)
+        requantizer = self.requantizer(op)
+        overflow.warn_in_run(op, sums, requantizer.largest_scaled(np.ones(1)))
+        return requantizer.apply(sums)
+
+    def in_hybrid(self, op: Node, lhs: Array, rhs: Array) -> Array:
+        """Hybrid: each row of the lhs becomes int8 with a scale s of its own. result = sum * (s * s_rhs)."""
+        steps, scales = hybrid.quantize_rows(lhs, op.options["asymmetric_quantize_inputs"])
+        sums = matmul(steps.astype(np.int64), rhs.astype(np.int64))
+        return sums.astype(np.float32) * (scales * op.input("rhs").scales.astype(np.float32))
+
+    def in_blocks(self, op: Node, lhs: Array, real_rhs: Array) -> Array:
+        """A rhs in blocks takes its real values. The sum is in float64, and rounded once with ties away from zero."""
+        x, result = op.input("lhs"), op.output()
+        sums = (lhs.astype(np.float64) - x.zero_point) @ real_rhs
+        return blockwise.requantize(sums * (x.scale / result.scale), result, result.type.range)
 
     def types(self, op: Node) -> TensorType:
         return INT32 if op.input().type == INT8 and op.declared_type() == INT32 else op.input().type
@@ -105,82 +145,37 @@ class BatchMatMul(MatrixProduct):
             require_symmetric(lhs, rhs, result)
         if result.type == INT32:
             if lhs.zero_point or rhs.zero_point:
-                op.warn("with an int32 result, the zero points of its operands are ignored, as in LiteRT")
+                op.warn("with an int32 result, the zero points of its operands are ignored")
         elif lhs.type != FLOAT32:
             require_scales(lhs, result)
-            if rhs.scales.size > 1:
-                op.warn(f"{rhs} has a scale for each channel; LiteRT takes the scale 0 instead, and TFLM the first")
-            else:
+            if rhs.scales.size < 2:
                 require_scales(rhs)
         elif rhs.type == INT8 and (not rhs.scales.size or rhs.zero_points.any()):
             raise Unsupported(f"beside floats, {rhs} needs quantization scales and the zero point 0", operand=1)
 
     def shapes(self, op: Node) -> Shape:
         shape = super().shapes(op)
-        if len(shape) > 5:
-            op.warn(f"its result has rank {len(shape)}, and LiteRT takes at most 5", "refused")
         if is_hybrid_int8(op) and (scales := op.input("rhs").scales.size) not in (0, 1, shape[-1]):
             raise Invalid(f"{op.input('rhs')} has {scales} scales for {shape[-1]} columns", operand=1)
-        if is_hybrid_int8(op) and not self.matrix_shape(op, 0)[1]:
-            op.warn(f"LiteRT's hybrid kernel crashes on the empty rows of {op.input()}", "refused")
-        if is_hybrid_int8(op) and (reason := _hybrid_fault(op)):
-            op.warn(f"LiteRT's hybrid kernel gives wrong values where {reason}", "miscomputed")
         return shape
 
-    def multiplication(self, op: Node) -> Kernel:
-        if op.input("rhs").type == FLOAT32:
-            if not op.input("rhs").is_constant:
-                return lambda lhs, rhs: ordered_sums.product_with(rhs)(lhs)
-            product = ordered_sums.product_with(op.value("rhs").swapaxes(-1, -2 if op.options["adj_y"] else -1))
-            return lambda lhs, _: product(lhs)
-        limits.check_tensor_bytes(8 * op.output().size, f"the sums of {op.output()}")
-        if blocks := blockwise.blocks_of(op.input("rhs")):
-            return self._blockwise(op, blocks)
-        return self._hybrid(op) if is_hybrid_int8(op) else self._quantized(op)
+    def prepare(self, op: Node) -> Kernel:
+        if (rhs := op.input("rhs")).type != FLOAT32:
+            limits.check_tensor_bytes(8 * op.output().size, f"the sums of {op.output()}")
+        if blocks := blockwise.blocks_of(rhs):
+            blockwise.dequantizer(rhs, blocks, np.float64)  # refuses blocks that do not fit
+        return super().prepare(op)
 
-    def _blockwise(self, op: Node, blocks: Blocks) -> Kernel:
-        x, result = op.input(), op.output()
-        real = blockwise.real_values(op.input("rhs"), blocks, op.value("rhs"))
-        columns = real.swapaxes(-1, -2) if op.options["adj_y"] else real
-        zero_point, multiplier = np.float64(x.zero_point), x.scale / result.scale
-        return lambda lhs, _: blockwise.requantize(
-            ((lhs.astype(np.float64) - zero_point) @ columns) * multiplier, result, result.type.range
-        )
-
-    def _hybrid(self, op: Node) -> Kernel:
-        dtype = exact_dtype(255 * 128 * self.matrix_shape(op, 0)[1])
-        scales, asymmetric = op.input("rhs").scales.astype(np.float32), op.options["asymmetric_quantize_inputs"]
-
-        def multiply(lhs: Array, rhs: Array) -> Array:
-            rows = hybrid.quantize_rows(lhs, asymmetric)
-            return (rows.steps @ rhs.astype(dtype)).astype(np.float32) * (rows.scales * scales)
-
-        return multiply
-
-    def _quantized(self, op: Node) -> Kernel:
-        is_raw = op.output().type == INT32
-        zeros = [0 if is_raw else tensor.zero_point for tensor in op.inputs]
-        lhs_reach, rhs_reach = (abs(zero) - tensor.type.range[0] for zero, tensor in zip(zeros, op.inputs))
-        largest = lhs_reach * rhs_reach * self.matrix_shape(op, 0)[1]
-        dtype = exact_dtype(largest)
-        lhs_zero, rhs_zero = map(dtype.type, zeros)
-        finish = (lambda totals: wrap32(totals).astype(np.int32)) if is_raw else self._rescaling(op, largest)
-        return lambda lhs, rhs: finish(((lhs.astype(dtype) - lhs_zero) @ (rhs.astype(dtype) - rhs_zero)).astype("i8"))
-
-    def _rescaling(self, op: Node, largest: int) -> Kernel:
-        requantizer = self._requantizer(op)
-        return overflow.watched(op, requantizer.apply, requantizer.largest_scaled(np.ones(1)), largest)
-
-    def _requantizer(self, op: Node) -> Requantizer:
+    def requantizer(self, op: Node) -> Requantizer:
         (lhs, rhs), result = op.inputs, op.output()
-        rhs_scale = rhs.scales[0] if op.arithmetic == "tflm" else rhs.scale
-        multiplier = np.array([lhs.scale * rhs_scale / result.scale])
-        low, high = result.type.range
-        return Requantizer(multiplier, result.zero_point, low, high, result.type.dtype, 64 if lhs.type == INT16 else 32)
+        multiplier = np.array([lhs.scale * rhs.scale / result.scale])
+        bits: Literal[32, 64] = 64 if lhs.type == INT16 else 32
+        usual = Requantizer(multiplier, result.zero_point, *result.type.range, result.type.dtype, bits, ROUNDINGS[bits])
+        return op.arithmetic.requantizer(op, usual)
 
     def kernel_parameters(self, op: Node) -> Parameters:
         has_multiplier = op.output().type in (INT8, INT16) and not blockwise.blocks_of(op.input("rhs"))
-        return requantization_parameters(self._requantizer(op)) if has_multiplier else {}
+        return self.requantizer(op).parameters() if has_multiplier else {}
 
     def version(self, op: Node) -> int:
         if blockwise.has_block_shape(op.input("rhs")):
@@ -214,14 +209,3 @@ class BatchMatMul(MatrixProduct):
         if draw.precision != "float16-weights" and draw.chance():  # as in attention, where both sides are computed
             return Instance([x, draw.tensor(Operand(shape, constant=False))], options)
         return Instance([x, Operand(shape, symmetric=draw.chance(0.7))], options)
-
-
-def _hybrid_fault(op: Node) -> str | None:
-    """LiteRT steps through its scales and sums of rows as if there were one batch axis."""
-    for tensor in op.inputs if op.options["asymmetric_quantize_inputs"] else op.inputs[:1]:
-        if sum(size > 1 for size in tensor.shape[:-2]) > 1:
-            return f"{tensor} has several batch axes"
-    rhs = op.input("rhs")
-    if op.options["asymmetric_quantize_inputs"] and rhs.rank == 5 and rhs.shape[0] > 1:
-        return f"{rhs} has its batch on the first of 5 axes"
-    return None

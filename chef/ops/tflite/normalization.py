@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation, overflow
+from chef.arithmetics.view import Parameters
 from chef.errors import Unsupported
 from chef.model import Quantization
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import softmax
 from chef.numerics.fixed_point import multiply_by_quantized
 from chef.numerics.transcendental import inverse_sqrt_multiplier
-from chef.ops.base import Kernel, Node, OpChef, Parameters
-from chef.ops.common import fused_activation, overflow
+from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_fixed, require_least_rank, require_rank, require_scales, warn_if_not_fixed
 from chef.ops.common.drawn_windows import drawn_channels
 from chef.ops.common.elementwise import INTERPOLATES

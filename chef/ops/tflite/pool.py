@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array, DTypeLike, Shape, TensorType
 from chef.numerics.windows import Windows
-from chef.ops.base import Certainties, Kernel, Node, OpChef, Parameters
-from chef.ops.common import fused_activation
+from chef.ops.base import Certainties, Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank, warn_if_not_fixed
 from chef.ops.common.drawn import drawn_activation
 from chef.ops.common.drawn_windows import drawn_pooling

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chef.arithmetics.common import overflow
 from chef.errors import Invalid, Unsupported
 from chef.model import Quantization, Tensor
 from chef.model.types import (
@@ -24,7 +25,7 @@ from chef.model.types import (
 from chef.numerics import affine
 from chef.numerics.fixed_point import round_half_away
 from chef.ops.base import Kernel, Node
-from chef.ops.common import blockwise, overflow
+from chef.ops.common import blockwise
 from chef.ops.common.checks import FLOAT8, require_scales
 from chef.ops.common.drawn_values import (
     drawn_conversion,

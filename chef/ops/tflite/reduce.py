@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from chef.arithmetics.common import overflow
+from chef.arithmetics.view import Parameters
 from chef.errors import Unsupported
 from chef.model import Tensor
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
 from chef.numerics.multiplier import Multiplier
-from chef.ops.base import Kernel, Node, Parameters
-from chef.ops.common import overflow
+from chef.ops.base import Kernel, Node
 from chef.ops.common.along_axes import AlongAxes
 from chef.ops.common.checks import axis_of, require_fixed, require_scales
 from chef.ops.common.drawn_values import (
@@ -54,8 +55,13 @@ def _sum_multiplier(op: Node, divisor: int) -> Multiplier:
 def _scaled_sum(op: Node, count: int, multiplier: Multiplier) -> Reducer:
     x, result, q, shift = op.input(), op.output(), multiplier.q, multiplier.shift
     offset, gain = np.int64(count * x.zero_point), 2.0**shift if shift > 0 else 0
-    scale = overflow.watched(op, lambda sums: multiply_by_quantized(sums, q, shift), gain, count * overflow.reach(x))
-    return lambda terms: _stored(scale(np.add.reduce(terms, 0, np.int32) - offset), result)
+
+    def reduced(terms: Array) -> Array:
+        sums = np.add.reduce(terms, 0, np.int32) - offset
+        overflow.warn_in_run(op, sums, gain)
+        return _stored(multiply_by_quantized(sums, q, shift), result)
+
+    return reduced
 
 
 def _drawn_axes(draw: Draw, rank: int) -> list[int]:

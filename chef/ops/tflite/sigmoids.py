@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chef.arithmetics.common import overflow
+from chef.arithmetics.view import Parameters
 from chef.errors import Unsupported
 from chef.model import Quantization
 from chef.model.types import BFLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape
 from chef.numerics import tables, transcendental
 from chef.numerics.fixed_point import multiply_by_quantized, rounding_shift_right
 from chef.numerics.multiplier import Multiplier, power_of_two
-from chef.ops.base import Kernel, Node, Parameters
-from chef.ops.common import overflow
+from chef.ops.base import Kernel, Node
 from chef.ops.common.elementwise import INTERPOLATES, Elementwise, sampled, table_saturates
 from chef.ops.drawing import Draw, Operand
 from chef.ops.registry import register

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chef.arithmetics.common import overflow
 from chef.model import Quantization
 from chef.model.types import (
     BFLOAT16,
@@ -25,7 +26,6 @@ from chef.numerics.multiplier import Multiplier
 from chef.numerics.tables import in_float32
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node
-from chef.ops.common import overflow
 from chef.ops.common.drawn_values import (
     drawn_quantization,
     multiples,

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from chef.analysis.rules import bind
+from chef.arithmetics.common import fused_activation
 from chef.model import Model, Operator, Tensor
 from chef.ops.base import Node
-from chef.ops.common import fused_activation
 from chef.passes.engine.editor import GraphEditor
 from chef.passes.precision.probes import goes_below
 from chef.passes.precision.stored import Stored, fuses_clamp, held

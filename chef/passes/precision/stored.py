@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from chef import limits
+from chef.arithmetics.common import fused_activation
 from chef.errors import ChefError
 from chef.model import Operator, Quantization, Tensor
 from chef.model.types import Array, TensorType
 from chef.numerics import affine
 from chef.ops.base import Node
-from chef.ops.common import blockwise, fused_activation
+from chef.ops.common import blockwise
 from chef.ops.encodings import Encoding
 from chef.ops.registry import chef_of
 from chef.passes.precision.parameters import LARGEST, finite_range, is_symmetric

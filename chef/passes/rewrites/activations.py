@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation
+from chef.arithmetics.common.fused_activation import CLAMPS, OPTION
 from chef.model import Operator, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8
-from chef.ops.common import fused_activation
-from chef.ops.common.fused_activation import CLAMPS, OPTION
 from chef.ops.registry import chef_of
 from chef.passes.engine.transform import Declined, NodeTransform, label, operands, require_same_encoding, result_of
 from chef.passes.rewrites.shapes import rearranges

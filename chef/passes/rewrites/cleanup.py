@@ -5,9 +5,9 @@ from collections.abc import Hashable
 
 from chef import files
 from chef.analysis.rules import bind
+from chef.arithmetics.common.fused_activation import CLAMPS
 from chef.model import Buffer, Operator, Tensor
 from chef.model.types import FLOAT32
-from chef.ops.common.fused_activation import CLAMPS
 from chef.ops.registry import chef_of
 from chef.passes.engine.rewriter import live_operators
 from chef.passes.engine.transform import NodeTransform, label, operands, require_same_encoding, result_of

@@ -4,10 +4,10 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from chef.arithmetics.common.fused_activation import CLAMPS, OPTION
 from chef.model import Operator, Tensor
 from chef.model.types import FLOAT32, Array, Shape
 from chef.numerics.windows import Windows
-from chef.ops.common.fused_activation import CLAMPS, OPTION
 from chef.ops.common.weighted_sum import WeightedSum
 from chef.ops.registry import chef_of
 from chef.passes.engine.transform import Declined, NodeTransform, label, operands, require_same_encoding, result_of

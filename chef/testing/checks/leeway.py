@@ -13,13 +13,13 @@ import numpy as np
 
 from chef.analysis.accuracy import magnitudes
 from chef.analysis.effects import called_graphs
+from chef.arithmetics.common.fused_activation import CLAMPS, OPTION
 from chef.errors import ChefError
 from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics.comparison import LAST_PLACE, distances, is_no_number
 from chef.numerics.draws import Draws
 from chef.ops.base import Kernel, Node
-from chef.ops.common.fused_activation import CLAMPS, OPTION
 from chef.passes.verification.baseline import Replayer, Run
 from chef.passes.verification.runnable import RunnablePart, touches_state
 from chef.runtime.interface import interface

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 import chef
 from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
+from chef.fast import products, requantize
 from chef.limits import LimitError
-from chef.numerics import products, requantize
 from tests.drawn import inputs_of, specimens
 from tests.ops.weighted import form_of, operands
-from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor, tflm
+from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
 
 pytestmark = pytest.mark.filterwarnings("error::chef.errors.ChefWarning")
 
@@ -144,7 +144,7 @@ def test_a_null_bias_runs_as_in_tflm():
     model = conv(INT8)
     operator(model).inputs[2] = None
     with pytest.warns(ChefWarning, match="no bias"):
-        assert_matches(model, arithmetic="tflm")
+        assert_same(chef.run(model), assert_matches(model, arithmetic="tflm"))
 
 
 def test_depthwise_16x8_with_an_int32_bias_equals_that_with_an_int64_one():
@@ -156,8 +156,14 @@ def test_depthwise_16x8_with_an_int32_bias_equals_that_with_an_int64_one():
 def test_tflm_takes_an_int16_bias_for_transpose_conv():
     model = transposed("int16 int8 int16")
     with pytest.warns(ChefWarning, match="only TFLM"):
-        runtime = chef.Runtime(model, arithmetic="tflm")
-    assert_same(runtime.run(), tflm(model, runtime.draw_inputs()))
+        chef.Runtime(model)
+    assert_matches(model, arithmetic="tflm")
+
+
+def test_only_tflm_trusts_the_depth_multiplier():
+    assert_matches(model := depthwise(depth_multiplier=1))
+    with pytest.warns(ChefWarning, match="depth_multiplier is 1, and its shapes give 2"):
+        chef.Runtime(model, arithmetic="tflm")
 
 
 @pytest.mark.parametrize(
@@ -165,7 +171,6 @@ def test_tflm_takes_an_int16_bias_for_transpose_conv():
     [
         (conv(fused_activation_function="TANH"), "TANH is ignored"),
         (conv(INT8, fused_activation_function="TANH"), "TANH is ignored"),
-        (depthwise(depth_multiplier=1), "depth_multiplier is 1, and its shapes give 2"),
         (conv(input_shape=(1, 2, 5, 2), padding="VALID"), "result is empty"),
     ],
 )

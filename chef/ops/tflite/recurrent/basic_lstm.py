@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation, overflow
+from chef.arithmetics.view import Parameters
 from chef.errors import Unsupported
 from chef.model import Quantization
 from chef.model.types import FLOAT32, INT16, INT32, UINT8, Array, Shape, TensorType
 from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, wrap32
 from chef.numerics.transcendental import multiply
-from chef.ops.base import Kernel, Node, OpChef, Parameters
-from chef.ops.common import fused_activation, overflow
+from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings, Groups

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from chef.arithmetics.common import fused_activation
 from chef.model import Buffer, Tensor
 from chef.model.types import INT8, UINT8, Shape
-from chef.ops.common import fused_activation
 from chef.ops.drawing import Draw, Operand
 from chef.ops.roles import Domain
 

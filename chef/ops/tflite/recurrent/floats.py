@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from chef.model.types import FLOAT32, Array
-from chef.numerics import ordered_sums
+from chef.numerics import blas
 from chef.numerics.hybrid import HybridMatrix, quantize_rows, signed
 from chef.ops.base import Node
 
@@ -27,7 +27,7 @@ def product(op: Node, roles: Sequence[str]) -> Function:
         return lambda rows: np.concatenate([part(rows) for part in parts], axis=-1)
     stacked = np.concatenate([op.value(role) for role in roles])
     if stacked.dtype == np.float32:
-        return ordered_sums.product_with(stacked.T)
+        return blas.product_with(stacked.T)
     scales = np.repeat([tensor.scale for tensor in tensors], [tensor.shape[0] for tensor in tensors])
     matrix, asymmetric = HybridMatrix(stacked, scales), op.options["asymmetric_quantize_inputs"]
     return lambda rows: matrix.times(quantize_rows(rows, asymmetric))

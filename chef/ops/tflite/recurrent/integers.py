@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chef.arithmetics.common import overflow
+from chef.arithmetics.view import Parameters
 from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics import transcendental
 from chef.numerics.fixed_point import gain, multiply_by_quantized, quantize_multiplier
-from chef.ops.base import Parameters
-from chef.ops.common import overflow
 
 
 class Multiplier(NamedTuple):

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from chef import limits
+from chef.arithmetics.common import fused_activation
 from chef.errors import Invalid, Unsupported, count
 from chef.model.types import FLOAT32, INT8, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
-from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.tflite.recurrent.drawn import (

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
+from chef.arithmetics.common import fused_activation
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid, Unsupported
 from chef.model import Quantization
 from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Shape, TensorType
 from chef.numerics.multiplier import power_of_two
-from chef.ops.base import Node, Parameters
-from chef.ops.common import fused_activation
+from chef.ops.base import Node
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.registry import register

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from chef.arithmetics.view import Parameters
 from chef.model.types import Array
-from chef.ops.base import Parameters
 from chef.ops.tflite.recurrent.layer import Cell
 from chef.ops.tflite.recurrent.lstm_operands import LstmOperands
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation
 from chef.model.types import FLOAT32, Array
 from chef.numerics.hybrid import quantize_rows
 from chef.ops.base import Node
-from chef.ops.common import fused_activation
 from chef.ops.tflite.recurrent import floats
 from chef.ops.tflite.recurrent.lstm_cell import Gates, LstmCell
 from chef.ops.tflite.recurrent.lstm_operands import (

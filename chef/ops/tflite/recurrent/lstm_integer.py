@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from chef.arithmetics.common import overflow
 from chef.errors import Unsupported
 from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics.fixed_point import rounding_shift_right, unchecked_shift_right
-from chef.ops.common import overflow
 from chef.ops.common.checks import require_scales
 from chef.ops.tflite.recurrent.integers import Multiplier, clipped, exact_product, largest_raised_sum, saturate
 from chef.ops.tflite.recurrent.lstm_cell import Gates, LstmCell

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from chef.arithmetics.common import fused_activation
 from chef.model.types import FLOAT32, Array, Shape
 from chef.ops.base import Node
-from chef.ops.common import fused_activation
 from chef.ops.common.checks import require_rank, require_shape
 from chef.ops.drawing import Draw, Operand
 from chef.ops.registry import register

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation, overflow
+from chef.arithmetics.view import Parameters
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node, OpChef, Parameters
-from chef.ops.common import fused_activation, overflow
+from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from chef.analysis import rules, uses
+from chef.arithmetics.common import fused_activation
 from chef.errors import ChefError, OpError
 from chef.model import Buffer, Model, Operator, Tensor
 from chef.model.packing import pack
 from chef.model.types import FLOAT32
 from chef.ops.base import Node
-from chef.ops.common import fused_activation
 from chef.ops.common.weighted_sum import BIAS_TYPE
 from chef.ops.encodings import PRECISIONS
 from chef.passes.precision import probes

@@ -10,13 +10,14 @@ import numpy as np
 
 from chef.analysis.effects import called_graphs
 from chef.analysis.rules import Rules, bind
+from chef.arithmetics.common import fused_activation
 from chef.errors import ChefError
 from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.types import FLOAT32, Array
 from chef.numerics import affine
 from chef.numerics.draws import Draws
 from chef.ops.base import Node, NotKnown
-from chef.ops.common import blockwise, fused_activation
+from chef.ops.common import blockwise
 from chef.ops.registry import chef_of
 from chef.ops.roles import Domain
 from chef.recipe.recover.random_weights.first_guess import Guesses, wanted_deviation

@@ -20,19 +20,6 @@ _PATCH_ELEMENTS = 1 << 16
 _CACHE_LINE = 64
 
 
-def exact_dtype(largest_sum: float) -> np.dtype[np.number]:
-    return np.dtype("float32" if largest_sum <= 1 << 24 else "float64" if largest_sum < 1 << 53 else "int64")
-
-
-def largest_sums(weights: Array, channel_axis: int, low: int, high: int) -> Array:
-    """For each channel, a bound on any sum of some of its weights, each times an input from `low` to `high`."""
-    others = tuple(axis for axis in range(weights.ndim) if axis != channel_axis)
-    positive = np.maximum(weights, 0).sum(others, np.float64)
-    negative = positive - weights.sum(others, np.float64)
-    below, above = max(-low, 0), max(high, 0)
-    return np.maximum(positive * above + negative * below, positive * below + negative * above)
-
-
 def convolution(windows: Windows, weights: Array, groups: int, fill: int) -> Product:
     """Weights are (channels out, *window, channels in of one group). Padding has the value `fill`."""
     if groups == 1 and set(windows.window) == {1}:

@@ -5,27 +5,28 @@ from functools import lru_cache
 
 import numpy as np
 
+from chef.arithmetics.common import overflow
+from chef.arithmetics.view import Op
 from chef.model import Tensor
 from chef.model.types import Array, DTypeLike
 from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
-from chef.ops.base import Node
-from chef.ops.common import overflow
 
 OPTION = "fused_activation_function"
 CLAMPS = {"RELU": (0.0, np.inf), "RELU6": (0.0, 6.0), "RELU_N1_TO_1": (-1.0, 1.0)}
 
 
-def check(op: Node) -> None:
-    """For the ops that only clamp, and so pass over TANH and SIGN_BIT as LiteRT does."""
+def check(op: Op) -> None:
+    """For the ops that only clamp, and so pass over TANH and SIGN_BIT as stock runtimes do."""
     if (activation := op.options[OPTION]) in CLAMPS:
         result = op.output()
         largest = largest_bound(*CLAMPS[activation], result) if result.type.is_integer and result.scale else 0
         if largest > 2**31:
-            op.warn(f"LiteRT fails on its fused {activation}: a bound overflows 32 bits in {result}", "refused")
+            problem = f"a bound overflows 32 bits in {result}"
+            op.warn(f"{op.arithmetic.runtime} fails on its fused {activation}: {problem}", "refused")
         else:
             overflow.warn_if_reached(op, largest)
     elif activation != "NONE":
-        op.warn(f"its fused {activation} is ignored, as in LiteRT")
+        op.warn(f"its fused {activation} is ignored, as in {op.arithmetic.runtime}")
 
 
 def real_bounds(activation: str) -> tuple[float, float]:
@@ -93,7 +94,7 @@ def finite_clamp(activation: str) -> Callable[[Array], Array]:
     return lambda values: values.clip(low, high, out=values)
 
 
-def function(op: Node) -> Callable[[Array], Array]:
+def function(op: Op) -> Callable[[Array], Array]:
     """For the recurrent ops and hybrid FullyConnected, which apply every activation. Their clamps give NaN a bound."""
     name = op.options[OPTION]
     if name == "TANH":
@@ -103,6 +104,4 @@ def function(op: Node) -> Callable[[Array], Array]:
     if name not in CLAMPS:
         return lambda values: values
     low, high = map(np.float32, CLAMPS[name])
-    if name == "RELU" or op.arithmetic == "litert":
-        return lambda values: np.minimum(np.fmax(values, low), high)
-    return lambda values: np.maximum(np.fmin(values, high), low)
+    return lambda values: op.arithmetic.clamp_activation(op, values, low, high)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chef.fast.requantize import finisher
 from chef.numerics.fixed_point import round_half_away
 from chef.numerics.requantize import Requantizer
 
@@ -26,7 +27,7 @@ def test_prepared_equals_the_definition_around_every_step(channels, dtype, place
     bias = np.clip(real_bias / multipliers, -(2**30), 2**30).astype(np.int64)
     steps = (np.arange(-260, 260)[:, None] + 0.5) / multipliers - bias
     sums = np.clip(np.concatenate([np.floor(steps) + offset for offset in range(-3, 4)]), -(2**bits), 2**bits)
-    finish = requantizer.prepare(bias, np.full(len(bias), 2.0**bits), width=7)
+    finish = finisher(requantizer, bias, np.full(len(bias), 2.0**bits), width=7)
     np.testing.assert_array_equal(finish(sums), requantizer.apply(sums.astype(np.int64) + bias))
 
 
@@ -35,7 +36,7 @@ def test_a_product_that_float64_rounds_onto_a_step():
     q, total = 2**30 + 1, 2**30 - 2
     requantizer = Requantizer(np.array([q * 2.0**-61]), 0, -128, 127, np.dtype("int8"))
     sums = np.arange(-2.0, 3.0)[:, None]
-    finish = requantizer.prepare(np.array([total]), np.array([2.0]), width=1)
+    finish = finisher(requantizer, np.array([total]), np.array([2.0]), width=1)
     assert finish(sums).ravel().tolist() == [0, 0, 0, 1, 1]
 
 

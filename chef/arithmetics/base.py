@@ -1,0 +1,108 @@
+"""Arithmetic: all that one runtime does in its own way."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from types import ModuleType
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from chef.arithmetics.declarations import Limit, OwnKernel
+from chef.arithmetics.view import Op, Parameters
+from chef.model.types import Array, ArrayLike
+from chef.numerics.fixed_point import doubling_high_mul, multiply_by_quantized, to_int32, unchecked_shift_right
+from chef.numerics.multiplier import Multiplier
+from chef.numerics.requantize import Requantizer
+
+_Declared = TypeVar("_Declared", OwnKernel, Limit)
+
+
+class Arithmetic(str):
+    """It equals its name, by which recipes, fixtures and users' ops know it.
+
+    The ops' definitions call these methods. The defaults are those of the reference code that LiteRT and TFLM share.
+    """
+
+    name: str
+    runtime: str  # as messages call it
+    # They hold its own kernels and limits. The first kernel that applies to an operator runs.
+    modules: Sequence[ModuleType] = ()
+
+    def __new__(cls, *_: object) -> Self:
+        return super().__new__(cls, cls.name)
+
+    def rescale(self, values: ArrayLike, multiplier: tuple[ArrayLike, ArrayLike]) -> Array:
+        """rescale(a, M) = a * M, for an int32 and M = q * 2^(shift - 31) with q in [2^30, 2^31). It rounds twice:
+        h = ((a << max(shift, 0)) * q + 2^30) >> 31, and then h / 2^max(-shift, 0) with ties away from zero.
+
+        Upstream: MultiplyByQuantizedMultiplier.
+        """
+        return multiply_by_quantized(values, *multiplier)
+
+    def rescale_fraction(self, values: Array, multiplier: Multiplier) -> Array:
+        """The same in kernels that take M to be below 1, and so shift right by a negative count if it is not.
+
+        Upstream: MultiplyByQuantizedMultiplierSmallerThanOneExp.
+        """
+        return unchecked_shift_right(doubling_high_mul(values, multiplier.q), -multiplier.shift)
+
+    def requantizer(self, op: Op, usual: Requantizer) -> Requantizer:
+        """From the integer sums of a convolution or a matrix product to its result."""
+        return usual
+
+    def table_entries(self, op: Op, reals: Array) -> Array:
+        """The rounded entries of an 8-bit table as int32. C's cast turns one that is too large into the lowest."""
+        return to_int32(reals)
+
+    def multiplier_type(self, op: Op) -> type[np.floating[Any]]:
+        """In which HardSwish's multipliers, and the tables of an int16 Softmax, are worked out."""
+        raise NotImplementedError
+
+    def clamp_activation(self, op: Op, values: Array, low: np.float32, high: np.float32) -> Array:
+        """The clamps of the recurrent ops and of a hybrid FullyConnected, which give NaN the lower bound."""
+        return np.minimum(np.fmax(values, low), high)
+
+    def state_zero_point(self, op: Op) -> int:
+        """Of an integer SVDF."""
+        return op.input("state").zero_point
+
+    def tabulates_lstm(self, op: Op) -> bool:
+        """Whether a plain int8 UnidirectionalSequenceLSTM is computed as the int16 one is."""
+        return False
+
+    def own_kernel(self, op: Op) -> OwnKernel | None:
+        return next((each for each in self.kernels.get(op.chef.stock_name, ()) if each.when(op)), None)
+
+    def limits_of(self, op: Op) -> Sequence[Limit]:
+        return self.limits.get(op.chef.stock_name, ())
+
+    def check(self, op: Op, has_shapes: bool) -> None:
+        """Called after the op's `check`, and again after its `shapes`."""
+        for each in self.limits_of(op):
+            if each.needs_shapes == has_shapes:
+                each.function(op)
+
+    def kernel_parameters(self, op: Op) -> Parameters:
+        """What a test of a hand-written kernel needs besides operands and options."""
+        usual, own = op.chef.kernel_parameters(op), self.own_kernel(op)
+        return own.restate(op, usual) if own else usual
+
+    @cached_property
+    def kernels(self) -> dict[str, list[OwnKernel]]:
+        return self._by_op(OwnKernel)
+
+    @cached_property
+    def limits(self) -> dict[str, list[Limit]]:
+        return self._by_op(Limit)
+
+    def _by_op(self, kind: type[_Declared]) -> dict[str, list[_Declared]]:
+        found = defaultdict(list)
+        declared = (each for module in self.modules for each in vars(module).values() if isinstance(each, kind))
+        for each in dict.fromkeys(declared):
+            for name in each.ops:
+                found[name].append(each)
+        return dict(found)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        return type(self), ()

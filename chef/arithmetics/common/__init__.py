@@ -1,0 +1,1 @@
+"""What all stock runtimes do alike."""

@@ -1,0 +1,54 @@
+"""LiteRT's reference kernels: the BUILTIN_REF resolver of ai-edge-litert 2.4.1, on x86-64."""
+
+from collections.abc import Sequence
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from chef.arithmetics.base import Arithmetic
+from chef.arithmetics.declarations import rounding
+from chef.arithmetics.litert import elementwise, movement, recurrent, reductions, weighted
+from chef.arithmetics.view import Op
+from chef.model.types import INT8, INT16, Array
+from chef.numerics.fixed_point import to_int32
+from chef.numerics.multiplier import saturate_to_int32
+from chef.numerics.requantize import Requantizer, in_float64
+
+
+class LiteRT(Arithmetic):
+    """LiteRT's reference kernels."""
+
+    name = "litert"
+    runtime = "LiteRT"
+    modules: Sequence[ModuleType] = (weighted, elementwise, reductions, movement, recurrent)
+
+    @rounding("FullyConnected")
+    def requantizer(self, op: Op, usual: Requantizer) -> Requantizer:
+        """requantize(total, M) = total * M in float64, rounded once with ties away from zero.
+
+        Shuffled, int16 and sparse int8 weights keep the fixed point.
+        """
+        if op.chef.name != "FullyConnected":
+            return usual
+        weights = op.input("weights")
+        is_rare = op.chef.is_shuffled(op) or weights.type == INT16 or (weights.sparsity and op.input().type == INT8)
+        return usual if is_rare else usual._replace(rounding=in_float64)
+
+    @rounding("ELU", "Exp", "Gelu", "Log", "Logistic", "Tanh")
+    def table_entries(self, op: Op, reals: Array) -> Array:
+        """An entry of an int8 table that is beyond int32 saturates."""
+        return saturate_to_int32(reals) if op.input().type == INT8 else to_int32(reals)
+
+    @rounding("HardSwish", "Softmax")
+    def multiplier_type(self, op: Op) -> type[np.floating[Any]]:
+        """HardSwish's multipliers are made in float32, and the tables of an int16 Softmax in float64."""
+        return np.float32 if op.chef.name == "HardSwish" else np.float64
+
+    @rounding("SVDF")
+    def state_zero_point(self, op: Op) -> int:
+        """The zero point of an int16 state counts as 0."""
+        return super().state_zero_point(op) if op.input("state").type == INT8 else 0
+
+
+ARITHMETIC = LiteRT()

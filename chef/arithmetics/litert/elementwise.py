@@ -1,0 +1,1 @@
+"""LiteRT's own kernels and limits for the elementwise ops."""

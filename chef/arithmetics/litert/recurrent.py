@@ -1,0 +1,1 @@
+"""LiteRT's limits for the recurrent ops."""

@@ -1,0 +1,1 @@
+"""LiteRT's own kernels and limits for reductions, pools, searches and their kin."""

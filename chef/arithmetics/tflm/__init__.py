@@ -1,0 +1,47 @@
+"""TensorFlow Lite Micro, as its Python wheel is built for x86-64. CMSIS-NN gives the same integers."""
+
+from typing import Any
+
+import numpy as np
+
+from chef.arithmetics.base import Arithmetic
+from chef.arithmetics.declarations import rounding
+from chef.arithmetics.tflm import elementwise, movement, recurrent, reductions, weighted
+from chef.arithmetics.view import Op
+from chef.model.types import INT16, Array
+from chef.numerics.requantize import Requantizer, wide
+
+
+class TFLM(Arithmetic):
+    """TensorFlow Lite Micro, and CMSIS-NN."""
+
+    name = "tflm"
+    runtime = "TFLM"
+    modules = (weighted, elementwise, reductions, movement, recurrent)
+
+    @rounding("BatchMatMul", "TransposeConv")
+    def requantizer(self, op: Op, usual: Requantizer) -> Requantizer:
+        """An int16 TransposeConv sums in int64, whatever its bias. BatchMatMul takes the first scale of its rhs."""
+        if op.chef.name == "TransposeConv" and op.input("input").type == INT16:
+            return usual._replace(accumulator_bits=64, rounding=wide)
+        if op.chef.name == "BatchMatMul":
+            return usual._replace(multipliers=op.input("lhs").scale * op.input("rhs").scales[:1] / op.output().scale)
+        return usual
+
+    @rounding("HardSwish", "Softmax")
+    def multiplier_type(self, op: Op) -> type[np.floating[Any]]:
+        """HardSwish's multipliers are made in float64, and the tables of an int16 Softmax in float32."""
+        return np.float64 if op.chef.name == "HardSwish" else np.float32
+
+    @rounding("SVDF", "UnidirectionalSequenceLSTM")
+    def clamp_activation(self, op: Op, values: Array, low: np.float32, high: np.float32) -> Array:
+        """A fused activation with an upper bound gives NaN that bound."""
+        return np.fmax(values, low) if high == np.inf else np.maximum(np.fmin(values, high), low)
+
+    @rounding("UnidirectionalSequenceLSTM")
+    def tabulates_lstm(self, op: Op) -> bool:
+        """The plain int8 form is computed as the int16 one is: by tables, and without reading its intermediates."""
+        return True
+
+
+ARITHMETIC = TFLM()

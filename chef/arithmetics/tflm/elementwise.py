@@ -1,0 +1,1 @@
+"""TFLM's own kernels and limits for the elementwise ops."""

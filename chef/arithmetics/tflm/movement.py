@@ -1,0 +1,1 @@
+"""TFLM's own kernels and limits for the ops that move data or call graphs."""

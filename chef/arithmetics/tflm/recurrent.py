@@ -1,0 +1,1 @@
+"""TFLM's limits for the recurrent ops."""

@@ -1,0 +1,1 @@
+"""TFLM's own kernels and limits for reductions, pools, searches and their kin."""
