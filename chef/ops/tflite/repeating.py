@@ -95,11 +95,6 @@ class Fill(Movement):
     verifies_quantization = needs_symmetric_int16 = True
     frequency = 0.2
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.input("dims").type not in INDEX and op.arithmetic == "litert":
-            op.warn(f"only TFLM takes {op.input('dims')}; LiteRT needs int32 or int64", "refused")
-
     def shapes(self, op: Node) -> Shape:
         require_rank(op, "value", 0)
         return sizes(op, "dims")

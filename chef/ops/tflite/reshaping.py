@@ -44,21 +44,20 @@ class Reshape(_View):
     in_first_runtime = True
     frequency = 3
 
+    def has_shape_operand(self, op: Node) -> bool:
+        """Old converters left a placeholder there, so any that is not an int32 vector is passed over."""
+        operand = op.optional("shape")
+        return operand is not None and operand.rank == 1 and operand.type == INT32
+
     def shapes(self, op: Node) -> types.Shape:
-        x, operand = op.input(), op.optional("shape")
-        # Old converters left a placeholder operand, so LiteRT passes over any that is not an int32 vector.
-        if operand and operand.rank == 1 and operand.type == INT32:
+        if self.has_shape_operand(op):
             return self._resolved(op, op.integers("shape"), operand="shape")
-        new_shape = list(op.options["new_shape"])
-        if len(new_shape) > 8:
-            op.warn(f"LiteRT takes up to 8 sizes in new_shape, and refuses {len(new_shape)}; use an operand", "refused")
+        x, new_shape = op.input(), list(op.options["new_shape"])
         if new_shape or x.size == 1:
             # Old converters could not write an empty list either, and spelled a scalar [0].
             return self._resolved(op, [] if new_shape == [0] else new_shape, option="new_shape")
         if op.output().size != x.size:
             raise Invalid(f"it needs an int32 vector as its shape operand, or new_shape, to reshape {x}")
-        if op.arithmetic != "tflm":
-            op.warn("it has no int32 shape operand or new_shape; LiteRT refuses it, TFLM trusts the result", "refused")
         return op.output().shape
 
     def _resolved(self, op: Node, wanted: list[int], **blame: str) -> types.Shape:

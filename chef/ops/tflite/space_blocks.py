@@ -149,20 +149,18 @@ class SpaceToBatchND(_BatchBlocks):
             raise Invalid(message, operand="block_shape")
         return batch * math.prod(block), *(size // step for size, step in zip(padded, block)), depth
 
+    def batched(self, op: Node, x: Array, fill: Array) -> Array:
+        tiles = _Tiles(len(x), op.output().shape, *self.geometry(op))
+        image = np.full(tiles.image_shape, fill)
+        image[tiles.inside] = x
+        return image.reshape(tiles.by_pixel).transpose(tiles.order).reshape(op.output().shape)
+
+    def definition(self, op: Node, x: Array, block_shape: Array, paddings: Array) -> Array:
+        return self.batched(op, x, zero_of(op.output()))
+
     def prepare(self, op: Node) -> Kernel:
-        block, paddings = self.geometry(op)
-        shape, zero = op.output().shape, zero_of(op.output())
-        if op.arithmetic == "tflm" and op.input().type == INT8 and zero and any(map(any, paddings)):
-            op.warn(f"TFLM never sets the padding value: in a zeroed arena it is a stored 0, not the zero point {zero}")
-            zero = np.zeros_like(zero)
-        tiles = _Tiles(op.input().shape[0], shape, block, paddings)
-
-        def space_to_batch(x: Array, *settings: Array) -> Array:
-            image = np.full(tiles.image_shape, zero)
-            image[tiles.inside] = x
-            return image.reshape(tiles.by_pixel).transpose(tiles.order).reshape(shape)
-
-        return space_to_batch
+        zero_of(op.output())  # refuses a zero point that the type cannot hold
+        return super().prepare(op)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return self.settings_between(op, name, op.input().shape, wanted_shape(op))

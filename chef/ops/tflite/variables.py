@@ -149,22 +149,24 @@ class ReadVariable(VariableAccess):
     def quantization(self, op: Node, position: int) -> Quantization | None:
         return value.quant if (value := _value_assigned(op)) else None
 
-    def prepare(self, op: Node) -> Kernel:
-        machine, result = op.machine, op.output()
+    def definition(self, op: Node, handle: Array) -> Array:
+        """result = the value last assigned to the variable, in this run or an earlier one.
+
+        It must have the result's type, and as many elements unless the result is declared a scalar or with a size that
+        varies. A variable that nothing has been assigned to is an error.
+
+        Upstream: read_variable::Eval.
+        """
+        name, value, result = _key(handle), self.stored(op, handle), op.output()
         is_dynamic = -1 in result.shape
+        if not isinstance(value, np.ndarray):
+            raise Invalid(f"{name} is read before anything is assigned to it")
+        if value.dtype != result.type.dtype or not (is_dynamic or value.size == result.size):
+            raise Invalid(f"{name} holds {value.dtype}{list(value.shape)}, and is read as {op.operator.outputs[0]}")
+        return value if is_dynamic else value.reshape(result.shape)
 
-        def run(handle: Array) -> Array:
-            name = _key(handle)
-            value = machine.resources.get(name)
-            if value is None and op.arithmetic == "tflm":  # where a variable starts at the real number 0
-                return np.full(() if is_dynamic else result.shape, result.zero_point).astype(result.type.dtype)
-            if not isinstance(value, np.ndarray):
-                raise Invalid(f"{name} is read before anything is assigned to it")
-            if value.dtype != result.type.dtype or not (is_dynamic or value.size == result.size):
-                raise Invalid(f"{name} holds {value.dtype}{list(value.shape)}, and is read as {op.operator.outputs[0]}")
-            return value if is_dynamic else value.reshape(result.shape)
-
-        return run
+    def stored(self, op: Node, handle: Array) -> object:
+        return op.machine.resources.get(_key(handle))
 
 
 def _value_assigned(op: Node) -> Tensor | None:
