@@ -27,14 +27,15 @@ def build(
     *,
     seed: int | None = None,
     check: str | None = None,
+    arithmetic: str | None = None,
     data_root: PathLike | None = None,
 ) -> Model:
     """Build a recipe, given as a path, a dict or a Recipe. `params` must narrow a matrix down to one case.
 
-    `seed` and `check` ("error", "warn" or "off") override the recipe's own. The recipe may name files in its own
-    folder, or anywhere below `data_root`.
+    `seed` and `check` ("error", "warn" or "off") override the recipe's own. `arithmetic` names the runtime that the
+    warnings speak of. The recipe may name files in its own folder, or anywhere below `data_root`.
     """
-    return read_case(recipe, params, data_root).build(seed=seed, check=check)
+    return read_case(recipe, params, data_root).build(seed=seed, check=check, arithmetic=arithmetic)
 
 
 def cases(recipe: RecipeLike, params: Params | None = None, *, data_root: PathLike | None = None) -> list[Case]:
@@ -103,7 +104,7 @@ def run(
     """
     from chef.runtime.runner import Runtime
 
-    built = open_model(model, seed=seed)
+    built = open_model(model, seed=seed, arithmetic=arithmetic)
     runtime = Runtime(built.model, arithmetic=arithmetic, seed=built.seed)
     return (runtime.trace if trace else runtime.run)(given_inputs(built, inputs, signature), signature=signature)
 
@@ -146,7 +147,7 @@ def fixture(
     from chef.testing.cases import build_case
     from chef.testing.fixtures.weak_outputs import warn_if_weak
 
-    case = build_case(model, params, seed)
+    case = build_case(model, params, seed, arithmetic)
     return warn_if_weak(case.fixture(samples, inputs, intermediates, signature=signature, arithmetic=arithmetic))
 
 
@@ -191,7 +192,7 @@ def diff(
         raise ChefError("strict is for comparing models, and run compares their values")
     if not run and (inputs is not None or tolerance or signature is not None):
         raise ChefError("inputs, tolerance and signature are for comparing values, which needs run=True")
-    first, second = open_model(a, seed=seed), open_model(b, seed=seed)
+    first, second = (open_model(side, seed=seed, arithmetic=arithmetic) for side in (a, b))
     if not run:
         return differences(first.model, second.model, strict)
     given = given_inputs(first, inputs, signature)

@@ -1,10 +1,11 @@
 """What `chef ops` prints and docs/ops.md holds, from the registry."""
 
-import inspect
+import textwrap
 from collections.abc import Iterator
 
 import numpy as np
 
+from chef import specification
 from chef.ops import registry
 from chef.ops.base import OpChef
 from chef.ops.roles import Role
@@ -24,7 +25,7 @@ def overview() -> Iterator[str]:
 
 def page(chef: OpChef) -> Iterator[str]:
     yield " ".join(filter(None, (chef.name, "" if chef.recipe_only else f"({chef.code})", status(chef))))
-    if chef.has_rules and (summary := _summary(chef)):
+    if chef.has_rules and (summary := specification.summary(chef)):
         yield from ("", summary)
     yield from ("", "Operands:", *(f"  {_operand(role)}" for role in chef.roles))
     yield from ("Results:", *(f"  {_operand(Role.parse(name))}" for name in chef.results))
@@ -35,9 +36,12 @@ def page(chef: OpChef) -> Iterator[str]:
         yield f"Types: {types(chef)}"
     if chef.has_kernel:
         yield f"Precisions: {', '.join(chef.precisions)}"
-    for quirk in dict.fromkeys(chef.quirks.values()):
-        kinds = " and ".join(str(kind) for kind, own in chef.quirks.items() if own == quirk)
-        yield f"Quirk: in {kinds}, the reference {quirk}"
+    if paragraphs := specification.formula(chef):
+        yield from ("", "Formula:", textwrap.indent("\n\n".join(paragraphs), "  "))
+    yield from (f"Quirk: {quirk}" for quirk in specification.quirks(chef))
+    for label, texts in specification.departures(chef).items():
+        yield from ("", f"In {label}:")
+        yield from (textwrap.fill(text, 120, initial_indent="  - ", subsequent_indent="    ") for text in texts)
     if (example := example_of(chef)).is_file():
         yield from ("", "Example:", *(f"  {line}" for line in example.read_text("utf-8").splitlines()))
 
@@ -68,11 +72,6 @@ def options(chef: OpChef) -> list[tuple[str, str, str]]:
         default = "inferred" if name in chef.derived else _shown(defaults[name])
         rows.append((keys[field], default, "a tensor type" if "INT8" in choices else ", ".join(choices)))
     return rows
-
-
-def _summary(chef: OpChef) -> str:
-    """Look-alike ops are instances of one class, and may each have a text of their own."""
-    return inspect.cleandoc(chef.__doc__ or "")
 
 
 def _marked(role: Role) -> str:

@@ -61,7 +61,7 @@ def _cases(
     from chef.testing.cases import Builder, build_case, builders, files_in
 
     def make(build: Builder) -> "Fixture":
-        return build(seed).fixture(samples, arithmetic=arithmetic, intermediates=intermediates)
+        return build(seed, arithmetic).fixture(samples, arithmetic=arithmetic, intermediates=intermediates)
 
     for keyword in unknown:
         raise ChefError(f'the marker chef has no keyword "{keyword}"{suggest(keyword, _cases.__kwdefaults__ or ())}')

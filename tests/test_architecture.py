@@ -7,6 +7,7 @@ from pathlib import Path
 
 import chef
 from chef.analysis.rules import bind
+from chef.arithmetics.registry import ARITHMETICS
 from chef.model import Operator
 
 ROOT = Path(__file__).parents[1]
@@ -56,3 +57,14 @@ def test_the_map_has_every_folder():
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
     folders = {path.parent.name for path in (ROOT / "chef").glob("*/**/__init__.py")}
     assert {name for name in folders if f"{name}/" not in page} == set()
+
+
+def test_no_op_knows_an_arithmetic_by_name():
+    paths = [path for folder in ("ops", "fast", "numerics") for path in (ROOT / "chef" / folder).rglob("*.py")]
+    constants = {
+        (path.name, node.value)
+        for path in paths
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Constant) and node.value in ARITHMETICS
+    }
+    assert constants == {("base.py", "litert")}  # the default of a node without a runtime

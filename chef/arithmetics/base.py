@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from chef.arithmetics.common.gaps import Gaps
 from chef.arithmetics.declarations import Limit, OwnKernel
 from chef.arithmetics.view import Op, Parameters
 from chef.model.types import Array, ArrayLike
@@ -28,9 +29,19 @@ class Arithmetic(str):
     runtime: str  # as messages call it
     # They hold its own kernels and limits. The first kernel that applies to an operator runs.
     modules: Sequence[ModuleType] = ()
+    gaps: Gaps = {}
+    # Its memory planner lets a result overwrite an operand that a reshape has shared.
+    overwrites_shared_memory = False
+    # It refuses a quantized_dimension that the tensor does not have.
+    checks_quantized_dimension = False
 
     def __new__(cls, *_: object) -> Self:
         return super().__new__(cls, cls.name)
+
+    @cached_property
+    def lineage(self) -> list[str]:
+        """Its name, and those of the arithmetics that it builds on, down to that of the reference kernels."""
+        return [vars(kind)["name"] for kind in type(self).__mro__ if "name" in vars(kind)]
 
     def rescale(self, values: ArrayLike, multiplier: tuple[ArrayLike, ArrayLike]) -> Array:
         """rescale(a, M) = a * M, for an int32 and M = q * 2^(shift - 31) with q in [2^30, 2^31). It rounds twice:
@@ -41,14 +52,19 @@ class Arithmetic(str):
         return multiply_by_quantized(values, *multiplier)
 
     def rescale_fraction(self, values: Array, multiplier: Multiplier) -> Array:
-        """The same in kernels that take M to be below 1, and so shift right by a negative count if it is not.
+        """The kernels that take M to be below 1 never shift left. For a larger M, they shift right by a negative count.
 
         Upstream: MultiplyByQuantizedMultiplierSmallerThanOneExp.
         """
         return unchecked_shift_right(doubling_high_mul(values, multiplier.q), -multiplier.shift)
 
     def requantizer(self, op: Op, usual: Requantizer) -> Requantizer:
-        """From the integer sums of a convolution or a matrix product to its result."""
+        """requantize(total, M) = rescale(total, M), where M is formed in float64 and the total wraps at 32 bits.
+
+        A 16x8 kernel sums in the type of its bias, and without one in that of `quantized_bias_type` or else int64.
+        There q is rounded to 16 bits, q16 = min((q + 2^15) >> 16, 32767), and the product is rounded once:
+        requantize(total, M) = (total * q16 + 2^(14 - shift)) >> (15 - shift).
+        """
         return usual
 
     def table_entries(self, op: Op, reals: Array) -> Array:
@@ -70,6 +86,10 @@ class Arithmetic(str):
     def tabulates_lstm(self, op: Op) -> bool:
         """Whether a plain int8 UnidirectionalSequenceLSTM is computed as the int16 one is."""
         return False
+
+    def notes(self, op_name: str) -> list[str]:
+        """For the specification, what its kernels, limits and rounding do not say of an op."""
+        return []
 
     def own_kernel(self, op: Op) -> OwnKernel | None:
         return next((each for each in self.kernels.get(op.chef.stock_name, ()) if each.when(op)), None)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from chef.arithmetics.base import Arithmetic
 
 ARITHMETICS = ("litert", "tflm", "tflm-single-rounding", "xnnpack", "xnnpack-arm64")
+REFERENCES = ("litert", "tflm")  # the others build on these
 
 
 @cache

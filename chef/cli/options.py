@@ -118,9 +118,7 @@ one_backend = _backend(help=f"Run on {_BACKENDS}.")
 optimizer = click.option(
     "--optimizer", metavar="'CMD {in} {out}'", help="A program to test as an optimizer, or chef for chef's own passes."
 )
-_whose_answers = arithmetic_option(
-    help="Whose answers to expect. Default: TFLM's from the backend tflm, else LiteRT's."
-)
+_whose_answers = arithmetic_option(help="Whose answers to expect. Default: the backend's own, else litert.")
 _tolerance = click.option(
     "--tolerance",
     type=click.FloatRange(0),
@@ -180,4 +178,5 @@ def open_source(path: Path, flags: dict[str, Any]) -> "BuiltModel":
     from chef.recipe.cases import typed_params
     from chef.recipe.opening import open_model
 
-    return open_model(path, typed_params(flags.pop("assignments")), flags.pop("seed", None), flags.pop("data_root"))
+    params, seed = typed_params(flags.pop("assignments")), flags.pop("seed", None)
+    return open_model(path, params, seed, flags.pop("data_root"), flags.get("arithmetic"))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from chef.arithmetics.registry import ARITHMETICS
+from chef.arithmetics.registry import REFERENCES
 from chef.errors import ChefError, printable
 from chef.fuzzing.specimen import Specimen
 from chef.model import Buffer, Tensor
@@ -78,7 +78,7 @@ def _add_answers(test: Any, handles: Mapping[Tensor, str], specimen: Specimen, a
     for tensor, values in outputs.items():
         if _can_hold(tensor, values):
             _add_values(test.outputs, handles[tensor], tensor, values)
-    if not all(_holds_in(other, specimen, fixture) for other in ARITHMETICS if other != arithmetic):
+    if not all(_holds_in(other, specimen, fixture) for other in REFERENCES if other != arithmetic):
         test.arithmetic = arithmetic
 
 

@@ -26,6 +26,7 @@ from chef.recipe.syntax.suffixes import is_recipe, recipes_in
 class Settings(Choice):
     seed: int | None = None
     check: str | None = None
+    arithmetic: str | None = None
     force: bool = False
 
 
@@ -111,7 +112,8 @@ def _is_foreign(target: Path) -> bool:
 
 
 def _build(settings: Settings, job: Job) -> list[Path]:
-    model = settings.cases_in(job.recipe)[job.case].build(seed=settings.seed, check=settings.check)
+    case = settings.cases_in(job.recipe)[job.case]
+    model = case.build(seed=settings.seed, check=settings.check, arithmetic=settings.arithmetic)
     if not settings.covers(model):
         return []
     if job.is_named:

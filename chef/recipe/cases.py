@@ -32,8 +32,8 @@ class Case:
             data = migrated(self._read())
         return data if isinstance(data, Recipe) else Recipe(**vars(data))
 
-    def build(self, *, seed: int | None = None, check: str | None = None) -> Model:
-        return cook(self.recipe, seed=seed, check=check).model
+    def build(self, *, seed: int | None = None, check: str | None = None, arithmetic: str | None = None) -> Model:
+        return cook(self.recipe, seed=seed, check=check, arithmetic=arithmetic).model
 
     def __repr__(self) -> str:
         return f"<Case {self.id}>"

@@ -27,12 +27,16 @@ def names_recipe(source: ModelLike) -> TypeGuard[RecipeLike]:
 
 
 def open_model(
-    source: ModelLike, params: Params | None = None, seed: int | None = None, data_root: PathLike | None = None
+    source: ModelLike,
+    params: Params | None = None,
+    seed: int | None = None,
+    data_root: PathLike | None = None,
+    arithmetic: str | None = None,
 ) -> BuiltModel:
     if isinstance(source, BuiltModel):
         return source
     if names_recipe(source):
-        return cook(read_case(source, params, data_root).recipe, seed=seed)
+        return cook(read_case(source, params, data_root).recipe, seed=seed, arithmetic=arithmetic)
     if params:
         place = f"{source}: " if isinstance(source, str | os.PathLike) else ""
         raise ChefError(f'{place}a model has no matrix, and so no parameter "{next(iter(params))}"')

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chef import file_kinds
-from chef.arithmetics.registry import ARITHMETICS
+from chef.arithmetics.registry import ARITHMETICS, arithmetic_named
 from chef.errors import ChefError, Untestable, quoted, suggest
 from chef.files import PathLike
 from chef.model import Model
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from chef.schemas.messages import Test
 
 
-Builder = Callable[[int | None], "BuiltCase"]  # takes a seed, or None for the recipe's own
+Builder = Callable[[int | None, str], "BuiltCase"]  # takes a seed, or None for the recipe's own, and an arithmetic
 
 
 class BuiltCase(NamedTuple):
@@ -57,23 +57,29 @@ class BuiltCase(NamedTuple):
             raise ChefError(f"test.arithmetic cannot be {quoted(name)}{suggest(name, ARITHMETICS)}")
         return name or None
 
+    def has_answer_in(self, arithmetic: str) -> bool:
+        """A case for one arithmetic is also for those that build on it."""
+        return self.only_arithmetic in (None, *arithmetic_named(arithmetic).lineage)
+
     def fixture(
         self, samples: int = 1, inputs: Inputs | None = None, intermediates: bool = False, **fields: Any
     ) -> Fixture:
         """`inputs` are for the first sample. Then come the values of the `test` block, and then seeded ones."""
         Tolerance().overridden(self.stated_tolerance, 0)
         empty = Fixture(self.name, self.model, seed=self.built.seed, stated_tolerance=self.stated_tolerance, **fields)
-        if self.only_arithmetic not in (None, empty.arithmetic):
+        if not self.has_answer_in(empty.arithmetic):
             raise Untestable(f"the case is for the arithmetic {self.only_arithmetic} alone")
         given = (given_inputs(self.built, None if n else inputs, empty.signature, n) for n in range(samples))
         return answered(empty, given, intermediates)
 
 
-def build_case(source: ModelLike, params: Params | None = None, seed: int | None = None) -> BuiltCase:
-    """The one case that `params` leaves."""
+def build_case(
+    source: ModelLike, params: Params | None = None, seed: int | None = None, arithmetic: str | None = None
+) -> BuiltCase:
+    """The one case that `params` leaves. `arithmetic` is for the build's warnings."""
     if names_recipe(source):
         recipe = (case := read_case(source, params)).recipe
-        return BuiltCase(case.id, cook(recipe, seed=seed), recipe)
+        return BuiltCase(case.id, cook(recipe, seed=seed, arithmetic=arithmetic), recipe)
     name = Path(source).stem if isinstance(source, str | os.PathLike) else "model"
     return BuiltCase(name, open_model(source, params, seed))
 
@@ -85,9 +91,9 @@ def builders(path: Path, params: Params | None) -> dict[str, Builder]:
     return {path.stem: partial(build_case, path, params)}
 
 
-def build_chosen(choice: Choice, path: Path, name: str, seed: int | None) -> BuiltCase:
+def build_chosen(choice: Choice, path: Path, name: str, seed: int | None, arithmetic: str | None = None) -> BuiltCase:
     if is_recipe(path):
-        return build_case(choice.cases_in(path)[name], None, seed)
+        return build_case(choice.cases_in(path)[name], None, seed, arithmetic)
     return build_case(path, dict(choice.assignments), seed)
 
 

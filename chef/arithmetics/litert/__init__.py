@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from chef.arithmetics.base import Arithmetic
+from chef.arithmetics.common.gaps import DETECTION, MISREADS, MUTE, Gaps
 from chef.arithmetics.declarations import rounding
 from chef.arithmetics.litert import elementwise, movement, recurrent, reductions, weighted
 from chef.arithmetics.view import Op
-from chef.model.types import INT8, INT16, Array
+from chef.model.types import FLOAT16, INT8, INT16, Array
 from chef.numerics.fixed_point import to_int32
 from chef.numerics.multiplier import saturate_to_int32
 from chef.numerics.requantize import Requantizer, in_float64
@@ -22,6 +23,11 @@ class LiteRT(Arithmetic):
     name = "litert"
     runtime = "LiteRT"
     modules: Sequence[ModuleType] = (weighted, elementwise, reductions, movement, recurrent)
+    gaps: Gaps = {
+        **{(name, FLOAT16): MISREADS for name in ("FakeQuant", "MatrixDiag", "MatrixSetDiag")},
+        (DETECTION, FLOAT16): MUTE,
+    }
+    overwrites_shared_memory = checks_quantized_dimension = True
 
     @rounding("FullyConnected")
     def requantizer(self, op: Op, usual: Requantizer) -> Requantizer:

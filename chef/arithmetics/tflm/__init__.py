@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from chef.arithmetics.base import Arithmetic
+from chef.arithmetics.common.gaps import DETECTION, MISREADS, MUTE
 from chef.arithmetics.declarations import rounding
 from chef.arithmetics.tflm import elementwise, movement, recurrent, reductions, weighted
 from chef.arithmetics.view import Op
-from chef.model.types import INT16, Array
+from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, TensorType
 from chef.numerics.requantize import Requantizer, wide
 
 
@@ -18,6 +19,14 @@ class TFLM(Arithmetic):
     name = "tflm"
     runtime = "TFLM"
     modules = (weighted, elementwise, reductions, movement, recurrent)
+    gaps = {
+        **{("MirrorPad", kind): MUTE for kind in TensorType if kind not in (FLOAT32, INT8)},
+        (DETECTION, FLOAT16): MUTE,
+        (DETECTION, UINT8): MUTE,
+        ("Greater", INT16): "use multipliers that it sets only for int8",
+        ("UnidirectionalSequenceLSTM", FLOAT32, INT8): MISREADS,
+        ("UnidirectionalSequenceLSTM", FLOAT32, UINT8): MISREADS,
+    }
 
     @rounding("BatchMatMul", "TransposeConv")
     def requantizer(self, op: Op, usual: Requantizer) -> Requantizer:

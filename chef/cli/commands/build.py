@@ -18,6 +18,7 @@ from chef.cli.reporting import tell
     help="What a wrong shape, type, value count or data flow is, in place of the recipe's own choice.",
 )
 @click.option("--force", is_flag=True, help="Replace a file of the model's name that chef did not write.")
+@options.arithmetic_option(help="The runtime that warnings speak of. Default: that of the recipe's test, or litert.")
 @options.choice_flags
 @options.jobs
 def command(paths: tuple[Path, ...], output: str | None, jobs: int, **flags: Any) -> None:

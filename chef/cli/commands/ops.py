@@ -4,7 +4,7 @@ import click
 @click.command(short_help="List the ops, or describe one.")
 @click.argument("op", required=False)
 def command(op: str | None) -> None:
-    """List the ops, or print the operands, options, types and an example of OP.
+    """List the ops, or print the operands, options, types, formula, limits and an example of OP.
 
     \b
     Example:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from chef import limits
 from chef.analysis.rules import assign_versions
+from chef.arithmetics.registry import ARITHMETICS, arithmetic_named
 from chef.errors import ChefError, suggest
 from chef.model import Model, Subgraph, Tensor
 from chef.model.collector import paused_collector
@@ -41,12 +42,16 @@ class BuiltModel(NamedTuple):
         return {name: given[t] for name, t in interface(self.model, signature).inputs.items() if t in given}
 
 
-def cook(recipe: RecipeData, *, seed: int | None = None, check: str | None = None) -> BuiltModel:
-    """`seed` and `check` override the recipe's own."""
+def cook(
+    recipe: RecipeData, *, seed: int | None = None, check: str | None = None, arithmetic: str | None = None
+) -> BuiltModel:
+    """`seed`, `check` and `arithmetic` override the recipe's own. The last decides only what is warned of."""
     if check not in (None, *CHECKS):
         raise ChefError(f'check cannot be "{check}"{suggest(str(check), CHECKS)}')
+    stated = recipe.message.test.arithmetic.lower()
+    arithmetic = arithmetic_named(arithmetic or (stated if stated in ARITHMETICS else "litert"))
     with paused_collector(), Findings(recipe, "error").at(()):
-        builder = Builder(recipe, seed, check)
+        builder = Builder(recipe, seed, check, arithmetic)
         builder.settle_all()
         built = builder.finish()
         require_writable(built.model, builder.findings)
@@ -60,10 +65,15 @@ class Builder:
     """
 
     def __init__(
-        self, recipe: RecipeData, seed: int | None, check: str | None, as_written: _Adapter | None = None
+        self,
+        recipe: RecipeData,
+        seed: int | None,
+        check: str | None,
+        arithmetic: str,
+        as_written: _Adapter | None = None,
     ) -> None:
         self.recipe, message = recipe, recipe.message
-        self.findings = Findings(recipe, check or message.Check.Name(message.check).lower())
+        self.findings = Findings(recipe, check or message.Check.Name(message.check).lower(), arithmetic)
         if message.version > FORMAT_VERSION:
             raise self.findings.error(("version",), newer_format(message.version))
         if message.no_graph and (message.operand or message.operation or message.graph):
@@ -93,7 +103,7 @@ class Builder:
         add_parts(self.model, message, self.drafts, self.buffers)
 
     def _build_as_written(self, adapter: _Adapter) -> tuple[Sequence[Draft], Model]:
-        other = Builder(self.recipe, self.fillers.seed, "off", adapter)
+        other = Builder(self.recipe, self.fillers.seed, "off", "litert", adapter)
         other.settle_all()
         return other.drafts, other.model
 
@@ -162,7 +172,7 @@ class Builder:
                 wide = self.model.copy()
                 in_float32 = self._built(wide, test, dict(zip(self.model.tensors(), wide.tensors())))
                 self.precision.apply(test, self.fillers.seed)
-        if self.findings.check != "off":
+        if self.findings.check != "off" and self.findings.arithmetic.overwrites_shared_memory:
             for draft, of_draft in zip(self.drafts, paths):
                 checks.warn_of_overwrites(draft, of_draft)
         return self._built(self.model, test, {})._replace(in_float32=in_float32)

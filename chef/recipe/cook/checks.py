@@ -116,7 +116,9 @@ def _check_quantization(draft: Draft, path: FieldPath, tensor: Tensor, quant: Qu
     if len(quant.zero_point) not in (1, scales):
         findings.wrong(path, f"it has {count(scales, 'scale')} and {count(len(quant.zero_point), 'zero point')}")
     if not 0 <= axis < max(tensor.rank, 1):
-        findings.warn(path, f"LiteRT refuses quantized_dimension {axis} at rank {tensor.rank}", "refused")
+        if findings.arithmetic.checks_quantized_dimension:
+            problem = f"quantized_dimension {axis} at rank {tensor.rank}"
+            findings.warn(path, f"{findings.arithmetic.runtime} refuses {problem}", "refused")
     elif scales > 1 and (slices := tensor.shape[axis] if tensor.rank else 1) != scales:
         findings.wrong(path, f"it has {scales:,} scales, and dimension {axis} of {list(tensor.shape)} has {slices:,}")
     if tensor.type.is_integer:

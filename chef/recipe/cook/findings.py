@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from chef import limits
+from chef.arithmetics.registry import arithmetic_named
 from chef.errors import ChefError, WarningCode, quoted, shortened, warn
 from chef.recipe.contents.data import RecipeData, graph_names
 from chef.recipe.contents.source import FieldPath, RecipeError, Span
@@ -14,8 +15,9 @@ _MOST_WARNINGS = 20
 
 
 class Findings:
-    def __init__(self, recipe: RecipeData, check: str) -> None:
+    def __init__(self, recipe: RecipeData, check: str, arithmetic: str = "litert") -> None:
         self.recipe, self.check = recipe, check
+        self.arithmetic = arithmetic_named(arithmetic)  # whose runtime the warnings speak of
         self._warnings = self._reserved = 0
 
     def error(self, path: FieldPath, text: str) -> RecipeError:

@@ -8,6 +8,7 @@ from typing import Any
 from chef.analysis.extents import Extent, shown
 from chef.analysis.rules import Rules, bind, check_counts
 from chef.analysis.shapes import Shapes
+from chef.arithmetics.registry import arithmetic_named
 from chef.errors import ChefError, Invalid, OpError, Unsupported, WarningCode, quoted
 from chef.model import Model, Operator, Tensor
 from chef.model.types import Array
@@ -40,9 +41,10 @@ def implied_operands(op: Node) -> dict[Role, Array | None]:
     return {}
 
 
-def checked(operator: Operator, model: Model) -> dict[str, WarningCode]:
+def checked(operator: Operator, model: Model, arithmetic: str = "litert") -> dict[str, WarningCode]:
     """The warnings of an operator's rules for types."""
     op = bind(operator, model)
+    op.arithmetic = arithmetic_named(arithmetic)
     if op.chef.has_rules:
         rules = Rules(op)
         rules.require_declared_types()
@@ -50,10 +52,10 @@ def checked(operator: Operator, model: Model) -> dict[str, WarningCode]:
     return op.warnings
 
 
-def rule_warnings(operator: Operator, model: Model) -> dict[str, WarningCode] | None:
+def rule_warnings(operator: Operator, model: Model, arithmetic: str = "litert") -> dict[str, WarningCode] | None:
     """None for an operator that breaks a rule."""
     with suppress(ChefError):
-        return checked(operator, model)
+        return checked(operator, model, arithmetic)
     return None
 
 
@@ -89,7 +91,7 @@ class Inference:
         draft, operator = self.draft, self.draft.graph.operators[index]
         path = (*draft.path, "operation", index)
         op = bind(operator, self.model)
-        op.memo = self.memo
+        op.memo, op.arithmetic = self.memo, self.findings.arithmetic
         self._settle_operands(op, path)
         if not (self.tflchef or draft.message.operation[index].exact):
             self._complete(op, index)

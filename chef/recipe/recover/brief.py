@@ -33,7 +33,7 @@ def abridge(recipe: RecipeData, model: Model) -> None:
     full = RecipeData(copy.deepcopy(recipe.message))
     for (_, graph), wanted in zip(recipe.graphs(), model.subgraphs):
         _take_out(graph, wanted.operators)
-    builder = Builder(recipe, None, "off")
+    builder = Builder(recipe, None, "off", "litert")
     for number in callees_first(model):
         inference = builder.inference(number)
         restorer = _Restorer(inference.draft, builder.model, full.graphs()[number][1], model.subgraphs[number].tensors)

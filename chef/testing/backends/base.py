@@ -8,6 +8,8 @@ from chef.model.types import Array
 
 # Asks a worker whose fork has ended, and which has answered with its exit status, for another.
 NEXT_FORK = b"\0chef: the next fork\0"
+# How far a hybrid op may be off, as a share of its largest result, if it quantizes its input in another way.
+HYBRID_SHARE = 3e-2
 
 
 class Backend(ABC):

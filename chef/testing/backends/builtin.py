@@ -1,6 +1,7 @@
 """The backends that come with chef. They run in a worker, whose standard error is a file."""
 
 import os
+import platform
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -8,17 +9,19 @@ from typing import Any
 
 import numpy as np
 
+from chef.arithmetics.common.gaps import Gaps
+from chef.arithmetics.registry import arithmetic_named
 from chef.errors import ChefError, Unsupported, Untestable
 from chef.formats.tflite.reader import read_model
 from chef.model import Model, Operator, Subgraph, Tensor
 from chef.model.packing import pack, unpack
 from chef.model.small_floats import SMALL_FLOATS
 from chef.model.types import STRING, UINT16, Array, TensorType
+from chef.ops.registry import chef_of
 from chef.processes.programs import read_log
 from chef.runtime.interface import interface
 from chef.runtime.runner import Runtime
-from chef.testing.backends import silent_gaps
-from chef.testing.backends.base import Backend
+from chef.testing.backends.base import HYBRID_SHARE, Backend
 
 Runs = list[list[Array]]
 
@@ -31,6 +34,8 @@ _REFUSAL = re.compile(
 )
 # The delegate had claimed these operators, and LiteRT has no way back to its own kernels.
 _DELEGATE_FAILS = re.compile(r"Delegate\w*\) failed to|failed to (create|reshape|setup) XNNPACK", re.IGNORECASE)
+# In NumPy's words, what the processors of the two arithmetics have. On older ones, some kernels round in other ways.
+_MATCHED_CPUS = {"AVX2", "X86_V3", "ASIMDDP"}
 _CHATTER = re.compile(
     r"^(INFO|WARNING|Warning|[IW]0000|===|└ Could not load|└ Some ops|No operations will|\s+at |third_party).*"
     r"|.*Following operations are not.*|See instructions: \S+|ERROR: |\[\S+:\d+\]|└"
@@ -63,6 +68,15 @@ def _require_plain_ends(model: Model, lacking: Collection[TensorType] = ()) -> N
             raise Untestable(f"its Python interface cannot pass {tensor.type} values")
 
 
+def _refuse_gaps(model: Model, gaps: Gaps) -> None:
+    for operator in model.operators():
+        form = (chef_of(operator).name, *(tensor.type for tensor in operator.inputs if tensor))
+        for gap, outcome in gaps.items():
+            if gap == form[: len(gap)]:
+                kinds = " with ".join(map(str, gap[1:]))
+                raise Unsupported(f"its {gap[0]} has no working kernel for {kinds}, and would {outcome}")
+
+
 class NumPy(Backend):
     """chef's own runtime, on the model as it is written to a file."""
 
@@ -77,7 +91,7 @@ class Interpreter(Backend):
     """LiteRT's, with the kernels of one resolver."""
 
     resolver: str
-    gaps = silent_gaps.LITERT
+    gaps = arithmetic_named("litert").gaps
 
     def __init__(self) -> None:
         from ai_edge_litert import interpreter
@@ -86,7 +100,7 @@ class Interpreter(Backend):
 
     def run(self, model: bytes, samples: Runs) -> Runs:
         _require_plain_ends(parsed := read_model(model))
-        silent_gaps.refuse(parsed, self.gaps)
+        _refuse_gaps(parsed, self.gaps)
         resolver = self.library.OpResolverType[self.resolver]
         with _refusing():
             interpreter = self.library.Interpreter(model_content=model, experimental_op_resolver_type=resolver)
@@ -129,7 +143,7 @@ class LiteRT(Interpreter):
 
 class OptimizedLiteRT(Interpreter):
     resolver = "BUILTIN_WITHOUT_DEFAULT_DELEGATES"
-    gaps = silent_gaps.OPTIMIZED
+    gaps = arithmetic_named("xnnpack").gaps
     steps = 1
 
 
@@ -137,9 +151,14 @@ class DefaultLiteRT(Interpreter):
     """XNNPACK, and the optimized kernels for what it leaves."""
 
     resolver = "AUTO"
-    gaps = silent_gaps.OPTIMIZED
-    hybrid_tolerance = 3e-2
-    steps = 1
+    arithmetic = "xnnpack-arm64" if platform.machine().lower() in ("aarch64", "arm64") else "xnnpack"
+    gaps = arithmetic_named(arithmetic).gaps
+
+    def __init__(self) -> None:
+        super().__init__()
+        extensions = np.show_config(mode="dicts")["SIMD Extensions"]
+        if _MATCHED_CPUS.isdisjoint([*extensions.get("baseline", ()), *extensions.get("found", ())]):
+            self.steps, self.hybrid_tolerance = 1, HYBRID_SHARE
 
 
 class XNNPACK(DefaultLiteRT):
@@ -162,7 +181,7 @@ class GPU(Backend):
     """LiteRT's WebGPU accelerator. It computes quantized models in floats."""
 
     enforce_f32 = True
-    hybrid_tolerance = 3e-2
+    hybrid_tolerance = HYBRID_SHARE
     steps = 1
 
     def __init__(self) -> None:
@@ -227,7 +246,7 @@ class HalfPrecisionGPU(GPU):
 
 class TFLM(Backend):
     arithmetic = "tflm"
-    gaps = silent_gaps.TFLM
+    gaps = arithmetic_named("tflm").gaps
 
     def __init__(self) -> None:
         from tflite_micro.python.tflite_micro import runtime
@@ -237,7 +256,7 @@ class TFLM(Backend):
     def run(self, model: bytes, samples: Runs) -> Runs:
         _require_plain_ends(parsed := read_model(model), lacking=(UINT16, STRING))
         _require_declared_shapes(parsed, samples)
-        silent_gaps.refuse(parsed, self.gaps)
+        _refuse_gaps(parsed, self.gaps)
         # Room for every tensor at once, with wide scratch buffers. Pages that stay untouched cost nothing.
         # Past 32 MB, glibc always maps fresh pages, so a kernel that reads what it never set finds zeros in every case.
         arena = (33 << 20) + sum(8 * tensor.size + 1024 for tensor in parsed.tensors())

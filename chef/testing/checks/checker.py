@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from chef.arithmetics.registry import arithmetic_named
 from chef.errors import ChefError, Unsupported, Untestable
 from chef.inspection.diff.differences import differences
 from chef.model import Model
@@ -49,7 +50,9 @@ class CaseChecker:
                 yield from self.layers_on(runner)
 
     def fixture(self, of_backend: str | None = None) -> FixtureData:
-        arithmetic = self.settings.arithmetic or of_backend or self.case.only_arithmetic or "litert"
+        return self._fixture_in(self.settings.arithmetic or of_backend or self.case.only_arithmetic or "litert")
+
+    def _fixture_in(self, arithmetic: str) -> FixtureData:
         if arithmetic not in self.fixtures:
             try:
                 fixture = self.case.fixture(runs_needed(self.case.model), arithmetic=arithmetic)
@@ -62,7 +65,8 @@ class CaseChecker:
         """A model without a kernel is a skip, unless its recipe states what a run must give."""
         may_skip = False
         try:
-            self.case = self.attempts.case = build_chosen(self.settings, self.path, self.name, self.settings.seed)
+            seed, arithmetic = self.settings.seed, self.settings.arithmetic
+            self.case = self.attempts.case = build_chosen(self.settings, self.path, self.name, seed, arithmetic)
             self.is_selected &= self.settings.covers(self.case.model)
             if self.case.recipe and not self.is_selected:
                 return
@@ -74,7 +78,9 @@ class CaseChecker:
             self.goes_on = may_skip
             raise (error if may_skip else ChefError(str(error))) from None
         self.goes_on = True
-        consistency.require_stated_outputs(self.case, fixture)
+        if test and test.outputs:  # they are those of the reference kernels, unless the recipe says whose they are
+            stated_in = self.case.only_arithmetic or arithmetic_named(fixture.arithmetic).lineage[-1]
+            consistency.require_stated_outputs(self.case, self._fixture_in(stated_in))
         consistency.require_float32_answers(self.case, fixture)
 
     def check_optimizer(self) -> Verdict:

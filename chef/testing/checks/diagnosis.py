@@ -39,7 +39,7 @@ def check_backend(runner: Runner, fixture: FixtureData, standard: Standard) -> V
 def _require_right(layer: FixtureData, runs: Runs, tolerance: Tolerance, standard: Standard) -> str:
     """Gives the quirk that the backend avoids, if any."""
     failure = check_runs(layer, runs, tolerance)
-    if failure and standard.hybrid_share and graph_of(layer).operators:
+    if failure and standard.for_model(layer.model).hybrid_share and graph_of(layer).operators:
         failure = check_runs(layer, runs, standard.before_activation(layer, tolerance))
     if not failure:
         return ""

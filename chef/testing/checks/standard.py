@@ -3,11 +3,12 @@
 import math
 from typing import NamedTuple
 
+from chef.analysis.exactness import is_exact
 from chef.analysis.rules import bind
 from chef.model import Model, Operator
 from chef.numerics.comparison import BY_ARITHMETIC, Tolerance
 from chef.ops.registry import chef_of
-from chef.testing.backends.base import Traits
+from chef.testing.backends.base import HYBRID_SHARE, Traits
 from chef.testing.fixtures.bounds import float_bounds
 from chef.testing.fixtures.data import FixtureData, graph_of
 from chef.testing.settings import Settings
@@ -20,6 +21,10 @@ class Standard(NamedTuple):
     hybrid_share: float = 0
     claims_arithmetic: bool = False  # and so its quirks
     state_share: float = 0
+    # What is allowed beyond that for a model in which the `arithmetic` is not exact, unless the user has said.
+    arithmetic: str = "litert"
+    inexact_steps: int = 0
+    inexact_hybrid_share: float = 0
 
     @staticmethod
     def of(traits: Traits, recipes_share: float | None, settings: Settings) -> "Standard":
@@ -29,30 +34,39 @@ class Standard(NamedTuple):
         )
         claims = traits.claims_arithmetic or settings.arithmetic is not None or settings.tolerance == 0
         is_open = settings.tolerance is None
-        return Standard(tolerance, traits.hybrid_tolerance * is_open, claims, _STEP_OF_STATE * is_open)
+        shares = traits.hybrid_tolerance * is_open, claims, _STEP_OF_STATE * is_open
+        inexact = int(is_open and settings.steps is None), HYBRID_SHARE * is_open
+        return Standard(tolerance, *shares, settings.arithmetic or traits.arithmetic, *inexact)
+
+    def for_model(self, model: Model) -> "Standard":
+        if not (self.inexact_steps or self.inexact_hybrid_share) or is_exact(model, self.arithmetic):
+            return self
+        tolerance = self.tolerance._replace(steps=max(self.tolerance.steps, self.inexact_steps))
+        return self._replace(tolerance=tolerance, hybrid_share=max(self.hybrid_share, self.inexact_hybrid_share))
 
     def for_outputs(self, model: Model) -> Tolerance:
-        hybrid = [*filter(_is_hybrid, model.operators())]
+        own, hybrid = self.for_model(model), [*filter(_is_hybrid, model.operators())]
         feeds_back = any(chef_of(operator).requantizes_state for operator in hybrid)
-        share = max(self.tolerance.share, self.hybrid_share * bool(hybrid), self.state_share * feeds_back)
-        return self.tolerance._replace(share=share)
+        share = max(own.tolerance.share, own.hybrid_share * bool(hybrid), own.state_share * feeds_back)
+        return own.tolerance._replace(share=share)
 
     def before_activation(self, layer: FixtureData, tolerance: Tolerance) -> Tolerance:
         """A clamp or a cancellation can leave a hybrid sum far smaller than its errors, which go by its terms."""
-        operator = graph_of(layer).operators[-1]
-        if not (self.hybrid_share and _is_hybrid(operator) and chef_of(operator).rounds_by == "terms"):
+        operator, share = graph_of(layer).operators[-1], self.for_model(layer.model).hybrid_share
+        if not (share and _is_hybrid(operator) and chef_of(operator).rounds_by == "terms"):
             return tolerance
         op = bind(operator, layer.model)
         terms = max(bounds[op.output()].max(initial=0) for bounds in float_bounds(layer, 1))
         # Terms of either sign add up to about the root of their number, and few sums pass twice that.
         usual_sum = 2 * float(terms) / math.sqrt(max(op.chef.multiply_adds(op) / max(op.output().size, 1), 1))
-        return tolerance._replace(floor=max(tolerance.floor, self.hybrid_share * usual_sum))
+        return tolerance._replace(floor=max(tolerance.floor, share * usual_sum))
 
     def for_rounding(self, layer: Model) -> Tolerance:
         """What one operator may be off by, for that to count as rounding: a share of each element's own magnitude."""
         if any(map(_is_hybrid, layer.operators())):
             return self.for_outputs(layer)
-        return self.tolerance._replace(share=0, rounding=max(self.tolerance.share, BY_ARITHMETIC.rounding))
+        tolerance = self.for_model(layer).tolerance
+        return tolerance._replace(share=0, rounding=max(tolerance.share, BY_ARITHMETIC.rounding))
 
 
 def _is_hybrid(operator: Operator) -> bool:

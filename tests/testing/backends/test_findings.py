@@ -9,7 +9,7 @@ import pytest
 import chef
 from chef.numerics.comparison import Tolerance
 from chef.recipe.suites import suite_folder
-from chef.testing.backends import builtin, silent_gaps
+from chef.testing.backends import builtin
 from chef.testing.backends.runners import Worker, runner_for
 from chef.testing.checks import diagnosis
 from chef.testing.checks.standard import Standard
@@ -52,8 +52,8 @@ def fixture_of(name, **settings):
 @pytest.mark.parametrize(
     ("name", "unguarded", "gaps"),
     [
-        ("litert", "UnguardedLiteRT", silent_gaps.LITERT),
-        pytest.param("tflm", "UnguardedTFLM", silent_gaps.TFLM, marks=needs_tflm),
+        ("litert", "UnguardedLiteRT", builtin.LiteRT.gaps),
+        pytest.param("tflm", "UnguardedTFLM", builtin.TFLM.gaps, marks=needs_tflm),
     ],
 )
 def test_each_form_that_is_skipped_without_a_run_would_go_wrong(name, unguarded, gaps):
@@ -69,7 +69,7 @@ def test_each_form_that_is_skipped_without_a_run_would_go_wrong(name, unguarded,
             assert not isinstance(caught.value, chef.Unsupported), case
 
 
-@pytest.mark.parametrize("op", [gap[0] for gap in silent_gaps.OPTIMIZED if gap not in silent_gaps.LITERT])
+@pytest.mark.parametrize("op", [gap[0] for gap in builtin.DefaultLiteRT.gaps if gap not in builtin.LiteRT.gaps])
 def test_the_optimized_kernels_reduce_booleans_only_by_any_and_all(op):
     fixture = chef.fixture(one_op(op, (2,), [0]) | {"operands": {"x0": {"type": "bool", "shape": [2]}}})
     for name in "litert-optimized", "litert-default":

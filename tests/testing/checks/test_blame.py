@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import chef
-from chef.ops import registry
 from chef.testing.reports.wording import message_of
 from chef.testing.session import run_tests
 from chef.testing.settings import Settings
@@ -78,12 +77,6 @@ def test_the_optimized_kernel_has_the_true_window_of_local_response_normalizatio
         "litert-optimized", one_op("LocalResponseNormalization", "x", options=options, x={"shape": [1, 2, 2, 5]})
     )
     assert result.status == "passed" and "one channel" in result.note
-
-
-def test_the_docs_name_each_quirk():
-    table = (Path(__file__).parents[3] / "docs/testing.md").read_text("utf-8").split("### Quirks")[1].split("\n## ")[0]
-    assert [op.name for op in registry.all_chefs() if op.quirks and op.name not in table] == []
-    assert "Quirk: in int8 and int16, the reference negates" in cli("ops", "Neg").stdout
 
 
 PER_CHANNEL = {

@@ -168,8 +168,9 @@ class Precision:
 
     def apply(self, test: Expectations | None, seed: int) -> None:
         """To the lowered float32 model, in place."""
+        arithmetic = self.findings.arithmetic
         before = {
-            operator: (derived_options(operator, self.model, set()), rule_warnings(operator, self.model))
+            operator: (derived_options(operator, self.model, set()), rule_warnings(operator, self.model, arithmetic))
             for operator in self.model.operators()
         }
         try:
@@ -200,7 +201,7 @@ class Precision:
     def _check(self, operator: Operator, given: Collection[str]) -> None:
         path = self._path(operator)
         try:
-            warnings = checked(operator, self.model)
+            warnings = checked(operator, self.model, self.findings.arithmetic)
         except OpError as error:
             path = culprit(path, chef_of(operator), operator, error) if operator in self._paths else path
             if self.stored.is_finished:  # its `check` excuses the faults that it came with, and this one is new
