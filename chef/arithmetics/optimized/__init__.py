@@ -3,9 +3,62 @@
 from collections.abc import Sequence
 from types import ModuleType
 
+import numpy as np
+
+from chef.arithmetics.common.gaps import MUTE, Gaps
+from chef.arithmetics.declarations import rounding
 from chef.arithmetics.litert import LiteRT
+from chef.arithmetics.optimized import elementwise, movement, normalization, reductions, weighted
+from chef.arithmetics.optimized.vectors import Blocks, twice_up
+from chef.arithmetics.view import Op
+from chef.model.types import BOOL, INT8, UINT8, Array
+from chef.numerics.fixed_point import to_int32
+from chef.numerics.requantize import Requantizer, Rounding
 
 
 class Optimized(LiteRT):
+    """LiteRT's optimized builtin kernels on x86-64 with AVX2 or later, on one thread.
+
+    Many round in two ways. "In blocks of k" means the first n - n % k places of a row of n. The others are its tail,
+    which is rounded as in the reference kernel unless more is said.
+    """
+
     name = "litert-optimized"
-    modules: Sequence[ModuleType] = (*LiteRT.modules,)
+    modules: Sequence[ModuleType] = (weighted, elementwise, normalization, reductions, movement, *LiteRT.modules)
+    gaps: Gaps = {**LiteRT.gaps, **{(name, BOOL): MUTE for name in ("Sum", "ReduceProd", "ReduceMax", "ReduceMin")}}
+
+    @rounding("Conv2D", "DepthwiseConv2D", "TransposeConv", "FullyConnected")
+    def requantizer(self, op: Op, usual: Requantizer) -> Requantizer:
+        """requantize(total, M) is rescale(total, M), but that the last shift sends ties toward +infinity. That holds:
+
+        in Conv2D without groups, and in FullyConnected unless its weights are shuffled, sparse or int16;
+
+        in blocks of 8 channels, in TransposeConv of int8 or int16, and in DepthwiseConv2D of int8;
+
+        in blocks of 16 along the flat result, in TransposeConv of uint8.
+
+        An int16 input needs an int32 bias for it. FullyConnected may also have none, and then sums in int32 unless
+        `quantized_bias_type` is INT64; its weights need the zero point 0. All else is as in the reference kernels.
+        """
+        name, kind = op.chef.name, op.input(op.chef.lead).type
+        if name in ("Conv2D", "FullyConnected") and weighted.is_matrix_product(op):
+            return usual._replace(accumulator_bits=32, rounding=self.matrix_rounding(op))
+        if name == "TransposeConv" and usual.accumulator_bits == 32:
+            return usual._replace(rounding=Blocks(16, is_flat=True) if kind == UINT8 else Blocks(8))
+        if name == "DepthwiseConv2D" and kind == INT8:
+            return usual._replace(rounding=Blocks(8))
+        return super().requantizer(op, usual)
+
+    # The steps below depend on the CPU.
+
+    def matrix_rounding(self, op: Op) -> Rounding:
+        """Of a Conv2D or FullyConnected that is computed as a matrix product."""
+        return twice_up
+
+    def multiply_add(self, values: Array, factors: Array | np.float32, addends: Array | np.float32) -> Array:
+        """In float32. The product is rounded too."""
+        return values * factors + addends
+
+    def cast_to_int32(self, reals: Array) -> Array:
+        """NaN, and all that is beyond int32, becomes the lowest integer."""
+        return to_int32(reals)
