@@ -1,0 +1,357 @@
+"""Which operators the delegate takes. Each rule's docstring goes into the specification.
+
+The rules are those of Subgraph::VisitNode in LiteRT's xnnpack_delegate.cc, less what a valid operator always meets.
+Variables, and the constants that the delegate unpacks, have no rule: their values are the same either way.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from chef.arithmetics.common import fused_activation
+from chef.arithmetics.declarations import Condition
+from chef.arithmetics.view import Op
+from chef.arithmetics.xnnpack.scales import product_ratio, ratio
+from chef.model import Model, Tensor
+from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, UINT8
+
+RULES: dict[str, Condition] = {}
+_MAX_RANK = 6
+_SMALLEST_NORMAL = 2.0**-126
+
+
+def is_delegated(op: Op) -> bool:
+    rule = RULES.get(op.chef.stock_name)
+    return rule is not None and rule(op)
+
+
+def _takes(*names: str) -> Callable[[Condition], Condition]:
+    def register(rule: Condition) -> Condition:
+        RULES.update(dict.fromkeys(names, rule))
+        return rule
+
+    return register
+
+
+def _is_plain(tensor: Tensor) -> bool:
+    """Floats, or 8 bits with one scale."""
+    if tensor.type not in (INT8, UINT8):
+        return tensor.type in (FLOAT32, FLOAT16)
+    return tensor.quant is not None and len(tensor.quant.scale) == 1 and not tensor.quant.quantized_dimension
+
+
+def _has_plain_data(op: Op) -> bool:
+    return all(map(_is_plain, (op.input(op.chef.lead), *op.outputs)))
+
+
+def _has_float_data(op: Op) -> bool:
+    return op.input(op.chef.lead).type in (FLOAT32, FLOAT16)
+
+
+def _is_half(op: Op) -> bool:
+    """By the model's own tensor, since most ops see float16 as float32."""
+    declared = op.operator.inputs[op.chef.lead]
+    return declared is not None and declared.type == FLOAT16
+
+
+def _fit(*tensors: Tensor) -> bool:
+    return all(tensor.rank <= _MAX_RANK and 0 not in tensor.shape for tensor in tensors)
+
+
+def _only_clamps(op: Op) -> bool:
+    return op.options.get(fused_activation.OPTION, "NONE") in ("NONE", *fused_activation.CLAMPS)
+
+
+def _are_constant_int32(op: Op, *positions: int) -> bool:
+    return all(op.input(position).is_constant and op.input(position).type == INT32 for position in positions)
+
+
+def _is_static(op: Op, position: int) -> bool:
+    return op.input(position).is_constant or _is_unpacked(op.operator.inputs[position], op.model)
+
+
+def _is_unpacked(tensor: Tensor | None, model: Model) -> bool:
+    """The delegate works out a Dequantize or a Densify of a constant beforehand."""
+    producer = next((operator for operator in model.operators() if tensor in operator.outputs), None)
+    if not (producer and producer.code in ("DEQUANTIZE", "DENSIFY") and (source := producer.inputs[0])):
+        return False
+    if producer.code == "DENSIFY":
+        return source.is_constant and source.type in (FLOAT32, FLOAT16, INT8)
+    is_static = not source.sparsity if source.is_constant else _is_unpacked(source, model)
+    return is_static and (source.type == FLOAT16 or (source.type == INT8 and source.is_quantized))
+
+
+def _has_scales_along(weights: Tensor, axis: int) -> bool:
+    """Floats, or one scale, or one for each channel."""
+    if weights.type.is_float or weights.type == UINT8:
+        return _is_plain(weights)
+    if weights.quant is None or min(weights.quant.scale, default=0) < _SMALLEST_NORMAL:
+        return False
+    return len(weights.quant.scale) == 1 or weights.quant.quantized_dimension == axis
+
+
+def _is_symmetric_by_channel(weights: Tensor) -> bool:
+    return weights.quant is None or len(weights.quant.scale) < 2 or not any(weights.quant.zero_point[:1])
+
+
+def _suits_as_bias(bias: Tensor) -> bool:
+    if bias.type != INT32:
+        return bias.type.is_float
+    return _has_scales_along(bias, 0) and not bias.zero_point and not (bias.quant and bias.quant.quantized_dimension)
+
+
+@_takes("Conv2D", "DepthwiseConv2D", "TransposeConv")
+def convolution(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, with a constant filter of the input's type, a constant bias and
+    a fused activation that clamps. Only TransposeConv may lack a bias. It also takes a hybrid Conv2D or TransposeConv
+    with an int8 filter.
+
+    A TransposeConv needs a constant output_shape, and under SAME padding a filter no smaller than its strides.
+    """
+    x, kernel, bias = op.input("input"), op.input("filter"), op.optional("bias")
+    is_hybrid = (x.type, kernel.type) == (FLOAT32, INT8) and op.chef.name != "DepthwiseConv2D"
+    if not (_has_plain_data(op) and (is_hybrid or x.type == kernel.type) and _only_clamps(op) and _fit(x, kernel)):
+        return False
+    if not (_has_scales_along(kernel, op.chef.channel_axis) and _is_symmetric_by_channel(kernel) and _is_static(op, 1)):
+        return False
+    if bias and not (bias.rank == 1 and _suits_as_bias(bias) and _is_static(op, op.chef.positions["bias"])):
+        return False
+    if op.chef.name == "TransposeConv":
+        strides = op.options["stride_h"], op.options["stride_w"]
+        has_gaps = any(taps < stride for taps, stride in zip(kernel.shape[1:3], strides))
+        return _are_constant_int32(op, 0) and not _is_half(op) and not (has_gaps and op.options["padding"] == "SAME")
+    multiplier = op.options.get("depth_multiplier", 1)
+    return bias is not None and multiplier > 0 and not kernel.shape[-1] % multiplier
+
+
+@_takes("FullyConnected")
+def fully_connected(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, with a fused activation that clamps, no quant_spec, and weights
+    that are neither shuffled nor sparse. Quantized weights and their bias must be constants.
+
+    Beside a float or int8 input, the weights may be int8, int4 in rows of even length, or int2 in rows of a multiple
+    of 4 with a scale for each unit. int8 weights of an int8 input need the zero point 0. Weights in blocks need a
+    block_size that is a multiple of 32.
+    """
+    x, matrix, bias = op.input(), op.input("weights"), op.optional("bias")
+    if op.options["weights_format"] != "DEFAULT" or op.options["quant_spec"] or matrix.sparsity or matrix.rank != 2:
+        return False
+    if not (_has_plain_data(op) and x.type == op.output().type and _only_clamps(op) and _fit(matrix)):
+        return False
+    if matrix.type == FLOAT32:
+        return not _is_half(op) or (_is_static(op, 1) and (bias is None or _is_static(op, 2)))
+    if not _is_static(op, 1) or (bias and bias.type != FLOAT32 and not (_suits_as_bias(bias) and _is_static(op, 2))):
+        return False
+    if matrix.type not in ((UINT8,) if x.type == UINT8 else (INT8, INT4, INT2)):
+        return False
+    units, depth = matrix.shape
+    if depth * matrix.type.bits % 8 or (x.type == matrix.type == INT8 and matrix.zero_point):
+        return False
+    if matrix.quant and (blocks := matrix.quant.blocks):
+        return not blocks.block_shape and not blocks.block_size % 32
+    return _has_scales_along(matrix, 0) and (matrix.type != INT2 or matrix.scales.size == units)
+
+
+@_takes("BatchMatMul")
+def batch_matmul(op: Op) -> bool:
+    """The delegate takes it in floats, in the hybrid form, and in int8 if the rhs has one scale and zero point 0."""
+    lhs, rhs = op.inputs
+    if not (_has_plain_data(op) and _has_scales_along(rhs, rhs.rank - 1 - op.options["adj_y"])):
+        return False
+    if (lhs.type, rhs.type) == (FLOAT32, INT8):
+        return not _is_half(op)
+    return lhs.type == rhs.type and rhs.scales.size < 2 and not rhs.zero_point
+
+
+def _is_plain_binary(op: Op) -> bool:
+    return all(map(_is_plain, (*op.inputs, op.output()))) and _fit(*op.inputs) and _only_clamps(op)
+
+
+@_takes("Add", "Sub")
+def sum_or_difference(op: Op) -> bool:
+    """The delegate takes it in floats, and in int8 and uint8 if f(s_x / s_result) lies in [2^-10, 256) for both
+    operands x. They must not be empty or have a rank above 6, and a fused activation must clamp.
+    """
+    return _is_plain_binary(op) and all(x.type.is_float or 2**-10 <= ratio(x, op.output()) < 256 for x in op.inputs)
+
+
+@_takes("Mul")
+def product(op: Op) -> bool:
+    """The delegate takes it in floats, and in int8 and uint8 if f(s_input1 * s_input2 / s_result) lies in
+    [2^-16, 256). The operands must not be empty or have a rank above 6, and a fused activation must clamp.
+    """
+    return _is_plain_binary(op) and (_has_float_data(op) or 2**-16 <= product_ratio(op).item() < 256)
+
+
+@_takes("Div", "Maximum", "Minimum", "SquaredDifference")
+def float_binary(op: Op) -> bool:
+    """The delegate takes it in floats, if no operand is empty or has a rank above 6."""
+    return _has_float_data(op) and _is_plain_binary(op)
+
+
+@_takes("PRelu")
+def prelu(op: Op) -> bool:
+    """The delegate takes it in floats, with a constant alpha, if no operand is empty or has a rank above 6."""
+    return float_binary(op) and _is_static(op, 1)
+
+
+@_takes("Abs", "Ceil", "Cos", "Exp", "Floor", "Gelu", "HardSwish", "Log", "Neg", "Round", "Rsqrt", "Sin", "Sqrt")
+@_takes("ReLU", "ReLU6", "ReLUN1To1", "Square")
+def float_unary(op: Op) -> bool:
+    """The delegate takes it in floats, unless the input is empty or has a rank above 6."""
+    return _has_float_data(op) and _fit(op.input())
+
+
+@_takes("Logistic", "Tanh")
+def plain_unary(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, unless the input is empty or has a rank above 6."""
+    return _has_plain_data(op) and _fit(op.input())
+
+
+@_takes("ELU")
+def elu(op: Op) -> bool:
+    """The delegate takes it in floats and int8, unless the input is empty or has a rank above 6."""
+    return plain_unary(op) and op.input().type != UINT8
+
+
+@_takes("LeakyRelu")
+def leaky_relu(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, unless alpha is 0 or the input is empty or has a rank above 6.
+
+    In 8 bits, r = f(s_input / s_result) and the magnitude of f(r * alpha) must lie in [2^-8, 128], and f(r * alpha)
+    must not be below 2^-8 - 128.
+    """
+    if not (plain_unary(op) and _SMALLEST_NORMAL <= abs(op.options["alpha"]) < np.inf):
+        return False
+    if _has_float_data(op):
+        return True
+    positive = ratio(op.input(), op.output())
+    negative = float(positive) * op.options["alpha"]
+    negative = float(np.float32(negative)) if abs(negative) < 256 else negative
+    return bool(2**-8 <= positive <= 128 and 2**-8 - 128 <= negative <= 128 and abs(negative) >= 2**-8)
+
+
+@_takes("Quantize")
+def quantize(op: Op) -> bool:
+    """The delegate takes it from floats to int8 or uint8 with one scale, and within one of those types if
+    f(s_input / s_result) lies in [2^-8, 128]. The input must not be empty or have a rank above 6.
+    """
+    x, result = op.input(), op.output()
+    return plain_unary(op) and (x.type.is_float or (x.type == result.type and bool(2**-8 <= ratio(x, result) <= 128)))
+
+
+@_takes("Dequantize")
+def dequantize(op: Op) -> bool:
+    """The delegate takes it from int8 or uint8 with one scale, unless the input is empty or has a rank above 6."""
+    return plain_unary(op) and not _has_float_data(op)
+
+
+@_takes("Softmax")
+def softmax(op: Op) -> bool:
+    """The delegate takes it in floats, if beta is 1."""
+    return _has_float_data(op) and op.options["beta"] == 1
+
+
+def _has_plain_windows(op: Op) -> bool:
+    sides = (op.options["stride_h"], op.options["filter_height"]), (op.options["stride_w"], op.options["filter_width"])
+    return _has_plain_data(op) and _only_clamps(op) and all(0 < stride <= taps for stride, taps in sides)
+
+
+@_takes("AveragePool2D")
+def average_pool(op: Op) -> bool:
+    """The delegate takes it in floats, if no stride exceeds the window and a fused activation clamps."""
+    return _has_float_data(op) and _has_plain_windows(op)
+
+
+@_takes("MaxPool2D")
+def max_pool(op: Op) -> bool:
+    """The delegate takes it in float32, int8 and uint8, if no stride exceeds the window and a fused activation
+    clamps.
+    """
+    return not _is_half(op) and _has_plain_windows(op)
+
+
+@_takes("Mean", "Sum", "ReduceMax", "ReduceMin")
+def reduction(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, with a constant list of 1 to 6 axes, unless the input is a
+    scalar and the axis is 0.
+    """
+    axes = op.input(1)
+    if not (_has_plain_data(op) and _are_constant_int32(op, 1) and axes.rank < 2 and 0 < axes.size <= _MAX_RANK):
+        return False
+    return op.input().rank > 0 or op.integers(1) != [0]
+
+
+@_takes("ResizeBilinear")
+def resize(op: Op) -> bool:
+    """The delegate takes it in float32, int8 and uint8, with a constant size and an input that is not empty."""
+    return plain_unary(op) and not _is_half(op) and _are_constant_int32(op, 1)
+
+
+@_takes("Concatenation")
+def concatenation(op: Op) -> bool:
+    """The delegate takes it for 2 to 5 operands in floats, int8 and uint8. In uint8 they must have the scale and zero
+    point of the result.
+    """
+    result = op.output()
+    if not (2 <= len(op.inputs) <= 5 and all(map(_is_plain, (*op.inputs, result)))):
+        return False
+    return result.type != UINT8 or all(is_quantized_alike(x, result) for x in op.inputs)
+
+
+@_takes("Split")
+def split(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, with a constant axis and 2 to 4 results."""
+    return _has_plain_data(op) and _are_constant_int32(op, 0) and 2 <= len(op.outputs) <= 4
+
+
+@_takes("Pad", "Transpose")
+def pad_or_transpose(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, with an input of rank 1 to 6 that is not empty, and a second
+    operand that is a constant of int32.
+    """
+    return plain_unary(op) and op.input().rank > 0 and len(op.operands) == 2 and _are_constant_int32(op, 1)
+
+
+@_takes("Reshape")
+def reshape(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, between ranks up to 6, with a constant shape other than [-1].
+    The input must not be empty, and must have the scale and zero point of the result.
+    """
+    if not (plain_unary(op) and is_quantized_alike(op.input(), op.output())):
+        return False
+    shape = op.optional(1)
+    if shape and not (_are_constant_int32(op, 1) and all(size == 1 for size in shape.shape[:-1])):
+        return False
+    sizes = op.integers(1) if shape else list(op.options["new_shape"])
+    return len(sizes) <= _MAX_RANK and sizes not in ([-1], [0])
+
+
+@_takes("Slice")
+def slice_(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, with a constant begin and constant sizes other than 0."""
+    is_constant = all(op.input(position).is_constant and op.input(position).rank == 1 for position in (1, 2))
+    return _has_plain_data(op) and is_constant and 0 not in op.integers(2)
+
+
+@_takes("StridedSlice")
+def strided_slice(op: Op) -> bool:
+    """The delegate takes it in floats, int8 and uint8, with a constant begin, end and stride of 1 for every axis, and
+    no masks but begin_mask and end_mask.
+    """
+    if any(op.options[mask] for mask in ("ellipsis_mask", "new_axis_mask", "shrink_axis_mask")):
+        return False
+    names_every_axis = all(op.input(position).shape == (op.input().rank,) for position in (1, 2, 3))
+    return _has_plain_data(op) and _are_constant_int32(op, 1, 2, 3) and names_every_axis and {*op.integers(3)} <= {1}
+
+
+@_takes("DepthToSpace", "SpaceToDepth")
+def blocks_of_pixels(op: Op) -> bool:
+    """The delegate takes it in float32, int8 and uint8, with a block_size above 1; DepthToSpace also in float16."""
+    return (
+        _has_plain_data(op) and op.options["block_size"] > 1 and not (_is_half(op) and op.chef.name == "SpaceToDepth")
+    )
+
+
+def is_quantized_alike(first: Tensor, second: Tensor) -> bool:
+    return first.type.is_float or (first.scale, first.zero_point) == (second.scale, second.zero_point)
