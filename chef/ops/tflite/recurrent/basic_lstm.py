@@ -1,6 +1,7 @@
 """The LSTM's basic kernel, which has operands and results of its own."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from chef.errors import Unsupported
 from chef.model import Quantization
 from chef.model.types import FLOAT32, INT16, INT32, UINT8, Array, Shape, TensorType
 from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, wrap32
-from chef.numerics.transcendental import multiply
-from chef.ops.base import Kernel, Node, OpChef
+from chef.numerics.multiplier import Multiplier
+from chef.numerics.sums import matmul
+from chef.numerics.transcendental import logistic, multiply, tanh
+from chef.ops.base import Node, OpChef
 from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings, Groups
@@ -19,18 +22,12 @@ from chef.ops.registry import register
 from chef.ops.roles import bias, state, weights
 from chef.ops.shrinking import Change
 from chef.ops.tflite.recurrent import floats, integers
-from chef.ops.tflite.recurrent.drawn import (
-    drawn_input,
-    smaller_sizes,
-)
-from chef.ops.tflite.recurrent.integers import Multiplier, saturate
+from chef.ops.tflite.recurrent.drawn import drawn_input, smaller_sizes
+from chef.ops.tflite.recurrent.integers import saturate
 
 _ACTIVATION = Quantization.of(2.0**-7, 128)
 _STATE = Quantization.of(2.0**-11)
 _SUMS = Quantization.of(2.0**-12)
-
-# From the joined input and the state, to the activation, the new state and the sums of the gates.
-Step = Callable[[Array, Array], tuple[Array, Array, Array]]
 
 
 @register
@@ -42,6 +39,7 @@ class BasicLSTM(OpChef):
     marked_by = {"kernel_type": "BASIC"}
     operands = ("input", state("prev_activation"), weights("weights"), bias("bias"), state("prev_state"))
     results = ("activation", "state", "concat", "gate_sums")
+    defined_by = ("definition", "in_floats", "in_integers")
     defaults = {"kernel_type": "BASIC", fused_activation.OPTION: "TANH"}
     accepts = (FLOAT32, UINT8)
     side_effects = True
@@ -58,12 +56,12 @@ class BasicLSTM(OpChef):
             op.require_type(role.name, required)
         if kind == UINT8:
             require_scales(op.input("bias"))
-            if (shift := int(_multiplier(op).shift)) > 0:
+            if (shift := _multiplier(op).shift) > 0:
                 overflow.warn_if_reached(op, 128 * 255 * max(op.input("weights").shape, default=1) << shift)
             if not abs(op.output(1).scale / _STATE.scale[0] - 1) < 7e-4:
                 raise Unsupported(f"the scale of {op.output(1)} must be 2**-11, not {op.output(1).scale:g}")
         if op.options[fused_activation.OPTION] != "TANH" or op.options["cell_clip"] or op.options["proj_clip"]:
-            op.warn("the basic kernel applies TANH and no clips whatever its options say, as in LiteRT")
+            op.warn("the basic kernel applies TANH and no clips whatever its options say")
 
     def shapes(self, op: Node) -> list[Shape]:
         (batch, depth), cells = require_rank(op, "input", 2), require_rank(op, "prev_activation", 2)[1]
@@ -94,16 +92,46 @@ class BasicLSTM(OpChef):
         activation, new_state, joined, _ = op.outputs
         return [(activation, joined, op.input(), op.input("prev_activation")), (new_state, op.input("prev_state"))]
 
-    def prepare(self, op: Node) -> Kernel:
-        step = _uint8_step(op) if op.input().type == UINT8 else _float_step(op)
+    def definition(self, op: Node, *operands: Any) -> Any:
+        """For each batch, concat is the input followed by prev_activation, and gate_sums = weights concat + bias. Its
+        four quarters are i, g, f and o. state = logistic(i) * tanh(g) + logistic(f) * prev_state, and
+        activation = logistic(o) * tanh(state). These two are also written to prev_state and prev_activation. The fused
+        activation and the clips are ignored.
 
-        def run(x: Array, prev_activation: Array, _weights: Array, _bias: Array, prev_state: Array) -> list[Array]:
-            joined = np.concatenate([x, prev_activation], axis=1)
-            activation, new_state, sums = step(joined, prev_state)
-            prev_activation[...], prev_state[...] = activation, new_state
-            return [activation, new_state, joined, sums]
+        Upstream: optimized_ops::LstmCell, which the reference resolver uses too.
+        """
+        x, prev_activation, matrix, offsets, prev_state = operands
+        joined = np.concatenate([x, prev_activation], axis=1)
+        form = self.in_integers if op.input().type == UINT8 else self.in_floats
+        activation, new_state, sums = form(op, joined, matrix, offsets, prev_state)
+        prev_activation[...], prev_state[...] = activation, new_state
+        return [activation, new_state, joined, sums]
 
-        return run
+    def in_floats(self, op: Node, joined: Array, matrix: Array, offsets: Array, prev_state: Array) -> list[Array]:
+        """Floats: terms are added in the order of their indices, and an infinite sum becomes the largest float."""
+        sums = fused_activation.finite_clamp("NONE")(matmul(joined, matrix.T) + offsets)
+        input_gate, cell_gate, forget_gate, output_gate = np.split(sums, 4, axis=1)
+        new_state = floats.logistic(input_gate) * np.tanh(cell_gate) + floats.logistic(forget_gate) * prev_state
+        return [floats.logistic(output_gate) * np.tanh(new_state), new_state, sums]
+
+    def in_integers(self, op: Node, joined: Array, matrix: Array, offsets: Array, prev_state: Array) -> list[Array]:
+        """uint8: whatever their tensors say, the input and the activations have steps of 2^-7 around 128, the states of
+        2^-11, and gate_sums of 2^-12. The weights count less their zero point. A sum is multiplied by s_bias * 2^12 in
+        fixed point, with two roundings that both send ties up, and held within int16. logistic, tanh and their
+        products are gemmlowp's, in 16-bit fixed point; tanh(state) saturates the state at 8. The shifts to the steps of
+        the state and of the activation send ties away from zero.
+        """
+        totals = integers.product(matrix.astype(np.int64) - op.input("weights").zero_point, joined, 128) + offsets
+        q, shift = _multiplier(op)
+        left, right = max(shift, 0), max(-shift, 0)
+        sums = saturate((doubling_high_mul(wrap32(totals << left), q) + (1 << right) // 2) >> right, 16)
+        input_gate, _, forget_gate, output_gate = np.split(logistic(sums, 3, bits=16), 4, axis=1)
+        cell_gate = tanh(np.split(sums, 4, axis=1)[1], 3, bits=16)
+        added = rounding_shift_right(multiply(input_gate, cell_gate, bits=16), 4)
+        new_state = saturate(added + multiply(forget_gate, prev_state, bits=16), 16)
+        hidden = multiply(output_gate, tanh(saturate(2 * new_state, 16), 3, bits=16), bits=16)
+        activation = saturate(rounding_shift_right(hidden, 8), 8) + 128
+        return [activation.astype(np.uint8), new_state.astype(np.int16), sums.astype(np.int16)]
 
     def draw(self, draw: Draw) -> Instance:
         (batch, depth), cells = draw.input_shape(2, 2), draw.size(most=65)
@@ -131,39 +159,5 @@ def _resized(batch: int, depth: int, cells: int) -> Change:
     return Change(dict(enumerate(shapes)))
 
 
-def _float_step(op: Node) -> Step:
-    product, offsets = floats.product(op, ["weights"]), op.value("bias")
-    finite = fused_activation.finite_clamp("NONE")
-
-    def step(joined: Array, prev_state: Array) -> tuple[Array, Array, Array]:
-        sums = finite(product(joined) + offsets)
-        input_gate, cell_gate, forget_gate, output_gate = np.split(sums, 4, axis=1)
-        new_state = floats.logistic(input_gate) * np.tanh(cell_gate) + floats.logistic(forget_gate) * prev_state
-        return floats.logistic(output_gate) * np.tanh(new_state), new_state, sums
-
-    return step
-
-
 def _multiplier(op: Node) -> Multiplier:
     return Multiplier.of(op.input("bias").scale / _SUMS.scale[0])
-
-
-def _uint8_step(op: Node) -> Step:
-    """Activations are Q0.7 around 128 and the state is Q4.11, whatever their tensors say."""
-    product = integers.exact_product(op.value("weights").astype(np.int64) - op.input("weights").zero_point, 128)
-    offsets, (q, shift) = op.value("bias"), _multiplier(op)
-    left, right = max(int(shift), 0), max(-int(shift), 0)
-    logistic, tanh = integers.fixed_point_logistic(), integers.fixed_point_tanh(3)
-
-    def step(joined: Array, prev_state: Array) -> tuple[Array, Array, Array]:
-        # Even among the reference kernels this op uses the optimized product, whose last shift sends ties upward.
-        scaled = doubling_high_mul(wrap32((product(joined) + offsets) << left), q)
-        sums = saturate((scaled + (1 << right) // 2) >> right, 16)
-        input_gate, cell_gate, forget_gate, output_gate = np.split(sums, 4, axis=1)
-        added = rounding_shift_right(multiply(logistic(input_gate), tanh(cell_gate), bits=16), 4)
-        new_state = saturate(added + multiply(logistic(forget_gate), prev_state, bits=16), 16)
-        hidden = multiply(logistic(output_gate), tanh(saturate(2 * new_state, 16)), bits=16)
-        activation = saturate(rounding_shift_right(hidden, 8), 8) + 128
-        return activation.astype(np.uint8), new_state.astype(np.int16), sums.astype(np.int16)
-
-    return step

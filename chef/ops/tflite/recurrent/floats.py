@@ -1,36 +1,27 @@
 """Products and activations of the float and hybrid forms."""
 
-from collections.abc import Callable, Sequence
-
 import numpy as np
 
+from chef.model import Tensor
 from chef.model.types import FLOAT32, Array
-from chef.numerics import blas
-from chef.numerics.hybrid import HybridMatrix, quantize_rows, signed
-from chef.ops.base import Node
-
-Function = Callable[[Array], Array]
+from chef.numerics.hybrid import quantize_rows, signed
+from chef.numerics.sums import matmul
+from chef.ops.tflite.recurrent.direction import Direction
 
 
-def real_weights(op: Node, role: str) -> Array:
+def real_weights(tensor: Tensor, weights: Array) -> Array:
     """Of the weights that hybrid kernels turn back into floats."""
-    if op.input(role).type == FLOAT32:
-        return op.value(role)
-    return signed(op.value(role)) * np.float32(op.input(role).scale)
+    return weights if tensor.type == FLOAT32 else signed(weights) * np.float32(tensor.scale)
 
 
-def product(op: Node, roles: Sequence[str]) -> Function:
-    """Multiplies rows by each matrix, and lays the results side by side. A vector stands for a diagonal matrix."""
-    tensors = [op.input(role) for role in roles]
-    if any(tensor.rank == 1 for tensor in tensors):
-        parts = [op.value(role).__mul__ if op.input(role).rank == 1 else product(op, [role]) for role in roles]
-        return lambda rows: np.concatenate([part(rows) for part in parts], axis=-1)
-    stacked = np.concatenate([op.value(role) for role in roles])
-    if stacked.dtype == np.float32:
-        return blas.product_with(stacked.T)
-    scales = np.repeat([tensor.scale for tensor in tensors], [tensor.shape[0] for tensor in tensors])
-    matrix, asymmetric = HybridMatrix(stacked, scales), op.options["asymmetric_quantize_inputs"]
-    return lambda rows: matrix.times(quantize_rows(rows, asymmetric))
+def product(direction: Direction, name: str, rows: Array) -> Array:
+    """rows @ weights.T, for the weights of that name. A vector stands for a diagonal matrix."""
+    tensor, weights = direction.tensor(name), direction.values[name]
+    if tensor.type == FLOAT32:
+        return rows * weights if weights.ndim == 1 else matmul(rows, weights.T)
+    steps, scales = quantize_rows(rows, direction.op.options["asymmetric_quantize_inputs"])
+    sums = matmul(steps.astype(np.int64), signed(weights).astype(np.int64).T)
+    return sums.astype(np.float32) * (scales * np.float32(tensor.scale))
 
 
 def logistic(values: Array) -> Array:

@@ -1,7 +1,7 @@
 """Runs a cell over one step, a sequence, or a sequence in both directions, and checks what all recurrent ops share."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,21 +12,8 @@ from chef.model.types import FLOAT32, INT8, UINT8, Array, Shape, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together
 from chef.ops.drawing import Draw, Instance, Operand
-from chef.ops.tflite.recurrent.drawn import (
-    MOST_STEPS,
-    drawn_input,
-    drawn_storage,
-)
-
-
-class Cell(Protocol):
-    """The arithmetic of one direction."""
-
-    def drive(self, inputs: Array, aux_inputs: Array | None) -> Iterable[Any]:
-        """What the inputs, of shape [time, batch, depth], add at each step. No state enters, so it is done at once."""
-
-    def step(self, driven: Any, states: Sequence[Array]) -> Sequence[Array]:
-        """The next states, each with a row for each batch. The first is also the output."""
+from chef.ops.tflite.recurrent.direction import Cell, Values
+from chef.ops.tflite.recurrent.drawn import MOST_STEPS, drawn_input, drawn_storage
 
 
 class Sizes(NamedTuple):
@@ -49,7 +36,7 @@ class Layer(OpChef):
     states: Sequence[str]
     aux_weights: str  # the role that shows whether a direction weighs `aux_input`
 
-    def cell(self, op: Node, prefix: str) -> Cell:
+    def cell(self, op: Node, prefix: str, values: Values) -> Cell:
         raise NotImplementedError
 
     def width(self, op: Node, prefix: str, batch: int, depth: int) -> int:
@@ -71,6 +58,9 @@ class Layer(OpChef):
         """The role of the sequence that a direction runs over."""
         return "input"
 
+    def weighs_aux(self, op: Node, prefix: str) -> bool:
+        return bool(prefix and op.optional(prefix + self.aux_weights))
+
     def passes(self, op: Node) -> int:
         """How often one run goes through the sequence."""
         return 1
@@ -84,10 +74,12 @@ class Layer(OpChef):
         warn_of_fixed_state(op)
 
     def shapes(self, op: Node) -> list[Shape]:
+        return [self.output_shape(op, prefix) for prefix in self.directions]
+
+    def output_shape(self, op: Node, prefix: str) -> Shape:
         *outer, depth = require_rank(op, "input", self.input_rank)
         batch = outer[-1] if op.options.get("time_major") else outer[0]
-        warn_of_empty(op, "weights")
-        return [(*outer, self.width(op, prefix, batch, depth)) for prefix in self.directions]
+        return (*outer, self.width(op, prefix, batch, depth))
 
     def multiply_adds(self, op: Node) -> int:
         matrices = [
@@ -98,10 +90,40 @@ class Layer(OpChef):
         return int(np.prod(op.input().shape[:-1])) * sum(tensor.size for tensor in matrices)
 
     def prepare(self, op: Node) -> Kernel:
-        directions = [self._direction(op, prefix, self.cell(op, prefix)) for prefix in self.directions]
-        if op.options.get("merge_outputs"):
-            return lambda *operands: np.concatenate([run(*operands) for run in directions], axis=-1)
-        return lambda *operands: [run(*operands) for run in directions]
+        # At most four gates of eight bytes for each step and each element of a state.
+        steps = op.input().shape[not op.options["time_major"]] if self.input_rank == 3 else 1
+        largest_state = max(op.input(prefix + role).size for prefix in self.directions for role in self.states)
+        limits.check_tensor_bytes(32 * self.passes(op) * steps * largest_state, "the sums of its gates")
+        return super().prepare(op)
+
+    def definition(self, op: Node, *operands: Any) -> Any:
+        return self.over_time(op, "", by_role(op, operands))
+
+    def over_time(self, op: Node, prefix: str, values: Values) -> Array:
+        """The steps run in the order of the time axis, and the result holds h of each. The states carry over from one
+        step to the next, and from one run to the next. A state must be a variable.
+        """
+        inputs = self.in_order(op, prefix, values[self.source(op, prefix)])
+        output = np.empty(self.output_shape(op, prefix), inputs.dtype)
+        if not output.size:
+            return output
+        aux_inputs = self.in_order(op, prefix, values["aux_input"]) if self.weighs_aux(op, prefix) else None
+        cell, variables = self.cell(op, prefix, values), [values[prefix + role] for role in self.states]
+        states: Sequence[Array] = [variable.reshape(inputs.shape[1], -1) for variable in variables]
+        for _ in range(self.passes(op)):
+            for time, row in enumerate(self.in_order(op, prefix, output)):
+                states = cell.step(inputs[time], None if aux_inputs is None else aux_inputs[time], states)
+                row[...] = states[0]
+        for variable, state in zip(variables, states):
+            variable[...] = state.reshape(variable.shape)
+        return output
+
+    def in_order(self, op: Node, prefix: str, sequence: Array) -> Array:
+        """A view of shape [time, batch, depth], with the steps as this direction meets them."""
+        if self.input_rank == 2:
+            return sequence[None]
+        sequence = sequence if op.options["time_major"] else sequence.swapaxes(0, 1)
+        return sequence[::-1] if prefix == "bw_" else sequence
 
     def draw(self, draw: Draw) -> Instance:
         shape, options = draw.input_shape(self.input_rank, self.input_rank), self.drawn_options(draw)
@@ -109,45 +131,9 @@ class Layer(OpChef):
         draw.require(steps <= MOST_STEPS)
         aux_input, has_weights = self.drawn_aux_input(draw, shape, options)
         sizes = Sizes(batch, steps, shape[-1], aux_input.shape[-1] if aux_input and has_weights else 0)
-        by_role = {"input": drawn_input(draw, shape), "aux_input": aux_input, **self.drawn_cells(draw, sizes, options)}
+        drawn = {"input": drawn_input(draw, shape), "aux_input": aux_input, **self.drawn_cells(draw, sizes, options)}
         results = 1 if options.get("merge_outputs") else len(self.directions)
-        return Instance(drawn_storage(draw, [by_role.get(role.name) for role in self.roles]), options, results)
-
-    def _direction(self, op: Node, prefix: str, cell: Cell) -> Kernel:
-        """A function from the op's operands to the output of one direction."""
-        source = op.position(self.source(op, prefix))
-        aux = op.position("aux_input") if prefix and op.optional(prefix + self.aux_weights) else None
-        state_positions = [op.position(prefix + role) for role in self.states]
-        *outer, depth = op.input().shape
-        batch_major = self.input_rank == 3 and not op.options["time_major"]
-        batch = outer[0] if batch_major else outer[-1]
-        shape = (*outer, self.width(op, prefix, batch, depth))
-        passes = self.passes(op)
-        # What `drive` gives: at most four gates of eight bytes for each step and each element of a state.
-        steps = op.input().shape[batch_major] if self.input_rank == 3 else 1
-        largest_state = max(op.input(position).size for position in state_positions)
-        limits.check_tensor_bytes(32 * passes * steps * largest_state, "the sums of its gates")
-
-        def in_order(values: Array) -> Array:
-            """A view of shape [time, batch, depth], with the steps as this direction meets them."""
-            values = values[None] if values.ndim == 2 else values.swapaxes(0, 1) if batch_major else values
-            return values[::-1] if prefix == "bw_" else values
-
-        def run(*operands: Array) -> Array:
-            output = np.empty(shape, operands[source].dtype)
-            if not output.size:
-                return output
-            states: Sequence[Array] = [operands[position].reshape(batch, -1) for position in state_positions]
-            inputs, aux_inputs = in_order(operands[source]), None if aux is None else in_order(operands[aux])
-            for _ in range(passes):
-                for driven, row in zip(cell.drive(inputs, aux_inputs), in_order(output)):
-                    states = cell.step(driven, states)
-                    row[...] = states[0]
-            for position, values in zip(state_positions, states):
-                operands[position][...] = values.reshape(operands[position].shape)
-            return output
-
-        return run
+        return Instance(drawn_storage(draw, [drawn.get(role.name) for role in self.roles]), options, results)
 
 
 class Bidirectional(Layer):
@@ -155,12 +141,23 @@ class Bidirectional(Layer):
     derived = ("merge_outputs",)
     directions = ("fw_", "bw_")
 
+    def definition(self, op: Node, *operands: Any) -> Any:
+        """Each direction has the operands with its prefix, and states of its own. The backward one meets the steps from
+        the last to the first, and each result stays at the time of its input. With merge_outputs, the two results are
+        joined along the last axis.
+
+        An aux_input with weights A adds A aux_input to each sum, after W x. One without weights is the input of the
+        backward direction.
+        """
+        outputs = [self.over_time(op, prefix, by_role(op, operands)) for prefix in self.directions]
+        return np.concatenate(outputs, axis=-1) if op.options["merge_outputs"] else outputs
+
     def derive(self, op: Node) -> dict[str, Any]:
         return {"merge_outputs": len(op.results) == 1}
 
     def source(self, op: Node, prefix: str) -> str:
         """An `aux_input` without weights is the backward output of an earlier layer, and feeds that direction alone."""
-        stacked = prefix == "bw_" and op.optional("aux_input") and not op.optional(prefix + self.aux_weights)
+        stacked = prefix == "bw_" and op.optional("aux_input") and not self.weighs_aux(op, prefix)
         return "aux_input" if stacked else "input"
 
     def check(self, op: Node) -> None:
@@ -190,6 +187,10 @@ class Bidirectional(Layer):
         return None if use == "absent" else drawn_input(draw, (*shape[:-1], depth)), use == "weighted"
 
 
+def by_role(op: Node, operands: Sequence[Array | None]) -> Values:
+    return {role: values for role, values in zip(op.chef.positions, operands) if values is not None}
+
+
 def check_float_or_hybrid(op: Node, roles: Sequence[str]) -> None:
     """The weights beside a float input are all float32, or all 8-bit with one scale each."""
     given = [role for role in roles if op.optional(role)]
@@ -205,21 +206,8 @@ def check_float_or_hybrid(op: Node, roles: Sequence[str]) -> None:
 def warn_of_fixed_state(op: Node) -> None:
     for role, tensor in zip(op.chef.roles, op.operands):
         if tensor and role.kind == "state" and not tensor.is_variable:
-            op.warn(f"LiteRT refuses its {role.name} without is_variable; chef resets it for each run", "refused")
-
-
-def warn_of_operand_count(op: Node, *counts: int) -> None:
-    if len(op.operands) not in counts:
-        wanted = " or ".join(map(str, counts))
-        op.warn(f"LiteRT needs {wanted} inputs, with null for absent ones, and it has {len(op.operands)}", "refused")
-
-
-def warn_of_empty(op: Node, kind: str) -> None:
-    """Of the operands whose role has that kind."""
-    for role, tensor in zip(op.chef.roles, op.operands):
-        if tensor and role.kind == kind and not tensor.size:
-            op.warn(f"LiteRT crashes or gives wrong values on the empty {tensor}", "refused")
-            return
+            problem = f"{op.arithmetic.runtime} refuses its {role.name} without is_variable"
+            op.warn(f"{problem}; chef resets it for each run", "refused")
 
 
 def has_int8_weights(op: Node, activations: TensorType, weights: int = 2) -> bool:

@@ -7,28 +7,21 @@ from chef.arithmetics.common import fused_activation
 from chef.arithmetics.view import Parameters
 from chef.errors import Invalid, Unsupported
 from chef.model import Quantization
-from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Shape, TensorType
+from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, TensorType
 from chef.numerics.multiplier import power_of_two
-from chef.ops.base import Node
+from chef.ops.base import Kernel, Node
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import SYMMETRIC, Encoding, Encodings, Groups
 from chef.ops.registry import register
 from chef.ops.shrinking import Change
-from chef.ops.tflite.recurrent.drawn import (
-    drawn_float_options,
-)
-from chef.ops.tflite.recurrent.layer import (
-    Bidirectional,
-    Layer,
-    Sizes,
-    has_int8_weights,
-    hybrid_version,
-    warn_of_operand_count,
-)
+from chef.ops.tflite.recurrent.direction import Values
+from chef.ops.tflite.recurrent.drawn import drawn_float_options
+from chef.ops.tflite.recurrent.layer import Bidirectional, Layer, Sizes, has_int8_weights, hybrid_version
 from chef.ops.tflite.recurrent.lstm_cell import LstmCell
 from chef.ops.tflite.recurrent.lstm_float import FloatCell, SparseHybridCell
-from chef.ops.tflite.recurrent.lstm_int8 import TANH_POWERS, Cell8x8To8, Cell8x8To16, check_8x8_8
+from chef.ops.tflite.recurrent.lstm_int8 import TANH_POWERS, Cell8x8To16
 from chef.ops.tflite.recurrent.lstm_integer import cell_scale_power, check_overflow
+from chef.ops.tflite.recurrent.lstm_narrow import Cell8x8To8, check_8x8_8
 from chef.ops.tflite.recurrent.lstm_operands import (
     AUX,
     BIAS,
@@ -54,15 +47,15 @@ class LstmLayer(Layer):
     operands = ("input", *learned_roles(), *state_roles(), *optional_gate_roles(LAYER_NORM))
     states = STATES
     aux_weights = AUX.format("forget")
-    operand_counts: tuple[int, ...] = (20, 24)
     intermediate_counts: tuple[int, ...] = (5,)  # of the int8 forms
     hybrid = True
     frequency = 0.7
     intermediates = (*(f"{gate}_gate_sums" for gate in GATES), "hidden")
+    in_floats, in_sparse_hybrid = FloatCell, SparseHybridCell
+    in_int8, in_narrow_int8, by_tables = Cell8x8To16, Cell8x8To8, TflmCell
 
     def check(self, op: Node) -> None:
         super().check(op)
-        warn_of_operand_count(op, *self.operand_counts)
         for option in "cell_clip", "proj_clip":
             if not op.options[option] >= 0:
                 raise Invalid(f"{option} is {op.options[option]:g}; it must be positive, or 0 for none", option=option)
@@ -83,16 +76,12 @@ class LstmLayer(Layer):
             if (diagonal or lstm.roles(AUX)) and lstm.tensor(INPUT.format("cell")).type == FLOAT32:
                 message = "with diagonal or aux_input weights, the float form needs an activation"
                 raise Unsupported(message, option=fused_activation.OPTION)
-            op.warn("without an activation, the output is made from the cell gate and not the cell state, as in LiteRT")
+            op.warn("without an activation, the stock kernel makes the output from the cell gate, not the cell state")
         if self.form(lstm) is SparseHybridCell:
             if op.options["asymmetric_quantize_inputs"]:
                 raise Unsupported("sparse weights take only symmetric inputs", option="asymmetric_quantize_inputs")
-            if not lstm.has("projection_weights"):
-                op.warn("LiteRT crashes on sparse weights without projection_weights", "refused")
             if any(op.input(role).sparsity for role in lstm.roles(RECURRENT)):
-                op.warn("sparse recurrent weights give the state the scale of the input, as in LiteRT")
-        elif any(tensor.sparsity for tensor in op.inputs):
-            op.warn("LiteRT misreads its sparse weights as dense", "miscomputed")
+                op.warn("sparse recurrent weights give the state the scale of the input, as in the stock kernel")
 
     def _check_integer(self, lstm: LstmOperands) -> None:
         op, form, power = lstm.op, self.form(lstm), cell_scale_power(lstm)
@@ -102,23 +91,20 @@ class LstmLayer(Layer):
             problem = f"the scale {cell_state.scale:g} of {cell_state} is no power of two"
             if form is not TflmCell:
                 raise Unsupported(problem, operand="cell_state")
-            op.warn(f"{problem}; as in TFLM, its tanh takes it for 2**{power}")
+            op.warn(f"{problem}; as in the stock kernel, its tanh takes it for 2**{power}")
         check_overflow(lstm, reads_intermediates=form is not TflmCell)
         if form is TflmCell:
             if not lstm.is_plain:
                 raise Unsupported("the int16 form needs an input gate, and no peephole, projection or layer norm")
-            if op.arithmetic == "litert":
-                op.warn("LiteRT has no kernel for an int16 input; chef computes it as TFLM does", "refused")
             return
-        if (given := len(op.operator.intermediates)) not in self.intermediate_counts:
-            problem = f"needs {' or '.join(map(str, self.intermediate_counts))} intermediates, and it has {given}"
-            if given or lstm.roles(LAYER_NORM) or lstm.has("projection_weights"):
-                raise Unsupported(f"the int8 form {problem}")
-            op.warn(f"LiteRT {problem}; chef gives the hidden state the quantization of output_state", "refused")
+        given = len(op.operator.intermediates)
+        if given not in self.intermediate_counts and (given or lstm.is_normalized or lstm.has("projection_weights")):
+            wanted = " or ".join(map(str, self.intermediate_counts))
+            raise Unsupported(f"the int8 form needs {wanted} intermediates, and it has {given}")
         if form is Cell8x8To8:
             check_8x8_8(lstm)
         elif power not in TANH_POWERS:
-            problem = f"LiteRT has no tanh for a cell_state scale of 2**{power}, only for 2**-15 to 2**-9"
+            problem = f"the stock kernel has no tanh for a cell_state scale of 2**{power}, only for 2**-15 to 2**-9"
             if "input" not in lstm.gates or (self.input_rank == 2 and power > TANH_POWERS[-1]):
                 raise Unsupported(problem, operand="cell_state")
             op.warn(f"{problem}; the output is made from the input gate and not the cell state, as there")
@@ -126,26 +112,43 @@ class LstmLayer(Layer):
     def width(self, op: Node, prefix: str, batch: int, depth: int) -> int:
         lstm = LstmOperands(op, prefix)
         lstm.check_shapes(batch, depth)
-        if self.form(lstm) is Cell8x8To16 and lstm.roles(PEEPHOLE):
-            if lstm.outputs < lstm.cells:
-                op.warn(f"the peepholes of a batch cover {lstm.outputs} of its {lstm.cells} cells, as in LiteRT")
-            if lstm.outputs > lstm.cells:
-                op.warn("with more outputs than cells, LiteRT reads past the end of the peepholes", "miscomputed")
+        if self.form(lstm) is Cell8x8To16 and lstm.roles(PEEPHOLE) and lstm.outputs < lstm.cells:
+            op.warn(f"the peepholes of a batch cover {lstm.outputs} of its {lstm.cells} cells, as in the stock kernel")
         return lstm.outputs
 
     def quantization(self, op: Node, position: int) -> Quantization | None:
         """The output is a copy of the output state."""
         return None if op.input().type.is_float else op.input(self.directions[position] + "output_state").quant
 
-    def form(self, lstm: LstmOperands) -> type[LstmCell]:
-        return FloatCell if lstm.op.input().type == FLOAT32 else Cell8x8To16
+    def direction(self, op: Node, prefix: str = "") -> LstmOperands:
+        return LstmOperands(op, prefix)
 
-    def cell(self, op: Node, prefix: str) -> LstmCell:
-        lstm = LstmOperands(op, prefix)
+    def form(self, lstm: LstmOperands) -> type[LstmCell]:
+        return self.in_floats if lstm.op.input().type == FLOAT32 else self.in_int8
+
+    def cell(self, op: Node, prefix: str, values: Values) -> LstmCell:
+        """A step on the input x of one batch, where h is output_state and also the result, and c is cell_state. Each
+        gate has a matrix W for the input, a matrix R for h, a bias b, and perhaps a peephole P and layer norm
+        coefficients L. Its sum is u = b + W x + R h + P * c. With layer normalization the bias comes last:
+        u = norm(W x + R h + P * c) * L + b, where norm(v) = (v - mean(v)) / sqrt(variance(v) + 1e-8) over the cells.
+
+        The input, forget and output gates i, f and o are logistic(u), and the cell gate g is act(u), for the fused
+        activation act. Without weights for it, i = 1 - f. Then c = clip(f * c + i * g, cell_clip), which is the c that
+        the peephole of o sees, and m = o * act(c). h = m, or with projection_weights V,
+        h = clip(b_V + V m, proj_clip). A clip of 0 is none.
+        """
+        lstm = LstmOperands(op, prefix, values)
         return self.form(lstm)(lstm)
 
+    def prepare(self, op: Node) -> Kernel:
+        self.kernel_parameters(op)  # which refuses intermediates without a scale
+        return super().prepare(op)
+
     def kernel_parameters(self, op: Node) -> Parameters:
-        return {} if op.input().type.is_float else self.cell(op, "").parameters
+        """In the integer forms, act is always tanh. u has steps of 2^-12 and a gate has steps of 2^-15, in which 1 is
+        32767. satN holds a value within N signed bits, and round sends ties away from zero.
+        """
+        return {} if op.input().type.is_float else self.cell(op, "", {}).parameters
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
         if kind.is_integer:
@@ -226,6 +229,7 @@ class LSTM(LstmLayer):
     """One step of a long short-term memory layer, on an input of [batch, depth]."""
 
     accepts = (FLOAT32, INT8)
+    defined_by = ("cell", "in_floats", "in_sparse_hybrid", "kernel_parameters", "in_int8", "in_narrow_int8")
     input_rank = 2
     intermediate_counts = (5, 12)
 
@@ -235,9 +239,9 @@ class LSTM(LstmLayer):
     def form(self, lstm: LstmOperands) -> type[LstmCell]:
         kind, last_weights = lstm.op.input().type, lstm.tensor(INPUT.format("output"))
         if kind == INT8 and len(lstm.op.operator.intermediates) == 12:
-            return Cell8x8To8
+            return self.in_narrow_int8
         if kind == FLOAT32 and last_weights.type != FLOAT32 and last_weights.sparsity:
-            return SparseHybridCell
+            return self.in_sparse_hybrid
         return super().form(lstm)
 
 
@@ -246,16 +250,11 @@ class UnidirectionalSequenceLSTM(LstmLayer):
     """A long short-term memory layer over [batch, time, depth], or [time, batch, depth] if `time_major`."""
 
     accepts = (FLOAT32, INT8, INT16)
+    defined_by = ("cell", "over_time", "derive", "in_floats", "kernel_parameters", "in_int8", "by_tables")
     derived = ("diagonal_recurrent_tensors",)
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        form = op.input(INPUT.format("cell")).type, op.options[fused_activation.OPTION]
-        if op.arithmetic == "tflm" and op.input().type == FLOAT32 and form != (FLOAT32, "TANH"):
-            op.warn("TFLM gives wrong values unless the weights are float and the activation is TANH", "miscomputed")
-
     def derive(self, op: Node) -> dict[str, Any]:
-        """The kernel goes by the ranks; the option only raises the version."""
+        """Beside a float input, an R of rank 1 is a diagonal matrix, whatever diagonal_recurrent_tensors says."""
         roles = LstmOperands(op).roles(RECURRENT)
         return {"diagonal_recurrent_tensors": any(op.input(role).rank == 1 for role in roles)}
 
@@ -266,8 +265,8 @@ class UnidirectionalSequenceLSTM(LstmLayer):
 
     def form(self, lstm: LstmOperands) -> type[LstmCell]:
         kind = lstm.op.input().type
-        if kind == INT16 or (kind == INT8 and lstm.op.arithmetic == "tflm" and lstm.is_plain):
-            return TflmCell
+        if kind == INT16 or (kind == INT8 and lstm.is_plain and lstm.op.arithmetic.tabulates_lstm(lstm.op)):
+            return self.by_tables
         return super().form(lstm)
 
     def draw(self, draw: Draw) -> Instance:
@@ -290,17 +289,8 @@ class BidirectionalSequenceLSTM(LstmLayer, Bidirectional):
         *optional_gate_roles(AUX, "fw_"),
         *optional_gate_roles(AUX, "bw_"),
     )
-    operand_counts = (48,)
+    defined_by = ("cell", "over_time", "definition", "in_floats")
     frequency = 0.4
-
-    def shapes(self, op: Node) -> list[Shape]:
-        shapes = super().shapes(op)
-        forward, backward = (LstmOperands(op, prefix) for prefix in self.directions)
-        if (forward.cells, forward.outputs) != (backward.cells, backward.outputs):
-            op.warn("LiteRT needs the same numbers of cells and of outputs in both directions", "refused")
-        if op.options["merge_outputs"] and not op.options["time_major"] and op.input().shape[0] > 1:
-            op.warn("LiteRT writes past the end of the states of merged batches, unless time_major", "refused")
-        return shapes
 
     def sharing(self, op: Node) -> Groups:
         """It has no integer form."""

@@ -1,7 +1,6 @@
 """What the integer LSTM cells share. A gate's sum is Q3.12 (steps of 2**-12), and an activated gate is Q0.15."""
 
 import math
-from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,10 +9,12 @@ from chef.errors import Unsupported
 from chef.model import Tensor
 from chef.model.types import Array
 from chef.numerics.fixed_point import rounding_shift_right, unchecked_shift_right
+from chef.numerics.multiplier import Multiplier
 from chef.ops.common.checks import require_scales
-from chef.ops.tflite.recurrent.integers import Multiplier, clipped, exact_product, largest_raised_sum, saturate
+from chef.ops.tflite.recurrent import integers
+from chef.ops.tflite.recurrent.integers import clipped, largest_raised_sum, saturate
 from chef.ops.tflite.recurrent.lstm_cell import Gates, LstmCell
-from chef.ops.tflite.recurrent.lstm_operands import BIAS, GATES, INPUT, LAYER_NORM, RECURRENT, LstmOperands
+from chef.ops.tflite.recurrent.lstm_operands import GATES, INPUT, LAYER_NORM, RECURRENT, LstmOperands
 
 SUM_SCALE = 2.0**-12
 GATE_SCALE = 2.0**-15
@@ -52,47 +53,39 @@ def clip_in_steps(limit: float, scale: float, highest: int) -> int:
 
 
 class IntegerCell(LstmCell):
+    """Its constructor works out the multipliers from the scales, and reads no arrays."""
+
     one = 32767
 
     def __init__(self, lstm: LstmOperands) -> None:
         super().__init__(lstm)
         self.power = cell_scale_power(lstm)
         self.cell_clip = clip_in_steps(lstm.op.options["cell_clip"], lstm.tensor("cell_state").scale, 32767)
+        self.input_zero_point = lstm.tensor("input").zero_point
+        self.state_zero_point = lstm.tensor("output_state").zero_point
+        self.multipliers: dict[str, Multiplier] = {}
         self.parameters |= {
-            "input_offset": -lstm.tensor("input").zero_point,
-            "output_offset": lstm.tensor("output_state").zero_point,
+            "input_offset": -self.input_zero_point,
+            "output_offset": self.state_zero_point,
             "cell_scale_power": self.power,
         }
 
-    def multiplier(self, name: str, real: float | np.floating) -> Multiplier:
-        """Also lists it among the parameters."""
-        multiplier = Multiplier.of(real)
-        self.parameters |= multiplier.named(name)
-        return multiplier
+    def add_multiplier(self, name: str, real: float | np.floating) -> None:
+        self.multipliers[name] = Multiplier.of(real)
+        self.parameters |= self.multipliers[name].named(name)
 
-    def each_gate(self, values: Sequence[int | Array]) -> Array:
-        """A value for each gate, spread over its columns."""
-        return np.repeat(np.array(values), self.lstm.cells)
+    def add_projection(self, real: float | np.floating) -> None:
+        """Its multiplier, and its clip, which bounds the stored values whatever their zero point."""
+        self.add_multiplier("projection", real)
+        scale = self.lstm.op.output().scale or self.lstm.tensor("output_state").scale
+        self.projection_clip = clip_in_steps(self.lstm.op.options["proj_clip"], scale, 127)
+        self.parameters["projection_clip"] = self.projection_clip
 
-    def gate_multipliers(self, name: str, reals: Sequence[float | np.floating]) -> Multiplier:
-        parts = [self.multiplier(f"{gate}_gate_{name}", real) for gate, real in zip(self.lstm.gates, reals)]
-        return Multiplier(self.each_gate([part.q for part in parts]), self.each_gate([part.shift for part in parts]))
+    def rescale(self, values: Array, name: str) -> Array:
+        return self.lstm.op.arithmetic.rescale(values, self.multipliers[name])
 
-    def gate_product(self, form: str, weight_offsets: bool = False) -> Callable[[Array], Array]:
-        """The accumulators of all gates, from the input or from the output state."""
-        op = self.lstm.op
-        matrices = [
-            op.value(role).astype(np.int64) - op.input(role).zero_point * weight_offsets
-            for role in self.lstm.roles(form)
-        ]
-        source = self.lstm.tensor("input" if form == INPUT else "output_state")
-        return exact_product(np.concatenate(matrices), source.zero_point)
-
-    def gate_biases(self) -> Array:
-        return np.concatenate([self.lstm.op.value(role) for role in self.lstm.roles(BIAS)]).astype(np.int64)
-
-    def weight_scales(self, form: str) -> list[float]:
-        return [self.lstm.op.input(role).scale for role in self.lstm.roles(form)]
+    def product(self, name: str, rows: Array, zero_point: int) -> Array:
+        return integers.product(self.values[name], rows, zero_point)
 
     def next_cell_state(self, gates: Gates, cell_state: Array) -> Array:
         """As in LiteRT: each term wraps to 16 bits, and their sum saturates."""
@@ -100,9 +93,12 @@ class IntegerCell(LstmCell):
         added = unchecked_shift_right(gates["input"] * gates["cell"], 30 + self.power).astype(np.int16)
         return clipped(saturate(kept + added, 16), self.cell_clip)
 
-    def projection_clip(self) -> int:
-        """It bounds the stored values, whatever their zero point."""
-        op = self.lstm.op
-        scale = op.output().scale or self.lstm.tensor("output_state").scale
-        limit = self.parameters["projection_clip"] = clip_in_steps(op.options["proj_clip"], scale, 127)
-        return limit
+    @staticmethod
+    def logistic(values: Array) -> Array:
+        """From Q3.12 to Q0.15."""
+        raise NotImplementedError
+
+    @staticmethod
+    def tanh(values: Array, power: int) -> Array:
+        """From steps of 2**power to Q0.15."""
+        raise NotImplementedError

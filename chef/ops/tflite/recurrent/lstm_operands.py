@@ -1,14 +1,15 @@
 """The operands of one direction of an LSTM: their roles, and which of them go together."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 from chef.errors import Invalid, Unsupported
-from chef.model import Tensor
-from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, Array, TensorType
+from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, TensorType
 from chef.ops.base import Node
 from chef.ops.common.checks import require_rank, require_scales, require_shape, require_together
 from chef.ops.drawing import Draw, Operand
 from chef.ops.roles import Domain, Role, bias, state, weights
+from chef.ops.tflite.recurrent.direction import Direction, Values
 from chef.ops.tflite.recurrent.drawn import feedback
 from chef.ops.tflite.recurrent.layer import Sizes, check_float_or_hybrid
 
@@ -69,23 +70,11 @@ def drawn_direction(
     return found
 
 
-class LstmOperands:
-    """Names are roles without the prefix of the direction."""
-
-    def __init__(self, op: Node, prefix: str = "") -> None:
-        self.op = op
-        self.prefix = prefix
+class LstmOperands(Direction):
+    def __init__(self, op: Node, prefix: str = "", values: Values | None = None) -> None:
+        super().__init__(op, prefix, values)
         self.gates = GATES if self.has(INPUT.format("input")) else GATES[1:]
-
-    def has(self, name: str) -> bool:
-        role = self.prefix + name
-        return role in self.op.chef.positions and self.op.optional(role) is not None
-
-    def tensor(self, name: str) -> Tensor:
-        return self.op.input(self.prefix + name)
-
-    def value(self, name: str) -> Array:
-        return self.op.value(self.prefix + name)
+        self.is_normalized = self.has(LAYER_NORM.format("forget"))
 
     def gates_with(self, form: str) -> list[str]:
         return [gate for gate in self.gates if self.has(form.format(gate))]
@@ -94,11 +83,11 @@ class LstmOperands:
         """Those that are present, gate by gate."""
         return [self.prefix + form.format(gate) for form in forms for gate in self.gates_with(form)]
 
-    @property
+    @cached_property
     def cells(self) -> int:
         return self.tensor(INPUT.format("output")).shape[0]
 
-    @property
+    @cached_property
     def outputs(self) -> int:
         return self.tensor(RECURRENT.format("output")).shape[-1]
 

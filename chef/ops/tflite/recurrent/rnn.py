@@ -1,6 +1,6 @@
 """Plain recurrent layers: state = activation(input @ weights.T + state @ recurrent_weights.T + bias)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from chef.arithmetics.common import fused_activation
@@ -11,6 +11,7 @@ from chef.ops.drawing import Draw, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Role, bias, state, weights
 from chef.ops.tflite.recurrent import floats
+from chef.ops.tflite.recurrent.direction import Direction, Values
 from chef.ops.tflite.recurrent.drawn import (
     MOST_UNITS,
     any_activation,
@@ -24,7 +25,6 @@ from chef.ops.tflite.recurrent.layer import (
     Sizes,
     check_float_or_hybrid,
     hybrid_version,
-    warn_of_operand_count,
 )
 
 
@@ -33,21 +33,12 @@ def _direction_roles(prefix: str = "") -> list[Role]:
     return [*matrices, bias(prefix + "bias"), state(prefix + "hidden_state")]
 
 
-class RnnCell:
-    def __init__(self, op: Node, prefix: str) -> None:
-        self._input = floats.product(op, [prefix + "weights"])
-        has_aux = prefix and op.optional(prefix + "aux_weights")
-        self._aux = floats.product(op, [prefix + "aux_weights"]) if has_aux else None
-        self._recurrent = floats.product(op, [prefix + "recurrent_weights"])
-        self._bias = op.value(prefix + "bias")
-        self._activation = fused_activation.function(op)
-
-    def drive(self, inputs: Array, aux_inputs: Array | None) -> Iterable[Any]:
-        sums = self._bias + self._input(inputs)
-        return sums + self._aux(aux_inputs) if self._aux and aux_inputs is not None else sums
-
-    def step(self, driven: Any, states: Sequence[Array]) -> Sequence[Array]:
-        return [self._activation(driven + self._recurrent(states[0]))]
+class RnnCell(Direction):
+    def step(self, x: Array, aux: Array | None, states: Sequence[Array]) -> Sequence[Array]:
+        sums = self.values["bias"] + floats.product(self, "weights", x)
+        if aux is not None:
+            sums = sums + floats.product(self, "aux_weights", aux)
+        return [fused_activation.function(self.op)(sums + floats.product(self, "recurrent_weights", states[0]))]
 
 
 @register
@@ -55,6 +46,7 @@ class RNN(Layer):
     """One step of a plain recurrent layer, on an input of [batch, depth]."""
 
     operands = ("input", *_direction_roles())
+    defined_by: Sequence[str] = ("cell",)
     input_rank = 2
     states = ("hidden_state",)
     aux_weights = "aux_weights"
@@ -81,8 +73,19 @@ class RNN(Layer):
     def version(self, op: Node) -> int:
         return hybrid_version(op, 2, 3, weights=1)
 
-    def cell(self, op: Node, prefix: str) -> RnnCell:
-        return RnnCell(op, prefix)
+    def cell(self, op: Node, prefix: str, values: Values) -> RnnCell:
+        """A step on the input x of one batch: h = act(b + W x + R h). W, R and b are weights, recurrent_weights and
+        bias, h is hidden_state and also the result, and act is the fused activation. The terms of a matrix product are
+        added in the order of their indices, and an infinity stays one.
+
+        Hybrid, with 8-bit weights: each row that meets a matrix W becomes int8 with a scale s of its own, as in a
+        hybrid FullyConnected, and the product is f(sum * (s * s_W)). uint8 weights are read as int8. Since h is
+        quantized at each step, its last bit can move a result by 1/127 of the largest. With
+        asymmetric_quantize_inputs, the effect of a NaN is unspecified.
+
+        Upstream: kernel_utils::RnnBatchStep.
+        """
+        return RnnCell(op, prefix, values)
 
     def drawn_options(self, draw: Draw) -> dict[str, Any]:
         return super().drawn_options(draw) | drawn_float_options(draw, *any_activation(draw))
@@ -105,6 +108,7 @@ class UnidirectionalSequenceRNN(RNN):
     """A plain recurrent layer over [batch, time, depth], or [time, batch, depth] if `time_major`."""
 
     table = "SequenceRNNOptions"
+    defined_by = ("cell", "over_time")
     input_rank = 3
 
 
@@ -120,32 +124,27 @@ class BidirectionalSequenceRNN(RNN, Bidirectional):
         weights("fw_aux_weights?"),
         weights("bw_aux_weights?"),
     )
+    defined_by = ("cell", "over_time", "definition", "source", "passes")
     input_rank = 3
 
     def check(self, op: Node) -> None:
         super().check(op)
-        warn_of_operand_count(op, len(self.roles))
         if self.source(op, "bw_") != super().source(op, "bw_"):
-            op.warn("without time_major, an aux_input that has no weights is ignored, as in LiteRT")
-        if self._repeats(op):
-            op.warn("with 8-bit weights and time_major, it runs the whole sequence once for each step, as in LiteRT")
-
-    def shapes(self, op: Node) -> list[Shape]:
-        shapes = super().shapes(op)
-        x, hybrid = op.input(), op.input("fw_weights").type != FLOAT32
-        aux = op.optional("fw_aux_weights") and op.input("aux_input")
-        if aux and aux.shape != x.shape and (hybrid or op.options["time_major"]):
-            op.warn(f"LiteRT steps through {aux} by the depth of {x}, and so misreads it", "miscomputed")
-        symmetric = not op.options["asymmetric_quantize_inputs"]
-        if self._repeats(op) and symmetric and op.options["merge_outputs"] and x.shape[1] > 1:
-            op.warn("LiteRT crashes on several time-major batches with merge_outputs and symmetric inputs", "refused")
-        return shapes
+            op.warn("without time_major, an aux_input that has no weights is ignored, as in the stock kernel")
+        if self.repeats(op):
+            op.warn(
+                "with 8-bit weights and time_major, it runs the sequence once for each step, as in the stock kernel"
+            )
 
     def source(self, op: Node, prefix: str) -> str:
+        """Without time_major, the stock kernel ignores an aux_input that has no weights, and so does chef."""
         return super().source(op, prefix) if op.options["time_major"] else "input"
 
     def passes(self, op: Node) -> int:
-        return op.input().shape[0] if self._repeats(op) else 1
+        """With 8-bit weights and time_major, the stock kernel runs the whole sequence once for each of its steps, and
+        so does chef. The result is that of the last pass.
+        """
+        return op.input().shape[0] if self.repeats(op) else 1
 
     def drawn_options(self, draw: Draw) -> dict[str, Any]:
         return super().drawn_options(draw) | ({"time_major": False} if is_hybrid(draw) else {})
@@ -157,5 +156,5 @@ class BidirectionalSequenceRNN(RNN, Bidirectional):
             aux_input = aux_input._replace(shape=shape)
         return aux_input if has_weights or options["time_major"] else None, has_weights
 
-    def _repeats(self, op: Node) -> bool:
+    def repeats(self, op: Node) -> bool:
         return op.options["time_major"] and op.input("fw_weights").type != FLOAT32

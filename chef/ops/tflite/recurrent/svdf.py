@@ -1,6 +1,7 @@
 """SVDF: a low-rank filter over time, whose state holds the latest outputs of its feature filters."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -8,14 +9,17 @@ from chef.arithmetics.common import fused_activation, overflow
 from chef.arithmetics.view import Parameters
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node, OpChef
+from chef.numerics.multiplier import Multiplier
+from chef.numerics.sums import sum_of_products
+from chef.ops.base import Node, OpChef
 from chef.ops.common.checks import require_least_rank, require_rank, require_scales, require_shape
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import Domain, bias, state, weights
 from chef.ops.shrinking import Change
-from chef.ops.tflite.recurrent import floats
+from chef.ops.tflite.recurrent import floats, integers
+from chef.ops.tflite.recurrent.direction import Direction, Values
 from chef.ops.tflite.recurrent.drawn import (
     any_activation,
     drawn_float_options,
@@ -23,8 +27,8 @@ from chef.ops.tflite.recurrent.drawn import (
     drawn_storage,
     smaller_sizes,
 )
-from chef.ops.tflite.recurrent.integers import Multiplier, exact_product, float32_ratio, largest_raised_sum, saturate
-from chef.ops.tflite.recurrent.layer import check_float_or_hybrid, hybrid_version, warn_of_empty, warn_of_fixed_state
+from chef.ops.tflite.recurrent.integers import float32_ratio, largest_raised_sum, saturate
+from chef.ops.tflite.recurrent.layer import by_role, check_float_or_hybrid, hybrid_version, warn_of_fixed_state
 
 
 @register
@@ -32,6 +36,7 @@ class SVDF(OpChef):
     """Filters the input, remembers the results, weighs them over time, and sums each `rank` filters into a unit."""
 
     operands = ("input", weights("weights_feature"), weights("weights_time"), bias(), state("state"))
+    defined_by = ("definition", "in_floats", "in_integers")
     defaults = {"rank": 1}
     accepts = (FLOAT32, INT8)
     side_effects = True
@@ -53,13 +58,6 @@ class SVDF(OpChef):
         require_scales(x, feature, time, memory, op.output())
         overflow.warn_if_reached(op, largest_raised_sum(x, feature, memory.scale))
         overflow.warn_if_reached(op, largest_raised_sum(memory, time, op.output().scale))
-        offsets, wanted = op.optional("bias"), memory.scale * time.scale
-        if op.arithmetic == "tflm" and offsets and not abs(offsets.scale - wanted) < 1e-5:
-            op.warn(f"TFLM refuses {offsets} unless its scale is {wanted:.6g}, not {offsets.scale:.6g}", "refused")
-        if op.arithmetic == "litert" and op.input("state").type == INT8:
-            op.warn("LiteRT misreads an int8 state and weights_time; chef computes as TFLM does", "miscomputed")
-        elif op.arithmetic == "litert" and (activation := op.options[fused_activation.OPTION]) != "RELU":
-            op.warn(f"LiteRT refuses the int8 form with {activation}: it needs RELU, and applies none", "refused")
 
     def shapes(self, op: Node) -> Shape:
         batch, depth = require_rank(op, "input", 2)
@@ -74,7 +72,6 @@ class SVDF(OpChef):
         require_shape(op, "weights_time", (filters, memory), "filters, memory")
         require_shape(op, "bias", (filters // rank,), "filters / rank")
         require_shape(op, "state", (batch, filters * memory), "batch, filters * memory")
-        warn_of_empty(op, "state")
         return batch, filters // rank
 
     def version(self, op: Node) -> int:
@@ -86,10 +83,10 @@ class SVDF(OpChef):
     def kernel_parameters(self, op: Node) -> Parameters:
         if op.input().type != INT8:
             return {}
-        feature, time = _multipliers(op)
+        feature, time = self.multipliers(op)
         offsets = {"input_offset": -op.input().zero_point, "output_offset": op.output().zero_point}
         parameters: Parameters = {**feature.named("feature"), **time.named("time"), **offsets}
-        parameters["state_offset"] = _state_zero_point(op)
+        parameters["state_offset"] = op.arithmetic.state_zero_point(op)
         # The kernel saturates to the types, whatever the activation.
         parameters["state_min"], parameters["state_max"] = op.input("state").type.range
         parameters["activation_min"], parameters["activation_max"] = op.output().type.range
@@ -105,8 +102,63 @@ class SVDF(OpChef):
                 found[offsets] = Encoding(INT32, factors=(memory, time))
         return found
 
-    def prepare(self, op: Node) -> Kernel:
-        return _integer_kernel(op) if op.input().type == INT8 else _float_kernel(op)
+    def definition(self, op: Node, *operands: Any) -> Any:
+        """For each batch, the state has a row of past values for each filter k. A run drops the first value of each
+        row, and appends feature[k] = sum over d of weights_feature[k, d] * input[d]. Then total[u] is the sum, over
+        the filters k from u * rank to u * rank + rank - 1 and over all m, of state[k, m] * weights_time[k, m]. The
+        state must be a variable.
+        """
+        form = self.in_integers if op.input().type == INT8 else self.in_floats
+        return form(op, by_role(op, operands))
+
+    def in_floats(self, op: Node, values: Values) -> Array:
+        """Floats: result = act(total + bias), for the fused activation act. Terms are added in the order of their
+        indices, and an infinity stays one.
+
+        Hybrid, with 8-bit weights: each row of the input becomes int8 with a scale s of its own, as in a hybrid
+        FullyConnected, and feature = f(sum * (s * s_weights_feature)). weights_time is multiplied by its scale. uint8
+        weights are read as int8. With asymmetric_quantize_inputs, the effect of a NaN is unspecified.
+
+        Upstream: reference_ops::EvalFloatSVDF and reference_ops::EvalHybridSVDF.
+        """
+        features = floats.product(Direction(op, values=values), "weights_feature", values["input"])
+        weights_time = floats.real_weights(op.input("weights_time"), values["weights_time"])
+        totals = self.totals(op, self.remember(op, values["state"], features), weights_time)
+        return fused_activation.function(op)(totals + values.get("bias", np.float32(0)))
+
+    def in_integers(self, op: Node, values: Values) -> Array:
+        """Integers: input and state count less their zero points, and those of the weights count as 0. The value
+        appended is rescale(feature, f(s_input * s_weights_feature / s_state)), held within the type of the state, plus
+        z_state, which may wrap. result = rescale(total + bias, f(s_state * s_weights_time / s_result)) + z_result, held
+        within int8. The fused activation is not applied.
+
+        Upstream: reference_ops::EvalIntegerSVDF, and TFLM's EvalIntegerSvdfReference.
+        """
+        (to_state, to_result), zero_point = self.multipliers(op), op.arithmetic.state_zero_point(op)
+        features = integers.product(values["weights_feature"], values["input"], op.input().zero_point)
+        features = saturate(op.arithmetic.rescale(features, to_state), op.input("state").type.bits) + zero_point
+        history = self.remember(op, values["state"], features).astype(np.int64) - zero_point
+        totals = self.totals(op, history, values["weights_time"].astype(np.int64)) + values.get("bias", 0)
+        return saturate(op.arithmetic.rescale(totals, to_result) + op.output().zero_point, 8).astype(np.int8)
+
+    def remember(self, op: Node, state: Array, features: Array) -> Array:
+        """Each filter drops its oldest value. Returns the new state as [batch, filters, memory]."""
+        past = state.reshape(*features.shape, op.input("weights_time").shape[1])[..., 1:]
+        history = np.concatenate([past, features.astype(state.dtype)[..., None]], axis=-1)
+        state[...] = history.reshape(state.shape)
+        return history
+
+    def totals(self, op: Node, history: Array, weights_time: Array) -> Array:
+        filtered = sum_of_products("bkm,km->bk", history, weights_time)
+        return filtered.reshape(*op.output().shape, op.options["rank"]).cumsum(axis=-1)[..., -1]
+
+    def multipliers(self, op: Node) -> tuple[Multiplier, Multiplier]:
+        """From the features to the state, and from the totals to the result."""
+        state_scale = op.input("state").scale
+        return (
+            Multiplier.of(float32_ratio(op.input().scale, op.input("weights_feature").scale, state_scale)),
+            Multiplier.of(float32_ratio(state_scale, op.input("weights_time").scale, op.output().scale)),
+        )
 
     def draw(self, draw: Draw) -> Instance:
         """The three runs of a case fill only the last three places of the memory."""
@@ -135,58 +187,3 @@ def _resized(op: Node, units: int, rank: int, memory: int) -> Change:
     (batch, depth), filters = op.input().shape, units * rank
     shapes = (filters, depth), (filters, memory), (units,), (batch, filters * memory)
     return Change(dict(enumerate(shapes, 1)), options={"rank": rank})
-
-
-def _remember(state: Array, features: Array, memory: int) -> Array:
-    """Each filter drops its oldest value. Returns the new state as [batch, filters, memory]."""
-    history = np.concatenate([state.reshape(*features.shape, memory)[..., 1:], features[..., None]], axis=-1)
-    state[...] = history.reshape(state.shape)
-    return history
-
-
-def _units(op: Node, history: Array, weights_time: Array) -> Array:
-    return np.einsum("bfm,fm->bf", history, weights_time).reshape(*op.output().shape, op.options["rank"]).sum(axis=-1)
-
-
-def _float_kernel(op: Node) -> Kernel:
-    filtered, weights_time = floats.product(op, ["weights_feature"]), floats.real_weights(op, "weights_time")
-    offsets = op.value("bias") if op.optional("bias") else np.float32(0)
-    activation = fused_activation.function(op)
-
-    def run(x: Array, _feature: Array, _time: Array, _bias: Array | None, state: Array) -> Array:
-        history = _remember(state, filtered(x), weights_time.shape[1])
-        return activation(_units(op, history, weights_time) + offsets)
-
-    return run
-
-
-def _multipliers(op: Node) -> tuple[Multiplier, Multiplier]:
-    """From the feature products to the state, and from the time products to the output."""
-    state_scale = op.input("state").scale
-    return (
-        Multiplier.of(float32_ratio(op.input().scale, op.input("weights_feature").scale, state_scale)),
-        Multiplier.of(float32_ratio(state_scale, op.input("weights_time").scale, op.output().scale)),
-    )
-
-
-def _state_zero_point(op: Node) -> int:
-    """LiteRT's kernel passes over it."""
-    return op.input("state").zero_point if op.arithmetic == "tflm" or op.input("state").type == INT8 else 0
-
-
-def _integer_kernel(op: Node) -> Kernel:
-    """Neither runtime applies the activation: a RELU is left to the range of the output."""
-    filtered = exact_product(op.value("weights_feature"), op.input().zero_point)
-    weights_time = op.value("weights_time").astype(np.int64)
-    offsets = op.value("bias") if op.optional("bias") else 0
-    to_state, to_output = _multipliers(op)
-    zero_point, bits = _state_zero_point(op), op.input("state").type.bits
-
-    def run(x: Array, _feature: Array, _time: Array, _bias: Array | None, state: Array) -> Array:
-        # TFLM adds the zero point after it saturates, so the sum may wrap.
-        features = (saturate(to_state(filtered(x)), bits) + zero_point).astype(state.dtype)
-        history = _remember(state, features, weights_time.shape[1]).astype(np.int64) - zero_point
-        steps = to_output(_units(op, history, weights_time) + offsets)
-        return saturate(steps + op.output().zero_point, 8).astype(np.int8)
-
-    return run

@@ -49,7 +49,7 @@ def test_bidirectional(time_major, merged, aux, weights, asymmetric):
     batch = 1 if merged and time_major and (weights, asymmetric) == ("int8", False) else 3
     options = {"time_major": time_major, "merge_outputs": merged, "asymmetric_quantize_inputs": asymmetric}
     surprising = weights == "int8" if time_major else aux == "stacked"
-    with pytest.warns(chef.ChefWarning, match="as in LiteRT") if surprising else nullcontext():
+    with pytest.warns(chef.ChefWarning, match="as in the stock kernel") if surprising else nullcontext():
         assert_runs_match(rnn(BOTH, weights, aux, batch, **options), hybrid=weights != "float32")
 
 
