@@ -31,6 +31,6 @@ def warn_in_run(op: Op, sums: Array, factor: float) -> None:
 
     For long sums of values that all vary. Sound models have scales that the worst case would overflow.
     """
-    if factor and np.abs(sums).max(initial=0) * factor >= LIMIT:
+    if factor and float(np.abs(sums).max(initial=0)) * factor >= LIMIT:
         message = f"{op.chef.name}: as in stock runtimes, its scales overflow 32 bits, and {op.output()} is far off"
         errors.warn(message, "overflow")

@@ -1,10 +1,9 @@
 """The base of the ops that apply one function at each place of their broadcast operands."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
-from itertools import count
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,31 +12,35 @@ from chef.arithmetics.common import overflow
 from chef.arithmetics.view import Parameters
 from chef.errors import Invalid
 from chef.model import small_floats
-from chef.model.types import BFLOAT16, INT8, INT16, Array, Shape, TensorType
+from chef.model.types import BFLOAT16, INT16, Array, Shape, TensorType
 from chef.numerics import tables
-from chef.numerics.fixed_point import round_half_away, to_int32
-from chef.numerics.multiplier import Multiplier, saturate_to_int32
+from chef.numerics.fixed_point import round_half_away, wrap32
+from chef.numerics.multiplier import Multiplier
 from chef.ops.base import Certainties, Kernel, Node, OpChef
 from chef.ops.common.checks import broadcast, differing_quantization, require_scales, same_shape, same_type
 from chef.ops.common.drawn import broadcastable, drawn_activation
-from chef.ops.common.drawn_values import (
-    integer_domain,
-)
+from chef.ops.common.drawn_values import integer_domain
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.roles import Domain
 
-# A table of all 65,536 inputs is repaid by a few runs with this many results, or by this many runs of any size.
-_RESULTS_WORTH_A_TABLE = 4096
-_RUNS_WORTH_A_TABLE = 16
 INTERPOLATES = "interpolates in a table of a few hundred values"  # the quirk of many int16 kernels
 
 
+class Refusal(NamedTuple):
+    """The values of one operand that stop a run."""
+
+    position: int
+    what: str
+    test: Callable[[Array], Array]
+
+
 class Elementwise(OpChef):
-    """State `function` for floats and plain integers, and `steps` for the `quantized` types."""
+    """State `plain`, or just a `function`, for floats and plain integers, and `steps` for the `quantized` types."""
 
     elementwise = True
 
     function: Kernel
+    quantized_forms: Sequence[str] = ("in_integers", "steps")  # the methods that define those types
     quantized: Sequence[TensorType] = ()  # the accepted types whose values stand for real numbers
     broadcasts = True
     plain_int16 = False  # an int16 without a scale is a plain integer
@@ -49,6 +52,49 @@ class Elementwise(OpChef):
     def real_types(self) -> Sequence[TensorType]:
         kinds = super().real_types
         return [kind for kind in kinds if kind.is_float or kind in self.quantized or self.shares_quantization]
+
+    @cached_property
+    def defined_by(self) -> Sequence[str]:  # type: ignore[override]
+        plain = ["plain"] if self.plain.__doc__ else []  # else the op's own docstring has the formula
+        rounded = ["in_bfloat16"] if BFLOAT16 in self.accepts and not self.result_type else []
+        return [*plain, *rounded, *(self.quantized_forms if self.quantized else ())]
+
+    def definition(self, op: Node, *operands: Any) -> Any:
+        self.check_values(op, *operands)
+        if self.is_quantized(op):
+            return self.in_integers(op, *operands)
+        return self.in_bfloat16(op, *operands) if op.output().type == BFLOAT16 else self.plain(op, *operands)
+
+    def plain(self, op: Node, *operands: Any, **_: Any) -> Array:
+        return self.function(*operands)
+
+    def in_bfloat16(self, op: Node, *operands: Array) -> Array:
+        """A bfloat16 result is computed in float32, and then rounded to the nearest with ties to even."""
+        return small_floats.rounded(self.plain(op, *operands), BFLOAT16)
+
+    def in_integers(self, op: Node, *operands: Array) -> Array:
+        """Quantized: result = clamp(steps + z_result), where the sum wraps in int32. In the formula for steps, each
+        operand stands for its stored value less its zero point. Runtimes expect the zero point 0 of an int16.
+        """
+        return self.stored(op, self.steps(op, *self.centred(op, *operands)))
+
+    def steps(self, op: Node, *centred: Any, **_: Any) -> Array:
+        """From the operands less their zero points to the result less its own, all int64, before saturation."""
+        raise NotImplementedError
+
+    def centred(self, op: Node, *operands: Array) -> list[Array]:
+        return [x.astype(np.int64) - tensor.zero_point for x, tensor in zip(operands, op.inputs)]
+
+    def stored(self, op: Node, steps: Array) -> Array:
+        result, (low, high) = op.output(), self.bounds(op)
+        return np.minimum(np.maximum(wrap32(steps + result.zero_point), low), high).astype(result.type.dtype)
+
+    def refusal(self, op: Node) -> Refusal | None:
+        return None
+
+    def check_values(self, op: Node, *operands: Array) -> None:
+        if (refusal := self.refusal(op)) and refusal.test(operands[refusal.position]).any():
+            raise Invalid(f"{op.input(refusal.position)} holds {refusal.what}", operand=refusal.position)
 
     def is_quantized(self, op: Node) -> bool:
         x = op.input()
@@ -63,16 +109,18 @@ class Elementwise(OpChef):
         if self.is_quantized(op):
             with np.errstate(all="ignore"):  # a ratio of scales may overflow
                 self.check_quantized(op)
-                overflow.warn_if_reached(op, self.largest_int32(op))
+                # The bound is that of the definition. A runtime's own kernel comes with its own limits.
+                if not self.largest_int32(op) < overflow.LIMIT and not op.arithmetic.own_kernel(op):
+                    overflow.warn(op)
         elif op.input().is_quantized and not self.converts:
             self.check_ignored_quantization(op)
 
     def check_ignored_quantization(self, op: Node) -> None:
         """For quantized operands of a kernel that takes them for plain integers."""
         if not self.shares_quantization:
-            op.warn(f"as in LiteRT, it works on the stored values of {op.input()}, whatever their scale")
+            op.warn(f"it works on the stored values of {op.input()}, whatever their scale")
         elif pair := differing_quantization(op.inputs, op.outputs):
-            op.warn(f"{pair}; as in LiteRT, the values are not rescaled")
+            op.warn(f"{pair}; the values are not rescaled")
 
     def check_quantized(self, op: Node) -> None:
         require_scales(*op.inputs, op.output())
@@ -85,28 +133,16 @@ class Elementwise(OpChef):
         return overflow.reach(op.input()) * max((each.gain for each in self.multipliers(op).values()), default=0)
 
     def shapes(self, op: Node) -> Shape:
-        shape = broadcast(*op.inputs) if self.broadcasts else same_shape(op)
-        if len(shape) > 8 and any(x.shape != shape for x in op.inputs):
-            op.warn("LiteRT aborts on a broadcast in more than 8 dimensions", "refused")
-        return shape
+        return broadcast(*op.inputs) if self.broadcasts else same_shape(op)
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return self.domains.get(position)
 
     def prepare(self, op: Node) -> Kernel:
-        if self.is_quantized(op):
-            return tabulated(op, self._on_stored_values(op))
-        kernel = self.plain(op)
-        if op.output().type == BFLOAT16:
-            return lambda *operands: small_floats.rounded(kernel(*operands), BFLOAT16)
-        return kernel
-
-    def plain(self, op: Node) -> Kernel:
-        return self.function
-
-    def steps(self, op: Node) -> Kernel:
-        """From the operands less their zero points to the result less its own, all int64, before saturation."""
-        raise NotImplementedError
+        may_look_up = operand_bytes(op) <= 2 and (not op.has_machine or op.machine.fast)
+        if self.is_quantized(op) and not may_look_up:
+            limits.check_tensor_bytes(8 * op.output().size, f"the working copy of {op.output()}")
+        return super().prepare(op)
 
     def bounds(self, op: Node) -> tuple[int, int]:
         """The lowest and highest stored result."""
@@ -125,18 +161,6 @@ class Elementwise(OpChef):
             parameters.update(multiplier.named(name))
         parameters["activation_min"], parameters["activation_max"] = self.bounds(op)
         return parameters
-
-    def _on_stored_values(self, op: Node) -> Kernel:
-        steps, result = self.steps(op), op.output()
-        zero_points = [np.int64(x.zero_point) for x in op.inputs]
-        offset, dtype = np.int64(result.zero_point), result.type.dtype
-        low, high = map(np.int32, self.bounds(op))
-
-        def run(*operands: Array) -> Array:
-            centred = [np.subtract(x, zero, dtype=np.int64) for x, zero in zip(operands, zero_points)]
-            return np.minimum(np.maximum((steps(*centred) + offset).astype(np.int32), low), high).astype(dtype)
-
-        return run
 
     def draw(self, draw: Draw) -> Instance:
         return Instance(self.drawn_operands(draw, self.drawn_shapes(draw)), self.drawn_options(draw))
@@ -174,8 +198,53 @@ class Rescaling(Elementwise):
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         return {"output": scale_ratio(op)}
 
-    def steps(self, op: Node) -> Kernel:
-        return scale_ratio(op).__call__
+    def steps(self, op: Node, x: Array) -> Array:
+        """steps = rescale(input, s_input / s_result)."""
+        return op.arithmetic.rescale(x, scale_ratio(op))
+
+
+class Sampled(Elementwise):
+    """Its quantized kernels read a table of a float32 function: a whole one for 8 bits, a sparse one for 16."""
+
+    quantized_forms: Sequence[str] = ("in_integers", "sample", "in_table", "interpolated")
+
+    def sample(self, op: Node, x: Array) -> Array:
+        """The function in the table, with the same bits on every CPU."""
+        raise NotImplementedError
+
+    def steps(self, op: Node, x: Array) -> Array:
+        if op.input().type == INT16:
+            return self.interpolated(op, x)
+        return self.in_table(op, self.sample(op, real_values(op, x)))
+
+    def in_table(self, op: Node, samples: Array) -> Array:
+        """8 bits: steps = round(f(g(input * s_input) * (1 / s_result))), with ties away from zero. The zero point is
+        added in float32, and a sum beyond int32 becomes the lowest integer.
+
+        chef rounds exp, log, tanh and erfc correctly. A C library may not, and then a rare entry is one step off.
+        """
+        result = op.output()
+        rounded = round_half_away(samples * (np.float32(1) / np.float32(result.scale)))
+        return op.arithmetic.table_entries(op, rounded + np.float32(result.zero_point)) - result.zero_point
+
+    def interpolated(self, op: Node, x: Array) -> Array:
+        """int16: a table T has g at 513 evenly spaced inputs, from the lowest to the highest, in steps of the result.
+        Each entry is moved by half of the error that interpolation makes in the middle of the span after it. With
+        i = (input >> 7) + 256, steps = T[i] + (((T[i + 1] - T[i]) * (input & 127) + 64) >> 7).
+
+        Upstream: LUTPopulate and LUTLookup.
+        """
+        source, result = op.input(), op.output()
+        parameters = source.scale, source.zero_point, result.scale, result.zero_point
+        table = tables.int16_table(partial(self.sample, op), *parameters)
+        return tables.interpolate(table, x + source.zero_point) - result.zero_point
+
+    def unless_saturated(self, op: Node, largest_entry: float) -> float:
+        """For `largest_int32`: 0 where the table holds its entries within int32."""
+        if largest_entry < overflow.LIMIT:
+            return largest_entry
+        saturates = op.input().type == INT16 or op.arithmetic.table_entries(op, np.array(2.0**31)) > 0
+        return 0 if saturates else largest_entry
 
 
 class Binary(Elementwise):
@@ -192,48 +261,14 @@ class Multiplying(Binary):
         return math.isqrt(kind.range[1])
 
 
-def tabulated(op: Node, kernel: Kernel) -> Kernel:
-    """The kernel as a table of its answers, where its operands have 16 bits or fewer in all, as soon as that pays."""
-    dtypes = [x.type.dtype for x in op.inputs]
-    width = sum(dtype.itemsize for dtype in dtypes)
-    if width > 2:
-        limits.check_tensor_bytes(8 * op.output().size, f"the working copy of {op.output()}")
-        return kernel
-    if width == 1 or op.output().size >= _RESULTS_WORTH_A_TABLE:
-        return _lookup(kernel, dtypes)
-    runs, lookup = count(), cache(lambda: _lookup(kernel, dtypes))
-    return lambda *operands: (kernel if next(runs) < _RUNS_WORTH_A_TABLE else lookup())(*operands)
+def described(summary: str, formula: str, upstream: str) -> str:
+    """The docstring of an op that is an instance of a shared class."""
+    return f"{summary}\n\n{formula}\n\nUpstream: {upstream}."
 
 
-def _lookup(kernel: Kernel, dtypes: Sequence[np.dtype[np.integer]]) -> Kernel:
-    """The bits of the operands are the index."""
-    unsigned = np.dtype(f"u{dtypes[0].itemsize}")
-    every = np.arange(256**unsigned.itemsize, dtype=unsigned)
-    if len(dtypes) == 1:
-        table = kernel(every.view(dtypes[0]))
-        return lambda x: table.take(x.view(unsigned), mode="wrap")
-    table, row = kernel(every.view(dtypes[0])[:, None], every.view(dtypes[1])), np.uint16(256)
-    return lambda a, b: table.take(a.view(unsigned).astype(np.uint16) * row | b.view(unsigned), mode="wrap")
-
-
-def sampled(op: Node, function: tables.Function) -> Kernel:
-    """`steps` for the ops that LiteRT runs from a table of a float32 function: whole for 8 bits, sparse for 16."""
-    x, result = op.input(), op.output()
-    if x.type == INT16:
-        table = tables.int16_table(function, x.scale, x.zero_point, result.scale, result.zero_point)
-        return lambda centred: tables.interpolate(table, centred + x.zero_point) - result.zero_point
-    cast = saturate_to_int32 if table_saturates(op) else to_int32
-
-    def steps(centred: Array) -> Array:
-        rounded = round_half_away(function(real_values(op, centred)) * (np.float32(1) / np.float32(result.scale)))
-        return cast(rounded + np.float32(result.zero_point)) - result.zero_point
-
-    return steps
-
-
-def table_saturates(op: Node) -> bool:
-    """Whether `sampled` holds an entry within int32. In the other tables, the cast overflows."""
-    return op.input().type == INT16 or (op.input().type == INT8 and op.arithmetic == "litert")
+def operand_bytes(op: Node) -> int:
+    """Of one element of each operand, together."""
+    return sum(x.type.dtype.itemsize for x in op.inputs)
 
 
 def real_values(op: Node, centred: Array) -> Array:
@@ -250,15 +285,3 @@ def broadcasts_past_rank_4(op: Node) -> bool:
     """Several ops need a later version for that."""
     a, b = op.input(0), op.input(1)
     return a.shape != b.shape and max(a.rank, b.rank) > 4
-
-
-def refusing(op: Node, position: int, what: str, is_wrong: Kernel, kernel: Kernel) -> Kernel:
-    """The kernel, for an op that LiteRT stops if an operand holds certain values."""
-    operand = op.input(position)
-
-    def run(*operands: Array) -> Array:
-        if is_wrong(operands[position]).any():
-            raise Invalid(f"{operand} holds {what}", operand=position)
-        return kernel(*operands)
-
-    return run

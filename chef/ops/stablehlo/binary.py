@@ -6,7 +6,7 @@ import numpy as np
 
 from chef.errors import warn
 from chef.model.types import BOOL, FLOAT32, FLOAT64, INT8, INT16, INT32, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Node
 from chef.ops.common.checks import INTEGERS
 from chef.ops.common.elementwise import Adding, Binary, Multiplying
 from chef.ops.drawing import Draw, Operand
@@ -26,39 +26,68 @@ class Stablehlo(Binary):
 class StablehloAdd(Stablehlo, Adding):
     """lhs + rhs, of one shape; for bool, or."""
 
-    function = np.add
     rounds_by = "terms"
+
+    def plain(self, op: Node, lhs: Array, rhs: Array) -> Array:
+        """result = lhs + rhs. Integers wrap, and an infinity stays one.
+
+        Upstream: stablehlo.add in the StableHLO specification; ElementwiseEval in kernels/stablehlo_elementwise.h.
+        """
+        return lhs + rhs
 
 
 @register
 class StablehloMultiply(Stablehlo, Multiplying):
     """lhs * rhs, of one shape; for bool, and."""
 
-    function = np.multiply
+    def plain(self, op: Node, lhs: Array, rhs: Array) -> Array:
+        """result = lhs * rhs. Integers wrap, and an infinity stays one.
+
+        Upstream: stablehlo.multiply in the StableHLO specification; ElementwiseEval in kernels/stablehlo_elementwise.h.
+        """
+        return lhs * rhs
 
 
 @register
 class StablehloAnd(Stablehlo):
     """Logical or bitwise and, of operands of one shape."""
 
-    function = np.bitwise_and
     accepts = (*INTEGERS, BOOL)
+
+    def plain(self, op: Node, lhs: Array, rhs: Array) -> Array:
+        """A bit of the result is 1 where those of lhs and rhs both are.
+
+        Upstream: stablehlo.and in the StableHLO specification; ElementwiseEval in kernels/stablehlo_elementwise.h.
+        """
+        return lhs & rhs
 
 
 @register
 class StablehloMaximum(Stablehlo):
     """The larger of two operands of one shape; lhs where either is NaN."""
 
-    function = staticmethod(lambda a, b: np.where(b > a, b, a))
     shares_quantization = True
+
+    def plain(self, op: Node, lhs: Array, rhs: Array) -> Array:
+        """result = rhs if rhs > lhs, else lhs. Stored values are not rescaled, whatever their scales.
+
+        Upstream: stablehlo.maximum in the StableHLO specification; ElementwiseEval in kernels/stablehlo_elementwise.h.
+        """
+        return np.where(rhs > lhs, rhs, lhs)
 
 
 @register
 class StablehloMinimum(Stablehlo):
     """The smaller of two operands of one shape; lhs where either is NaN."""
 
-    function = staticmethod(lambda a, b: np.where(b < a, b, a))
     shares_quantization = True
+
+    def plain(self, op: Node, lhs: Array, rhs: Array) -> Array:
+        """result = rhs if rhs < lhs, else lhs. Stored values are not rescaled, whatever their scales.
+
+        Upstream: stablehlo.minimum in the StableHLO specification; ElementwiseEval in kernels/stablehlo_elementwise.h.
+        """
+        return np.where(rhs < lhs, rhs, lhs)
 
 
 @register
@@ -74,15 +103,15 @@ class StablehloShiftLeft(Shift):
         if op.input("count").is_constant and (problem := self._wild_count(op, op.value("count"))):
             op.warn(problem, "overflow")
 
-    def plain(self, op: Node) -> Kernel:
-        is_checked = op.input("count").is_constant
+    def plain(self, op: Node, x: Array, count: Array) -> Array:
+        """result = input * 2^(count mod 32), wrapped to the type. For a count outside 0 to 31 that is what the stock
+        kernel gives in short tensors, and not in long ones; chef warns of such a count.
 
-        def shift(x: Array, count: Array) -> Array:
-            if not is_checked and (problem := self._wild_count(op, count)):
-                warn(f"{self.name}: {problem}", "overflow")
-            return x << (count & count.dtype.type(31))
-
-        return shift
+        Upstream: stablehlo.shift_left in the StableHLO specification; EvalImpl in kernels/stablehlo_shift_left.cc.
+        """
+        if not op.input("count").is_constant and (problem := self._wild_count(op, count)):
+            warn(f"{self.name}: {problem}", "overflow")
+        return x << (count & count.dtype.type(31))
 
     def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
         longest = draw.integer(1, draw.type.bits - 2)
@@ -92,4 +121,5 @@ class StablehloShiftLeft(Shift):
     def _wild_count(self, op: Node, count: Array) -> str | None:
         if not ((count < 0) | (count > 31)).any():
             return None
-        return f"{op.input('count')} has a count outside 0 to 31: LiteRT takes it modulo 32, but not in long tensors"
+        outcome = "stock kernels take it modulo 32, but not in long tensors"
+        return f"{op.input('count')} has a count outside 0 to 31: {outcome}"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,33 +17,36 @@ from chef.numerics.multiplier import Multiplier
 from chef.numerics.tables import in_float32
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import broadcast
-from chef.ops.common.drawn_values import (
-    drawn_quantization,
-)
-from chef.ops.common.elementwise import INTERPOLATES, Elementwise, Rescaling, sampled, scale_ratio, table_saturates
+from chef.ops.common.drawn_values import drawn_quantization
+from chef.ops.common.elementwise import INTERPOLATES, Elementwise, Rescaling, Sampled, described, scale_ratio
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Groups
 from chef.ops.registry import register
 from chef.ops.roles import Domain, weights
 
+_ZERO, _HALF, _ONE, _THREE, _SIX = map(np.float32, (0, 0.5, 1, 3, 6))
+
 
 class Activation(Elementwise):
     accepts: Sequence[TensorType] = (FLOAT32, INT8, UINT8, INT16)
-    quantized = (INT8, UINT8, INT16)
+    quantized: Sequence[TensorType] = (INT8, UINT8, INT16)
     lively: Sequence[Domain] = (Domain(-8, 8), Domain(-1, 1), Domain(-2, 7), Domain(-4, 3))
     frequency = 1.0
 
 
 class Clamp(Activation, Rescaling):
     interval: tuple[float, float]
+    quantized_forms = ("in_integers", "steps", "bounds")
 
-    def plain(self, op: Node) -> Kernel:
-        low, high = map(np.float32, self.interval)
-        if high == np.inf:
-            return lambda x: np.maximum(x, low)
-        return lambda x: x.clip(low, high)
+    def plain(self, op: Node, x: Array) -> Array:
+        return x.clip(*map(np.float32, self.interval))
 
     def bounds(self, op: Node) -> tuple[int, int]:
+        """A bound b of the clamp is stored as round(f(b / s_result)) + z_result, with ties away from zero. One that
+        overflows int32 may cross the other, and then every result is the upper one.
+
+        Upstream: QuantizedReluX in kernels/activations.cc.
+        """
         return fused_activation.cast_bounds(*self.interval, op.output())
 
     def largest_int32(self, op: Node) -> float:
@@ -58,8 +62,15 @@ class UnitClamp(Clamp):
     frequency = 0.5
 
 
-register(UnitClamp("ReLUN1To1", interval=(-1, 1), __doc__="The input, held between -1 and 1."))
-register(UnitClamp("ReLU0To1", interval=(0, 1), __doc__="The input, held between 0 and 1."))
+_N1_TO_1 = described(
+    "The input, held between -1 and 1.", "Floats: result = min(max(input, -1), 1).", "reference_ops::Relu1"
+)
+_0_TO_1 = described(
+    "The input, held between 0 and 1.", "Floats: result = min(max(input, 0), 1).", "reference_ops::Relu0To1"
+)
+
+register(UnitClamp("ReLUN1To1", interval=(-1, 1), __doc__=_N1_TO_1))
+register(UnitClamp("ReLU0To1", interval=(0, 1), __doc__=_0_TO_1))
 
 
 @register
@@ -70,6 +81,13 @@ class ReLU(Clamp):
     versions = {INT8: 2, UINT8: 2, INT16: 3}
     in_first_runtime = True
     frequency = 2.0
+
+    def plain(self, op: Node, x: Array) -> Array:
+        """Floats: result = max(input, 0).
+
+        Upstream: reference_ops::Relu.
+        """
+        return np.maximum(x, _ZERO)
 
 
 @register
@@ -84,35 +102,18 @@ class ReLU6(Clamp):
         """TFLM does not rescale."""
         return [self.real_data(op)]
 
-    def prepare(self, op: Node) -> Kernel:
-        if not self._keeps_steps(op):
-            return super().prepare(op)
-        x, result = op.input(), op.output()
-        if (x.scale, x.zero_point) != (result.scale, result.zero_point):
-            op.warn(f"as in TFLM, the result keeps the scale and zero point of {x}, not those of {result}")
-        low, high = map(x.type.dtype.type, self.bounds(op))
-        return lambda x: np.where(x > high, high, np.maximum(x, low))
+    def plain(self, op: Node, x: Array) -> Array:
+        """Floats: result = min(max(input, 0), 6).
 
-    def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        return {} if self._keeps_steps(op) else super().multipliers(op)
-
-    def bounds(self, op: Node) -> tuple[int, int]:
-        if not self._keeps_steps(op):
-            return super().bounds(op)
-        low, high = fused_activation.stored_bounds(0, 6, op.input())
-        return low, high if self.largest_int32(op) < 2**31 else op.input().type.range[0]
-
-    def largest_int32(self, op: Node) -> float:
-        return fused_activation.largest_bound(0, 6, op.input()) if self._keeps_steps(op) else super().largest_int32(op)
+        Upstream: reference_ops::Relu6.
+        """
+        return x.clip(_ZERO, _SIX)
 
     def draw(self, draw: Draw) -> Instance:
         instance = super().draw(draw)
         if not (draw.is_quantized and draw.chance(0.3)):
             return instance
         return instance._replace(results=[Operand(quant=drawn_quantization(draw, draw.type, 6))])
-
-    def _keeps_steps(self, op: Node) -> bool:
-        return op.arithmetic == "tflm" and op.input().type in (INT8, INT16)
 
 
 @register
@@ -126,21 +127,26 @@ class LeakyRelu(Activation):
         if not math.isfinite(op.options["alpha"]):
             raise Invalid(f"alpha is {op.options['alpha']}, and must be finite", option="alpha")
 
-    def plain(self, op: Node) -> Kernel:
-        alpha = np.float32(op.options["alpha"])
-        if 0 < alpha <= 1:
-            return lambda x: np.maximum(x, x * alpha)
-        return lambda x: np.where(x > 0, x, x * alpha)
+    def plain(self, op: Node, x: Array) -> Array:
+        """Floats: result = input if input > 0, else input * alpha.
+
+        Upstream: reference_ops::LeakyRelu.
+        """
+        return np.where(x > 0, x, x * np.float32(op.options["alpha"]))
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         alpha = op.input().scale * float(np.float32(op.options["alpha"])) / op.output().scale
         return {"identity": scale_ratio(op), "alpha": Multiplier.of(alpha)}
 
-    def steps(self, op: Node) -> Kernel:
+    def steps(self, op: Node, x: Array) -> Array:
+        """steps = rescale(input, s_input / s_result) if input >= 0, and else
+        sign(alpha) * rescale(input, |alpha| * s_input / s_result).
+
+        Upstream: reference_ops::QuantizeLeakyRelu.
+        """
         identity, alpha = self.multipliers(op).values()
-        sign = -1 if alpha.q < 0 else 1  # applied after rounding
-        alpha = Multiplier(sign * alpha.q, alpha.shift)
-        return lambda x: np.where(x >= 0, identity(x), sign * alpha(x))
+        negative = np.sign(alpha.q) * op.arithmetic.rescale(x, Multiplier(abs(alpha.q), alpha.shift))
+        return np.where(x >= 0, op.arithmetic.rescale(x, identity), negative)
 
     def drawn_options(self, draw: Draw) -> dict[str, Any]:
         low, high = draw.choice([(0, 1), (1, 4), (-2, 0)], (2, 1, 1))
@@ -168,8 +174,12 @@ class PRelu(Activation):
             raise Invalid(f"{alpha} must broadcast to the shape of {x}", operand="alpha")
         return super().shapes(op)
 
-    def plain(self, op: Node) -> Kernel:
-        return lambda x, alpha: np.where(x >= 0, x, x * alpha)
+    def plain(self, op: Node, x: Array, alpha: Array) -> Array:
+        """Floats: result = input if input >= 0, else input * alpha.
+
+        Upstream: ApplyPrelu in kernels/activations.cc.
+        """
+        return np.where(x >= 0, x, x * alpha)
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         x, alpha = op.inputs
@@ -179,9 +189,14 @@ class PRelu(Activation):
         identity, negative = self.multipliers(op).values()
         return overflow.reach(op.input()) * max(identity.gain, overflow.reach(op.input("alpha")) * negative.gain)
 
-    def steps(self, op: Node) -> Kernel:
+    def steps(self, op: Node, x: Array, alpha: Array) -> Array:
+        """steps = rescale(input, s_input / s_result) if input >= 0, and else
+        rescale(input * alpha, s_input * s_alpha / s_result).
+
+        Upstream: reference_ops::Prelu.
+        """
         identity, negative = self.multipliers(op).values()
-        return lambda x, alpha: np.where(x >= 0, identity(x), negative(x * alpha))
+        return np.where(x >= 0, op.arithmetic.rescale(x, identity), op.arithmetic.rescale(x * alpha, negative))
 
     def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
         domain = draw.choice([Domain(0, 0.5), Domain(-2, 2)])
@@ -199,13 +214,13 @@ class PRelu(Activation):
         ]
 
 
-class Smooth(Activation):
+class Smooth(Activation, Sampled):
     """Quantized, it runs from a table. No result is larger than its input."""
 
     tabulates_libm = True
 
     def largest_int32(self, op: Node) -> float:
-        return 0 if table_saturates(op) else overflow.reach(op.input()) * op.input().scale / op.output().scale
+        return self.unless_saturated(op, overflow.reach(op.input()) * op.input().scale / op.output().scale)
 
 
 @register
@@ -214,15 +229,18 @@ class ELU(Smooth):
 
     accepts = (FLOAT32, INT8)
     least_magnitude = 1.0
+    quantized_forms = ("in_integers", "sample", "in_table")
 
-    def plain(self, op: Node) -> Kernel:
-        zero = np.float32(0)
-        return lambda x: np.maximum(x, zero) + np.expm1(np.minimum(x, zero))
+    def plain(self, op: Node, x: Array) -> Array:
+        """Floats: result = max(input, 0) + expm1(min(input, 0)), where expm1(x) is exp(x) - 1 rounded once.
 
-    def steps(self, op: Node) -> Kernel:
-        if op.arithmetic == "tflm":
-            return sampled(op, lambda x: np.where(x < 0, in_float32(np.exp, x) - 1, x))
-        return sampled(op, lambda x: np.where(x < 0, in_float32(np.expm1, x), x))
+        Upstream: reference_ops::Elu.
+        """
+        return np.maximum(x, _ZERO) + np.expm1(np.minimum(x, _ZERO))
+
+    def sample(self, op: Node, x: Array) -> Array:
+        """The steps come from a table of g(x) = f(expm1(x)) for x < 0, and else x."""
+        return np.where(x < 0, in_float32(np.expm1, x), x)
 
 
 @register
@@ -232,19 +250,22 @@ class Gelu(Smooth):
     versions = {INT8: 2, UINT8: 2, FLOAT16: 3}
     quirks = {INT16: INTERPOLATES}
 
-    def plain(self, op: Node) -> Kernel:
-        return self._from(op, np.tanh, erfc)
+    def plain(self, op: Node, x: Array) -> Array:
+        """Floats: result = g(input), with g(x) = f(0.5 * x * erfc(x * -sqrt(1/2))). If `approximate`,
+        g(x) = f(0.5 * x * (1 + tanh(sqrt(2/pi) * (x + 0.044715 * x * x * x)))). chef's erfc is within 3e-7.
 
-    def steps(self, op: Node) -> Kernel:
-        return sampled(op, self._from(op, lambda x: in_float32(np.tanh, x), lambda x: in_float32(erfc, x)))
+        Upstream: reference_ops::Gelu.
+        """
+        return self._from(op, x, np.tanh, erfc)
 
-    def _from(self, op: Node, tanh: Kernel, erfc: Kernel) -> Kernel:
-        half, one, cubic = np.float32(0.5), np.float32(1), np.float32(0.044715)
-        if op.options["approximate"]:
-            slope = np.float32(math.sqrt(2 / math.pi))
-            return lambda x: half * x * (one + tanh(slope * (x + cubic * x * x * x)))
-        slope = np.float32(-math.sqrt(0.5))
-        return lambda x: half * x * erfc(x * slope)
+    def sample(self, op: Node, x: Array) -> Array:
+        """The steps come from a table of the same g."""
+        return self._from(op, x, partial(in_float32, np.tanh), partial(in_float32, erfc))
+
+    def _from(self, op: Node, x: Array, tanh: Kernel, erfc: Kernel) -> Array:
+        if not op.options["approximate"]:
+            return _HALF * x * erfc(x * np.float32(-math.sqrt(0.5)))
+        return _HALF * x * (_ONE + tanh(np.float32(math.sqrt(2 / math.pi)) * (x + np.float32(0.044715) * x * x * x)))
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """Below zero, the share is what is left of 1 and an error function near -1."""
@@ -266,13 +287,16 @@ class HardSwish(Activation):
         if self.multipliers(op)["output"].shift > 0:
             raise Unsupported(f"the scale of {op.input()} must be less than 128 times that of {op.output()}")
 
-    def plain(self, op: Node) -> Kernel:
-        zero, three, six = np.float32(0), np.float32(3), np.float32(6)
-        return lambda x: x * (x + three).clip(zero, six) / six
+    def plain(self, op: Node, x: Array) -> Array:
+        """Floats: result = f(input * min(max(input + 3, 0), 6) / 6).
+
+        Upstream: reference_ops::HardSwish.
+        """
+        return x * (x + _THREE).clip(_ZERO, _SIX) / _SIX
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         """Of 16 bits, from the input shifted left by 7 to the result, and to a gate on which 3 is 32768."""
-        precision = np.float64 if op.arithmetic == "tflm" else np.float32
+        precision = op.arithmetic.multiplier_type(op)
         fine = precision(op.input().scale) / precision(128)
         reals = {"output": fine / precision(op.output().scale), "reluish": fine / precision(3 / 32768)}
         wide = {name: Multiplier.of(real) for name, real in reals.items()}
@@ -282,21 +306,23 @@ class HardSwish(Activation):
         """It saturates in 16 bits, but makes the factor of its left shift in 32."""
         return self.multipliers(op)["reluish"].gain / 2
 
-    def steps(self, op: Node) -> Kernel:
+    def steps(self, op: Node, x: Array) -> Array:
+        """All is in saturating int16. A multiplier is q * 2^(shift - 15), and p(a, q) = (a * q + 2^14) >> 15. Let
+        x = input << 7, G = s_input / 128 * 32768 / 3, and M = s_input / 128 / s_result, which must be below 1.
+
+        gate = (p(x, q_G) * 2^shift_G + 2^15) >> 1, where all of a left shift but its last bit comes before the product.
+        steps = trunc(gate * p(x, q_M) / 2^15) * 2^shift_M. Both shifts to the right round ties away from zero.
+
+        Where a scale overflows a shift, LiteRT's vector code and its scalar code disagree. This is the scalar code.
+        """
         output, reluish = self.multipliers(op).values()
-        factor = wrap32(1 << (max(reluish.shift - 1, 0) & 31))
-
-        def steps(x: Array) -> Array:
-            fine = x << 7
-            # The last bit of a left shift comes after the product, so that it alone decides what saturates.
-            gate = np.clip(fine * factor, *INT16.range)
-            gate = transcendental.multiply(gate, reluish.q, bits=16)
-            gate = transcendental.saturating_shift_left(gate, int(reluish.shift > 0), bits=16)
-            gate = (unchecked_shift_right(gate, max(-reluish.shift, 0), np.int16) + (1 << 15)) >> 1
-            product = gate * transcendental.multiply(fine, output.q, bits=16)
-            return unchecked_shift_right(np.sign(product) * (np.abs(product) >> 15), -output.shift, np.int16)
-
-        return steps
+        fine = x << 7
+        gate = np.clip(fine * wrap32(1 << (max(reluish.shift - 1, 0) & 31)), *INT16.range)
+        gate = transcendental.multiply(gate, reluish.q, bits=16)
+        gate = transcendental.saturating_shift_left(gate, int(reluish.shift > 0), bits=16)
+        gate = (unchecked_shift_right(gate, max(-reluish.shift, 0), np.int16) + (1 << 15)) >> 1
+        product = gate * transcendental.multiply(fine, output.q, bits=16)
+        return unchecked_shift_right(np.sign(product) * (np.abs(product) >> 15), -output.shift, np.int16)
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """input + 3 cancels near -3."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -26,17 +26,12 @@ from chef.model.types import (
     TensorType,
 )
 from chef.numerics import transcendental
-from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, unchecked_shift_right, wrap32
+from chef.numerics.fixed_point import rounding_shift_right, wrap32
 from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Node
 from chef.ops.common.checks import COMMON
-from chef.ops.common.drawn_values import (
-    drawn_quantization,
-    drawn_zero_point,
-    integer_quotient,
-    signs,
-)
-from chef.ops.common.elementwise import Adding, Binary, Elementwise, Multiplying, broadcasts_past_rank_4, refusing
+from chef.ops.common.drawn_values import drawn_quantization, drawn_zero_point, integer_quotient, signs
+from chef.ops.common.elementwise import Adding, Binary, Elementwise, Multiplying, Refusal, broadcasts_past_rank_4
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import Encoding, Encodings, Groups
 from chef.ops.registry import register
@@ -55,21 +50,27 @@ class Arithmetic(Binary):
         super().check(op)
         fused_activation.check(op)
 
-    def plain(self, op: Node) -> Kernel:
-        function, activation = self.function, op.options[fused_activation.OPTION]
-        if op.output().type.is_float:
-            low, high = fused_activation.finite_bounds(activation, op.output().type.dtype)
-            return lambda a, b: _clipped(function(a, b), low, high)
-        clamp = fused_activation.clamp(activation)
-        return lambda a, b: clamp(function(a, b))
+    @cached_property
+    def defined_by(self) -> Sequence[str]:  # type: ignore[override]
+        return ["combine", "plain", *self.quantized_forms]
+
+    def combine(self, a: Array, b: Array) -> Array:
+        raise NotImplementedError
+
+    def plain(self, op: Node, a: Array, b: Array) -> Array:
+        """Floats and plain integers: result = clamp(y). An infinity becomes the largest float, also without an
+        activation.
+
+        In all types, a fused TANH or SIGN_BIT is ignored. Stock runtimes refuse a bound of more than 2^31 steps; chef
+        then clamps as the activation means.
+        """
+        activation, kind = op.options[fused_activation.OPTION], op.output().type
+        if kind.is_float:
+            return np.clip(self.combine(a, b), *fused_activation.finite_bounds(activation, kind.dtype))
+        return fused_activation.clamp(activation)(self.combine(a, b))
 
     def bounds(self, op: Node) -> tuple[int, int]:
         return fused_activation.quantized_bounds(op.options[fused_activation.OPTION], op.output())
-
-
-def _clipped(result: Array, low: Array, high: Array) -> Array:
-    result = np.asarray(result)
-    return result.clip(low, high, out=result)
 
 
 def _common_scale(op: Node, left_shift: int, power: int = 1) -> dict[str, Multiplier]:
@@ -83,11 +84,6 @@ def _common_scale(op: Node, left_shift: int, power: int = 1) -> dict[str, Multip
     }
 
 
-def _warn_of_fine_result(op: Node, multipliers: dict[str, Multiplier]) -> None:
-    if multipliers["output"].shift > 0:
-        op.warn(f"the scale {op.output().scale:g} of {op.output()} is too fine for LiteRT, for its inputs", "refused")
-
-
 class AddOrSub(Arithmetic, Adding):
     accepts = COMMON
     derived = ("pot_scale_int16",)
@@ -98,42 +94,30 @@ class AddOrSub(Arithmetic, Adding):
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)
-        if (shifts := self._power_of_two_shifts(op)) is None:
-            _warn_of_fine_result(op, self.multipliers(op))
-        elif min(shifts) != 0:
-            op.warn(
-                "with pot_scale_int16 and scales that are powers of two, LiteRT needs the result to have the larger"
-                " scale of the operands; set pot_scale_int16 to false",
-                "refused",
-            )
+        if self.multipliers(op)["output"].shift > 0:
+            problem = f"is too fine for {op.arithmetic.runtime}, for its inputs"
+            op.warn(f"the scale {op.output().scale:g} of {op.output()} {problem}", "refused")
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
         """XNNPACK refuses an operand with a finer scale, which a tiny constant such as an epsilon would get."""
         return {x: Encoding(finest=(op.output(), 2.0**-10)) for x in op.inputs if x.is_constant and kind.bits == 8}
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        return _common_scale(op, self._left_shift(op))
+        return _common_scale(op, self.left_shift(op))
 
     def kernel_parameters(self, op: Node) -> Parameters:
-        if not (parameters := super().kernel_parameters(op)):
-            return {}
-        if (shifts := self._power_of_two_shifts(op)) and min(shifts) == 0:
-            bounds = {name: value for name, value in parameters.items() if name.startswith("activation")}
-            return {"input1_shift": -shifts[0], "input2_shift": -shifts[1], **bounds}
-        return parameters | {"left_shift": self._left_shift(op)}
+        parameters = super().kernel_parameters(op)
+        return parameters and parameters | {"left_shift": self.left_shift(op)}
 
-    def shapes(self, op: Node) -> Shape:
-        if op.input(0).shape != op.input(1).shape and self.is_quantized(op) and self._power_of_two_shifts(op):
-            op.warn("with power-of-two scales, LiteRT cannot broadcast unless pot_scale_int16 is false", "refused")
-        return super().shapes(op)
+    def steps(self, op: Node, a: Array, b: Array) -> Array:
+        """With S = 2 * max(s_input1, s_input2), and n = 15 for int16 and 20 for 8 bits, each operand x becomes
+        rescale(x << n, s_x / S), and y is made of these. steps = rescale(y, S / (2^n * s_result)).
 
-    def steps(self, op: Node) -> Kernel:
-        combine = self.function
-        if (shifts := self._power_of_two_shifts(op)) and min(shifts) == 0:
-            return lambda a, b: combine(rounding_shift_right(a, shifts[0]), rounding_shift_right(b, shifts[1]))
+        Stock runtimes refuse, or abort on, a result so fine that the last multiplier is 1 or more.
+        """
         first, second, output = self.multipliers(op).values()
-        left_shift = np.int64(self._left_shift(op))
-        return lambda a, b: output.as_fraction(combine(first(a << left_shift), second(b << left_shift)))
+        rescale, n = op.arithmetic.rescale_fraction, self.left_shift(op)
+        return rescale(self.combine(rescale(a << n, first), rescale(b << n, second)), output)
 
     def largest_int32(self, op: Node) -> float:
         """It only scales down; `check_quantized` warns where it should scale up."""
@@ -150,34 +134,26 @@ class AddOrSub(Arithmetic, Adding):
         operands = [Operand(shape, quant=quant) for quant in draw.permutation([coarse, fine])]
         return Instance(operands, self.drawn_options(draw) | {"pot_scale_int16": True}, [Operand(quant=coarse)])
 
-    def _left_shift(self, op: Node) -> int:
+    def left_shift(self, op: Node) -> int:
         return 15 if op.input().type == INT16 else 20
-
-    def _power_of_two_shifts(self, op: Node) -> list[int] | None:
-        """How far right each operand goes in LiteRT's int16 form without multipliers, which TFLM lacks."""
-        if op.input().type != INT16 or not op.options["pot_scale_int16"] or op.arithmetic == "tflm":
-            return None
-        exponents = [n for tensor in (*op.inputs, op.output()) if (n := power_of_two(tensor.scale)) is not None]
-        return [min(exponents[2] - n, 31) for n in exponents[:2]] if len(exponents) == 3 else None
 
 
 @register
 class Add(AddOrSub):
     """input1 + input2, broadcast, then the fused activation."""
 
-    function = np.add
     plain_int16 = True
     versions = {FLOAT16: 6, INT64: 4, INT8: 2}
     in_first_runtime = True
     rounds_by = "terms"
     frequency = 5.0
 
-    def plain(self, op: Node) -> Kernel:
-        activation = op.options[fused_activation.OPTION]
-        if op.arithmetic == "tflm" and op.input().type == INT32 and activation in fused_activation.CLAMPS:
-            op.warn(f"its fused {activation} is ignored for int32, as in TFLM")
-            return np.add
-        return super().plain(op)
+    def combine(self, a: Array, b: Array) -> Array:
+        """y = input1 + input2. Plain integers wrap, and an int16 without a scale is one.
+
+        Upstream: reference_ops::Add, and reference_integer_ops::Add for int8.
+        """
+        return np.add(a, b)
 
     def version(self, op: Node) -> int:
         if op.input().type == INT16:
@@ -189,9 +165,15 @@ class Add(AddOrSub):
 class Sub(AddOrSub):
     """input1 - input2, broadcast, then the fused activation."""
 
-    function = np.subtract
     versions = {INT64: 4, INT8: 2}
     frequency = 3.0
+
+    def combine(self, a: Array, b: Array) -> Array:
+        """y = input1 - input2. Plain integers wrap.
+
+        Upstream: reference_ops::SubWithActivation, and reference_ops::Sub for quantized types.
+        """
+        return np.subtract(a, b)
 
     def version(self, op: Node) -> int:
         if op.input().type == INT16 and not op.options["pot_scale_int16"]:
@@ -206,12 +188,29 @@ class Sub(AddOrSub):
 class Mul(Arithmetic, Multiplying):
     """input1 * input2, broadcast, then the fused activation."""
 
-    function = np.multiply
     accepts = (*COMMON, UINT32, COMPLEX64)
     plain_int16 = True
     versions = {FLOAT16: 8, UINT32: 7, COMPLEX64: 6, INT64: 5, INT16: 4, INT8: 2}
     in_first_runtime = True
     frequency = 5.0
+
+    def combine(self, a: Array, b: Array) -> Array:
+        """y = input1 * input2. Plain integers wrap, and an int16 without a scale is one. In uint32 the bound -1 wraps
+        too, so that RELU_N1_TO_1 makes every result 1.
+
+        Upstream: reference_ops::Mul, and reference_integer_ops::Mul for int8 and int16.
+        """
+        return np.multiply(a, b)
+
+    def steps(self, op: Node, a: Array, b: Array) -> Array:
+        """steps = rescale(y, s_input1 * s_input2 / s_result).
+
+        From int16 to 8 bits the scales do not count: steps = ((y + 2^14) >> 15) / 2^8, with the first quotient at
+        most 32,767 and the second rounded with ties away from zero.
+        """
+        if self._narrows(op):
+            return rounding_shift_right(transcendental.multiply(a, b, bits=16), 8)
+        return op.arithmetic.rescale(a * b, self.multipliers(op)["output"])
 
     def types(self, op: Node) -> TensorType:
         kind, declared = super().types(op), op.declared_type()
@@ -229,7 +228,7 @@ class Mul(Arithmetic, Multiplying):
         super().check_quantized(op)
         implied = op.input(0).scale * op.input(1).scale * 2**23
         if self._narrows(op) and power_of_two(op.output().scale / implied) != 0:
-            op.warn(f"as in LiteRT, the scale of {op.output()} counts as {implied:g}, 2^23 times that of the product")
+            op.warn(f"the scale of {op.output()} counts as {implied:g}, 2^23 times that of the product")
 
     def version(self, op: Node) -> int:
         if op.input().type == INT16 and not op.input().is_quantized:
@@ -242,12 +241,6 @@ class Mul(Arithmetic, Multiplying):
         if self._narrows(op):
             return {}
         return {"output": Multiplier.of(op.input(0).scale * op.input(1).scale / op.output().scale)}
-
-    def steps(self, op: Node) -> Kernel:
-        if self._narrows(op):
-            return lambda a, b: rounding_shift_right(transcendental.multiply(a, b, bits=16), 8)
-        output = self.multipliers(op)["output"]
-        return lambda a, b: output(a * b)
 
     def largest_int32(self, op: Node) -> float:
         return super().largest_int32(op) * overflow.reach(op.input(1))
@@ -270,19 +263,40 @@ class Mul(Arithmetic, Multiplying):
         return op.input().type == INT16 and op.output().type in (INT8, UINT8)
 
 
-def _divide(a: Array, b: Array) -> Array:
-    """Integers are cut toward zero, as in C."""
-    return a / b if a.dtype.kind == "f" else saturate_to_int32(a / b).astype(a.dtype)
-
-
 @register
 class Div(Arithmetic):
     """input1 / input2, broadcast, then the fused activation. Plain integers are cut toward zero."""
 
-    function = staticmethod(_divide)
     accepts = (FLOAT32, FLOAT16, INT8, UINT8, INT16, INT32)
     domains = {1: NONZERO}
     frequency = 1.5
+
+    def combine(self, a: Array, b: Array) -> Array:
+        """y = input1 / input2. Plain integers are cut toward zero, and saturate. An integer divisor of zero, plain or
+        quantized, is an error.
+
+        Upstream: reference_ops::Div.
+        """
+        return a / b if a.dtype.kind == "f" else saturate_to_int32(a / b).astype(a.dtype)
+
+    def steps(self, op: Node, a: Array, b: Array) -> Array:
+        """Both signs are turned if input2 is negative. Newton's method gives 1 / input2 = R * 2^-k with R in (1/2, 1],
+        and h is the most that input1 can be shifted left within an int32. With M = s_input1 / (s_input2 * s_result),
+        steps = rescale(rescale(input1, R * 2^h), M * 2^(-k - h)).
+
+        The last step takes its shift to be to the right, by 0 to 31 bits. Scales that are far apart overflow it, and
+        some quotients are then far off.
+        """
+        a, output = np.where(b < 0, -a, a), self.multipliers(op)["output"]
+        inverse, inverse_shift = transcendental.reciprocal(np.abs(b), 31)
+        headroom = 31 - transcendental.bit_length(np.where(a < 0, ~a, a))
+        shifts: Any = output.shift - inverse_shift - headroom  # one for each element
+        quotient = op.arithmetic.rescale(a, (inverse, headroom))
+        return op.arithmetic.rescale_fraction(quotient, Multiplier(output.q, shifts))
+
+    def refusal(self, op: Node) -> Refusal | None:
+        zero = op.input(1).zero_point if self.is_quantized(op) else 0
+        return None if op.input().type.is_float else Refusal(1, "a divisor of zero", lambda b: b == zero)
 
     def check_quantized(self, op: Node) -> None:
         super().check_quantized(op)
@@ -298,24 +312,8 @@ class Div(Arithmetic):
     def version(self, op: Node) -> int:
         return 2 if broadcasts_past_rank_4(op) else 1
 
-    def prepare(self, op: Node) -> Kernel:
-        kernel, zero = super().prepare(op), op.input(1).zero_point if self.is_quantized(op) else 0
-        return kernel if op.input().type.is_float else refusing(op, 1, "a divisor of zero", lambda b: b == zero, kernel)
-
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         return {"output": Multiplier.of(op.input(0).scale / (op.input(1).scale * op.output().scale))}
-
-    def steps(self, op: Node) -> Kernel:
-        output = self.multipliers(op)["output"]
-
-        def steps(a: Array, b: Array) -> Array:
-            a = np.where(b < 0, -a, a)
-            inverse, inverse_shift = transcendental.reciprocal(np.maximum(np.abs(b), 1), 31)
-            headroom = 31 - transcendental.bit_length(np.where(a < 0, ~a, a))
-            quotient = doubling_high_mul(doubling_high_mul(a << headroom, inverse), output.q)
-            return unchecked_shift_right(quotient, inverse_shift + headroom - output.shift)
-
-        return steps
 
     def draw(self, draw: Draw) -> Instance:
         """The quantized kernel needs a multiplier of at least a quarter of the type's range, and more saturates."""
@@ -349,31 +347,32 @@ class SquaredDifference(Binary):
     quirks = {INT16: "rounds each operand to the coarser scale before it squares their difference"}
     frequency = 1.0
 
-    def check_quantized(self, op: Node) -> None:
-        super().check_quantized(op)
-        if op.arithmetic == "litert" and op.input().type == INT16:
-            op.warn("only TFLM has it for int16, and LiteRT refuses it", "refused")
-        elif op.arithmetic == "litert":
-            _warn_of_fine_result(op, self.multipliers(op))
+    def plain(self, op: Node, a: Array, b: Array) -> Array:
+        """Floats and int32: result = (input1 - input2)^2. Integers wrap.
 
-    def plain(self, op: Node) -> Kernel:
-        return lambda a, b: np.square(a - b)
+        Upstream: SquaredDifference in kernels/squared_difference.cc.
+        """
+        return np.square(a - b)
+
+    def steps(self, op: Node, a: Array, b: Array) -> Array:
+        """With S = 2 * max(s_input1, s_input2), and n = 0 for int16 and 7 for int8, each operand x becomes
+        rescale(x << n, s_x / S). If d is the difference of these, steps = rescale(d * d, S^2 / (2^2n * s_result)).
+        """
+        first, second, output = self.multipliers(op).values()
+        rescale, n = op.arithmetic.rescale_fraction, self.left_shift(op)
+        difference = rescale(a << n, first) - rescale(b << n, second)
+        return op.arithmetic.rescale(wrap32(difference * difference), output)
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
-        return _common_scale(op, self._left_shift(op), power=2)
+        return _common_scale(op, self.left_shift(op), power=2)
 
     def kernel_parameters(self, op: Node) -> Parameters:
         parameters = super().kernel_parameters(op)
-        return parameters and parameters | {"left_shift": self._left_shift(op)}
-
-    def steps(self, op: Node) -> Kernel:
-        first, second, output = self.multipliers(op).values()
-        left_shift = np.int64(self._left_shift(op))
-        return lambda a, b: output(wrap32(np.square(first(a << left_shift) - second(b << left_shift))))
+        return parameters and parameters | {"left_shift": self.left_shift(op)}
 
     def largest_int32(self, op: Node) -> float:
         """Each operand is at least halved."""
-        difference = sum(map(overflow.reach, op.inputs)) << self._left_shift(op) >> 1
+        difference = sum(map(overflow.reach, op.inputs)) << self.left_shift(op) >> 1
         return difference**2 * gain if (gain := self.multipliers(op)["output"].gain) > 1 else 0
 
     def draw(self, draw: Draw) -> Instance:
@@ -382,7 +381,7 @@ class SquaredDifference(Binary):
     def largest_operand(self, kind: TensorType) -> int:
         return math.isqrt(kind.range[1]) // 2
 
-    def _left_shift(self, op: Node) -> int:
+    def left_shift(self, op: Node) -> int:
         return 0 if op.input().type == INT16 else 7
 
 
@@ -408,20 +407,22 @@ class AddN(Elementwise):
         for x in op.inputs:
             if (x.scale, x.zero_point) != (first.scale, first.zero_point):
                 raise Unsupported(f"{first} and {x} must have the same scale and zero point")
-        if op.arithmetic == "litert":
-            op.warn("only TFLM has it for int8, and LiteRT refuses it", "refused")
         if first.zero_point:
-            op.warn(f"as in TFLM, the zero point {first.zero_point} of {first} is subtracted once too often")
+            op.warn(f"the zero point {first.zero_point} of {first} is subtracted once too often")
 
-    def plain(self, op: Node) -> Kernel:
-        if op.output().type.is_integer or op.arithmetic == "tflm":
-            return lambda *operands: reduce(np.add, operands)
-        low, high = fused_activation.finite_bounds("NONE", op.output().type.dtype)
-        return lambda *operands: reduce(lambda total, x: _clipped(total + x, low, high), operands)
+    def plain(self, op: Node, *operands: Array) -> Array:
+        """Floats and int32: result = the sum of the inputs, from the first to the last. Integers wrap.
 
-    def steps(self, op: Node) -> Kernel:
-        x, output = op.input(), self._multiplier(op)
-        return lambda *operands: output(wrap32((reduce(np.add, operands) - x.zero_point) << np.int64(19)))
+        Upstream: reference_ops::AddN.
+        """
+        return reduce(np.add, operands)
+
+    def steps(self, op: Node, *centred: Array) -> Array:
+        """The inputs share the scale s and the zero point z, which is subtracted once too often:
+        steps = rescale((sum of the inputs - z) << 19, s / (2^19 * s_result)).
+        """
+        total = reduce(np.add, centred) - op.input().zero_point
+        return op.arithmetic.rescale(wrap32(total << 19), self._multiplier(op))
 
     def largest_int32(self, op: Node) -> float:
         return (sum(map(overflow.reach, op.inputs)) << 19) * self._multiplier(op).gain

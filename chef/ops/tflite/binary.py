@@ -4,30 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chef.model.types import (
-    BFLOAT16,
-    FLOAT32,
-    FLOAT64,
-    INT8,
-    INT16,
-    INT32,
-    INT64,
-    UINT8,
-    Array,
-    Shape,
-)
-from chef.ops.base import Kernel, Node
+from chef.model.types import BFLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, Array, Shape
+from chef.ops.base import Node
 from chef.ops.common.checks import UP_TO_32_BITS
-from chef.ops.common.drawn_values import (
-    integer_quotient,
-    multiples,
-    signs,
-)
-from chef.ops.common.elementwise import Binary, broadcasts_past_rank_4, refusing
+from chef.ops.common.drawn_values import integer_quotient, multiples, signs
+from chef.ops.common.elementwise import Binary, Refusal, broadcasts_past_rank_4
 from chef.ops.common.exponents import power_magnitudes
 from chef.ops.drawing import Draw, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO, POSITIVE, Domain
+
+_ZERO_DIVISOR = Refusal(1, "a divisor of zero", np.logical_not)
 
 
 class Extreme(Binary):
@@ -35,30 +22,35 @@ class Extreme(Binary):
     table = "MaximumMinimumOptions"
     shares_quantization = True
     versions = {INT8: 2, INT16: 4}
-
-    beats: np.ufunc
     exact = True
     frequency = 1.0
 
     def version(self, op: Node) -> int:
         return max(super().version(op), 3 if broadcasts_past_rank_4(op) else 1)
 
-    def plain(self, op: Node) -> Kernel:
-        return (lambda a, b: np.where(self.beats(a, b), a, b)) if op.input().type.is_float else self.function
-
 
 @register
 class Maximum(Extreme):
     """The larger of the two, broadcast; input2 where either is NaN."""
 
-    function, beats = np.maximum, np.greater
+    def plain(self, op: Node, a: Array, b: Array) -> Array:
+        """result = input1 if input1 > input2, else input2. Stored values are not rescaled, whatever their scales.
+
+        Upstream: reference_ops::MaximumMinimumBroadcastSlow.
+        """
+        return np.where(a > b, a, b)
 
 
 @register
 class Minimum(Extreme):
     """The smaller of the two, broadcast; input2 where either is NaN."""
 
-    function, beats = np.minimum, np.less
+    def plain(self, op: Node, a: Array, b: Array) -> Array:
+        """result = input1 if input1 < input2, else input2. Stored values are not rescaled, whatever their scales.
+
+        Upstream: reference_ops::MaximumMinimumBroadcastSlow.
+        """
+        return np.where(a < b, a, b)
 
 
 class FloorDivision(Binary):
@@ -85,12 +77,15 @@ class FloorDiv(FloorDivision):
     accepts = (FLOAT32, INT8, INT16, INT32)
     versions = {FLOAT32: 2, INT8: 3, INT16: 3}
 
-    def plain(self, op: Node) -> Kernel:
-        def divide_floats(a: Array, b: Array) -> Array:
-            return np.floor(np.divide(a, b, dtype=np.float64)).astype(np.float32)
+    def plain(self, op: Node, a: Array, b: Array) -> Array:
+        """result = floor(input1 / input2), with the quotient in float64. Integers count as they are stored.
 
-        kernel = divide_floats if op.input().type.is_float else np.floor_divide
-        return refusing(op, 1, "a divisor of zero", np.logical_not, kernel)
+        Upstream: reference_ops::FloorDiv.
+        """
+        return np.floor(np.divide(a, b, dtype=np.float64)).astype(a.dtype) if a.dtype.kind == "f" else a // b
+
+    def refusal(self, op: Node) -> Refusal:
+        return _ZERO_DIVISOR
 
 
 @register
@@ -100,8 +95,16 @@ class FloorMod(FloorDivision):
     accepts = (FLOAT32, INT8, INT16, INT32, INT64)
     versions = {INT8: 2, INT16: 2}
 
-    def plain(self, op: Node) -> Kernel:
-        return np.mod if op.input().type.is_float else refusing(op, 1, "a divisor of zero", np.logical_not, np.mod)
+    def plain(self, op: Node, a: Array, b: Array) -> Array:
+        """With r the remainder of a division that is cut toward zero, result = r + input2 if r is not 0 and has
+        another sign than input2, else r. Integers count as they are stored.
+
+        Upstream: reference_ops::FloorMod.
+        """
+        return np.mod(a, b)
+
+    def refusal(self, op: Node) -> Refusal | None:
+        return None if op.input().type.is_float else _ZERO_DIVISOR
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """input1 less a multiple of input2."""
@@ -127,10 +130,15 @@ class Pow(Binary):
         is_real = exponent.type.is_float or exponent.type.is_integer
         return NONZERO if exponent.is_constant and is_real and not (exponent.values() % 1).any() else POSITIVE
 
-    def plain(self, op: Node) -> Kernel:
-        if op.input().type.is_float:
-            return np.power
-        return refusing(op, 1, "a negative exponent", lambda exponent: exponent < 0, np.power)
+    def plain(self, op: Node, base: Array, exponent: Array) -> Array:
+        """result = base^exponent; for floats, C's pow.
+
+        Upstream: reference_ops::Pow.
+        """
+        return np.power(base, exponent)
+
+    def refusal(self, op: Node) -> Refusal | None:
+        return None if op.input().type.is_float else Refusal(1, "a negative exponent", lambda exponent: exponent < 0)
 
     def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
         first, second = shapes
@@ -152,13 +160,30 @@ class Atan2(Binary):
     """The angle of the point (x, y), from -pi to pi. The operands have one shape."""
 
     operands = ("y", "x")
-    function = np.arctan2
     accepts = (FLOAT32, FLOAT64, BFLOAT16)
     broadcasts = False
     least_magnitude = 1.0
 
+    def plain(self, op: Node, y: Array, x: Array) -> Array:
+        """result = C's atan2(y, x).
 
-register(Binary("BitwiseXor", function=np.bitwise_xor, accepts=UP_TO_32_BITS, __doc__="Exclusive or, broadcast."))
+        Upstream: Atan2 in kernels/atan2.cc.
+        """
+        return np.arctan2(y, x)
+
+
+@register
+class BitwiseXor(Binary):
+    """Exclusive or, broadcast."""
+
+    accepts = UP_TO_32_BITS
+
+    def plain(self, op: Node, a: Array, b: Array) -> Array:
+        """A bit of the result is 1 where those of input1 and input2 differ.
+
+        Upstream: BitwiseXor in kernels/bitwise_xor.cc.
+        """
+        return a ^ b
 
 
 class Shift(Binary):
@@ -174,10 +199,13 @@ class RightShift(Shift):
 
     accepts = UP_TO_32_BITS
 
-    def plain(self, op: Node) -> Kernel:
+    def plain(self, op: Node, x: Array, count: Array) -> Array:
+        """result = floor(input / 2^n), with n = min(max(count, 0), width - 1).
+
+        Upstream: RightShift in kernels/right_shift.cc.
+        """
         kind = op.input().type
-        least, most = kind.dtype.type(0), kind.dtype.type(kind.bits - 1)
-        return lambda x, count: x >> count.clip(least, most)
+        return x >> count.clip(kind.dtype.type(0), kind.dtype.type(kind.bits - 1))
 
     def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
         return [Operand(shapes[0], domain=Domain(*draw.type.range)), Operand(shapes[1])]

@@ -32,15 +32,11 @@ from chef.model.types import (
     Shape,
     TensorType,
 )
-from chef.ops.base import Context, Kernel, Node, OpChef
+from chef.ops.base import Context, Node, OpChef
 from chef.ops.common.checks import FLOAT8, WORDS
 from chef.ops.common.drawn_sparsity import sparse_constant
-from chef.ops.common.drawn_values import (
-    drawn_conversion,
-    multiples,
-    signs,
-)
-from chef.ops.common.elementwise import Elementwise
+from chef.ops.common.drawn_values import drawn_conversion, multiples, signs
+from chef.ops.common.elementwise import Elementwise, described
 from chef.ops.common.movement import Movement
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
@@ -52,11 +48,7 @@ _PACKED = (INT4, UINT4, INT2)
 
 @register
 class Cast(Elementwise):
-    """The stored values in the type that the result declares, or else in out_data_type.
-
-    Floats are cut toward zero and saturate, and NaN gives the highest integer (in TFLM, 0). Integers wrap. Complex
-    numbers give their real part.
-    """
+    """The stored values in the type that the result declares, or else in out_data_type."""
 
     accepts = (FLOAT32, FLOAT16, BFLOAT16, FLOAT64, *_INTEGERS, *_PACKED, BOOL, COMPLEX64)
     derived = ("in_data_type", "out_data_type")
@@ -85,16 +77,19 @@ class Cast(Elementwise):
             return 10
         return 6 if kinds == (INT4, FLOAT32) else max(self.versions.get(kind, 1) for kind in kinds)
 
-    def plain(self, op: Node) -> Kernel:
-        source, target = op.input().type, op.output().type
+    def plain(self, op: Node, x: Array) -> Array:
+        """To an integer, floats are cut toward zero and saturate, and NaN gives the highest; integers wrap. To bool,
+        all but 0 is true. To a float, values are rounded to the nearest, and to float16 by way of float32. Complex
+        numbers give their real part. Scales and zero points do not count.
+
+        Upstream: copyCast in kernels/cast.cc.
+        """
+        target = op.output().type
         if target == COMPLEX64:
-            return lambda x: x.astype(np.complex64)
+            return x.astype(np.complex64)
         if target == FLOAT16:
-            return lambda x: x.real.astype(np.float32).astype(np.float16)
-        if target.is_integer and source.dtype.kind in "fc":
-            for_nan = target.dtype.type(0 if op.arithmetic == "tflm" else target.range[1])
-            return lambda x: np.where(np.isnan(x.real), for_nan, _saturated(x.real, target))
-        return lambda x: x.real.astype(target.dtype)
+            return x.real.astype(np.float32).astype(np.float16)
+        return _saturated(x.real, target) if target.is_integer and x.dtype.kind in "fc" else x.real.astype(target.dtype)
 
     def draw(self, draw: Draw) -> Instance:
         """Types that no Python backend can pass are constants, or are cast on to float32."""
@@ -139,7 +134,7 @@ def _drawn_common_range(draw: Draw, source: TensorType, target: TensorType) -> D
 def _saturated(reals: Array, kind: TensorType) -> Array:
     low, high = kind.range
     wide = reals.astype(np.float64)
-    # The highest int64 is no float64, and the one after it is.
+    # The highest int64 is no float64, and the one after it is. NaN is not below it.
     return np.where(wide < float(high + 1), np.maximum(wide, low).astype(kind.dtype), kind.dtype.type(high))
 
 
@@ -175,16 +170,16 @@ class Bitcast(OpChef):
             raise Invalid(f"the last dimension of {x} must be {parts}, to make up one {kind}", operand=0)
         return x.shape[:-1]
 
-    def prepare(self, op: Node) -> Kernel:
+    def definition(self, op: Node, x: Array) -> Array:
+        """The result has the bytes of the input, in the same order. Values are little-endian.
+
+        Upstream: Eval in kernels/bitcast.cc.
+        """
         source, target, shape = op.input().type, op.output().type, op.output().shape
-
-        def run(x: Array) -> Array:
-            stored = (small_floats.to_bits(x, source) if source in small_floats.SMALL_FLOATS else x).ravel()
-            if target in small_floats.SMALL_FLOATS:
-                return small_floats.from_bits(stored.view(f"u{target.bits // 8}"), target).reshape(shape)
-            return stored.view(target.dtype).reshape(shape)
-
-        return run
+        stored = (small_floats.to_bits(x, source) if source in small_floats.SMALL_FLOATS else x).ravel()
+        if target in small_floats.SMALL_FLOATS:
+            return small_floats.from_bits(stored.view(f"u{target.bits // 8}"), target).reshape(shape)
+        return stored.view(target.dtype).reshape(shape)
 
     def draw(self, draw: Draw) -> Instance:
         kinds = [TensorType(name.upper()) for name in self.drawn_precisions]
@@ -211,9 +206,16 @@ class ComplexPart(Elementwise):
         return FLOAT64 if op.input().type == COMPLEX128 else FLOAT32
 
 
-register(ComplexPart("Real", function=np.real, __doc__="The real part of complex numbers."))
-register(ComplexPart("Imag", function=np.imag, __doc__="The imaginary part of complex numbers."))
-register(ComplexPart("ComplexAbs", function=np.abs, __doc__="The magnitude of complex numbers."))
+_SOURCE = "in kernels/complex_support.cc"
+_REAL = described("The real part of complex numbers.", "result = a, for the input a + bi.", f"EvalReal {_SOURCE}")
+_IMAG = described("The imaginary part of complex numbers.", "result = b, for the input a + bi.", f"EvalImag {_SOURCE}")
+_ABS = described(
+    "The magnitude of complex numbers.", "result = C's hypot(a, b), for the input a + bi.", f"EvalAbs {_SOURCE}"
+)
+
+register(ComplexPart("Real", function=np.real, __doc__=_REAL))
+register(ComplexPart("Imag", function=np.imag, __doc__=_IMAG))
+register(ComplexPart("ComplexAbs", function=np.abs, __doc__=_ABS))
 
 
 @register
@@ -224,13 +226,12 @@ class Densify(Movement):
     densifies = True
     frequency = 0.5
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if not (op.input().is_constant and op.input().sparsity):
-            op.warn(f"{op.input()} is no sparse constant, and LiteRT refuses it", "refused")
+    def definition(self, op: Node, x: Array) -> Array:
+        """The result has each stored value at its place, and a stored 0 elsewhere.
 
-    def prepare(self, op: Node) -> Kernel:
-        return lambda x: x  # every constant reaches a kernel dense
+        Upstream: reference_ops::Densify.
+        """
+        return x  # every constant reaches a kernel dense
 
     def draw(self, draw: Draw) -> Instance:
         """Mostly with a reader, since delegates make a constant dense only for the operator that uses it."""

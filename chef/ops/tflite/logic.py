@@ -7,18 +7,14 @@ import numpy as np
 
 from chef.arithmetics.view import Parameters
 from chef.errors import Invalid
-from chef.model import Quantization, Tensor
+from chef.model import Quantization
 from chef.model.types import BFLOAT16, BOOL, FLOAT32, INT8, INT16, INT32, INT64, STRING, UINT8, Array, Shape, TensorType
 from chef.numerics.multiplier import Multiplier
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Node
 from chef.ops.common.checks import WORDS, broadcast, differing_quantization, require_scales
 from chef.ops.common.drawn import broadcastable
-from chef.ops.common.drawn_values import (
-    drawn_zero_point,
-    few_values,
-    picked,
-)
-from chef.ops.common.elementwise import Binary, Elementwise, tabulated
+from chef.ops.common.drawn_values import drawn_zero_point, few_values, picked
+from chef.ops.common.elementwise import Binary, Elementwise, described
 from chef.ops.common.movement import Movement, replaced
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.encodings import REAL_TYPES, Groups
@@ -27,7 +23,6 @@ from chef.ops.roles import setting
 from chef.ops.shrinking import Change
 
 _NUMBERS = (FLOAT32, INT8, UINT8, INT16, INT32, INT64)
-_LEFT_SHIFT = 8
 
 
 class Comparison(Binary):
@@ -38,9 +33,25 @@ class Comparison(Binary):
     versions = {INT8: 2}
     real_types = REAL_TYPES
     result_type = BOOL
+    quantized_forms = ("in_integers",)
+    left_shift = 8
 
     def __init__(self, name: str, symbol: str, function: np.ufunc, **attributes: Any) -> None:
-        super().__init__(name, function=function, __doc__=f"input1 {symbol} input2, broadcast.", **attributes)
+        formula = f"result = input1 {symbol} input2, which is {'true' if symbol == '!=' else 'false'} if either is NaN."
+        upstream = f"reference_ops::{name}NoScaling and reference_ops::{name}WithScaling"
+        doc = described(f"input1 {symbol} input2, broadcast.", formula, upstream)
+        super().__init__(name, function=function, __doc__=doc, **attributes)
+
+    def in_integers(self, op: Node, a: Array, b: Array) -> Array:  # type: ignore[override]
+        """int8 and uint8 are compared in steps of 1/256: each operand x becomes rescale((x - z_x) << 8, s_x). Stock
+        runtimes abort if it has no scale.
+
+        Equal and NotEqual do the same with a quantized int16. The other comparisons take its stored values.
+        """
+        a, b = self.centred(op, a, b)
+        first, second = (Multiplier.of(x.scale) for x in op.inputs)
+        rescale = op.arithmetic.rescale
+        return self.function(rescale(a << self.left_shift, first), rescale(b << self.left_shift, second))
 
     def is_quantized(self, op: Node) -> bool:
         return op.input().type in self.quantized and any(x.is_quantized for x in op.inputs)
@@ -52,20 +63,15 @@ class Comparison(Binary):
 
     def check_quantized(self, op: Node) -> None:
         require_scales(*op.inputs)
-        for x in op.inputs:
-            if _keeps_only_sign(op, x):
-                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: as in LiteRT, only its sign counts")
-            elif x.scale >= 1:
-                op.warn(f"{x} has scale {x.scale:g}, which is not below 1: stock runtimes abort", "refused")
 
     def check_ignored_quantization(self, op: Node) -> None:
         if pair := differing_quantization(op.inputs, ()):
-            op.warn(f"{pair}; as in LiteRT, their stored values are compared")
+            op.warn(f"{pair}; their stored values are compared")
 
     def kernel_parameters(self, op: Node) -> Parameters:
         if not self.is_quantized(op):
             return {}
-        parameters: Parameters = {"left_shift": _LEFT_SHIFT}
+        parameters: Parameters = {"left_shift": self.left_shift}
         for role, x in zip(self.roles, op.inputs):
             parameters |= {f"{role.name}_offset": -x.zero_point, **Multiplier.of(x.scale).named(role.name)}
         return parameters
@@ -73,12 +79,6 @@ class Comparison(Binary):
     def sharing(self, op: Node) -> Groups:
         """So that equal numbers stay equal; and in int16, the stored values are compared."""
         return [self.real_data(op)]
-
-    def prepare(self, op: Node) -> Kernel:
-        if not self.is_quantized(op):
-            return self.function
-        first, second = (_in_fine_steps(op, x) for x in op.inputs)
-        return tabulated(op, lambda a, b: self.function(first(a), second(b)))
 
     def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
         """Often with equal values, which alone tell < from <=."""
@@ -102,50 +102,29 @@ class Comparison(Binary):
         return operands
 
 
-def _keeps_only_sign(op: Node, operand: Tensor) -> bool:
-    return operand.scale > 1 and op.arithmetic == "litert"
-
-
-def _in_fine_steps(op: Node, operand: Tensor) -> Kernel:
-    multiplier, zero_point = Multiplier.of(operand.scale), np.int64(operand.zero_point)
-
-    def widened(x: Array) -> Array:
-        return np.subtract(x, zero_point, dtype=np.int64) << np.int64(_LEFT_SHIFT)
-
-    if _keeps_only_sign(op, operand):
-        return lambda x: multiplier.as_fraction(widened(x))
-    return lambda x: multiplier(widened(x))
-
-
 class Equality(Comparison):
     accepts = (*_NUMBERS, BOOL, STRING)
     quantized = (INT8, UINT8, INT16)
 
 
-class NotEqual(Equality):
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.input().type == INT16 and not self.is_quantized(op):
-            op.warn(f"{op.input()} has no quantization scale, so LiteRT leaves the result unwritten", "miscomputed")
-
-
-class Greater(Comparison):
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.input().type == INT16 and op.arithmetic == "tflm":
-            op.warn("TFLM never sets its multipliers for int16, and gives false everywhere", "miscomputed")
-
-
 register(Equality("Equal", "==", np.equal, versions={INT8: 2, STRING: 3, INT16: 5}))
-register(NotEqual("NotEqual", "!=", np.not_equal, versions={INT8: 2, STRING: 3, INT16: 4}))
+register(Equality("NotEqual", "!=", np.not_equal, versions={INT8: 2, STRING: 3, INT16: 4}))
 register(Comparison("Less", "<", np.less, accepts=(*_NUMBERS, BFLOAT16), versions={INT8: 2, INT16: 3}))
 register(Comparison("LessEqual", "<=", np.less_equal))
-register(Greater("Greater", ">", np.greater, accepts=(*_NUMBERS, BFLOAT16)))
+register(Comparison("Greater", ">", np.greater, accepts=(*_NUMBERS, BFLOAT16)))
 register(Comparison("GreaterEqual", ">=", np.greater_equal, versions={INT8: 2, INT16: 3}))
 
-register(Binary("LogicalAnd", function=np.logical_and, accepts=(BOOL,), __doc__="Whether both are true, broadcast."))
-register(Binary("LogicalOr", function=np.logical_or, accepts=(BOOL,), __doc__="Whether either is true, broadcast."))
-register(Elementwise("LogicalNot", function=np.logical_not, accepts=(BOOL,), __doc__="Whether the input is false."))
+_AND = described(
+    "Whether both are true, broadcast.", "result = input1 and input2.", "LogicalAndEval in kernels/logical.cc"
+)
+_OR = described(
+    "Whether either is true, broadcast.", "result = input1 or input2.", "LogicalOrEval in kernels/logical.cc"
+)
+_NOT = described("Whether the input is false.", "result = not input.", "LogicalNotEval in kernels/elementwise.cc")
+
+register(Binary("LogicalAnd", function=np.logical_and, accepts=(BOOL,), __doc__=_AND))
+register(Binary("LogicalOr", function=np.logical_or, accepts=(BOOL,), __doc__=_OR))
+register(Elementwise("LogicalNot", function=np.logical_not, accepts=(BOOL,), __doc__=_NOT))
 
 
 @register
@@ -165,14 +144,15 @@ class SelectV2(Movement):
         return op.output().shape if op.declared_type() and set(op.output().shape) <= {1} else broadcast(*op.inputs)
 
     def _shape_of_many(self, op: Node) -> Shape:
-        shape = broadcast(*op.inputs)
-        if len(shape) > 8 and any(tensor.shape != shape for tensor in op.inputs):
-            op.warn("LiteRT refuses a broadcast in more than 8 dimensions", "refused")
-        return shape
+        return broadcast(*op.inputs)
 
-    def prepare(self, op: Node) -> Kernel:
-        shape = op.output().shape
-        return lambda condition, x, y: np.reshape(np.where(condition, x, y), shape)
+    def definition(self, op: Node, condition: Array, x: Array, y: Array) -> Array:
+        """result = x where condition is true, else y. Stored values are not rescaled, whatever their scales. If each
+        operand has one value, the result keeps the rank that it declares.
+
+        Upstream: reference_ops::Select and reference_ops::BroadcastSelect5DSlow.
+        """
+        return np.where(condition, x, y).reshape(op.output().shape)
 
     def draw(self, draw: Draw) -> Instance:
         condition, x, y = self.drawn_shapes(draw, draw.input_shape(may_be_empty=True))
@@ -208,10 +188,14 @@ class Select(SelectV2):
             raise Invalid(f"{condition} must be a scalar, or match {x} or its first dimension", operand="condition")
         return x.shape
 
-    def prepare(self, op: Node) -> Kernel:
-        select, (condition, x, _) = super().prepare(op), op.inputs
-        aligned = condition.shape + (1,) * (x.rank - condition.rank)
-        return lambda condition, x, y: select(condition.reshape(aligned), x, y)
+    def definition(self, op: Node, condition: Array, x: Array, y: Array) -> Array:
+        """result = x where condition is true, else y. A condition of rank 1 picks whole slices along the first axis.
+        Stored values are not rescaled, whatever their scales.
+
+        Upstream: reference_ops::Select and reference_ops::RankOneSelect.
+        """
+        aligned = condition.reshape(condition.shape + (1,) * (x.ndim - condition.ndim))
+        return super().definition(op, aligned, x, y)
 
     def drawn_shapes(self, draw: Draw, shape: Shape) -> list[Shape]:
         return [draw.choice([shape, shape[:1], ()], (4, 3, 1)), shape, shape]

@@ -23,16 +23,11 @@ from chef.model.types import (
     TensorType,
 )
 from chef.numerics import affine
-from chef.numerics.fixed_point import round_half_away
+from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 from chef.ops.base import Kernel, Node
 from chef.ops.common import blockwise
 from chef.ops.common.checks import FLOAT8, require_scales
-from chef.ops.common.drawn_values import (
-    drawn_conversion,
-    drawn_quantization,
-    drawn_zero_point,
-    multiples,
-)
+from chef.ops.common.drawn_values import drawn_conversion, drawn_quantization, drawn_zero_point, multiples
 from chef.ops.common.drawn_weights import with_block_shape
 from chef.ops.common.elementwise import Elementwise, Rescaling, scale_ratio
 from chef.ops.drawing import Draw, Instance, Operand
@@ -80,18 +75,13 @@ class Quantize(Rescaling):
         if not result.is_quantized:
             raise Invalid(f"its result {result} must declare an integer type and a quantization scale")
         super().check(op)
-        if (x.type, result.type) == _IN_TFLM_ALONE:
-            if op.arithmetic == "litert":
-                op.warn("only TFLM has it from int8 to int32, and LiteRT refuses it", "refused")
-        elif result.type not in _QUANTIZES_TO[x.type]:
+        if result.type not in _QUANTIZES_TO[x.type] and (x.type, result.type) != _IN_TFLM_ALONE:
             kinds = ", ".join(map(str, _QUANTIZES_TO[x.type]))
             raise Unsupported(f"there is no kernel from {x} to {result}; {x.type} goes to {kinds}")
         if not _is_per_channel(result):
             require_scales(result)
         elif not ((result.scales > 0) & (result.scales < np.inf)).all():
             raise Unsupported(f"{result} needs positive quantization scales")
-        elif result.type.bits < 8:
-            op.warn(f"LiteRT refuses a scale for each channel of {result}", "refused")
 
     def check_quantized(self, op: Node) -> None:
         if op.input().type == op.output().type:
@@ -111,21 +101,28 @@ class Quantize(Rescaling):
         """An int32 holds sums, which seldom come near its ends."""
         return min(overflow.reach(op.input()), 2**16) * scale_ratio(op).gain
 
-    def plain(self, op: Node) -> Kernel:
+    def plain(self, op: Node, x: Array) -> Array:
+        """Floats: result = clamp(round(f(input / s_result)) + z_result), with ties away from zero. The result may have
+        a scale and a zero point for each channel. NaN, and a quotient beyond int32 on either side, become the lowest
+        int32, and the sum wraps.
+
+        Upstream: reference_ops::AffineQuantize and reference_ops::PerChannelQuantize.
+        """
         result = op.output()
         scales, zero_points = affine.parameters(result)
-        scales, zero_points = scales.astype(np.float32), zero_points.astype(np.int32)
-        low, high = map(np.int32, result.type.range)
-        nearly_half = np.nextafter(np.float32(0.5), np.float32(0))
+        steps = to_int32(round_half_away(x / scales.astype(np.float32)))
+        return np.clip(wrap32(steps + zero_points), *result.type.range).astype(result.type.dtype)
 
-        def run(x: Array) -> Array:
-            steps = x / scales
-            steps += np.copysign(nearly_half, steps)  # so that the cast rounds ties away from zero
-            if not np.abs(steps).max(initial=0) < 2.0**31:  # undefined in C; this is what both runtimes do on x86
-                steps = np.where(np.abs(steps) < 2.0**31, steps, -(2.0**31))
-            return (steps.astype(np.int32) + zero_points).clip(low, high).astype(result.type.dtype)
+    def steps(self, op: Node, x: Array) -> Array:
+        """steps = rescale(input, s_input / s_result). Between two types, an int16 may have any zero point.
 
-        return run
+        Upstream: reference_ops::Requantize.
+        """
+        return super().steps(op, x)
+
+    def prepare(self, op: Node) -> Kernel:
+        affine.parameters(op.output())  # refuses scales that do not fit the shape
+        return super().prepare(op)
 
     def draw(self, draw: Draw) -> Instance:
         pairs = [(x, y) for x, results in _QUANTIZES_TO.items() for y in results]
@@ -186,34 +183,40 @@ class Dequantize(Elementwise):
         x = op.input()
         if blocks := blockwise.blocks_of(x):
             blockwise.check(x, blocks)
-            blockwise.warn_of_zero_point_type(op, blocks)
-            if not blocks.block_shape:
-                op.warn(f"LiteRT refuses {x}, whose blocks have a block_size and no block_shape", "refused")
         if x.type != FLOAT16 and not x.is_quantized:
-            op.warn(f"{x} has no quantization scale, so the result is all zeros, as in LiteRT", "weak")
-        if x.type == INT16 and (x.zero_point or _is_per_channel(x)) and op.arithmetic == "litert":
-            op.warn(f"LiteRT refuses {x} unless it has one scale and zero point 0", "refused")
+            op.warn(f"{x} has no quantization scale, so the result is all zeros", "weak")
 
     def version(self, op: Node) -> int:
         if blockwise.has_block_shape(op.input()):
             return 10
         return 5 if op.input().type == INT8 and _is_per_channel(op.input()) else super().version(op)
 
-    def plain(self, op: Node) -> Kernel:
+    def plain(self, op: Node, stored: Array) -> Array:
+        """result = f((input - z_input) * s_input), with a scale and a zero point for the tensor, for each channel or
+        for each block. Without a scale, the result is 0. A float16 keeps its value.
+
+        Upstream: reference_ops::Dequantize and reference_ops::PerChannelDequantize.
+        """
         x = op.input()
         if x.type == FLOAT16:
-            return lambda x: x.astype(np.float32)
+            return stored.astype(np.float32)
         if blocks := blockwise.blocks_of(x):
-            return blockwise.dequantizer(x, blocks, np.float32)
-        parameters = affine.parameters(x) if x.is_quantized else (np.zeros(()), np.zeros(()))
-        scales, zero_points = (values.astype(np.float32) for values in parameters)
+            return blockwise.dequantized(x, blocks, stored, np.float32)
+        scales, zero_points = self.parameters(op)
+        return (stored.astype(np.float32) - zero_points) * scales
 
-        def run(stored: Array) -> Array:
-            real = np.subtract(stored, zero_points, dtype=np.float32)
-            real *= scales
-            return real
+    def parameters(self, op: Node) -> list[Array]:
+        """The scales and the zero points in float32, shaped to broadcast."""
+        x = op.input()
+        return [np.asarray(each, np.float32) for each in (affine.parameters(x) if x.is_quantized else (0, 0))]
 
-        return run
+    def prepare(self, op: Node) -> Kernel:
+        """Refuses scales that do not fit the shape."""
+        if blocks := blockwise.blocks_of(x := op.input()):
+            blockwise.check_fit(x, blocks)
+        elif x.type != FLOAT16:
+            self.parameters(op)
+        return super().prepare(op)
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """The stored value and the zero point may each be scaled first, or be counted from an end of the range."""
@@ -250,19 +253,25 @@ class FakeQuant(Elementwise):
             raise Unsupported(f"min {low:g} must be less than max {high:g}, and both finite", option="max")
         if not 1 + op.options["narrow_range"] <= bits <= 16:
             raise Unsupported(f"num_bits is {bits}, and must give from 2 to 65,536 levels", option="num_bits")
-        if op.options["narrow_range"]:
-            op.warn("LiteRT refuses narrow_range", "refused")
 
     def version(self, op: Node) -> int:
         return 2 if op.options["narrow_range"] else 1
 
-    def plain(self, op: Node) -> Kernel:
+    def plain(self, op: Node, x: Array) -> Array:
+        """The levels go from first, which is 1 with `narrow_range` and else 0, to last = 2^num_bits - 1. In float32,
+        and with ties away from zero: s = (max - min) / (last - first); z = round(first - min / s), held among the
+        levels; low = (first - z) * s and high = (last - z) * s.
+
+        result = round((min(max(input, low), high) - low) * (1 / s)) * s + low. NaN gives low.
+
+        Upstream: reference_ops::FakeQuant.
+        """
         low, high = np.float32(op.options["min"]), np.float32(op.options["max"])
         first, last = np.float32(op.options["narrow_range"]), np.float32(2 ** op.options["num_bits"] - 1)
         scale = (high - low) / (last - first)
         zero_point = np.float32(round_half_away(np.clip(first - low / scale, first, last)))
         low, high, inverse = (first - zero_point) * scale, (last - zero_point) * scale, np.float32(1) / scale
-        return lambda x: np.float32(round_half_away((np.fmin(np.fmax(x, low), high) - low) * inverse)) * scale + low
+        return round_half_away((np.fmin(np.fmax(x, low), high) - low) * inverse) * scale + low
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """The levels are counted from the lowest."""
