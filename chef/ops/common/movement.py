@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chef.arithmetics.common import copying
 from chef.errors import Invalid
 from chef.model import Tensor
 from chef.model.types import INT8, INT16, UINT8, Array, ArrayLike, Shape, TensorType
@@ -21,10 +22,7 @@ class Movement(OpChef):
 
     accepts: Sequence[TensorType] = COMMON
     moves_data = shares_quantization = True
-    # LiteRT refuses the op if its data operands and results differ in quantization. Elsewhere it does not look.
-    verifies_quantization = False
-    # LiteRT refuses int16 whose zero point is not 0.
-    needs_symmetric_int16 = False
+    defined_by: Sequence[str] = ("definition", "check_quantization")
     # It leaves the elements in their order, and so does nothing if it keeps the shape.
     keeps_order = False
 
@@ -37,19 +35,17 @@ class Movement(OpChef):
             if role.kind == "setting" and role.type and role.name not in self.operand_types:
                 op.require_type(role.name, role.type)
         self.check_quantization(op)
-        if self.needs_symmetric_int16 and (lead := op.input(self.lead)).type == INT16 and lead.zero_point:
-            op.warn(f"LiteRT refuses {lead}, whose zero point is {lead.zero_point} and not 0", "refused")
         if self.needs_symmetry and op.output().zero_point:
-            op.warn(f"it writes stored zeros, as LiteRT does, whatever the zero point of {op.output()}")
+            op.warn(f"it writes stored zeros, whatever the zero point of {op.output()}")
 
     def check_quantization(self, op: Node) -> None:
-        pair = differing_quantization(self.data_operands(op), op.outputs)
-        if pair and self.verifies_quantization:
-            op.warn(f"{pair}, which LiteRT refuses", "refused")
-        elif pair:
-            op.warn(f"{pair}, which changes what the copied values mean")
-        elif self.verifies_quantization and op.input(self.lead).is_quantized and not op.output().is_quantized:
-            op.warn(f"LiteRT refuses {op.output()}, which lacks the quantization of {op.input(self.lead)}", "refused")
+        """Stored values are copied, and never rescaled. Where scales or zero points differ, chef warns."""
+        if self.stock_name not in (*copying.VERIFIED, *copying.PADS):
+            copying.warn_of_changed_meaning(op)
+
+    def differing_quantization(self, op: Node, operands: Sequence[Tensor] = ()) -> str | None:
+        """Words for two that differ, of the results and these operands, or else all data operands."""
+        return differing_quantization(operands or self.data_operands(op), op.outputs)
 
     def data_operands(self, op: Node) -> list[Tensor]:
         return [tensor for position, tensor in enumerate(op.operands) if tensor and self.role(position).kind == "data"]

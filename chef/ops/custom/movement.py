@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.types import BOOL, INT64, Shape
+from chef.model.types import BOOL, INT64, Array, Shape
 from chef.ops.base import Context, Kernel, Node
 from chef.ops.common.checks import COMMON, INDEX, require_least_rank, require_single, single_integer
 from chef.ops.common.drawn import index_type
@@ -30,6 +30,13 @@ class CustomBroadcastTo(TflchefCustom, BroadcastTo):
     name = "BroadcastTo"
     builtin = "BROADCAST_TO"
     frequency = 0.1
+
+    def definition(self, op: Node, x: Array, shape: Array) -> Array:
+        """The same as the builtin BroadcastTo.
+
+        Upstream: TensorFlow's BroadcastToOp.
+        """
+        return super().definition(op, x, shape)
 
     def version(self, op: Node) -> int:
         return 1
@@ -59,14 +66,25 @@ class MatrixBandPart(TflchefCustom, Movement):
         require_single(op, "num_lower", "num_upper")
         return require_least_rank(op, "input", 2)
 
+    def definition(self, op: Node, x: Array, num_lower: Array, num_upper: Array) -> Array:
+        """result[..., i, j] = input[..., i, j] if i - j <= num_lower and j - i <= num_upper. A negative bound always
+        holds.
+
+        The other elements are z_result in int8, uint8 and int16, and else 0. A bound above the size of its axis is an
+        error.
+
+        Upstream: TensorFlow's MatrixBandPartOp.
+        """
+        if not x.size:
+            return x
+        (lower, upper), (i, j) = _band_widths(op), np.ogrid[: x.shape[-2], : x.shape[-1]]
+        return np.where((i - lower <= j) & (j <= i + upper), x, zero_of(op.output()))
+
     def prepare(self, op: Node) -> Kernel:
-        rows, columns = op.input().shape[-2:]
-        lower, upper = _band_width(op, "num_lower", rows), _band_width(op, "num_upper", columns)
-        if not op.input().size:
-            return lambda x, *widths: x
-        band = np.tri(rows, columns, upper, bool) & ~np.tri(rows, columns, -lower - 1, bool)
-        zero = zero_of(op.output())
-        return lambda x, *widths: np.where(band, x, zero)
+        _band_widths(op)  # refuses those that are too wide
+        if op.input().size:
+            zero_of(op.output())  # refuses a zero point that the type cannot hold
+        return super().prepare(op)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return Domain(-1, min(op.input().shape[-2:], default=0))
@@ -75,6 +93,11 @@ class MatrixBandPart(TflchefCustom, Movement):
         shape, kind = draw.input_shape(2, may_be_empty=True), index_type(draw)
         widths = [draw.integer(-1, size if draw.chance(0.3) else min(size, 2)) for size in shape[-2:]]
         return Instance([Operand(shape), *(drawn_setting(draw, width, kind) for width in widths)])
+
+
+def _band_widths(op: Node) -> tuple[int, int]:
+    rows, columns = op.input().shape[-2:]
+    return _band_width(op, "num_lower", rows), _band_width(op, "num_upper", columns)
 
 
 def _band_width(op: Node, operand: str, most: int) -> int:

@@ -1,7 +1,7 @@
 """StableHLO's ops that run other graphs of the model."""
 
 from chef.model.types import Array
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Node
 from chef.ops.common.drawn_graphs import drawn_arguments, drawn_branches, flat_branches, reading_again
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
@@ -16,22 +16,16 @@ class StablehloCase(Branching):
     operands = (setting("index"), "inputs?*")
     frequency = 0.3
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if set(self.callees(op)) != set(range(1, len(op.model.subgraphs))):
-            op.warn("LiteRT takes every graph but the first for a branch, and may refuse the model", "refused")
-
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(0, len(self.callees(op)) - 1) if position == 0 else None
 
-    def prepare(self, op: Node) -> Kernel:
-        branches = [op.machine.subgraph(number) for number in self.callees(op)]
+    def definition(self, op: Node, index: Array, *inputs: Array) -> list[Array]:
+        """outputs = branches[index](inputs). An index that is negative or past the end chooses the last branch.
 
-        def run(index: Array, *arguments: Array) -> list[Array]:
-            chosen = index.item()
-            return branches[chosen if 0 <= chosen < len(branches) else -1](arguments)
-
-        return run
+        Upstream: stablehlo_case::Eval, and `case` in the StableHLO specification.
+        """
+        branches, chosen = self.callees(op), index.item()
+        return op.machine.subgraph(branches[chosen if 0 <= chosen < len(branches) else -1])(inputs)
 
     def draw(self, draw: Draw) -> Instance:
         arguments = drawn_arguments(draw)
@@ -49,15 +43,12 @@ class StablehloComposite(GraphCaller):
     defaults = {"name": "composite", "composite_attributes": b"\0\0\1\0\0\x24\1"}  # an empty FlexBuffer map
     frequency = 0.3
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        for option in self.defaults:
-            if op.options[option] is None:
-                op.warn(f"LiteRT refuses a composite without the option {option}", "refused")
+    def definition(self, op: Node, *inputs: Array) -> list[Array]:
+        """outputs = decomposition(inputs). The name, the attributes and the version change nothing.
 
-    def prepare(self, op: Node) -> Kernel:
-        decomposition = op.machine.subgraph(op.options["decomposition_subgraph_index"])
-        return lambda *arguments: decomposition(arguments)
+        Upstream: stablehlo_composite::Eval, and `composite` in the StableHLO specification.
+        """
+        return op.machine.subgraph(op.options["decomposition_subgraph_index"])(inputs)
 
     def draw(self, draw: Draw) -> Instance:
         arguments = drawn_arguments(draw)

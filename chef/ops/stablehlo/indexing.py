@@ -9,8 +9,8 @@ import numpy as np
 from chef import limits
 from chef.errors import Invalid, Unsupported
 from chef.model import small_floats
-from chef.model.types import COMPLEX64, COMPLEX128, INT32, INT64, STRING, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node, OpChef
+from chef.model.types import INT32, INT64, STRING, Array, Shape
+from chef.ops.base import Node, OpChef
 from chef.ops.common.checks import same_type
 from chef.ops.common.drawn import index_type
 from chef.ops.drawing import Draw, Instance, Operand, given
@@ -18,7 +18,7 @@ from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 from chef.ops.shrinking import Change
-from chef.ops.stablehlo.options import dimension_list, drawn_reducer, reducer, safe_terms, sized_list, warn_of_rank
+from chef.ops.stablehlo.options import dimension_list, drawn_reducer, reducer, safe_terms, sized_list
 
 
 class Addressing(NamedTuple):
@@ -81,23 +81,17 @@ class IndexedWindows(OpChef):
     window_option: str
     dropped_option: str
     indexed_option: str
-    beyond_litert: Sequence[TensorType] = (COMPLEX128,)
     frequency = 0.5
 
     def check(self, op: Node) -> None:
         op.require_type("indices", INT32, INT64)
         if (kind := op.input().type) == STRING or kind.is_opaque or kind.bits < 8:
             raise Unsupported(f"there is no kernel for {op.input()}", operand=0)
-        if kind in self.beyond_litert:
-            op.warn(f"LiteRT has no kernel for {op.input()}", "refused")
 
     def addressing(self, op: Node) -> Addressing:
         x, indices, vector_dim = op.input(), op.input("indices"), op.options["index_vector_dim"]
         if not 0 <= vector_dim <= indices.rank:
             raise Invalid(f"index_vector_dim {vector_dim} is out of range for {indices}", option="index_vector_dim")
-        warn_of_rank(op, 8)
-        if vector_dim == indices.rank:
-            op.warn(f"LiteRT reads past the shape of {indices}, since index_vector_dim is its rank", "miscomputed")
         batch_shape = indices.shape[:vector_dim] + indices.shape[vector_dim + 1 :]
         indexed = dimension_list(op, self.indexed_option, x.rank)
         if len(indexed) != (length := (*indices.shape, 1)[vector_dim]):
@@ -172,14 +166,18 @@ class StablehloGather(IndexedWindows):
                 raise Invalid(f"slice_sizes {sizes} must fit {x}, and be 1 where collapsed", option="slice_sizes")
         return addressing.moved_shape(sizes)
 
-    def prepare(self, op: Node) -> Kernel:
-        addressing, shape = self.addressing(op), op.output().shape
-        last_starts = tuple(size - taken for size, taken in zip(op.input().shape, op.options["slice_sizes"]))
+    def definition(self, op: Node, x: Array, indices: Array) -> Array:
+        """result[i] = input[start + offset]. The coordinates of i along `offset_dims` are the offset, on the dimensions
+        that are not in `collapsed_slice_dims`. The others choose a vector v of the indices, along `index_vector_dim`.
 
-        def run(x: Array, indices: Array) -> Array:
-            return np.broadcast_to(x[tuple(addressing.coordinates(indices, shape, x.ndim, last_starts))], shape)
+        start[start_index_map[k]] = v[k], and start is 0 on the other dimensions. It is held between 0 and the size of
+        the input less `slice_sizes`. `indices_are_sorted` changes nothing.
 
-        return run
+        Upstream: stablehlo_gather::EvalWithTypes, and `gather` in the StableHLO specification.
+        """
+        shape = op.output().shape
+        last_starts = tuple(size - taken for size, taken in zip(x.shape, op.options["slice_sizes"]))
+        return np.broadcast_to(x[tuple(self.addressing(op).coordinates(indices, shape, x.ndim, last_starts))], shape)
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1, 5)
@@ -204,7 +202,6 @@ class StablehloScatter(IndexedWindows):
     shares_quantization = True
     window_option, dropped_option = "update_window_dims", "inserted_window_dims"
     indexed_option = "scatter_dims_to_operand_dims"
-    beyond_litert = (COMPLEX64, COMPLEX128, *small_floats.SMALL_FLOATS)
     real_types = FLOATS
     drawn_precisions = ("float32", "float16", "float64", "int8", "uint8", "int16", "int32", "uint32", "int64", "bool")
     rounds_by = "terms"
@@ -217,8 +214,6 @@ class StablehloScatter(IndexedWindows):
         function = reducer(op, option)
         if function in (np.logical_and, np.logical_or):
             raise Unsupported(f"there is no kernel that combines updates with {operators[0].code}", option=option)
-        if not operators[0].code.startswith("STABLEHLO_"):
-            op.warn(f"LiteRT refuses to combine updates with {operators[0].code}; it needs the StableHLO op", "refused")
         return function
 
     def check(self, op: Node) -> None:
@@ -233,25 +228,30 @@ class StablehloScatter(IndexedWindows):
             raise Invalid(f"{updates} must have a window for each vector of {op.input('indices')}", operand="updates")
         return op.input().shape
 
-    def prepare(self, op: Node) -> Kernel:
-        addressing, function, kind = self.addressing(op), self.function(op), op.input().type
+    def definition(self, op: Node, x: Array, indices: Array, updates: Array) -> Array:
+        """The result starts as the input. For each i in row-major order, result[p] = combine(result[p], updates[i])
+        with p = start + offset. An update whose p lies outside the input is skipped.
 
-        def run(x: Array, indices: Array, updates: Array) -> Array:
-            """Updates are applied in order, and each that falls outside the input is skipped."""
-            limits.check_tensor_bytes(8 * updates.size, f"the places of {op.input('updates')}")
-            flat, inside = np.zeros(updates.shape, np.int64), np.ones(updates.shape, bool)
-            for dim, places in enumerate(addressing.coordinates(indices, updates.shape, x.ndim)):
-                flat += places * math.prod(x.shape[dim + 1 :])
-                inside &= (places >= 0) & (places < x.shape[dim])
-            output = x.flatten()
-            if function is None:
-                output[flat[inside]] = updates[inside]
-            else:
-                function.at(output, flat[inside], updates[inside])
-            result = output.reshape(x.shape)
-            return small_floats.rounded(result, kind) if kind in small_floats.SMALL_FLOATS else result
+        The coordinates of i along `update_window_dims` are the offset, on the dimensions that are not in
+        `inserted_window_dims`. The others choose a vector v of the indices, along `index_vector_dim`.
+        start[scatter_dims_to_operand_dims[k]] = v[k], and start is 0 on the other dimensions.
 
-        return run
+        combine adds, multiplies, or takes the maximum or minimum of stored values, by the code of the graph's only
+        operator. With no operator it gives the update. `indices_are_sorted` and `unique_indices` change nothing.
+
+        Upstream: stablehlo_scatter::EvalWithTypes, and `scatter` in the StableHLO specification.
+        """
+        limits.check_tensor_bytes(8 * updates.size, f"the places of {op.input('updates')}")
+        flat, inside = np.zeros(updates.shape, np.int64), np.ones(updates.shape, bool)
+        for dim, places in enumerate(self.addressing(op).coordinates(indices, updates.shape, x.ndim)):
+            flat += places * math.prod(x.shape[dim + 1 :])
+            inside &= (places >= 0) & (places < x.shape[dim])
+        result, kind = x.flatten(), op.input().type
+        if combine := self.function(op):
+            combine.at(result, flat[inside], updates[inside])
+        else:
+            result[flat[inside]] = updates[inside]
+        return (small_floats.rounded(result, kind) if kind in small_floats.SMALL_FLOATS else result).reshape(x.shape)
 
     def draw(self, draw: Draw) -> Instance:
         """StableHLO leaves the order of updates open, so windows that replace values do not overlap."""

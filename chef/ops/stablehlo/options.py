@@ -48,11 +48,6 @@ def dimension_list(op: Node, option: str, rank: int) -> list[int]:
     return values
 
 
-def warn_of_rank(op: Node, most: int) -> None:
-    if not 1 <= op.input().rank <= most:
-        op.warn(f"LiteRT refuses {op.input()}, since it needs a rank from 1 to {most}", "refused")
-
-
 def reducer(op: Node, option: str) -> np.ufunc:
     """The function of the graph that an option names. As in LiteRT, the code of its only operator decides."""
     graph = op.subgraph(op.options[option])

@@ -5,7 +5,7 @@ import numpy as np
 from chef.errors import Invalid, Unsupported
 from chef.model.types import FLOAT32, INT32, INT64, UINT32, UINT64, Array, Shape, TensorType
 from chef.numerics import counter_random
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Node, OpChef
 from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import setting
@@ -40,20 +40,23 @@ class StablehloRngBitGenerator(OpChef):
             raise Invalid(f"its result {op.output(1)} must declare every size")
         return [state.shape, op.output(1).shape]
 
-    def prepare(self, op: Node) -> Kernel:
-        result = op.output(1)
+    def definition(self, op: Node, state: Array) -> list[Array]:
+        """The key is state[0]. The output has the 32-bit words for the counts state[1], state[1] + 1, and so on. A
+        64-bit value has two words, the low one first. In next_state, the count has moved on by those that were used.
+
+        THREEFRY is Threefry 2x32-20, with two words for each count. PHILOX and DEFAULT are Philox 4x32-10, with four;
+        the upper half of its counter is state[2], or the key if the state has two values.
+
+        Upstream: stablehlo_rng_bit_generator::Eval, and `rng_bit_generator` in the StableHLO specification.
+        """
+        (key, counter, *rest), result = state.tolist(), op.output(1)
         size = result.size * result.type.bits // 32
-
-        def run(state: Array) -> list[Array]:
-            key, counter, *rest = state.tolist()
-            if op.options["algorithm"] == "THREEFRY":
-                words, blocks = counter_random.threefry(key, counter, size), -(-size // 2)
-            else:
-                words, blocks = counter_random.philox(key, counter, rest[0] if rest else key, size), -(-size // 4)
-            next_state = np.array([key, (counter + blocks) % 2**64, *rest], np.uint64)
-            return [next_state, words.view(result.type.dtype).reshape(result.shape)]
-
-        return run
+        if op.options["algorithm"] == "THREEFRY":
+            words, blocks = counter_random.threefry(key, counter, size), -(-size // 2)
+        else:
+            words, blocks = counter_random.philox(key, counter, rest[0] if rest else key, size), -(-size // 4)
+        next_state = np.array([key, (counter + blocks) % 2**64, *rest], np.uint64)
+        return [next_state, words.view(result.type.dtype).reshape(result.shape)]
 
     def draw(self, draw: Draw) -> Instance:
         """The counter may be about to carry into its upper half."""

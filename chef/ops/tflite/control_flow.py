@@ -1,12 +1,11 @@
 """Ops that run other graphs of the model."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from chef import limits
 from chef.errors import Invalid, Unsupported, count
-from chef.model import Model, Operator, Quantization, Subgraph, Tensor
+from chef.model import Quantization, Subgraph, Tensor
 from chef.model.types import BOOL, FLOAT32, INT32, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Node, OpChef
 from chef.ops.common.checks import differing_quantization, require_single
 from chef.ops.common.companions import among_companions
 from chef.ops.common.drawn_graphs import (
@@ -15,9 +14,10 @@ from chef.ops.common.drawn_graphs import (
     drawn_while,
     reading_again,
 )
+from chef.ops.common.endless_loops import RepeatWatch
 from chef.ops.drawing import Draw, Instance
 from chef.ops.encodings import Groups
-from chef.ops.registry import chef_of, register
+from chef.ops.registry import register
 from chef.ops.roles import Role, setting
 from chef.ops.tflite.variables import variables_in_use
 from chef.schemas import tflite
@@ -32,6 +32,7 @@ class GraphCaller(OpChef):
     side_effects = True
     shapes_may_change = True
     first_argument: int = 0
+    defined_by: Sequence[str] = ("definition", "check_passed_quantization")
 
     def callees(self, op: Node) -> list[int]:
         named = (op.options[field] for field in tflite.subgraph_fields(self.table or ""))
@@ -76,11 +77,14 @@ class GraphCaller(OpChef):
     def check(self, op: Node) -> None:
         for number in self.callees(op):
             self._check_arguments(op, number)
-            graph = op.subgraph(number)
-            for outer, inner in (*zip(self.arguments(op), graph.inputs), *zip(op.results, graph.outputs)):
-                scaled = [tensor for tensor in (outer, inner) if tensor and tensor.scale]
-                if pair := differing_quantization(scaled, ()):
-                    op.warn(f'{pair} in graph "{graph.name}"; stored values pass between graphs unchanged')
+            self.check_passed_quantization(op, op.subgraph(number))
+
+    def check_passed_quantization(self, op: Node, graph: Subgraph) -> None:
+        """Stored values pass between graphs unchanged. Where scales or zero points differ, chef warns."""
+        for outer, inner in (*zip(self.arguments(op), graph.inputs), *zip(op.results, graph.outputs)):
+            scaled = [tensor for tensor in (outer, inner) if tensor and tensor.scale]
+            if pair := differing_quantization(scaled, ()):
+                op.warn(f'{pair} in graph "{graph.name}"; stored values pass between graphs unchanged')
 
     def shapes(self, op: Node) -> list[Shape]:
         return [_common_shape(tensors) for tensors in self.candidates(op)]
@@ -120,9 +124,13 @@ class If(Branching):
 
     operands = (setting("condition", BOOL), "inputs?*")
 
-    def prepare(self, op: Node) -> Kernel:
-        then, otherwise = map(op.machine.subgraph, self.callees(op))
-        return lambda condition, *arguments: (then if condition.item() else otherwise)(arguments)
+    def definition(self, op: Node, condition: Array, *inputs: Array) -> list[Array]:
+        """outputs = then(inputs) if the condition is true, and else(inputs) if not. The other graph does not run.
+
+        Upstream: if_kernel::Eval.
+        """
+        branch = "then_subgraph_index" if condition.item() else "else_subgraph_index"
+        return op.machine.subgraph(op.options[branch])(inputs)
 
     def draw(self, draw: Draw) -> Instance:
         arguments = drawn_arguments(draw)
@@ -138,17 +146,17 @@ class CallOnce(GraphCaller):
     real_types = (FLOAT32,)
     drawn_precisions = ("float32",)
     frequency = 0.2
+    defined_by = ("definition",)
 
-    def prepare(self, op: Node) -> Kernel:
-        machine, number = op.machine, op.options["init_subgraph_index"]
-        initialize, done = machine.subgraph(number), ("called once", number)
+    def definition(self, op: Node) -> None:
+        """The graph runs unless a CallOnce has run it since the start or the last reset. It has no inputs or outputs.
 
-        def run() -> None:
-            if done not in machine.resources:
-                initialize([])
-                machine.resources[done] = True
-
-        return run
+        Upstream: call_once_kernel::Eval.
+        """
+        number = op.options["init_subgraph_index"]
+        if (done := ("called once", number)) not in op.machine.resources:
+            op.machine.subgraph(number)([])
+            op.machine.resources[done] = True
 
     def draw(self, draw: Draw) -> Instance:
         return among_companions(draw, self.name, variables_in_use(draw))
@@ -166,14 +174,7 @@ class While(GraphCaller):
         (condition,) = self.returned(op, op.options["cond_subgraph_index"], 1)
         if condition.type != BOOL or (condition.size != 1 and -1 not in condition.shape):
             raise Invalid(f"its condition, {condition}, must be a single bool", option="cond_subgraph_index")
-        if condition.rank > 1:
-            op.warn(f"LiteRT refuses its condition, {condition}, which must have rank 0 or 1", "refused")
         return list(zip(self.arguments(op), self.returned(op, op.options["body_subgraph_index"], len(op.results))))
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.options["cond_subgraph_index"] == op.options["body_subgraph_index"]:
-            op.warn("LiteRT refuses a loop whose condition and body are one graph", "refused")
 
     def shapes(self, op: Node) -> list[Shape]:
         pairs = self.candidates(op)
@@ -184,85 +185,29 @@ class While(GraphCaller):
         steady = all(before.shape == after.shape for before, after in pairs)
         return [before.shape if steady else (-1,) for before, _ in pairs]
 
-    def prepare(self, op: Node) -> Kernel:
-        machine, (cond, body) = op.machine, self.callees(op)
-        holds, step = machine.subgraph(cond), machine.subgraph(body)
-        steering = _steering_positions(op.model, op.subgraph(cond), op.subgraph(body))
+    def definition(self, op: Node, *inputs: Array) -> list[Array]:
+        """values = inputs. As long as cond(values) is true, values = body(values). Then outputs = values.
 
-        def run(*operands: Array) -> list[Array]:
-            values, watch = list(operands), _RepeatWatch()
-            while True:
-                (condition,) = holds(values)
-                if condition.size != 1:
-                    raise Invalid(f"its condition has the shape {list(condition.shape)}, and must be a single bool")
-                if not condition.item():
-                    return values
-                if steering is not None and watch.has_seen([values[position] for position in steering]):
-                    what = "the values that its condition depends on repeat, so the loop never ends and"
-                    raise limits.exceeded("loop iterations", limits.LOOP_ITERATIONS, what)
-                machine.count_turn()
-                values = step(values)
+        The condition must be a single bool. chef stops with an error when the values that it depends on repeat, or when
+        all the loops of a run pass the limit on turns.
 
-        return run
+        Upstream: while_kernel::Eval.
+        """
+        numbers = op.options["cond_subgraph_index"], op.options["body_subgraph_index"]
+        cond, body = map(op.machine.subgraph, numbers)
+        values, repeats = list(inputs), RepeatWatch(op, *numbers)
+        while _is_true(*cond(values)):
+            repeats.check(values)
+            op.machine.count_turn()
+            values = body(values)
+        return values
 
     def draw(self, draw: Draw) -> Instance:
         arguments = drawn_arguments(draw)
         return drawn_while(draw, arguments)._replace(after=reading_again(draw, arguments))
 
 
-def _steering_positions(model: Model, cond: Subgraph, body: Subgraph) -> list[int] | None:
-    """The loop's values that the condition depends on, in this turn or a later one. None if state has a say too."""
-    steering = _sources(model, cond, cond.outputs)
-    while steering is not None:
-        earlier = _sources(model, body, [body.outputs[position] for position in steering])
-        if earlier is not None and earlier <= steering:
-            return sorted(steering)
-        steering = None if earlier is None else steering | earlier
-    return None
-
-
-def _sources(model: Model, graph: Subgraph, wanted: Iterable[Tensor | None]) -> set[int] | None:
-    """The positions of the inputs that some tensors are computed from. None if they depend on state."""
-    needed = set(wanted)
-    for operator in reversed(graph.operators):
-        if not needed.isdisjoint(operator.outputs):
-            if _uses_state(model, operator):
-                return None
-            needed.update(operator.inputs)
-    if any(tensor and tensor.is_variable for tensor in needed):
-        return None
-    return {position for position, tensor in enumerate(graph.inputs) if tensor in needed}
-
-
-def _uses_state(model: Model, operator: Operator) -> bool:
-    """Itself, or in a graph that it calls."""
-    pending, visited = [operator], set[int]()
-    while pending:
-        operator = pending.pop()
-        chef = chef_of(operator)
-        if (chef.side_effects and chef.first_argument is None) or any(t.is_variable for t in operator.tensors()):
-            return True
-        for number in set(operator.subgraph_numbers()) - visited:
-            visited.add(number)
-            pending += model.subgraphs[number].operators
-    return False
-
-
-class _RepeatWatch:
-    """Tells early that a loop cannot end: the values that steer it have come round again.
-
-    Brent's cycle search: it keeps the values of one turn, and moves on to those of a turn twice as late.
-    """
-
-    def __init__(self) -> None:
-        self._kept: list[object] | None = None
-        self._turn = 0
-
-    def has_seen(self, values: Sequence[Array]) -> bool:
-        state: list[object] = [(v.shape, v.tolist() if v.dtype.kind == "O" else v.tobytes()) for v in values]
-        if state == self._kept:
-            return True
-        self._turn += 1
-        if self._turn.bit_count() == 1:
-            self._kept = state
-        return False
+def _is_true(condition: Array) -> bool:
+    if condition.size != 1:
+        raise Invalid(f"its condition has the shape {list(condition.shape)}, and must be a single bool")
+    return bool(condition)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from chef.model.types import UINT32, Array, Shape
-from chef.ops.base import Kernel, Node
+from chef.ops.base import Node
 from chef.ops.common.checks import COMMON, require_least_rank, require_shape
 from chef.ops.common.movement import Movement, merged
 from chef.ops.drawing import Draw, Instance, Operand
@@ -28,9 +28,12 @@ class MatrixDiag(Movement):
         shape = require_least_rank(op, "diagonal", 1)
         return *shape, shape[-1]
 
-    def prepare(self, op: Node) -> Kernel:
-        shape = op.output().shape
-        return lambda diagonal: _with_diagonal(np.zeros(shape, diagonal.dtype), diagonal)
+    def definition(self, op: Node, diagonal: Array) -> Array:
+        """result[..., i, j] = diagonal[..., i] if i = j, and else a stored 0, whatever the zero point.
+
+        Upstream: matrix_diag::FillDiagImpl.
+        """
+        return _with_diagonal(np.zeros(op.output().shape, diagonal.dtype), diagonal)
 
     def draw(self, draw: Draw) -> Instance:
         *batch, length = draw.input_shape(1, 4, may_be_empty=True)
@@ -51,13 +54,18 @@ class MatrixSetDiag(Movement):
         if op.input("diagonal").size < math.prod(wanted):
             require_shape(op, "diagonal", wanted)
         if op.input("diagonal").shape != wanted:
-            op.warn(f"{op.input('diagonal')} is not of the shape {list(wanted)}; as in LiteRT, it is read flat")
+            op.warn(f"{op.input('diagonal')} is not of the shape {list(wanted)}, and is read flat")
         return shape
 
-    def prepare(self, op: Node) -> Kernel:
-        *batch, rows, columns = op.input().shape
-        shape = (*batch, min(rows, columns))
-        return lambda x, diagonal: _with_diagonal(x.copy(), diagonal.ravel()[: math.prod(shape)].reshape(shape))
+    def definition(self, op: Node, x: Array, diagonal: Array) -> Array:
+        """result[..., i, j] = diagonal[..., i] if i = j, and else input[..., i, j].
+
+        A diagonal of another shape is read flat, and must have enough values.
+
+        Upstream: matrix_set_diag::FillDiagImpl.
+        """
+        shape = (*x.shape[:-2], min(x.shape[-2:]))
+        return _with_diagonal(x.copy(), diagonal.ravel()[: math.prod(shape)].reshape(shape))
 
     def draw(self, draw: Draw) -> Instance:
         *batch, rows, columns = shape = draw.input_shape(2, may_be_empty=True)

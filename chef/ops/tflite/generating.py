@@ -8,7 +8,7 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.types import BOOL, FLOAT16, FLOAT32, INT8, INT16, INT32, INT64, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node, NotKnown, OpChef
+from chef.ops.base import Node, NotKnown, OpChef
 from chef.ops.common.checks import COMMON, INDEX, axis_of, require_rank, require_single, same_type, sizes
 from chef.ops.common.drawn import index_type
 from chef.ops.common.drawn_movement import (
@@ -31,13 +31,12 @@ class ZerosLike(OpChef):
     rounds_by = "result"
     frequency = 0.1
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.input().type == INT8:
-            op.warn("LiteRT refuses int8; TFLM writes stored zeros, whatever the zero point", "refused")
+    def definition(self, op: Node, x: Array) -> Array:
+        """result[i] = a stored 0, whatever the zero point.
 
-    def prepare(self, op: Node) -> Kernel:
-        return lambda x: np.zeros(x.shape, x.dtype)
+        Upstream: zeros_like::Eval.
+        """
+        return np.zeros(x.shape, x.dtype)
 
     def draw(self, draw: Draw) -> Instance:
         x = Operand(draw.input_shape(may_be_empty=True))
@@ -70,16 +69,17 @@ class Range(OpChef):
                 return (math.ceil((limit - start) / delta),)  # in float32, as LiteRT counts
         raise Invalid(f"steps of {delta} do not lead from {start} to {limit}", operand="delta")
 
-    def prepare(self, op: Node) -> Kernel:
-        shape = op.output().shape
+    def definition(self, op: Node, start: Array, limit: Array, delta: Array) -> Array:
+        """result[0] = start and result[i] = result[i - 1] + delta, so the rounding errors of floats add up.
 
-        def steps(start: Array, limit: Array, delta: Array) -> Array:
-            # Each value is the one before plus delta, so the rounding errors of floats add up.
-            terms = np.full(shape, delta)
-            terms[:1] = start
-            return np.cumsum(terms, dtype=terms.dtype)
+        There are ceil((limit - start) / delta) values, which for floats is worked out in float32. A delta that is 0 or
+        leads away from the limit is an error.
 
-        return steps
+        Upstream: range::EvalImpl.
+        """
+        terms = np.full(op.output().shape, delta)
+        terms[:1] = start
+        return np.cumsum(terms, dtype=terms.dtype)
 
     def domain(self, op: Node, position: int) -> Domain:
         """As many steps as the result declares, between the bounds that are constant."""
@@ -125,26 +125,25 @@ class OneHot(Movement):
     frequency = 0.5
 
     def _axis(self, op: Node) -> int:
-        if op.options["axis"] < -1:
-            op.warn(f"LiteRT refuses axis {op.options['axis']}: the only negative one that it takes is -1", "refused")
         return axis_of(op.input("indices"), op.options["axis"], new=True, option="axis")
 
     def shapes(self, op: Node) -> Shape:
         require_single(op, "depth", "on_value", "off_value")
         return inserted(op.input("indices").shape, self._axis(op), *sizes(op, "depth", 1))
 
-    def prepare(self, op: Node) -> Kernel:
+    def definition(self, op: Node, indices: Array, depth: Array, on_value: Array, off_value: Array) -> Array:
+        """result[a..., d, b...] = on_value if indices[a..., b...] = d, and else off_value. d runs along `axis`.
+
+        An index out of range is no error: it matches no d. Only the low 32 bits of an index count.
+
+        Upstream: one_hot::OneHotComputeImpl.
+        """
         axis, result = self._axis(op), op.output()
         if not result.size:
-            return lambda *operands: np.empty(result.shape, result.type.dtype)
-        places = np.arange(result.shape[axis], dtype=np.int32).reshape((-1,) + (1,) * (result.rank - axis - 1))
-
-        def one_hot(indices: Array, depth: Array, on_value: Array, off_value: Array) -> Array:
-            # An index out of range is no error: it matches no place. LiteRT compares the low 32 bits.
-            hot = np.expand_dims(indices.astype(np.int32), axis) == places
-            return np.where(hot, on_value.reshape(()), off_value.reshape(()))
-
-        return one_hot
+            return np.empty(result.shape, on_value.dtype)
+        places = np.arange(depth.item(), dtype=np.int32).reshape((-1,) + (1,) * (indices.ndim - axis))
+        is_hot = np.expand_dims(indices.astype(np.int32), axis) == places
+        return np.where(is_hot, on_value.reshape(()), off_value.reshape(()))
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         depth = _constant(op, op.position("depth"))

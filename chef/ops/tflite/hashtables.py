@@ -8,7 +8,7 @@ import numpy as np
 from chef.errors import Invalid, Unsupported
 from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, INT64, RESOURCE, STRING, UINT8, Array, Shape, TensorType
-from chef.ops.base import Kernel, Machine, Node, OpChef
+from chef.ops.base import Machine, Node, OpChef
 from chef.ops.common.checks import require_rank, same_shape
 from chef.ops.common.companions import Script, among_companions
 from chef.ops.drawing import Draw, Instance, Operand, given
@@ -97,15 +97,16 @@ class Hashtable(OpChef):
     def shapes(self, op: Node) -> Shape:
         return (1,)
 
-    def prepare(self, op: Node) -> Kernel:
-        machine, name = op.machine, f"table {op.options['table_id']}"
-        handle = np.array([name.encode()], object)
+    def definition(self, op: Node) -> Array:
+        """Two handles stand for the same table if their `table_id` is equal, in any graph.
 
-        def run() -> Array:
-            machine.resources.setdefault(handle[0], _Table(name, (op.options["key_dtype"], op.options["value_dtype"])))
-            return handle
+        The first one makes the table, which maps int64 to string or string to int64.
 
-        return run
+        Upstream: hashtable::EvalHashtable.
+        """
+        name, types = f"table {op.options['table_id']}", (op.options["key_dtype"], op.options["value_dtype"])
+        op.machine.resources.setdefault(name.encode(), _Table(name, types))
+        return np.array([name.encode()], object)
 
     def draw(self, draw: Draw) -> Instance:
         return among_companions(draw, self.name, _table_in_use(draw, self.name))
@@ -147,14 +148,15 @@ class HashtableImport(TableAccess):
         same_shape(op, "keys", "values")
         return []
 
-    def prepare(self, op: Node) -> Kernel:
-        def run(handle: Array, keys: Array, values: Array) -> None:
-            table = _table(op.machine, handle)
-            table.require_types(op.input("keys"), op.input("values"))
-            if table.entries is None:
-                table.entries = dict(zip(keys.ravel()[::-1].tolist(), values.ravel()[::-1].tolist()))
+    def definition(self, op: Node, handle: Array, keys: Array, values: Array) -> None:
+        """table[keys[i]] = values[i], for the first i that has each key. A table that has been filled stays as it is.
 
-        return run
+        Upstream: hashtable::EvalHashtableImport.
+        """
+        table = _table(op.machine, handle)
+        table.require_types(op.input("keys"), op.input("values"))
+        if table.entries is None:
+            table.entries = dict(zip(keys.ravel()[::-1].tolist(), values.ravel()[::-1].tolist()))
 
 
 @register
@@ -172,16 +174,19 @@ class HashtableFind(TableAccess):
             raise Invalid(f"{op.input('default')} has no value", operand="default")
         return op.input("keys").shape
 
-    def prepare(self, op: Node) -> Kernel:
-        def run(handle: Array, keys: Array, default: Array) -> Array:
-            table, missing = _table(op.machine, handle), default.flat[0]
-            table.require_types(op.input("keys"), op.input("default"))
-            if table.entries is None:
-                raise Invalid(f"{table.name} is searched before anything is imported into it")
-            found = [table.entries.get(key, missing) for key in keys.ravel().tolist()]
-            return np.array(found, default.dtype).reshape(keys.shape)
+    def definition(self, op: Node, handle: Array, keys: Array, default: Array) -> Array:
+        """result[i] = table[keys[i]], or the first value of `default` if the table lacks that key.
 
-        return run
+        A table that nothing has been imported into is an error.
+
+        Upstream: hashtable::EvalHashtableFind.
+        """
+        table, missing = _table(op.machine, handle), default.flat[0]
+        table.require_types(op.input("keys"), op.input("default"))
+        if table.entries is None:
+            raise Invalid(f"{table.name} is searched before anything is imported into it")
+        found = [table.entries.get(key, missing) for key in keys.ravel().tolist()]
+        return np.array(found, default.dtype).reshape(keys.shape)
 
 
 @register
@@ -195,8 +200,12 @@ class HashtableSize(TableAccess):
     def shapes(self, op: Node) -> Shape:
         return (1,)
 
-    def prepare(self, op: Node) -> Kernel:
-        return lambda handle: np.array([len(_table(op.machine, handle).entries or ())], np.int64)
+    def definition(self, op: Node, handle: Array) -> Array:
+        """result[0] = the number of distinct keys, which is 0 before the import.
+
+        Upstream: hashtable::EvalHashtableSize.
+        """
+        return np.array([len(_table(op.machine, handle).entries or ())], np.int64)
 
 
 @register
@@ -219,8 +228,6 @@ class HashtableLookup(OpChef):
         lookups, rows, values = require_rank(op, "lookup", 1), require_rank(op, "keys", 1), op.input("values")
         if values.shape[:1] != rows or rows == (0,):
             raise Invalid(f"{values} must have a row for each of {op.input('keys')}, and at least one", operand=2)
-        if values.type == STRING and values.rank > 1:
-            op.warn(f"LiteRT refuses {values}, since it needs one string for each key", "refused")
         return [lookups + values.shape[1:], lookups]
 
     def quantization(self, op: Node, position: int) -> Quantization | None:
@@ -238,14 +245,18 @@ class HashtableLookup(OpChef):
     def sharing(self, op: Node) -> Groups:
         return [self.real_data(op)]
 
-    def prepare(self, op: Node) -> Kernel:
-        def run(lookup: Array, keys: Array, values: Array) -> list[Array]:
-            rows = _binary_search(keys, lookup)
-            output = values[rows]
-            output[rows < 0] = b"" if values.dtype.kind == "O" else 0
-            return [output, (rows >= 0).astype(np.uint8)]
+    def definition(self, op: Node, lookup: Array, keys: Array, values: Array) -> list[Array]:
+        """If keys[r] = lookup[i], then output[i] = values[r] and hits[i] = 1.
 
-        return run
+        Else output[i] is stored zeros or an empty string, and hits[i] = 0. r is where C++'s lower_bound ends, which
+        decides among repeated or unsorted keys.
+
+        Upstream: hashtable_lookup::Eval.
+        """
+        rows = _binary_search(keys, lookup)
+        output = values[rows]
+        output[rows < 0] = b"" if values.dtype.kind == "O" else 0
+        return [output, (rows >= 0).astype(np.uint8)]
 
     def draw(self, draw: Draw) -> Instance:
         shape, count = draw.input_shape(1, 4), draw.size(2, 65)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from chef import limits
+from chef.arithmetics.common import copying
 from chef.errors import Invalid, count
 from chef.model.types import (
     BFLOAT16,
@@ -23,7 +24,7 @@ from chef.model.types import (
     Array,
     Shape,
 )
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Node, OpChef
 from chef.ops.common import checks
 from chef.ops.common.checks import COMMON, FLOAT8, INDEX
 from chef.ops.common.drawn import index_type
@@ -59,7 +60,7 @@ class Gather(_Gathering):
         by_form = 6 if op.input("indices").type == INT16 else 5 if op.options["batch_dims"] else 1
         return max(super().version(op), by_form)
 
-    def _axes(self, op: Node) -> tuple[int, int]:
+    def axes(self, op: Node) -> tuple[int, int]:
         """The indexed axis, and the number of batch axes."""
         x, indices, stated = op.input(), op.input("indices"), op.options["batch_dims"]
         axis = checks.axis_of(x, op.options["axis"], option="axis")
@@ -72,36 +73,32 @@ class Gather(_Gathering):
 
     def shapes(self, op: Node) -> Shape:
         x, indices = op.input(), op.input("indices")
-        axis, batch_dims = self._axes(op)
+        axis, batch_dims = self.axes(op)
         if indices.is_constant:
             checks.check_indices(op.value("indices"), x.shape[axis], "indices")
         elif indices.size and not x.shape[axis]:
-            checks.warn_if_empty(op)
-        if x.type == STRING and x.rank > 1:
-            op.warn(f"LiteRT gathers strings only from a vector, and refuses {x}", "refused")
-        if x.type == INT4 and math.prod(x.shape[axis + 1 :]) % 2:
-            op.warn(f"LiteRT copies whole bytes, and gives wrong values for the odd slices of {x}", "miscomputed")
+            copying.warn_if_empty(op)
         return replaced(x.shape, axis, *indices.shape[batch_dims:])
 
-    def prepare(self, op: Node) -> Kernel:
-        shape, result_shape, is_checked = op.input().shape, op.output().shape, op.input("indices").is_constant
-        axis, batch_dims = self._axes(op)
-        batches, outer = math.prod(shape[:batch_dims]), math.prod(shape[batch_dims:axis])
-        picks = math.prod(op.input("indices").shape[batch_dims:])
-        rows = (batches, outer, shape[axis], math.prod(shape[axis + 1 :]))
+    def definition(self, op: Node, x: Array, indices: Array) -> Array:
+        """result[b..., a..., i..., c...] = input[b..., a..., indices[b..., i...], c...], where the index runs along
+        `axis`.
 
-        def gather(x: Array, indices: Array) -> Array:
-            if not is_checked:
-                checks.check_indices(indices, shape[axis], "indices")
-            if not batch_dims or not math.prod(result_shape):
-                return x.take(indices.ravel(), axis).reshape(result_shape)
-            picked = np.take_along_axis(x.reshape(rows), indices.reshape(batches, 1, picks, 1), axis=2)
-            return picked.reshape(result_shape)
+        b... are the first `batch_dims` axes; a negative number counts from the rank of the indices. An index that is
+        negative or past the end is an error, so every run fails on an empty axis.
 
-        return gather
+        Upstream: reference_ops::Gather.
+        """
+        (axis, batch_dims), result = self.axes(op), op.output()
+        checks.check_indices(indices, x.shape[axis], "indices")
+        if not batch_dims or not result.size:
+            return x.take(indices.ravel(), axis).reshape(result.shape)
+        batches = math.prod(x.shape[:batch_dims])
+        slices = x.reshape(batches, -1, x.shape[axis], math.prod(x.shape[axis + 1 :]))
+        return np.take_along_axis(slices, indices.reshape(batches, 1, -1, 1), axis=2).reshape(result.shape)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
-        return Domain(0, op.input().shape[self._axes(op)[0]] - 1)
+        return Domain(0, op.input().shape[self.axes(op)[0]] - 1)
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1, 1 if draw.type == STRING else 5, may_be_empty=True)
@@ -117,7 +114,7 @@ class Gather(_Gathering):
 
     def shrink(self, op: Node) -> Iterator[Change]:
         """Neighbouring axes that play the same part become one."""
-        shape, indices, (axis, batch_dims) = op.input().shape, op.input("indices").shape, self._axes(op)
+        shape, indices, (axis, batch_dims) = op.input().shape, op.input("indices").shape, self.axes(op)
         batch = merged(shape[:batch_dims])
         outer, inner, picks = map(merged, (shape[batch_dims:axis], shape[axis + 1 :], indices[batch_dims:]))
         shapes: dict[int | str, Shape] = {"input": (*batch, *outer, shape[axis], *inner), "indices": batch + picks}
@@ -143,24 +140,23 @@ class GatherNd(_Gathering):
 
     def shapes(self, op: Node) -> Shape:
         bounds = self._indexed_sizes(op)
-        if not bounds:
-            op.warn(f"LiteRT refuses {op.input('indices')}, which has no coordinates", "refused")
-        elif op.input("indices").size:
-            checks.warn_if_empty(op)
+        if op.input("indices").size:
+            copying.warn_if_empty(op)
         if op.input("indices").is_constant:
             checks.check_indices(op.value("indices"), bounds, "indices")
         return op.input("indices").shape[:-1] + op.input().shape[len(bounds) :]
 
-    def prepare(self, op: Node) -> Kernel:
-        bounds, shape = self._indexed_sizes(op), op.output().shape
-        if not bounds:
-            return lambda x, indices: np.full(shape, x)
+    def definition(self, op: Node, x: Array, indices: Array) -> Array:
+        """result[i..., c...] = input[indices[i..., 0], ..., indices[i..., k - 1], c...], for indices with a last axis
+        of k.
 
-        def gather_nd(x: Array, indices: Array) -> Array:
-            checks.check_indices(indices, bounds, "indices")
-            return x[tuple(indices.reshape(-1, len(bounds)).T)].reshape(shape)
+        A coordinate that is negative or past the end is an error. Stock runtimes fail on an empty input.
 
-        return gather_nd
+        Upstream: reference_ops::GatherNd.
+        """
+        depth, shape = indices.shape[-1], op.output().shape
+        checks.check_indices(indices, x.shape[:depth], "indices")
+        return x[tuple(indices.reshape(-1, depth).T)].reshape(shape) if depth else np.full(shape, x)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return Domain(0, min(self._indexed_sizes(op), default=1) - 1)
@@ -194,12 +190,15 @@ class Where(OpChef):
         rank = len(checks.require_least_rank(op, "condition", 1))
         return int(np.count_nonzero(op.value("condition"))) if op.input().is_constant else -1, rank
 
-    def prepare(self, op: Node) -> Kernel:
-        def where(condition: Array) -> Array:
-            limits.check_tensor_bytes(8 * condition.ndim * int(np.count_nonzero(condition)), "its result")
-            return np.argwhere(condition).astype(np.int64, order="C")
+    def definition(self, op: Node, condition: Array) -> Array:
+        """Row r of the result has the coordinates of the r-th element that is not a stored 0, in row-major order.
 
-        return where
+        NaN counts, and -0.0 does not.
+
+        Upstream: reference_ops::SelectTrueCoords.
+        """
+        limits.check_tensor_bytes(8 * condition.ndim * int(np.count_nonzero(condition)), "its result")
+        return np.argwhere(condition).astype(np.int64, order="C")
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)
@@ -253,24 +252,23 @@ class ScatterNd(_Scattering):
             raise Invalid(f"{indices} has {depth} coordinates for the shape {list(shape)}", operand="indices")
         if updates.shape != (wanted := indices.shape[:-1] + shape[depth:]):
             raise Invalid(f"{updates} must have the shape {list(wanted)} to suit {indices}", operand="updates")
-        if updates.rank == 0:
-            op.warn(f"LiteRT refuses the scalar {updates}; give it and {indices} a leading axis of 1", "refused")
         if indices.is_constant:
             checks.check_indices(op.value("indices"), shape[:depth], "indices")
         return shape
 
-    def prepare(self, op: Node) -> Kernel:
-        result_shape, depth = op.output().shape, self.depth(op)
-        bounds, slice_shape = result_shape[:depth], result_shape[depth:]
+    def definition(self, op: Node, indices: Array, updates: Array, shape: Array) -> Array:
+        """result[p..., c...] = sum of updates[i..., c...] over all i... for which indices[i..., :] = p...
 
-        def scatter_nd(indices: Array, updates: Array, shape: Array) -> Array:
-            checks.check_indices(indices, bounds, "indices")
-            slices = np.zeros((math.prod(bounds), *slice_shape), updates.dtype)
-            # One update at a time and in order, so that floats at a repeated index are summed as in LiteRT.
-            np.add.at(slices, _flat_places(indices, bounds), updates)
-            return slices.reshape(result_shape)
+        A sum starts at a stored 0, whatever the zero point, and is made in the order of the updates and in their type.
+        Integers wrap, and for bool it is "or". A coordinate that is negative or past the end is an error.
 
-        return scatter_nd
+        Upstream: reference_ops::ScatterNd.
+        """
+        sizes, depth = op.output().shape, indices.shape[-1]
+        checks.check_indices(indices, sizes[:depth], "indices")
+        slices = np.zeros((math.prod(sizes[:depth]), *sizes[depth:]), updates.dtype)
+        np.add.at(slices, _flat_places(indices, sizes[:depth]), updates)
+        return slices.reshape(sizes)
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1, 4, may_be_empty=True)
@@ -320,24 +318,24 @@ class SparseToDense(_Scattering):
         if len(shape := checks.sizes(op, "shape")) != depth:
             coordinates = count(depth, "coordinate")
             raise Invalid(f"{indices} has {coordinates} for the shape {list(shape)}", operand="indices")
-        if depth > 4:
-            op.warn(f"LiteRT fills up to 4 axes, and refuses the shape {list(shape)}", "refused")
         if indices.is_constant:
             checks.check_indices(op.value("indices").reshape(self._index_count(op), depth), shape, "indices")
         return shape
 
-    def prepare(self, op: Node) -> Kernel:
-        bounds, index_count = op.output().shape, self._index_count(op)
+    def definition(self, op: Node, indices: Array, shape: Array, values: Array, default_value: Array) -> Array:
+        """result[indices[i]] = values[i], in the order of i, and default_value everywhere else. A scalar serves every
+        i.
 
-        def sparse_to_dense(indices: Array, shape: Array, values: Array, default_value: Array) -> Array:
-            # LiteRT does not read validate_indices: the indices may come in any order, and repeat.
-            indices = indices.reshape(index_count, len(bounds))
-            checks.check_indices(indices, bounds, "indices")
-            result = np.full(bounds, default_value.reshape(()))
-            result.put(_flat_places(indices, bounds), values)
-            return result
+        `validate_indices` is not read: the indices may come in any order, and repeat. One that is negative or past the
+        end is an error.
 
-        return sparse_to_dense
+        Upstream: reference_ops::SparseToDense.
+        """
+        result = np.full(op.output().shape, default_value.reshape(()))
+        indices = indices.reshape(self._index_count(op), result.ndim)
+        checks.check_indices(indices, result.shape, "indices")
+        result.put(_flat_places(indices, result.shape), values)
+        return result
 
     def draw(self, draw: Draw) -> Instance:
         values = Operand(draw.input_shape(0, 1, may_be_empty=True))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from chef.arithmetics.common import fused_activation, overflow
+from chef.arithmetics.common import copying, fused_activation, overflow
 from chef.errors import Invalid, Unsupported, count
 from chef.model import Quantization, Tensor
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT8, UINT32, Array, Shape
@@ -27,15 +27,40 @@ class Concatenation(Movement):
     operands = ("inputs*",)
     accepts = (*COMMON, BOOL, UINT32, INT4, BFLOAT16)
     versions = {INT8: 2, INT16: 3, UINT32: 4, INT4: 5, FLOAT16: 6, **dict.fromkeys(FLOAT8, 7)}
-    needs_symmetric_int16 = True
     frequency = 3
+    defined_by = ("definition", "rescaled", "check_quantization")
+
+    def definition(self, op: Node, *parts: Array) -> Array:
+        """The inputs follow each other along `axis`. Scalars give a vector.
+
+        Stock runtimes refuse a fused activation, int8 whose quantization differs, and int16 with a zero point.
+
+        Upstream: reference_ops::Concatenation.
+        """
+        if op.output().type == UINT8:
+            parts = tuple(self.rescaled(x, tensor, op.output()) for x, tensor in zip(parts, op.inputs))
+        return np.concatenate([np.atleast_1d(x) for x in parts], op.options["axis"])
+
+    def rescaled(self, x: Array, part: Tensor, result: Tensor) -> Array:
+        """A uint8 input x whose scale or zero point is not the result's is rescaled. With r = f(s_x * (1 / s_result)),
+        it becomes round(f(x * r - z_x * r)) + z_result, with ties away from zero, held to [0, 255].
+
+        Upstream: reference_ops::ConcatenationWithScaling.
+        """
+        if not needs_rescaling(part, result):
+            return x
+        ratio = np.float32(part.scale) * (np.float32(1) / np.float32(result.scale))
+        steps = round_half_away(x.astype(np.float32) * ratio + np.float32(-part.zero_point) * ratio)
+        return np.clip(wrap32(to_int32(steps) + result.zero_point), 0, 255).astype(np.uint8)
 
     def check(self, op: Node) -> None:
         super().check(op)
         if (activation := op.options[fused_activation.OPTION]) != "NONE":
-            raise Unsupported(f"LiteRT and TFLM refuse its fused {activation}", option=fused_activation.OPTION)
+            raise Unsupported(f"{op.arithmetic.runtime} refuses its fused {activation}", option=fused_activation.OPTION)
+        copying.warn_of_int16_zero_point(op)
 
     def check_quantization(self, op: Node) -> None:
+        """int16 and wider integers are copied as stored, with a warning if their quantization differs."""
         kind = op.input().type
         if kind == INT8 and (pair := differing_quantization(op.inputs, op.outputs)):
             raise Unsupported(f"{pair}, and only uint8 inputs are rescaled")
@@ -46,20 +71,13 @@ class Concatenation(Movement):
 
     def shapes(self, op: Node) -> Shape:
         if all(tensor.rank == 0 for tensor in op.inputs) and op.options["axis"] == 0:
-            if not all(tensor.is_constant for tensor in op.inputs):
-                op.warn("LiteRT joins scalars only if they are constant; Pack takes any", "refused")
             return (len(op.inputs),)
         return joined_shape(op.inputs, axis_of(op.input(), op.options["axis"], option="axis"))
 
     def prepare(self, op: Node) -> Kernel:
-        axis, result = op.options["axis"], op.output()
-        join = np.concatenate if op.input().rank else np.stack
-        tables = [_rescaling_table(tensor, result) for tensor in op.inputs] if result.type == UINT8 else []
-        if all(table is None for table in tables):
-            return lambda *parts: join(parts, axis)
-        return lambda *parts: join(
-            [part if table is None else table.take(part) for part, table in zip(parts, tables)], axis
-        )
+        if any(needs_rescaling(part, op.output()) for part in op.inputs):
+            require_scales(op.output())
+        return super().prepare(op)
 
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         return len(op.operands) == 1 and bool(certain.sizes(op.input()))  # a scalar would become a vector
@@ -97,14 +115,8 @@ def _quantization_near(draw: Draw, x: Tensor) -> Quantization:
     return Quantization.of(x.scale * factor, min(max(x.zero_point + shift, 0), 255))
 
 
-def _rescaling_table(part: Tensor, result: Tensor) -> Array | None:
-    """What each uint8 value becomes, if not itself. Every step is rounded to float32, in LiteRT's order."""
-    if (part.scale, part.zero_point) == (result.scale, result.zero_point):
-        return None
-    require_scales(result)
-    scale = np.float32(part.scale) * (np.float32(1) / np.float32(result.scale))
-    steps = round_half_away(np.arange(256, dtype=np.float32) * scale + np.float32(-part.zero_point) * scale)
-    return np.clip(wrap32(to_int32(steps) + result.zero_point), 0, 255).astype(np.uint8)
+def needs_rescaling(part: Tensor, result: Tensor) -> bool:
+    return result.type == UINT8 and (part.scale, part.zero_point) != (result.scale, result.zero_point)
 
 
 @register
@@ -114,7 +126,6 @@ class Pack(Movement):
     operands = ("inputs*",)
     accepts = (*COMMON, UINT32)
     versions = {INT8: 2, INT16: 3, UINT32: 4, **dict.fromkeys(FLOAT8, 5)}
-    verifies_quantization = True
     derived = ("values_count",)
 
     def derive(self, op: Node) -> dict[str, Any]:
@@ -127,9 +138,12 @@ class Pack(Movement):
             raise Invalid(f"values_count is {stated}, and it has {inputs}", option="values_count")
         return inserted(same_shape(op), axis_of(first, op.options["axis"], new=True, option="axis"), stated)
 
-    def prepare(self, op: Node) -> Kernel:
-        axis = op.options["axis"]
-        return lambda *parts: np.stack(parts, axis)
+    def definition(self, op: Node, *parts: Array) -> Array:
+        """result[a..., k, b...] = inputs[k][a..., b...], where k runs along `axis` of the result.
+
+        Upstream: reference_ops::Pack.
+        """
+        return np.stack(parts, op.options["axis"])
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(0, 5, may_be_empty=True)

@@ -48,7 +48,7 @@ def _drawn_paddings(draw: Draw, shape: Shape, most: Sequence[int]) -> Array:
 class Pad(_Padding):
     """Adds zeros before and after each axis. A quantized zero is the zero point."""
 
-    # LiteRT has one kernel for Pad and PadV2, so each takes the other's operands.
+    # Stock runtimes have one kernel for Pad and PadV2, so each takes the other's operands.
     operands = ("input", setting("paddings"), "constant_values?")
     accepts = (*COMMON, BOOL, BFLOAT16)
     operand_types = {"paddings": (*INDEX, INT8, INT16)}
@@ -56,31 +56,35 @@ class Pad(_Padding):
     moves_data = False
     frequency = 2
 
-    def check_quantization(self, op: Node) -> None:
-        if (value := op.optional("constant_values")) and (pair := checks.differing_quantization([value], op.outputs)):
-            op.warn(f"{pair}, which LiteRT refuses", "refused")
-        else:
-            super().check_quantization(op)
-
     def version(self, op: Node) -> int:
         return max(super().version(op), 4 if op.input().rank > 4 else 1)
 
     def shapes(self, op: Node) -> Shape:
         checks.require_single(op, "constant_values")
-        checks.warn_above_rank(op, 5)
         return super().shapes(op)
 
+    def definition(self, op: Node, x: Array, paddings: Array, constant_values: Array | None) -> Array:
+        """result[i] = input[i - before] where that lies in the input. Row k of `paddings` is [before, after] for axis
+        k.
+
+        The other elements are `constant_values`. Without that operand they are z_result in int8, uint8 and int16, and
+        else 0. No padding may be negative.
+
+        Upstream: reference_ops::Pad.
+        """
+        value = zero_of(op.output()) if constant_values is None else constant_values.reshape(())
+        result = np.full(op.output().shape, value)
+        result[self.inside(op)] = x
+        return result
+
+    def inside(self, op: Node) -> tuple[slice, ...]:
+        """Where the input lies in the result."""
+        return tuple(slice(before, before + size) for size, (before, _) in zip(op.input().shape, self.widths(op)))
+
     def prepare(self, op: Node) -> Kernel:
-        shape = op.output().shape
-        zero = None if op.optional("constant_values") else zero_of(op.output())
-        inside = tuple(slice(before, size - after) for size, (before, after) in zip(shape, self.widths(op)))
-
-        def pad(x: Array, paddings: Array, value: Array | None) -> Array:
-            result = np.full(shape, zero if value is None else value.reshape(()))
-            result[inside] = x
-            return result
-
-        return pad
+        if not op.optional("constant_values"):
+            zero_of(op.output())  # refuses a zero point that the type cannot hold
+        return super().prepare(op)
 
     def draw(self, draw: Draw) -> Instance:
         shape, kind = draw.input_shape(0, 5, may_be_empty=True), index_type(draw, INT8, INT16)
@@ -101,34 +105,26 @@ class MirrorPad(_Padding):
     accepts = WORDS
     operand_types = {"paddings": INDEX}
     versions = {INT8: 2, INT16: 3}
-    verifies_quantization = needs_symmetric_int16 = True
 
     def widths(self, op: Node) -> list[tuple[int, int]]:
         x, mode, widths = op.input(), op.options["mode"], super().widths(op)
-        if mode == "REFLECT":
-            checks.warn_if_empty(op)
         for axis, pair in enumerate(widths):
             most = max(x.shape[axis] - (mode == "REFLECT"), 0)
             if max(pair) > most:
                 raise Invalid(f"{mode} adds at most {most} to axis {axis} of {x}, not {max(pair)}", operand="paddings")
         return widths
 
-    def prepare(self, op: Node) -> Kernel:
-        if not (result := op.output()).size:
-            return lambda x, paddings: x.reshape(result.shape)
-        reflects = op.options["mode"] == "REFLECT"
-        sources = {
-            axis: np.pad(np.arange(op.input().shape[axis]), pair, "reflect" if reflects else "symmetric")
-            for axis, pair in enumerate(self.widths(op))
-            if any(pair)
-        }
+    def definition(self, op: Node, x: Array, paddings: Array) -> Array:
+        """result[i] = input[i - before], mirrored along each axis. Row k of `paddings` is [before, after] for axis k.
 
-        def mirror_pad(x: Array, paddings: Array) -> Array:
-            for axis, places in sources.items():
-                x = x.take(places, axis)
+        On an axis of size n, REFLECT takes the place -j to j and n - 1 + j to n - 1 - j, and adds at most n - 1 on each
+        side. SYMMETRIC takes -j to j - 1 and n - 1 + j to n - j, and adds at most n.
+
+        Upstream: mirror_pad::Eval.
+        """
+        if not paddings.any():
             return x
-
-        return mirror_pad
+        return np.pad(x, paddings, "reflect" if op.options["mode"] == "REFLECT" else "symmetric")
 
     def draw(self, draw: Draw) -> Instance:
         shape, mode = draw.input_shape(1), draw.option("mode", ("REFLECT", "SYMMETRIC"))
@@ -148,20 +144,18 @@ class Dilate(Movement):
         shape = checks.require_least_rank(op, "input", 1)
         checks.require_shape(op, "dilations", (len(shape),))
         checks.require_single(op, "padding_value")
-        if any(not size and step > 1 for size, step in zip(shape, op.integers("dilations"))):
-            checks.warn_if_empty(op)
         return tuple(max((size - 1) * step + 1, 0) for size, step in zip(shape, checks.sizes(op, "dilations", least=1)))
 
-    def prepare(self, op: Node) -> Kernel:
-        shape = op.output().shape
-        spread = tuple(slice(None, None, step) for step in op.integers("dilations"))
+    def definition(self, op: Node, x: Array, dilations: Array, padding_value: Array) -> Array:
+        """result[i0 * d0, i1 * d1, ...] = input[i0, i1, ...] for the dilations d, and padding_value everywhere else.
 
-        def dilate(x: Array, dilations: Array, value: Array) -> Array:
-            result = np.full(shape, value.reshape(()))
-            result[spread] = x
-            return result
+        An axis of size n gets the size (n - 1) * d + 1, and an empty one stays empty.
 
-        return dilate
+        Upstream: dilate::DilateImpl.
+        """
+        result = np.full(op.output().shape, padding_value.reshape(()))
+        result[tuple(slice(None, None, step) for step in dilations.tolist())] = x
+        return result
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         pairs = zip(op.input().shape, wanted_shape(op))

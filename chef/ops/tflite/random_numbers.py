@@ -29,16 +29,12 @@ def _seeds(op: Node) -> list[int]:
     return Draws(op.machine.seed, f"random {next(namesakes)} {name}").words(2).tolist()
 
 
-def _stream(op: Node, size: int, blocks: int) -> Callable[[], Array]:
-    """A function that gives `size` words and moves on by `blocks` of four, from run to run."""
-    machine, key = op.machine, ("generator", op.operator)
-
-    def next_words() -> Array:
-        seed, seed2, counter = machine.resources.get(key) or (*_seeds(op), 0)
-        machine.resources[key] = seed, seed2, counter + blocks
-        return philox(seed, counter, seed2, size)
-
-    return next_words
+def _next_words(op: Node, size: int, blocks: int) -> Array:
+    """`size` words of the operator's stream, which then moves on by `blocks` of four."""
+    resources, key = op.machine.resources, ("generator", op.operator)
+    seed, seed2, counter = resources.get(key) or (*_seeds(op), 0)
+    resources[key] = seed, seed2, counter + blocks
+    return philox(seed, counter, seed2, size)
 
 
 def _drawn_seeds(draw: Draw) -> dict[str, int]:
@@ -74,11 +70,16 @@ class RandomValues(OpChef):
     def domain(self, op: Node, position: int) -> Domain:
         return Domain(1, 4, exactly=np.array(op.output().shape))
 
-    def prepare(self, op: Node) -> Kernel:
+    def definition(self, op: Node, shape: Array) -> Array:
+        """The words w come from Philox 4x32-10, four for each count. The key is `seed`, the upper half of the counter
+        is `seed2`, and both are cut to 32 bits. The count starts at 0, and goes on from run to run.
+
+        If both seeds are 0, stock runtimes take any, and chef takes them from its own seed and the name of the result.
+        """
         result = op.output()
         blocks = -(-result.size // 4)
-        next_words = _stream(op, 4 * blocks, blocks)
-        return lambda _: self.from_words(next_words())[: result.size].reshape(result.shape).astype(result.type.dtype)
+        values = self.from_words(_next_words(op, 4 * blocks, blocks))
+        return values[: result.size].reshape(result.shape).astype(result.type.dtype)
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)
@@ -90,9 +91,30 @@ class RandomValues(OpChef):
         return Instance([operand], _drawn_seeds(draw), after=add_as_noise if draw.flowing else None)
 
 
-register(RandomValues("RandomUniform", __doc__="Random values in [0, 1).", from_words=uniform_float32))
 register(
-    RandomValues("RandomStandardNormal", __doc__="Random values of mean 0 and deviation 1.", from_words=normal_float32)
+    RandomValues(
+        "RandomUniform",
+        from_words=uniform_float32,
+        __doc__="""Random values in [0, 1).
+
+        result.flat[i] = (w[i] mod 2^23) / 2^23.
+
+        Upstream: random::GenerateRandomUniformNumbers.
+        """,
+    )
+)
+register(
+    RandomValues(
+        "RandomStandardNormal",
+        from_words=normal_float32,
+        __doc__="""Random values of mean 0 and deviation 1.
+
+        With u[i] = (w[i] mod 2^23) / 2^23, r = sqrt(-2 * ln(max(u[2k], 1e-7))) and a = f(2 * pi * u[2k + 1]):
+        result.flat[2k] = r * sin(a), and result.flat[2k + 1] = r * cos(a). chef computes them in float64.
+
+        Upstream: random::GenerateRandomStandardNormalNumbers.
+        """,
+    )
 )
 
 
@@ -125,24 +147,26 @@ class Multinomial(OpChef):
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(1, 8, exactly=np.array(op.output().shape[1:])) if position == 1 else None
 
+    def definition(self, op: Node, logits: Array, num_samples: Array) -> Array:
+        """In float64, total[b, c] = sum over k <= c of exp(logits[b, k] - the largest of row b). Only finite logits
+        count. result[b, i] is the first c for which total[b, c] > u[b, i] * total[b, last].
+
+        u lies in [0, 1), and has the low 52 bits of each pair of words of the stream that RandomUniform describes. A
+        run moves the count on by 512 * rows * num_samples, with num_samples rounded up to a multiple of 4.
+
+        Upstream: random::GenerateMultinomialNumbers.
+        """
+        rows, samples = shape = op.output().shape
+        finite = np.where(np.isfinite(logits), logits.astype(np.float64), -np.inf)
+        largest = finite.max(axis=1, keepdims=True, initial=float(np.finfo(np.float32).min))
+        totals = np.exp(finite - largest).cumsum(axis=1)
+        words = _next_words(op, 2 * rows * samples, 512 * rows * -(-samples // 4) * 4)
+        targets = uniform_float64(words).reshape(shape) * totals[:, -1:]
+        return _first_above(totals, targets).astype(op.output().type.dtype)
+
     def prepare(self, op: Node) -> Kernel:
-        result = op.output()
-        rows, samples = result.shape
-        limits.check_tensor_bytes(8 * result.size, f"the random numbers for {result}")
-        # Far more of the stream is skipped than used, as in TensorFlow.
-        next_words = _stream(op, 2 * result.size, rows * -(-samples // 4) * 4 * 2 * 256)
-
-        def run(logits: Array, _: Array) -> Array:
-            finite = np.where(np.isfinite(logits), logits.astype(np.float64), -np.inf)
-            largest = finite.max(axis=1, keepdims=True, initial=float(np.finfo(np.float32).min))
-            totals = np.exp(finite - largest).cumsum(axis=1)
-            targets = uniform_float64(next_words()).reshape(result.shape) * totals[:, -1:]
-            # Complex numbers sort by their real part first, so one search serves every row.
-            row = np.arange(rows)[:, None]
-            places = np.searchsorted((row + 1j * totals).ravel(), row + 1j * targets, "right")
-            return (places - row * totals.shape[1]).astype(result.type.dtype)
-
-        return run
+        limits.check_tensor_bytes(8 * op.output().size, f"the random numbers for {op.output()}")
+        return super().prepare(op)
 
     def draw(self, draw: Draw) -> Instance:
         """The logits are close, so that several classes occur. Around 100, their exponentials overflow float32."""
@@ -150,3 +174,9 @@ class Multinomial(OpChef):
         logits = Operand(shape, domain=None if draw.flowing else Domain(centre - 2, centre + 2))
         samples = given(draw.size(3, 33), constant=not draw.chance(0.2))
         return Instance([logits, samples], _drawn_seeds(draw), [Operand(type=draw.choice((INT64, INT32)))])
+
+
+def _first_above(ascending: Array, targets: Array) -> Array:
+    """Row by row. Complex numbers sort by their real part first, so one search serves every row."""
+    row = np.arange(len(ascending))[:, None]
+    return np.searchsorted((row + 1j * ascending).ravel(), row + 1j * targets, "right") - row * ascending.shape[1]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from chef.arithmetics.common import copying
 from chef.errors import Invalid
 from chef.model import Quantization
 from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT4, INT8, INT16, UINT4, Array, Shape
@@ -41,14 +42,14 @@ class Transpose(Movement):
         return axes
 
     def shapes(self, op: Node) -> Shape:
-        checks.warn_above_rank(op, 8)
-        if op.input().rank == 0:
-            op.warn("LiteRT leaves the result of a scalar unwritten", "miscomputed")
         return tuple(op.input().shape[axis] for axis in self._permutation(op))
 
-    def prepare(self, op: Node) -> Kernel:
-        axes = self._permutation(op)
-        return lambda x, perm: x.transpose(axes).copy()
+    def definition(self, op: Node, x: Array, perm: Array) -> Array:
+        """result[i0, i1, ...] = input[j], where j[perm[k]] = ik. A negative axis counts from the end.
+
+        Upstream: reference_ops::Transpose.
+        """
+        return x.transpose(perm.tolist()).copy()
 
     def quantization(self, op: Node, position: int) -> Quantization | None:
         quant = op.input().quant
@@ -86,22 +87,31 @@ class ReverseV2(Movement):
         if len(set(axes)) != len(axes):
             raise Invalid(f"{op.integers('axis')} repeats an axis of {op.input()}", operand="axis")
         if axes and axes[-1] - axes[0] >= len(axes):
-            op.warn(f"LiteRT reverses only neighbouring axes, and refuses {axes}", "refused")
+            op.warn(f"{op.arithmetic.runtime} reverses only neighbouring axes, and refuses {axes}", "refused")
         return axes
 
     def shapes(self, op: Node) -> Shape:
         checks.require_rank(op, "axis", 1)
-        checks.warn_above_rank(op, 8)
-        checks.warn_if_empty(op)
+        copying.warn_if_empty(op)
         if not op.input("axis").size:
-            op.warn(f"LiteRT crashes on {op.input('axis')}, which names no axis", "refused")
+            op.warn(f"{op.arithmetic.runtime} crashes on {op.input('axis')}, which names no axis", "refused")
         elif op.input("axis").is_constant:
             self._axes(op)
         return op.input().shape
 
+    def definition(self, op: Node, x: Array, axis: Array) -> Array:
+        """result[..., i, ...] = input[..., n - 1 - i, ...] along each listed axis, whose size is n.
+
+        No axis may be listed twice. Stock runtimes fail on an empty input, on an empty list, and on axes that are not
+        neighbours.
+
+        Upstream: reference_ops::Reverse.
+        """
+        return np.flip(x, tuple(axis.tolist())).copy()
+
     def prepare(self, op: Node) -> Kernel:
-        axes = tuple(self._axes(op))
-        return lambda x, axis: np.flip(x, axes).copy()
+        self._axes(op)  # judges axes that are no constants too
+        return super().prepare(op)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return exactly(np.arange(op.length("axis")))
@@ -137,21 +147,23 @@ class ReverseSequence(Movement):
         if op.input("seq_lengths").is_constant and op.input().size:
             with op.warning_of_failure():
                 _check_lengths(op.value("seq_lengths"), op.input().shape[sequence_axis])
-        checks.warn_if_empty(op)
         return op.input().shape
 
-    def prepare(self, op: Node) -> Kernel:
-        if not op.input().size:
-            return lambda x, lengths: x
-        axes = self._axes(op)
-        batches, steps = np.ogrid[tuple(slice(op.input().shape[axis]) for axis in axes)]
+    def definition(self, op: Node, x: Array, seq_lengths: Array) -> Array:
+        """With b along `batch_dim`, t along `seq_dim` and n = seq_lengths[b]: result[b, t] = input[b, n - 1 - t] if t <
+        n, and else input[b, t].
 
-        def reverse_sequence(x: Array, lengths: Array) -> Array:
-            _check_lengths(lengths, steps.size)
-            sources = np.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)
-            return np.moveaxis(np.moveaxis(x, axes, (0, 1))[batches, sources], (0, 1), axes).copy()
+        A negative length counts as 0. One that passes the end of the sequence is an error.
 
-        return reverse_sequence
+        Upstream: reference_ops::ReverseSequence.
+        """
+        if not x.size:
+            return x
+        axes, lengths = self._axes(op), seq_lengths[:, None]
+        b, t = np.ogrid[: x.shape[axes[0]], : x.shape[axes[1]]]
+        _check_lengths(lengths, t.size)
+        sequences = np.moveaxis(x, axes, (0, 1))[b, np.where(t < lengths, lengths - 1 - t, t)]
+        return np.moveaxis(sequences, (0, 1), axes).copy()
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return Domain(0, op.input().shape[self._axes(op)[1]])

@@ -3,8 +3,8 @@
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.types import BOOL, COMPLEX128, FLOAT16, INT8, INT16, STRING, Shape
-from chef.ops.base import Kernel, Node
+from chef.model.types import BOOL, COMPLEX128, FLOAT16, INT8, INT16, STRING, Array, Shape
+from chef.ops.base import Node
 from chef.ops.common.checks import FLOAT8, INDEX, WORDS, require_rank, sizes
 from chef.ops.common.drawn import index_type
 from chef.ops.common.drawn_movement import (
@@ -37,9 +37,13 @@ class BroadcastTo(Movement):
             raise Invalid(f"{x} does not broadcast to {list(shape)}", operand="shape")
         return shape
 
-    def prepare(self, op: Node) -> Kernel:
-        result_shape = op.output().shape
-        return lambda x, shape: np.full(result_shape, x)
+    def definition(self, op: Node, x: Array, shape: Array) -> Array:
+        """result[i] = input[j], where the last axes of both are paired, and j is i with 0 for each input axis of size
+        1.
+
+        Upstream: reference_ops::BroadcastTo.
+        """
+        return np.full(op.output().shape, x)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         x, rank = op.input(), op.length("shape")
@@ -66,11 +70,13 @@ class Tile(Movement):
         shape = op.input().shape
         return tuple(size * times for size, times in zip(shape, sizes(op, "multiples", len(shape))))
 
-    def prepare(self, op: Node) -> Kernel:
-        if not (result := op.output()).size:
-            return lambda x, multiples: np.empty(result.shape, x.dtype)
-        times = op.integers("multiples")
-        return lambda x, multiples: np.tile(x, times)
+    def definition(self, op: Node, x: Array, multiples: Array) -> Array:
+        """result[i0, i1, ...] = input[i0 mod n0, i1 mod n1, ...], for an input of the shape [n0, n1, ...].
+
+        Upstream: tile::Tile.
+        """
+        result = op.output()
+        return np.tile(x, multiples.ravel().tolist()) if result.size else np.empty(result.shape, x.dtype)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return exactly([max(after // max(before, 1), 1) for before, after in zip(op.input().shape, wanted_shape(op))])
@@ -92,16 +98,18 @@ class Fill(Movement):
     accepts = (*WORDS, STRING)
     operand_types = {"dims": (*INDEX, INT8, INT16)}
     versions = {BOOL: 2, STRING: 2, INT8: 3, INT16: 3, FLOAT16: 4, **dict.fromkeys(FLOAT8, 5)}
-    verifies_quantization = needs_symmetric_int16 = True
     frequency = 0.2
 
     def shapes(self, op: Node) -> Shape:
         require_rank(op, "value", 0)
         return sizes(op, "dims")
 
-    def prepare(self, op: Node) -> Kernel:
-        shape = op.output().shape
-        return lambda dims, value: np.full(shape, value)
+    def definition(self, op: Node, dims: Array, value: Array) -> Array:
+        """result[i] = value, in the shape `dims`.
+
+        Upstream: reference_ops::Fill.
+        """
+        return np.full(dims.tolist(), value)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         shape = declared_shape(op, op.input("dims").size)

@@ -8,7 +8,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model import types
 from chef.model.types import INT32, STRING, Array, TensorType
-from chef.ops.base import Context, Kernel, Node, OpChef
+from chef.ops.base import Context, Node, OpChef
 from chef.ops.common import checks
 from chef.ops.common.checks import INDEX
 from chef.ops.common.drawn import broadcastable, index_type
@@ -25,17 +25,13 @@ from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 
 
-class _View(Movement):
+class View(Movement):
     accepts = ()
     reshapes = keeps_order = True
 
-    def prepare(self, op: Node) -> Kernel:
-        shape = op.output().shape
-        return lambda x, *settings: x.reshape(shape)
-
 
 @register
-class Reshape(_View):
+class Reshape(View):
     """The same elements in the shape that the second operand, or else `new_shape`, gives. One size may be -1."""
 
     operands = ("input", setting("shape?"))
@@ -43,6 +39,17 @@ class Reshape(_View):
     omits_empty_table = True  # OpenVINO refuses one
     in_first_runtime = True
     frequency = 3
+
+    def definition(self, op: Node, x: Array, shape: Array | None) -> Array:
+        """result.flat[i] = input.flat[i], in row-major order.
+
+        The shape is the second operand if that is an int32 vector. Else it is `new_shape`, where [0] stands for a
+        scalar, and else the one that the result declares. A size of -1 is what the other sizes leave. More than 8 sizes
+        in `new_shape` are refused by stock runtimes.
+
+        Upstream: reshape::Eval.
+        """
+        return x.reshape(op.output().shape)
 
     def has_shape_operand(self, op: Node) -> bool:
         """Old converters left a placeholder there, so any that is not an int32 vector is passed over."""
@@ -53,6 +60,9 @@ class Reshape(_View):
         if self.has_shape_operand(op):
             return self._resolved(op, op.integers("shape"), operand="shape")
         x, new_shape = op.input(), list(op.options["new_shape"])
+        if len(new_shape) > 8:
+            problem = f"takes up to 8 sizes in new_shape, and refuses {len(new_shape)}"
+            op.warn(f"{op.arithmetic.runtime} {problem}; use an operand", "refused")
         if new_shape or x.size == 1:
             # Old converters could not write an empty list either, and spelled a scalar [0].
             return self._resolved(op, [] if new_shape == [0] else new_shape, option="new_shape")
@@ -117,14 +127,20 @@ def _regrouped(draw: Draw, shape: types.Shape) -> list[int]:
 
 
 @register
-class Squeeze(_View):
+class Squeeze(View):
     """Removes the axes of size 1 that `squeeze_dims` lists, or all of them if it is empty."""
 
     versions = {STRING: 2}
 
+    def definition(self, op: Node, x: Array) -> Array:
+        """result.flat[i] = input.flat[i]. An axis may be listed twice, and a negative one counts from the end.
+
+        Upstream: squeeze::Eval.
+        """
+        return x.reshape(op.output().shape)
+
     def shapes(self, op: Node) -> types.Shape:
         x = op.input()
-        checks.warn_above_rank(op, 8)
         axes = {checks.axis_of(x, axis, option="squeeze_dims") for axis in op.options["squeeze_dims"]}
         for axis in axes:
             if x.shape[axis] != 1:
@@ -138,12 +154,18 @@ class Squeeze(_View):
 
 
 @register
-class ExpandDims(_View):
+class ExpandDims(View):
     """Inserts an axis of size 1."""
 
     operands = ("input", setting("axis"))
     operand_types = {"axis": INDEX}
-    verifies_quantization = needs_symmetric_int16 = True
+
+    def definition(self, op: Node, x: Array, axis: Array) -> Array:
+        """result.flat[i] = input.flat[i]. `axis` is the place of the new axis in the result, so -1 makes it the last.
+
+        Upstream: expand_dims::Eval.
+        """
+        return np.expand_dims(x, axis.item())
 
     def shapes(self, op: Node) -> types.Shape:
         x = op.input()
@@ -178,9 +200,12 @@ class Shape(OpChef):
     def shapes(self, op: Node) -> tuple[int]:
         return (op.input().rank,)
 
-    def prepare(self, op: Node) -> Kernel:
-        dtype = op.output().type.dtype
-        return lambda x: np.array(x.shape, dtype)
+    def definition(self, op: Node, x: Array) -> Array:
+        """result[i] = the size of axis i, in `out_type`.
+
+        Upstream: shape::Eval.
+        """
+        return np.array(x.shape, op.output().type.dtype)
 
     def draw(self, draw: Draw) -> Instance:
         x = Operand(draw.input_shape(1, may_be_empty=True))
@@ -199,8 +224,12 @@ class Rank(OpChef):
     def shapes(self, op: Node) -> tuple[()]:
         return ()
 
-    def prepare(self, op: Node) -> Kernel:
-        return lambda x: np.array(x.ndim, np.int32)
+    def definition(self, op: Node, x: Array) -> Array:
+        """result = the number of axes, as an int32 scalar.
+
+        Upstream: rank::Eval.
+        """
+        return np.array(x.ndim, np.int32)
 
     def draw(self, draw: Draw) -> Instance:
         return Instance([Operand(draw.input_shape(may_be_empty=True))])
@@ -220,13 +249,16 @@ class BroadcastArgs(OpChef):
     def shapes(self, op: Node) -> tuple[int, ...]:
         return max(checks.require_rank(op, "shape1", 1), checks.require_rank(op, "shape2", 1))
 
-    def prepare(self, op: Node) -> Kernel:
-        def broadcast_args(first: Array, second: Array) -> Array:
-            if (shape := checks.common_shape(first.tolist(), second.tolist())) is None:
-                raise Invalid(f"the shapes {first.tolist()} and {second.tolist()} do not broadcast")
-            return np.array(shape, first.dtype)
+    def definition(self, op: Node, shape1: Array, shape2: Array) -> Array:
+        """The shorter shape gets leading ones. Then result[i] = shape2[i] if shape1[i] is 1, and else shape1[i].
 
-        return broadcast_args
+        Two sizes that differ are an error unless one of them is 1.
+
+        Upstream: reference_ops::BroadcastArgs.
+        """
+        if (shape := checks.common_shape(shape1.tolist(), shape2.tolist())) is None:
+            raise Invalid(f"the shapes {shape1.tolist()} and {shape2.tolist()} do not broadcast")
+        return np.array(shape, shape1.dtype)
 
     def domain(self, op: Node, position: int) -> Domain:
         # Any two shapes of ones and twos broadcast, and a shape of ones broadcasts with every other.

@@ -1,6 +1,8 @@
 """Ops that take a block out of a tensor, as a view, or put one in."""
 
 from collections.abc import Iterator
+from itertools import accumulate, pairwise, starmap
+from types import EllipsisType
 
 import numpy as np
 
@@ -20,7 +22,7 @@ from chef.model.types import (
     Shape,
 )
 from chef.ops.base import Certainties, Kernel, Node
-from chef.ops.common.checks import INDEX, WORDS, require_rank, require_shape, sizes, warn_above_rank
+from chef.ops.common.checks import INDEX, WORDS, require_rank, require_shape, sizes
 from chef.ops.common.drawn import index_type
 from chef.ops.common.drawn_movement import (
     drawn_block,
@@ -45,15 +47,10 @@ class Slice(Movement):
     keeps_order = True
     frequency = 2
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        if op.input("begin").type != op.input("size").type:
-            op.warn(f"LiteRT refuses {op.input('begin')} and {op.input('size')}, which differ in type", "refused")
-
     def version(self, op: Node) -> int:
         return max(super().version(op), 5 if op.input().rank > 4 else 1)
 
-    def _slices(self, op: Node) -> list[slice]:
+    def slices(self, op: Node) -> list[slice]:
         x = op.input()
         begin, size = sizes(op, "begin"), sizes(op, "size", least=-1)
         end = [whole if length == -1 else start + length for whole, start, length in zip(x.shape, begin, size)]
@@ -66,16 +63,23 @@ class Slice(Movement):
         for operand in ("begin", "size"):
             if op.input(operand).size < rank:
                 require_shape(op, operand, (rank,))
-            if op.input(operand).size > rank:
-                op.warn(f"{op.input(operand)} is too long for {op.input()}, which LiteRT may refuse", "refused")
         size = sizes(op, "size", least=-1)[:rank]
         if -1 not in size and not op.input("begin").is_constant:
             return size
-        return tuple(part.stop - part.start for part in self._slices(op))
+        return tuple(part.stop - part.start for part in self.slices(op))
+
+    def definition(self, op: Node, x: Array, begin: Array, size: Array) -> Array:
+        """result[i0, i1, ...] = input[begin[0] + i0, begin[1] + i1, ...], for 0 <= ik < size[k].
+
+        A size of -1 reaches to the end of its axis. A block that does not lie in the input is an error.
+
+        Upstream: reference_ops::Slice.
+        """
+        return x[(*self.slices(op), ...)]
 
     def prepare(self, op: Node) -> Kernel:
-        key = (*self._slices(op), ...)
-        return lambda x, begin, size: x[key]
+        self.slices(op)  # refuses a block that does not fit, also where `shapes` does without its place
+        return super().prepare(op)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         if min(op.length("begin"), op.length("size")) < (x := op.input()).rank:
@@ -101,7 +105,7 @@ class Slice(Movement):
     def refit(self, op: Node, before: Node) -> Iterator[Change]:
         """The block moves towards the start, and is cut only if that is not enough."""
         if op.input().rank == before.input().rank > 0:
-            starts, stops = np.array([(part.start, part.stop) for part in self._slices(before)]).T
+            starts, stops = np.array([(part.start, part.stop) for part in self.slices(before)]).T
             size = np.minimum(stops - starts, op.input().shape)
             yield Change(values={"begin": np.minimum(starts, op.input().shape - size), "size": size})
 
@@ -136,60 +140,79 @@ class StridedSlice(Movement):
         steps = self._steps(op, None if unplaced else op.integers("begin"))
         return tuple(1 if step is None else len(step) for step in steps if not isinstance(step, int))
 
-    def prepare(self, op: Node) -> Kernel:
-        steps = self._steps(op, op.integers("begin"))
-        key = (*(_as_slice(step) if isinstance(step, range) else step for step in steps), ...)
-        return lambda x, begin, end, strides: x[key]
+    def definition(self, op: Node, x: Array, begin: Array, end: Array, strides: Array) -> Array:
+        """Entry k takes the places begin[k], begin[k] + strides[k], ... of its axis, up to but without end[k].
 
-    def _steps(self, op: Node, begin: list[int] | None) -> list[_Step]:
-        x, entries = op.input(), range(op.length("begin"))
-        ellipses = [entry for entry in entries if _flag(op, "ellipsis_mask", entry)]
-        new_axes = [entry for entry in entries if _flag(op, "new_axis_mask", entry) and entry not in ellipses]
-        # Unlike NumPy's, LiteRT's ellipsis stands for at least one axis.
-        span = max(1, x.rank + len(new_axes) - len(entries) + 1)
+        A negative bound counts from the end, and then each is clamped to the axis. No stride may be 0. With `offset`,
+        the end is the clamped begin plus end[k], and every place must lie in the axis. Axes without an entry are kept
+        whole, and entries without an axis are ignored.
+
+        Bit k of each mask changes entry k. `begin_mask` and `end_mask`: that bound is the edge of the axis.
+        `shrink_axis_mask`: only the first place is taken, and the axis is dropped; with a negative stride, stock
+        runtimes write no result. `new_axis_mask`: the entry adds an axis of size 1. `ellipsis_mask`: it keeps whole all
+        the axes that the other entries leave, and at least one.
+
+        Upstream: reference_ops::StridedSlice.
+        """
+        return x[self.key(op)]
+
+    def prepare(self, op: Node) -> Kernel:
+        self.key(op)  # refuses places outside an axis, also where `shapes` does without `begin`
+        return super().prepare(op)
+
+    def key(self, op: Node) -> tuple[slice | int | EllipsisType | None, ...]:
+        """The NumPy index. The ellipsis makes a single element a view too."""
+        steps = self._steps(op, op.integers("begin"))
+        return (*(_as_slice(step) if isinstance(step, range) else step for step in steps), ...)
+
+    def marked(self, op: Node, mask: str) -> list[int]:
+        """The entries whose bit is set. An ellipsis is no new axis."""
+        bits = op.options[mask] & ~op.options["ellipsis_mask"] if mask == "new_axis_mask" else op.options[mask]
+        return [entry for entry in range(op.length("begin")) if bits >> entry & 1]
+
+    def entry_axes(self, op: Node) -> list[range]:
+        """The axes of the input that each entry is for. They may lie past its last."""
+        ellipses, new_axes = self.marked(op, "ellipsis_mask"), self.marked(op, "new_axis_mask")
+        entries = op.length("begin")
+        span = max(1, op.input().rank + len(new_axes) - entries + 1)
         if len(ellipses) > 1 and span > 1:
             raise Invalid(f"ellipsis_mask marks the entries {ellipses}, and may mark one", option="ellipsis_mask")
-        if op.options["new_axis_mask"] % (1 << x.rank + len(new_axes)) >> len(entries) and not ellipses:
-            op.warn("new_axis_mask marks more entries than there are, which makes LiteRT lose an axis", "miscomputed")
-        if op.options["offset"] and (ellipses or new_axes or len(entries) < x.rank):
-            op.warn(f"with offset, LiteRT misreads the lengths unless each entry is for one axis of {x}", "miscomputed")
-        steps: list[_Step] = []
-        axis = 0
-        for entry in entries:
-            if entry in ellipses:
-                steps += map(range, x.shape[axis : axis + span])
-                axis += span
-            elif entry in new_axes:
-                steps.append(None)
-            elif axis < x.rank:
-                steps.append(self._step(op, entry, x.shape[axis], begin))
-                axis += 1
-            else:
-                op.warn(f"entry {entry} of its slice is ignored, as in LiteRT: no axis of {x} is left for it")
-        return [*steps, *map(range, x.shape[axis:])]
+        spans = dict.fromkeys(new_axes, 0) | dict.fromkeys(ellipses, span)
+        return [*starmap(range, pairwise(accumulate((spans.get(entry, 1) for entry in range(entries)), initial=0)))]
 
-    def _step(self, op: Node, entry: int, size: int, begin: list[int] | None) -> range | int:
+    def _steps(self, op: Node, begin: list[int] | None) -> list[_Step]:
+        x, entry_axes = op.input(), self.entry_axes(op)
+        steps: list[_Step] = []
+        for entry, axes in enumerate(entry_axes):
+            if _flag(op, "ellipsis_mask", entry):
+                steps += map(range, x.shape[axes.start : axes.stop])
+            elif not axes:
+                steps.append(None)
+            elif axes.start < x.rank:
+                steps.append(self.step(op, entry, x.shape[axes.start], begin))
+            else:
+                op.warn(f"entry {entry} of its slice is ignored: no axis of {x} is left for it")
+        return [*steps, *map(range, x.shape[sum(map(len, entry_axes)) :])]
+
+    def step(self, op: Node, entry: int, size: int, begin: list[int] | None) -> range | int:
         """Without `begin`, only the kind of the step and its length are right."""
         end, stride = op.integers("end")[entry], op.integers("strides")[entry]
         if stride == 0:
             raise Invalid(f"entry {entry} of {op.input('strides')} is 0", operand="strides")
         first = None if begin is None or _flag(op, "begin_mask", entry) else begin[entry]
-        # Python counts negative bounds from the end and clamps them, just as LiteRT does.
+        # Python counts negative bounds from the end and clamps them, just as stock kernels do.
         places = range(size)[first : None if _flag(op, "end_mask", entry) else end : stride]
         if _flag(op, "shrink_axis_mask", entry):
             if not 0 <= places.start < size:
                 raise Invalid(f"index {first or 0} is out of range for an axis of {size}", operand="begin")
             if stride < 0:
-                op.warn(f"entry {entry} shrinks with a negative stride, so LiteRT writes no result", "miscomputed")
+                outcome = f"so {op.arithmetic.runtime} writes no result"
+                op.warn(f"entry {entry} shrinks with a negative stride, {outcome}", "miscomputed")
             return places.start
         if op.options["offset"]:
             places = range(places.start, places.start + end, stride)
             if places and not (0 <= places[0] < size and 0 <= places[-1] < size):
                 raise Invalid(f"an offset of {end} from {places.start} leaves an axis of {size}", operand="end")
-            if places and places.stop < 0 and not _flag(op, "end_mask", entry):
-                op.warn(f"entry {entry}'s offset ends before its axis: LiteRT writes no result", "miscomputed")
-            elif (_flag(op, "end_mask", entry) or begin is not None) and places != _walk(op, entry, size, places):
-                op.warn(f"LiteRT sizes entry {entry} by its offset, copies another length and may crash", "refused")
         return places
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
@@ -230,12 +253,6 @@ def _flag(op: Node, mask: str, entry: int) -> bool:
     return bool(op.options[mask] >> entry & 1)
 
 
-def _walk(op: Node, entry: int, size: int, places: range) -> range:
-    """What LiteRT copies for an offset: it goes by end_mask, and counts a negative end from the back."""
-    stop = None if _flag(op, "end_mask", entry) else places.stop
-    return range(places.start, range(size)[: stop : places.step].stop, places.step)
-
-
 def _as_slice(places: range) -> slice:
     # A range may stop below 0, which a slice would count from the end.
     return slice(places.start, places.stop if places.stop >= 0 else None, places.step) if places else slice(0)
@@ -256,22 +273,22 @@ class DynamicUpdateSlice(Movement):
     def shapes(self, op: Node) -> Shape:
         x, update = op.input(), op.input("update")
         require_shape(op, "start_indices", (x.rank,))
-        warn_above_rank(op, 8)
         if update.rank != x.rank or any(part > whole for part, whole in zip(update.shape, x.shape)):
             raise Invalid(f"{update} does not fit in {x}", operand="update")
         return x.shape
 
-    def prepare(self, op: Node) -> Kernel:
-        def update_slice(x: Array, update: Array, start_indices: Array) -> Array:
-            block = []
-            for start, part, whole in zip(start_indices.tolist(), update.shape, x.shape):
-                start = min(max(start, 0), whole - part)
-                block.append(slice(start, start + part))
-            result = x.copy()
-            result[tuple(block)] = update
-            return result
+    def definition(self, op: Node, x: Array, update: Array, start_indices: Array) -> Array:
+        """result[start + i] = update[i], and the input everywhere else.
 
-        return update_slice
+        On each axis, start is start_indices held between 0 and the size of the input less that of the update.
+
+        Upstream: dynamic_update_slice::DynamicUpdateSlice.
+        """
+        axes = zip(start_indices.tolist(), update.shape, x.shape)
+        starts = [min(max(start, 0), whole - part) for start, part, whole in axes]
+        result = x.copy()
+        result[tuple(slice(start, start + part) for start, part in zip(starts, update.shape))] = update
+        return result
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         room = (whole - part for whole, part in zip(op.input().shape, op.input("update").shape))

@@ -66,7 +66,7 @@ class SpaceToDepth(_DepthBlocks):
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT16:
-            op.warn(f"LiteRT refuses {op.input()}, and so does TFLM", "refused")
+            op.warn(f"{op.arithmetic.runtime} refuses {op.input()}", "refused")
 
     def shapes(self, op: Node) -> Shape:
         (batch, height, width, depth), block = require_rank(op, "input", 4), self.block_size(op)
@@ -74,10 +74,15 @@ class SpaceToDepth(_DepthBlocks):
             raise Invalid(f"the image {op.input()} does not split into squares of {block}", option="block_size")
         return batch, height // block, width // block, depth * block * block
 
-    def prepare(self, op: Node) -> Kernel:
-        block, depth = self.block_size(op), op.input().shape[3]
-        batch, height, width, _ = shape = op.output().shape
-        return lambda x: x.reshape(batch, height, block, width, block, depth).swapaxes(2, 3).reshape(shape)
+    def definition(self, op: Node, x: Array) -> Array:
+        """With B = block_size and C channels: result[n, h, w, (i * B + j) * C + c] = input[n, h * B + i, w * B + j, c].
+
+        Stock runtimes refuse int16.
+
+        Upstream: reference_ops::SpaceToDepth.
+        """
+        (batch, height, width, _), block = op.output().shape, self.block_size(op)
+        return x.reshape(batch, height, block, width, block, x.shape[3]).swapaxes(2, 3).reshape(op.output().shape)
 
     def multiples(self, block: int) -> Shape:
         return 1, block, block, 1
@@ -93,10 +98,14 @@ class DepthToSpace(_DepthBlocks):
             raise Invalid(f"the channels of {op.input()} do not fill squares of {block}", option="block_size")
         return batch, height * block, width * block, depth // (block * block)
 
-    def prepare(self, op: Node) -> Kernel:
-        block, shape = self.block_size(op), op.output().shape
-        batch, height, width, _ = op.input().shape
-        return lambda x: x.reshape(batch, height, width, block, block, shape[3]).swapaxes(2, 3).reshape(shape)
+    def definition(self, op: Node, x: Array) -> Array:
+        """With B = block_size and C channels in the result:
+        result[n, h * B + i, w * B + j, c] = input[n, h, w, (i * B + j) * C + c].
+
+        Upstream: reference_ops::DepthToSpace.
+        """
+        shape, block = op.output().shape, self.block_size(op)
+        return x.reshape(*x.shape[:3], block, block, shape[3]).swapaxes(2, 3).reshape(shape)
 
     def multiples(self, block: int) -> Shape:
         return 1, 1, 1, block * block
@@ -107,7 +116,6 @@ class _BatchBlocks(Movement):
 
     accepts = WORDS
     versions = {INT8: 2, INT16: 4}
-    verifies_quantization = needs_symmetric_int16 = True
     images = ("input",)
 
     def version(self, op: Node) -> int:
@@ -149,14 +157,21 @@ class SpaceToBatchND(_BatchBlocks):
             raise Invalid(message, operand="block_shape")
         return batch * math.prod(block), *(size // step for size, step in zip(padded, block)), depth
 
+    def definition(self, op: Node, x: Array, block_shape: Array, paddings: Array) -> Array:
+        """With a block [A, B] and a batch of N:
+        result[(i * B + j) * N + n, h, w, c] = padded[n, h * A + i, w * B + j, c].
+
+        The padding is z_result in int8, uint8 and int16, and else 0. An input of rank 3 has no width.
+
+        Upstream: reference_ops::SpaceToBatchND.
+        """
+        return self.batched(op, x, zero_of(op.output()))
+
     def batched(self, op: Node, x: Array, fill: Array) -> Array:
         tiles = _Tiles(len(x), op.output().shape, *self.geometry(op))
-        image = np.full(tiles.image_shape, fill)
-        image[tiles.inside] = x
-        return image.reshape(tiles.by_pixel).transpose(tiles.order).reshape(op.output().shape)
-
-    def definition(self, op: Node, x: Array, block_shape: Array, paddings: Array) -> Array:
-        return self.batched(op, x, zero_of(op.output()))
+        padded = np.full(tiles.image_shape, fill)
+        padded[tiles.inside] = x
+        return padded.reshape(tiles.by_pixel).transpose(tiles.order).reshape(op.output().shape)
 
     def prepare(self, op: Node) -> Kernel:
         zero_of(op.output())  # refuses a zero point that the type cannot hold
@@ -198,10 +213,18 @@ class BatchToSpaceND(_BatchBlocks):
             raise Invalid(f"the crops {[*map(list, crops)]} are more than an image of {whole}", operand="crops")
         return batch // math.prod(block), *(size - sum(pair) for size, pair in zip(whole, crops)), depth
 
-    def prepare(self, op: Node) -> Kernel:
-        tiles = _Tiles(op.output().shape[0], op.input().shape, *self.geometry(op))
-        by_batch, order = [tiles.by_pixel[axis] for axis in tiles.order], np.argsort(tiles.order)
-        return lambda x, *settings: x.reshape(by_batch).transpose(order).reshape(tiles.image_shape)[tiles.inside]
+    def definition(self, op: Node, x: Array, block_shape: Array, crops: Array) -> Array:
+        """With a block [A, B] and a batch of N in the result:
+        whole[n, h * A + i, w * B + j, c] = input[(i * B + j) * N + n, h, w, c].
+
+        The result is that image without the rows and columns that `crops` takes from either end. An input of rank 3 has
+        no width.
+
+        Upstream: reference_ops::BatchToSpaceND.
+        """
+        tiles = _Tiles(op.output().shape[0], x.shape, *self.geometry(op))
+        by_place_in_block = x.reshape([tiles.by_pixel[axis] for axis in tiles.order])
+        return by_place_in_block.transpose(np.argsort(tiles.order)).reshape(tiles.image_shape)[tiles.inside]
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return self.settings_between(op, name, wanted_shape(op), op.input().shape)

@@ -1,13 +1,15 @@
 """Ops that make several tensors of one. The results are views."""
 
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from chef.errors import Invalid, count
-from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT8, INT16, INT32, INT64, UINT8, Shape
-from chef.ops.base import Certainties, Kernel, Node, NotKnown
-from chef.ops.common.checks import COMMON, FLOAT8, INDEX, axis_of, require_least_rank, single_integer, warn_if_empty
+from chef.model.types import BFLOAT16, BOOL, FLOAT16, INT8, INT16, INT32, INT64, UINT8, Array, Shape
+from chef.ops.base import Certainties, Node, NotKnown
+from chef.ops.common.checks import COMMON, FLOAT8, INDEX, axis_of, require_least_rank, single_integer
 from chef.ops.common.drawn import index_type
 from chef.ops.common.drawn_movement import (
     divisors,
@@ -46,7 +48,6 @@ class Unpack(_Parts):
 
     accepts = (*(kind for kind in COMMON if kind != INT64), BOOL, BFLOAT16)
     versions = {INT8: 2, UINT8: 2, BOOL: 3, INT16: 4, FLOAT16: 5, BFLOAT16: 5, **dict.fromkeys(FLOAT8, 6)}
-    verifies_quantization = True
     derived = ("num",)
 
     def shapes(self, op: Node) -> Shape:
@@ -55,13 +56,15 @@ class Unpack(_Parts):
         if x.shape[axis] != self.part_count(op):
             outputs = count(len(op.results), "output")
             raise Invalid(f"axis {axis} of {x} has size {x.shape[axis]}, and it has {outputs}", option="axis")
-        warn_if_empty(op)
         return replaced(x.shape, axis)
 
-    def prepare(self, op: Node) -> Kernel:
-        before = (slice(None),) * axis_of(op.input(), op.options["axis"])
-        keys = [(*before, place, ...) for place in range(len(op.results))]
-        return lambda x: [x[key] for key in keys]
+    def definition(self, op: Node, x: Array) -> list[Array]:
+        """outputs[k][a..., b...] = input[a..., k, b...], where k runs along `axis`.
+
+        Upstream: reference_ops::Unpack.
+        """
+        slices = np.moveaxis(x, op.options["axis"], 0)
+        return [slices[k, ...] for k in range(len(slices))]
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)
@@ -69,7 +72,7 @@ class Unpack(_Parts):
         return Instance([Operand(shape)], {"axis": draw.maybe_negative(axis, len(shape))}, shape[axis])
 
 
-class _Split(_Parts):
+class Splitting(_Parts):
     derived = ("num_splits",)
     operand_types = {"axis": INDEX}
 
@@ -77,19 +80,13 @@ class _Split(_Parts):
         """Of the parts, along the axis."""
         raise NotImplementedError
 
-    def _axis(self, op: Node) -> int:
+    def axis(self, op: Node) -> int:
         return axis_of(op.input("input"), single_integer(op, "axis"), operand="axis")
 
     def shapes(self, op: Node) -> list[Shape]:
         self.part_count(op)
-        axis = self._axis(op)
+        axis = self.axis(op)
         return [replaced(op.input("input").shape, axis, length) for length in self.lengths(op, axis)]
-
-    def prepare(self, op: Node) -> Kernel:
-        axis, lead = self._axis(op), self.lead
-        cuts = accumulate(self.lengths(op, axis), initial=0)
-        keys = [(slice(None),) * axis + (slice(start, stop),) for start, stop in pairwise(cuts)]
-        return lambda *operands: [operands[lead][key] for key in keys]
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         shape = require_least_rank(op, "input", 1)
@@ -100,7 +97,7 @@ class _Split(_Parts):
             fitting = []
         longest_first = sorted(range(len(shape)), key=lambda axis: -shape[axis])
         candidates = (axis for axis in [*fitting, *longest_first] if self._splits_along(op, axis))
-        axis = self._axis(op) if op.input("axis").is_constant else next(candidates, 0)
+        axis = self.axis(op) if op.input("axis").is_constant else next(candidates, 0)
         if name == "axis":
             return exactly(axis)
         shares = [shape[axis] // len(op.results)] * (len(op.results) - 1)
@@ -120,13 +117,20 @@ class _Split(_Parts):
 
 
 @register
-class Split(_Split):
+class Split(Splitting):
     """Cuts the input into `num_splits` equal parts along an axis."""
 
     operands = (setting("axis"), "input")
     lead = 1
     versions = {INT8: 2, INT32: 3, INT16: 4, **dict.fromkeys(FLOAT8, 5)}
     frequency = 1.5
+
+    def definition(self, op: Node, axis: Array, x: Array) -> list[Array]:
+        """outputs[k][..., i, ...] = input[..., k * n + i, ...] along the axis, whose size must be n * num_splits.
+
+        Upstream: reference_ops::Split.
+        """
+        return np.split(x, len(op.results), axis.item())
 
     def lengths(self, op: Node, axis: int) -> list[int]:
         x, parts = op.input("input"), len(op.results)
@@ -146,18 +150,29 @@ class Split(_Split):
 
     def shrink(self, op: Node) -> Iterator[Change]:
         """Fewer parts of the same size."""
-        axis, shape = self._axis(op), op.input("input").shape
+        axis, shape = self.axis(op), op.input("input").shape
         for parts in range(1, len(op.results)):
             yield Change({"input": replaced(shape, axis, shape[axis] // len(op.results) * parts)}, results=parts)
 
 
 @register
-class SplitV(_Split):
+class SplitV(Splitting):
     """Cuts the input along an axis into parts of the given sizes, of which one may be -1 for the rest."""
 
     operands = ("input", setting("size_splits"), setting("axis"))
     versions = {INT8: 2, **dict.fromkeys(FLOAT8, 3)}
     operand_types = {"size_splits": INDEX, "axis": INDEX}
+
+    def definition(self, op: Node, x: Array, size_splits: Array, axis: Array) -> list[Array]:
+        """outputs[k][..., i, ...] = input[..., start + i, ...] along the axis, where start is the sum of the sizes
+        before k.
+
+        The sizes must add up to that of the axis. One of them may be -1, for what the others leave.
+
+        Upstream: reference_ops::Split.
+        """
+        ends = np.cumsum(self.lengths(op, axis.item()), dtype=np.int64)
+        return np.split(x, ends, axis.item())[:-1]
 
     def lengths(self, op: Node, axis: int) -> list[int]:
         x, stated = op.input(), op.integers("size_splits")
@@ -188,7 +203,7 @@ class SplitV(_Split):
 
     def shrink(self, op: Node) -> Iterator[Change]:
         """Without one part, or with a shorter one."""
-        axis = self._axis(op)
+        axis = self.axis(op)
         lengths = self.lengths(op, axis)
         for part, length in enumerate(lengths):
             for instead in [()] * (len(lengths) > 1) + [
@@ -201,7 +216,7 @@ class SplitV(_Split):
     def refit(self, op: Node, before: Node) -> Iterator[Change]:
         """The longest part loses what the axis has lost."""
         if op.input().rank == before.input().rank:
-            axis = self._axis(before)
+            axis = self.axis(before)
             lengths = self.lengths(before, axis)
             lengths[lengths.index(max(lengths))] += op.input().shape[axis] - sum(lengths)
             if min(lengths) >= 0:

@@ -7,7 +7,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model import Operator, Quantization, Tensor
 from chef.model.types import FLOAT32, INT32, RESOURCE, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Node, OpChef
 from chef.ops.common.checks import require_single
 from chef.ops.common.companions import Script, among_companions
 from chef.ops.common.drawn_graphs import (
@@ -80,9 +80,12 @@ class VarHandle(OpChef):
     def sharing(self, op: Node) -> Groups:
         return [(op.output(), _variable_name(op.options))]
 
-    def prepare(self, op: Node) -> Kernel:
-        handle = np.full(op.output().shape, _variable_name(op.options).encode(), object)
-        return lambda: handle
+    def definition(self, op: Node) -> Array:
+        """Two handles stand for the same variable if their `container` and `shared_name` are equal, in any graph.
+
+        Upstream: var_handle::Eval.
+        """
+        return np.full(op.output().shape, _variable_name(op.options).encode(), object)
 
     def draw(self, draw: Draw) -> Instance:
         return among_companions(draw, self.name, variables_in_use(draw))
@@ -116,14 +119,13 @@ class AssignVariable(VariableAccess):
         require_single(op, "handle")
         return []
 
-    def prepare(self, op: Node) -> Kernel:
-        machine = op.machine
+    def definition(self, op: Node, handle: Array, value: Array) -> None:
+        """variable = a copy of the value, with its shape and type. It stays until the next assignment or a reset.
 
-        def run(handle: Array, value: Array) -> None:
-            stored = machine.resources[_key(handle)] = value.copy()
-            stored.flags.writeable = False
-
-        return run
+        Upstream: assign_variable::Eval.
+        """
+        stored = op.machine.resources[_key(handle)] = value.copy()
+        stored.flags.writeable = False
 
 
 @register

@@ -176,7 +176,7 @@ def test_int16_with_a_zero_point(name):
 def test_int8_in_tflm(name):
     model = model_of(name, "int8", scale=0.5, zero_point=-3)
     if name == "ZerosLike":
-        with pytest.warns(ChefWarning, match="LiteRT refuses int8"):
+        with pytest.warns(ChefWarning, match="whatever the zero point"):
             assert_matches(model, arithmetic="tflm")
     elif name == "SpaceToBatchND":
         # TFLM's padding is what the arena held, so LiteRT with a zero point of 0 stands for a zeroed arena.

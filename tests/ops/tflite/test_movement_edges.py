@@ -13,7 +13,7 @@ from chef.model import Quantization
 from chef.ops import registry
 from tests.ops.movement_cases import build, feed_settings, ints, litert_can_run, model_of, result_of, undeclared
 from tests.ops.quantized_cases import quantizations, values
-from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor
+from tests.oracle import assert_matches, assert_same, constant, litert, one_op, tensor, tflm
 
 
 def case(message, name, *operands, **options):
@@ -149,6 +149,63 @@ def test_a_form_that_litert_refuses_runs_with_a_warning(make, message):
     assert not litert_can_run(model)
 
 
+def of_another_scale(name, kind):
+    model = model_of(name, kind, scale=0.5)
+    model.subgraphs[0].outputs[0].quant = Quantization.of(0.25)
+    return model
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        case("up to 8 sizes", "Reshape", (2,), new_shape=NINE_AXES),
+        case("up to 8 axes", "Squeeze", NINE_AXES),
+        case("up to 6 axes", "ReverseV2", (1,) * 7, [6]),
+        case("up to 6 axes", "DynamicUpdateSlice", (1,) * 7, (1,) * 7, [0] * 7),
+        case("up to 5 axes", "Transpose", (1,) * 6, [*range(6)]),
+        case("up to 5 axes", "Pad", (1,) * 6, [[0, 1]] * 6),
+        case("up to 4 axes", "StridedSlice", (1,) * 5, [0] * 5, [1] * 5, [1] * 5),
+        case("only neighbouring axes", "ReverseV2", (2, 3, 4), [0, 2]),
+        case("no negative one", "Transpose", (2, 3), [-1, 0]),
+        case("at least one axis", "Transpose", (), []),
+        case("fails on the empty", "GatherNd", (2, 0), [[1]]),
+        case("no offset", "StridedSlice", (5,), [1], [2], [1], offset=True),
+        case("an entry for each axis", "StridedSlice", (4, 3), [1], [3], [1]),
+        (lambda: of_another_scale("PadV2", "int8"), "refuses"),
+        (lambda: model_of("Concatenation", "int16", scale=0.5, zero_point=3), "zero point is 3"),
+    ],
+)
+def test_a_form_that_tflm_refuses_runs_with_a_warning(make, message):
+    model = make()
+    with pytest.warns(ChefWarning, match=f"TFLM.*{message}") as caught:
+        runtime = chef.Runtime(model, arithmetic="tflm")
+    assert not any("LiteRT" in str(warning.message) for warning in caught)
+    with pytest.raises(RuntimeError):
+        tflm(model, runtime.draw_inputs())
+
+
+@pytest.mark.parametrize(("name", "kind"), [("Pack", "int8"), ("ExpandDims", "int8"), ("PadV2", "int16")])
+def test_tflm_copies_where_litert_refuses_another_scale(name, kind):
+    model = of_another_scale(name, kind)
+    with pytest.warns(ChefWarning, match="changes what the copied values mean"):
+        assert_matches(model, arithmetic="tflm")
+    assert not litert_can_run(model)
+
+
+@pytest.mark.filterwarnings("error")
+def test_tflm_has_no_word_on_what_only_litert_refuses():
+    assert_matches(model_of("ExpandDims", "int16", scale=0.5, zero_point=3), arithmetic="tflm")
+    assert_matches(build("GatherNd", (3,), [[]]), arithmetic="tflm")
+
+
+def test_the_padding_that_tflm_gets_wrong_is_a_warning():
+    model = model_of("Pad", "int16", scale=0.5, zero_point=3)
+    inputs = [values("int16", (2, 3))]
+    with pytest.warns(ChefWarning, match="TFLM pads int16 with a stored 0"):
+        assert_same(chef.run(model, inputs, arithmetic="tflm"), litert(model, inputs))
+    assert tflm(model, inputs)[0][0, 0] == 0
+
+
 # LiteRT crashes on these, or gives memory that it never wrote. The inputs count from 0, and the results are by hand.
 @pytest.mark.parametrize(
     ("make", "message", "expected"),
@@ -246,6 +303,16 @@ def test_an_index_out_of_range_is_refused_when_it_comes(name, index):
     feed_settings(model)
     with pytest.raises(Invalid, match="out of range"):
         chef.run(model, {indices.name: np.full(indices.shape, index, np.int32)})
+
+
+@pytest.mark.parametrize("fast", [True, False])
+@pytest.mark.parametrize("indices", [[-1], [40_000], [0, -32_768], [0, 40_000]])
+def test_gather_refuses_fed_indices_past_either_end(indices, fast):
+    """Without its sign, the lowest int16 would lie within this axis."""
+    kind = "int16" if min(indices) < 0 else "int32"
+    runtime = chef.Runtime(build("Gather", (40_000,), tensor(kind, (len(indices),))), fast=fast)
+    with pytest.raises(Invalid, match=f"index {indices[-1]} is out of range"):
+        runtime.run([np.zeros(40_000, np.float32), np.array(indices, kind)])
 
 
 @pytest.mark.parametrize(
