@@ -1,1 +1,51 @@
-"""Pools and reductions."""
+"""Means and sums, with their axes and multipliers worked out once."""
+
+from typing import Any
+
+import numpy as np
+
+from chef.arithmetics.common import overflow
+from chef.fast import embeddings, pools, resize, softmax  # noqa: F401
+from chef.fast.paths import speeds_up
+from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array
+from chef.ops.base import Kernel, Node
+from chef.ops.tflite.reduce import Mean, Summing
+
+
+@speeds_up(Summing)
+def summing(op: Node, definition: Kernel) -> Kernel | None:
+    if not op.input().size or not op.input().rank:
+        return None
+    if op.input().type == FLOAT32:
+        return _floats(op)
+    return _quantized(op) if op.input().type in (UINT8, INT8, INT16) else None
+
+
+def _floats(op: Node) -> Kernel:
+    """NumPy adds whole rows in order, as the definition does. It would sum a lone column pairwise."""
+    chef: Any = op.chef
+    axes, count, result = chef.axes(op), chef.count(op), op.output()
+    order = axes + [axis for axis in range(op.input().rank) if axis not in axes]
+    size, shape, divisor = result.size, result.shape, np.float32(count)
+
+    def total(x: Array, _: Array) -> Array:
+        terms = np.ascontiguousarray(x.transpose(order)).reshape(count, size)
+        return (np.add.accumulate(terms, 0)[-1] if size == 1 else np.add.reduce(terms, 0)).reshape(shape)
+
+    return (lambda x, axis: total(x, axis) / divisor) if isinstance(chef, Mean) else total
+
+
+def _quantized(op: Node) -> Kernel:
+    chef: Any = op.chef
+    axes, count, result = tuple(chef.axes(op)), chef.count(op), op.output()
+    multiplier, rescale = chef.multiplier(op, count), op.arithmetic.rescale
+    offset, gain = np.array([count * op.input().zero_point]), multiplier.gain if multiplier.shift > 0 else 0
+    (low, high), zero_point, dtype, shape = result.type.range, result.zero_point, result.type.dtype, result.shape
+
+    def run(x: Array, _: Array) -> Array:
+        sums = np.add.reduce(x, axes, np.int32).ravel() - offset
+        overflow.warn_in_run(op, sums, gain)
+        steps = (rescale(sums, multiplier) + zero_point).astype(np.int32)
+        return np.minimum(np.maximum(steps, low), high).astype(dtype).reshape(shape)
+
+    return run

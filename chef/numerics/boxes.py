@@ -5,7 +5,6 @@ which the Linux wheels use.
 """
 
 import heapq
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,36 +24,31 @@ class _Entry:
         return self.key < other.key
 
 
-def overlaps(boxes: Array) -> Callable[[int], Array]:
-    """A function from an index to that box's intersection over union with every box; 0 where either has no area."""
-    top, left, bottom, right = np.ascontiguousarray(boxes.T)
-    areas = (bottom - top) * (right - left)
-    empty, zero = areas <= 0, np.float32(0)
-
-    def with_box(index: int) -> Array:
-        height = np.minimum(bottom, bottom[index]) - np.maximum(top, top[index])
-        width = np.minimum(right, right[index]) - np.maximum(left, left[index])
-        shared = np.maximum(height, zero) * np.maximum(width, zero)
-        return np.where(empty | empty[index], zero, shared / (areas + areas[index] - shared))
-
-    return with_box
+def overlaps(box: Array, boxes: Array) -> Array:
+    """The intersection over union of a box with each of the others; 0 where either has no area."""
+    (top, left, bottom, right), zero = boxes.T, np.float32(0)
+    area, areas = (box[2] - box[0]) * (box[3] - box[1]), (bottom - top) * (right - left)
+    height = np.minimum(bottom, box[2]) - np.maximum(top, box[0])
+    width = np.minimum(right, box[3]) - np.maximum(left, box[1])
+    shared = np.maximum(height, zero) * np.maximum(width, zero)
+    return np.where((areas <= 0) | (area <= 0), zero, shared / (areas + area - shared))
 
 
 def suppress(boxes: Array, scores: Array, most: int, iou_threshold: float, score_threshold: float) -> Array:
     """The indices of the best boxes that overlap no better one by more than the threshold. Ties go to the first."""
     eligible = np.flatnonzero(scores >= np.float32(score_threshold))
     ranked = eligible[np.argsort(-scores[eligible], kind="stable")]
-    overlap, alive = overlaps(boxes[ranked]), np.ones(len(ranked), bool)
+    candidates, alive = np.asfortranarray(boxes[ranked]), np.ones(len(ranked), bool)
     chosen: list[int] = []
     while len(chosen) < most and alive.any():
         chosen.append(best := int(alive.argmax()))
-        alive[overlap(best) > np.float32(iou_threshold)] = False
+        alive[overlaps(candidates[best], candidates) > np.float32(iou_threshold)] = False
         alive[best] = False
     return ranked[chosen]
 
 
 def suppress_softly(
-    boxes: Array, scores: Array, most: int, iou_threshold: float, score_threshold: float, sigma: float
+    boxes: Array, scores: Array, most: int, iou_threshold: float, score_threshold: float, sigma: float = 0
 ) -> tuple[list[int], list[float]]:
     """The chosen indices and their scores. Any two opposite corners give a box.
 
@@ -62,7 +56,7 @@ def suppress_softly(
     multiplies its score by exp(-overlap**2 / (2 * sigma)).
     """
     boxes = np.hstack([np.minimum(boxes[:, :2], boxes[:, 2:]), np.maximum(boxes[:, :2], boxes[:, 2:])])
-    overlap, dropped = overlaps(boxes), np.zeros(len(boxes), bool)
+    dropped = np.zeros(len(boxes), bool)
     queue: list[_Entry] = []
     for index in np.flatnonzero(scores > np.float32(score_threshold)).tolist():
         heapq.heappush(queue, _Entry(-float(scores[index]), index))
@@ -76,12 +70,12 @@ def suppress_softly(
         score = -entry.key
         if sigma > 0 and entry.seen < len(chosen):
             newest_first = chosen[entry.seen :][::-1]
-            score = _decayed(score, overlaps(boxes[[entry.index, *newest_first]])(0)[1:], sigma)
+            score = _decayed(score, overlaps(boxes[entry.index], boxes[newest_first]), sigma)
         seen = len(chosen)
         if score == -entry.key:
             chosen.append(entry.index)
             chosen_scores.append(score)
-            dropped |= overlap(entry.index) >= np.float32(iou_threshold)
+            dropped |= overlaps(boxes[entry.index], boxes) >= np.float32(iou_threshold)
         # As in LiteRT, a chosen box goes back too. It then drops itself, unless it has no area.
         if score > score_threshold:
             heapq.heappush(queue, _Entry(-score, entry.index, seen))

@@ -42,39 +42,46 @@ def warn_of_zero_point_type(op: Node, blocks: Blocks) -> None:
         op.warn(f"LiteRT refuses the block zero points {zeros}; it takes {kinds}", "refused")
 
 
+def check_fit(tensor: Tensor, blocks: Blocks) -> None:
+    """The scales and zero points are constants, with a value for each block."""
+    for parameters in filter(None, (blocks.scales, blocks.zero_points)):
+        _grid(parameters, tensor, blocks)
+
+
 def real_values(tensor: Tensor, blocks: Blocks, stored: Array) -> Array:
-    """scale * (stored - zero point), in float64."""
+    """In float64."""
     limits.check_tensor_bytes(8 * tensor.size, f"the real values of {tensor}")
-    return dequantizer(tensor, blocks, np.float64)(stored)
+    return dequantized(tensor, blocks, stored, np.float64)
+
+
+def dequantized(tensor: Tensor, blocks: Blocks, stored: Array, dtype: DTypeLike, rows: Array | None = None) -> Array:
+    """(stored - zero point) * scale in `dtype`, of all values or of the given rows."""
+    real = (stored if rows is None else stored[rows]).astype(dtype)
+    if blocks.zero_points:
+        real -= _spread(blocks.zero_points, tensor, blocks, rows, dtype)
+    if blocks.scales:
+        real *= _spread(blocks.scales, tensor, blocks, rows, dtype)
+    return real
 
 
 def dequantizer(tensor: Tensor, blocks: Blocks, dtype: DTypeLike) -> Kernel:
-    """A function from the stored values to the real ones in `dtype`: of all of them, or of the given rows."""
-    sides = _block_shape(tensor, blocks)
-    parameters = blocks.scales, blocks.zero_points
-    scales, zeros = (_grid(each, tensor, blocks).astype(dtype) if each else None for each in parameters)
-
-    def dequantize(stored: Array, rows: Array | None = None) -> Array:
-        def spread(grid: Array) -> Array:
-            """From one value for each block to one for each element. An axis of 1 stays so, and broadcasts."""
-            for axis, (size, side) in enumerate(zip(tensor.shape, sides)):
-                if grid.shape[axis] > 1:
-                    grid = grid.take((np.arange(size) if axis or rows is None else rows) // side, axis)
-            return grid
-
-        real = (stored if rows is None else stored[rows]).astype(dtype)
-        if zeros is not None:
-            real -= spread(zeros)
-        if scales is not None:
-            real *= spread(scales)
-        return real
-
-    return dequantize
+    check_fit(tensor, blocks)
+    return lambda stored, rows=None: dequantized(tensor, blocks, stored, dtype, rows)
 
 
 def requantize(steps: Array, result: Tensor, bounds: tuple[int, int]) -> Array:
     """Kernels with such weights work in float64, and round once."""
     return np.clip(round_half_away(steps) + result.zero_point, *bounds).astype(result.type.dtype)
+
+
+def _spread(parameters: Tensor, tensor: Tensor, blocks: Blocks, rows: Array | None, dtype: DTypeLike) -> Array:
+    """From one value for each block to one for each element. An axis of 1 stays so, and broadcasts."""
+    grid = _grid(parameters, tensor, blocks)
+    for axis, (size, side) in enumerate(zip(tensor.shape, _block_shape(tensor, blocks))):
+        if grid.shape[axis] > 1:
+            places = np.arange(size) if axis or rows is None else rows
+            grid = grid.take(places // side, axis).astype(dtype, copy=False)
+    return grid.astype(dtype, copy=False)
 
 
 def _block_shape(tensor: Tensor, blocks: Blocks) -> Shape:

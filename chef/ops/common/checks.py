@@ -5,8 +5,9 @@ from itertools import zip_longest
 
 import numpy as np
 
+from chef.arithmetics.common.fixed_scales import departure
 from chef.errors import Invalid, Unsupported, count
-from chef.model import Quantization, Tensor
+from chef.model import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.base import Node, Operand
 
@@ -17,6 +18,10 @@ WORDS = tuple(kind for kind in TensorType if kind.bits in (8, 16, 32, 64) and ki
 INDEX = (INT32, INT64)
 UP_TO_32_BITS = (INT8, UINT8, INT16, TensorType.UINT16, INT32, TensorType.UINT32)
 INTEGERS = (*UP_TO_32_BITS, INT64, TensorType.UINT64)
+
+
+def finite_range(kind: TensorType) -> tuple[float, float]:
+    return kind.range if kind.is_integer else (float(np.finfo(kind.dtype).min), float(np.finfo(kind.dtype).max))
 
 
 def same_type(*tensors: Tensor) -> TensorType:
@@ -137,16 +142,6 @@ def differing_quantization(operands: Sequence[Tensor], results: Sequence[Tensor]
     return " but ".join(described[:2]) if len(described) > 1 else None
 
 
-def warn_above_rank(op: Node, most: int) -> None:
-    if op.input().rank > most:
-        op.warn(f"LiteRT takes up to {most} axes, and refuses {op.input()}", "refused")
-
-
-def warn_if_empty(op: Node) -> None:
-    if not op.input().size:
-        op.warn(f"LiteRT fails on the empty {op.input()}", "refused")
-
-
 def require_together(op: Node, roles: Sequence[str], feature: str) -> None:
     given = [role for role in roles if op.optional(role)]
     if given and (absent := [role for role in roles if role not in given]):
@@ -154,31 +149,18 @@ def require_together(op: Node, roles: Sequence[str], feature: str) -> None:
 
 
 def require_fixed(op: Node, tolerance: float = 0) -> None:
-    """For a result whose scale and zero point the op fixes, where LiteRT refuses others.
+    """For a result whose scale and zero point the op fixes, where stock runtimes refuse others.
 
     `tolerance` is a share of the scale.
     """
-    if problem := _departure(op, tolerance):
+    if problem := departure(op, tolerance):
         raise Unsupported(problem)
 
 
 def warn_if_not_fixed(op: Node) -> None:
-    """Where LiteRT never looks at them."""
-    if op.output().is_quantized and (problem := _departure(op, 0.001)):
-        op.warn(f"{problem}; as in LiteRT, the values are not rescaled")
-
-
-def _departure(op: Node, tolerance: float) -> str | None:
-    result, fixed = op.output(), op.chef.quantization(op, 0) or Quantization()
-    if not result.type.is_integer or len(fixed.scale) != 1:
-        return None
-    wanted = result.like(quant=fixed)
-    if abs(result.scale - wanted.scale) <= tolerance * wanted.scale and result.zero_point == wanted.zero_point:
-        return None
-    return (
-        f"{result} must have scale {wanted.scale:.9g} and zero point {wanted.zero_point}, "
-        f"not {result.scale:.9g} and {result.zero_point}"
-    )
+    """Where the kernel never looks at them."""
+    if op.output().is_quantized and (problem := departure(op, 0.001)):
+        op.warn(f"{problem}; the values are not rescaled")
 
 
 def require_symmetric(*tensors: Tensor) -> None:

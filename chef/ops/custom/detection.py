@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chef.errors import Invalid, Unsupported
+from chef.errors import Invalid
 from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT32, UINT8, Array, Shape, TensorType
 from chef.numerics import boxes as nms
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Node, OpChef
 from chef.ops.common.checks import require_rank, require_scales, same_type
 from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.encodings import Encoding, Encodings
@@ -18,7 +18,7 @@ from chef.ops.roles import POSITIVE, Domain
 
 
 class Settings(NamedTuple):
-    """The options of TFLite_Detection_PostProcess, with the values that LiteRT gives to those left out."""
+    """The options of TFLite_Detection_PostProcess, with the values that stock kernels give to those left out."""
 
     num_classes: int = 0
     max_detections: int = 0
@@ -32,17 +32,6 @@ class Settings(NamedTuple):
     h_scale: float = 0.0
     w_scale: float = 0.0
 
-    @staticmethod
-    def of(op: Node) -> "Settings":
-        values = {}
-        for name, default in Settings._field_defaults.items():
-            value = op.options.get(name, default)
-            is_real = isinstance(default, float)
-            if not isinstance(value, int | float) or not (is_real or math.isfinite(value)):
-                raise Invalid(f"its {name} must be a number, not {value!r}", option=name)
-            values[name] = float(np.float32(value)) if is_real else type(default)(value)
-        return Settings(**values)  # type: ignore[arg-type]
-
     def suppress(self, boxes: Array, scores: Array, most: int) -> Array:
         return nms.suppress(boxes, scores, most, self.nms_iou_threshold, self.nms_score_threshold)
 
@@ -51,34 +40,6 @@ def _real(values: Array, tensor: Tensor) -> Array:
     if tensor.type == FLOAT32:
         return values
     return (values.astype(np.float32) - np.float32(tensor.zero_point)) * np.float32(tensor.scale)
-
-
-def _decoded(encodings: Array, anchors: Array, settings: Settings) -> Array:
-    """Corners, from (y, x, height, width) relative to anchors of that form."""
-    offsets = encodings / np.array([settings.y_scale, settings.x_scale, settings.h_scale, settings.w_scale])
-    centres = (offsets[:, :2] * anchors[:, 2:] + anchors[:, :2]).astype(np.float32)
-    halves = (0.5 * np.exp(offsets[:, 2:]) * anchors[:, 2:]).astype(np.float32)
-    boxes = np.hstack([centres - halves, centres + halves])
-    if (inverted := np.flatnonzero((boxes[:, :2] > boxes[:, 2:]).any(1))).size:
-        raise Invalid(f"anchor {inverted[0]}, {anchors[inverted[0]].tolist()}, has a negative size", operand="anchors")
-    return boxes
-
-
-def _regular(boxes: Array, scores: Array, settings: Settings) -> tuple[Array, Array]:
-    """Suppresses within each class. Gives the box and the class of each detection, as columns."""
-    most = min(settings.detections_per_class, settings.max_detections)
-    kept = [settings.suppress(boxes, column, most) for column in scores.T]
-    rows, classes = np.concatenate(kept), np.repeat(np.arange(len(kept)), [*map(len, kept)])
-    best = np.argsort(-scores[rows, classes], kind="stable")[: settings.max_detections]
-    return rows[best, None], classes[best, None]
-
-
-def _fast(boxes: Array, scores: Array, settings: Settings) -> tuple[Array, Array]:
-    """Suppresses once, by each box's best score. Gives the boxes as a column, and a row of classes for each."""
-    rows = settings.suppress(boxes, scores.max(1), settings.max_detections)
-    count = min(settings.max_classes_per_detection, settings.num_classes)
-    classes = [nms.partial_argsort(scores[row], count) for row in rows]
-    return rows[:, None], np.array(classes, np.intp).reshape(len(rows), count)
 
 
 def _drawn_settings(draw: Draw, classes: int) -> Settings:
@@ -116,13 +77,85 @@ class DetectionPostProcess(OpChef):
     result_type = FLOAT32
     drawn_precisions = ("float32", "uint8")
     frequency = 0.4
+    defined_by = ("definition", "decoded", "by_class", "by_best_score")
+
+    def definition(self, op: Node, *operands: Array) -> list[Array]:
+        """uint8 operands take their real values, f((x - z) * s). The scores are the last `num_classes` columns of the
+        predictions. The results have the box, the class and the score of each detection, the best first, and their
+        count. Stock kernels leave the other rows unwritten, where chef has zeros.
+
+        To suppress is to visit the boxes whose score is at least `nms_score_threshold`, the best first and equal ones
+        in their order, and to keep each whose intersection over union with every kept one is at most
+        `nms_iou_threshold`. That ratio is 0 if either box has no area.
+
+        Upstream: DecodeCenterSizeBoxes and NonMaxSuppressionMultiClass in detection_postprocess.cc.
+        """
+        settings, count = self.settings(op), op.input().shape[1]
+        encodings, predictions, anchors = map(_real, operands, op.inputs)
+        boxes = self.decoded(encodings[0, :, :4], anchors.ravel()[: 4 * count].reshape(count, 4), settings)
+        scores = predictions[0, :, -settings.num_classes :]
+        rows, classes = self.detections(boxes, scores, settings)
+        room = 1 if settings.use_regular_nms else settings.max_classes_per_detection
+        places = np.arange(len(rows))[:, None] * room + np.arange(classes.shape[1])
+        results = [np.zeros(result.shape, np.float32) for result in op.outputs[:3]]
+        for result, values in zip(results, (boxes[rows], classes, scores[rows, classes])):
+            result[0, places] = values
+        return [*results, np.array([len(rows)], np.float32)]
+
+    def decoded(self, encodings: Array, anchors: Array, settings: Settings) -> Array:
+        """An encoding (y, x, h, w) and its anchor (Y, X, H, W) give a box with the centre y / y_scale * H + Y and the
+        half height exp(h / h_scale) * H / 2, and likewise across. Both are worked out in float64 and rounded to
+        float32. The box is (top, left, bottom, right), and a negative size is an error.
+        """
+        offsets = encodings / np.array([settings.y_scale, settings.x_scale, settings.h_scale, settings.w_scale])
+        centres = (offsets[:, :2] * anchors[:, 2:] + anchors[:, :2]).astype(np.float32)
+        halves = (0.5 * np.exp(offsets[:, 2:]) * anchors[:, 2:]).astype(np.float32)
+        boxes = np.hstack([centres - halves, centres + halves])
+        if (inverted := np.flatnonzero((boxes[:, :2] > boxes[:, 2:]).any(1))).size:
+            first = inverted[0]
+            raise Invalid(f"anchor {first}, {anchors[first].tolist()}, has a negative size", operand="anchors")
+        return boxes
+
+    def detections(self, boxes: Array, scores: Array, settings: Settings) -> tuple[Array, Array]:
+        """The numbers of the chosen boxes as a column, and a row of classes for each."""
+        return (self.by_class if settings.use_regular_nms else self.by_best_score)(boxes, scores, settings)
+
+    def by_class(self, boxes: Array, scores: Array, settings: Settings) -> tuple[Array, Array]:
+        """With `use_regular_nms`, each class is suppressed alone, and keeps up to `detections_per_class` boxes. The
+        detections are the best `max_detections` of all these; of equal ones, the lower class comes first.
+        """
+        most = min(settings.detections_per_class, settings.max_detections)
+        kept = [settings.suppress(boxes, column, most) for column in scores.T]
+        rows, classes = np.concatenate(kept), np.repeat(np.arange(len(kept)), [*map(len, kept)])
+        best = np.argsort(-scores[rows, classes], kind="stable")[: settings.max_detections]
+        return rows[best, None], classes[best, None]
+
+    def by_best_score(self, boxes: Array, scores: Array, settings: Settings) -> tuple[Array, Array]:
+        """Without it, the boxes are suppressed once, each by its best score, and up to `max_detections` are kept.
+        Each gets `max_classes_per_detection` rows, for its best classes. Equal scores are in the order that
+        std::partial_sort of GNU's C++ library leaves.
+        """
+        rows = settings.suppress(boxes, scores.max(1), settings.max_detections)
+        count = min(settings.max_classes_per_detection, settings.num_classes)
+        classes = [nms.partial_argsort(scores[row], count) for row in rows]
+        return rows[:, None], np.array(classes, np.intp).reshape(len(rows), count)
+
+    def settings(self, op: Node) -> Settings:
+        values = {}
+        for name, default in Settings._field_defaults.items():
+            value = op.options.get(name, default)
+            is_real = isinstance(default, float)
+            if not isinstance(value, int | float) or not (is_real or math.isfinite(value)):
+                raise Invalid(f"its {name} must be a number, not {value!r}", option=name)
+            values[name] = float(np.float32(value)) if is_real else type(default)(value)
+        return Settings(**values)  # type: ignore[arg-type]
 
     def check(self, op: Node) -> None:
         super().check(op)
         same_type(op.input("box_encodings"), op.input("anchors"))
         op.require_type("class_predictions", FLOAT32, UINT8)
         require_scales(*(tensor for tensor in op.inputs if tensor.type == UINT8))
-        settings = Settings.of(op)
+        settings = self.settings(op)
         regular = settings.use_regular_nms
         least = {"num_classes": 1, "max_detections": int(regular), "max_classes_per_detection": 1}
         for name, bound in (least | ({"detections_per_class": 1} if regular else {})).items():
@@ -130,15 +163,9 @@ class DetectionPostProcess(OpChef):
                 raise Invalid(f"its {name} must be at least {bound}, not {value}", option=name)
         if not 0 < (threshold := settings.nms_iou_threshold) <= 1:
             raise Invalid(f"its nms_iou_threshold must be in (0, 1], not {threshold:g}", option="nms_iou_threshold")
-        if (
-            op.arithmetic == "tflm"
-            and not regular
-            and min(settings.max_classes_per_detection, settings.num_classes) > 1
-        ):
-            raise Unsupported("TensorFlow Lite Micro writes past its results when a detection has several classes")
 
     def shapes(self, op: Node) -> list[Shape]:
-        settings = Settings.of(op)
+        settings = self.settings(op)
         batch, count, coordinates = require_rank(op, "box_encodings", 3)
         if batch != 1 or coordinates < 4:
             raise Invalid(f"{op.input()} must have shape [1, boxes, 4 or more]", operand=0)
@@ -158,25 +185,6 @@ class DetectionPostProcess(OpChef):
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
         return dict.fromkeys(op.outputs, Encoding(FLOAT32))
 
-    def prepare(self, op: Node) -> Kernel:
-        settings, tensors, count = Settings.of(op), op.inputs, op.input().shape[1]
-        choose = _regular if settings.use_regular_nms else _fast
-        # Fast suppression gives every box room for all the classes that it may have.
-        room = 1 if settings.use_regular_nms else settings.max_classes_per_detection
-
-        def kernel(*operands: Array) -> list[Array]:
-            encodings, predictions, anchors = map(_real, operands, tensors)
-            boxes = _decoded(encodings[0, :, :4], anchors.ravel()[: 4 * count].reshape(count, 4), settings)
-            scores = predictions[0, :, -settings.num_classes :]
-            rows, classes = choose(boxes, scores, settings)
-            places = np.arange(len(rows))[:, None] * room + np.arange(classes.shape[1])
-            results = [np.zeros(result.shape, np.float32) for result in op.outputs[:3]]
-            for result, values in zip(results, (boxes[rows], classes, scores[rows, classes])):
-                result[0, places] = values
-            return [*results, np.array([len(rows)], np.float32)]
-
-        return kernel
-
     def draw(self, draw: Draw) -> Instance:
         """No two scores are equal. There are detections for all rows, since stock kernels leave the rest unwritten."""
         count = draw.size(3, 65)
@@ -190,11 +198,8 @@ class DetectionPostProcess(OpChef):
         third, anchors = _holding(
             draw.array((count, 4), 60, 200), 1 / 256, draw.choice((0, 20)), draw.type, draw.chance(0.8)
         )
-        boxes, choose = (
-            _decoded(encodings[0, :, :4], anchors, settings),
-            _regular if settings.use_regular_nms else _fast,
-        )
+        boxes = self.decoded(encodings[0, :, :4], anchors, settings)
         nudged = (settings._replace(nms_iou_threshold=settings.nms_iou_threshold + step) for step in (-1e-4, 1e-4))
-        rows, same_rows = (choose(boxes, scores[0, :, -classes:], each)[0] for each in nudged)
+        rows, same_rows = (self.detections(boxes, scores[0, :, -classes:], each)[0] for each in nudged)
         draw.require(len(rows) and np.array_equal(rows, same_rows))
         return Instance([first, second, third], settings._replace(max_detections=len(rows))._asdict(), 4)

@@ -18,7 +18,7 @@ from chef.ops.custom.base import TflchefCustom
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.shrinking import Change
-from chef.ops.tflite.pool import combiner, pool_windows
+from chef.ops.tflite.pool import pool_windows
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operation
@@ -35,6 +35,27 @@ class MaxPoolWithArgmax(TflchefCustom):
     accepts = (FLOAT32, UINT8, INT8, INT16, INT32)
     shares_quantization = True
     frequency = 0.2
+
+    def definition(self, op: Node, x: Array) -> list[Array]:
+        """The windows are those of MaxPool2D, with the height and width of `ksize` and `strides`. output = the largest
+        element of each, or NaN if it holds one. argmax = the lowest flat index at which the window has that value,
+        counted from the start of its image, or with `include_batch_in_index` from the start of the input.
+
+        Upstream: TensorFlow's MaxPoolingWithArgmaxOp.
+        """
+        windows, kind, indices = self.windows(op), op.input().type, op.output(1)
+        if not indices.size:
+            return [np.empty(indices.shape, result.type.dtype) for result in op.outputs]
+        values = windows.of(x, fill=kind.range[0] if kind.is_integer else -np.inf)
+        # Padding has a place after all others, so the first place that holds the maximum is inside the image.
+        places = windows.of(np.arange(x.size).reshape(x.shape), fill=x.size)
+        maxima = values.max((3, 4))
+        holds_maximum = (values == maxima[:, :, :, None, None]) | np.isnan(values)
+        first = places.min((3, 4), where=holds_maximum, initial=x.size)
+        return [
+            maxima,
+            (first if op.options.get("include_batch_in_index") else first % x[0].size).astype(indices.type.dtype),
+        ]
 
     def tflchef_payload(self, operation: "Operation") -> bytes:
         from flatbuffers import flexbuffers
@@ -76,23 +97,10 @@ class MaxPoolWithArgmax(TflchefCustom):
 
     def prepare(self, op: Node) -> Kernel:
         image, windows, indices = op.input(), self.windows(op), op.output(1)
-        if not indices.size:
-            return lambda x: [np.empty(indices.shape, result.type.dtype) for result in op.outputs]
-        windows.check_limits(image.shape[0], image.shape[3], 8)
-        limits.check_tensor_bytes(indices.size * math.prod(windows.window), "the comparison of its windows")
-        lowest = image.type.range[0] if image.type.is_integer else -np.inf
-        largest = combiner(np.maximum, windows, image.shape, lowest, image.type.dtype)
-        # Padding has a place after all others, so the first place that holds the maximum is inside the image.
-        places = windows.view(windows.pad(np.arange(image.size).reshape(image.shape), image.size))
-        period = image.size if op.options.get("include_batch_in_index") else math.prod(image.shape[1:])
-
-        def kernel(x: Array) -> list[Array]:
-            maxima, view = largest(x), windows.view(windows.pad(x, lowest))
-            holds_maximum = (view == maxima[:, :, :, None, None]) | np.isnan(view)
-            first = places.min(axis=(3, 4), where=holds_maximum, initial=image.size)
-            return [maxima, (first % period).astype(indices.type.dtype)]
-
-        return kernel
+        if indices.size:
+            windows.check_limits(image.shape[0], image.shape[3], 8)
+            limits.check_tensor_bytes(indices.size * math.prod(windows.window), "the comparison of its windows")
+        return super().prepare(op)
 
     def draw(self, draw: Draw) -> Instance:
         image, slide = drawn_pooling(draw)

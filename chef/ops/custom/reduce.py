@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from chef.formats.flatbuffer import flex
+from chef.model.types import Array
+from chef.ops.base import Node
 from chef.ops.common.checks import INDEX
 from chef.ops.custom.base import TflchefCustom
 from chef.ops.registry import register
@@ -20,10 +20,17 @@ class All(TflchefCustom, Logical):
 
     table = None
     operand_types = {"axis": INDEX}
-    ufunc = np.logical_and
     decided_by = False
     frequency = 0.1
     builtin, builtin_options = "REDUCE_ALL", {"keep_dims": "keep_dims"}
+    defined_by = ("definition", "reduced")
+
+    def reduced(self, op: Node, terms: Array) -> Array:
+        """result = the and of the terms; true if there are none.
+
+        Upstream: TensorFlow's ReductionOp with Eigen's AndReducer.
+        """
+        return terms.all(0)
 
     def tflchef_payload(self, operation: "Operation") -> bytes:
         return flex.encode({"Tidx": 2, "keep_dims": operation.all_options.keep_dims})

@@ -17,7 +17,7 @@ from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 from chef.ops.shrinking import Change
-from chef.ops.stablehlo.options import REDUCERS, drawn_reducer, reducer, safe_terms, sized_list, warn_of_rank
+from chef.ops.stablehlo.options import REDUCERS, drawn_reducer, reducer, safe_terms, sized_list
 
 _WINDOW_OPERANDS = ("window_shape", "window_strides", "window_dilations")
 
@@ -78,6 +78,15 @@ class StablehloPad(OpChef):
     derived = ("edge_padding_low", "edge_padding_high", "interior_padding")
     frequency = 0.5
 
+    def definition(self, op: Node, x: Array, value: Array) -> Array:
+        """Along each dimension, element i of the input goes to edge_padding_low + i * (interior_padding + 1), and
+        `edge_padding_high` places follow the last. All other places hold `padding_value`. A negative edge cuts places
+        off. A result without elements has the size 0 in every dimension.
+
+        Upstream: StableHLO's pad, and PadData in LiteRT's stablehlo_pad.cc.
+        """
+        return _padded(x, value, self.spacings(op)) if op.output().size else np.empty(op.output().shape, x.dtype)
+
     def derive(self, op: Node) -> dict[str, Any]:
         return dict.fromkeys(self.derived, (0,) * op.input().rank)
 
@@ -92,15 +101,9 @@ class StablehloPad(OpChef):
         return list(map(Spacing, x.shape, lows, highs, steps))
 
     def shapes(self, op: Node) -> Shape:
-        """As in LiteRT, a result without values has the size 0 in every dimension."""
         require_single(op, 1)
-        warn_of_rank(op, 8)
         shape = tuple(spacing.padded_size for spacing in self.spacings(op))
         return shape if min(shape, default=1) > 0 else (0,) * len(shape)
-
-    def prepare(self, op: Node) -> Kernel:
-        spacings, result = self.spacings(op), op.output()
-        return lambda x, value: _padded(x, value, spacings) if result.size else np.empty(result.shape, x.dtype)
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)
@@ -164,6 +167,24 @@ class WindowReduction(OpChef):
     real_types = FLOATS
     rounds_by = "terms"
     frequency = 0.5
+    defined_by = ("definition", "spacings")
+
+    def definition(self, op: Node, x: Array, start: Array, *_: Array) -> Array:
+        """result[i] = init_value, combined with padded[i * stride + k * dilation] for every k within the window. i, k,
+        the stride and the dilation have a number for each dimension, and only windows that fit count.
+
+        The function is a sum, a product, a maximum, a minimum, an and or an or. Integers wrap. With NaN, what stock
+        kernels give depends on the order of the terms, and is unspecified.
+        """
+        result, function, windows = op.output(), self.function(op), self.windows(op)
+        if not result.size:
+            return np.empty(result.shape, x.dtype)
+        spans = sliding_window_view(_padded(x, start, self.spacings(op)), [window.span for window in windows])
+        steps = [window.stride for window in windows] + [window.dilation for window in windows]
+        terms = spans[tuple(slice(None, None, step) for step in steps)]
+        dtype = np.dtype(bool) if function in (np.logical_and, np.logical_or) else x.dtype
+        within = tuple(range(x.ndim, 2 * x.ndim))
+        return function.reduce(terms, within, dtype, initial=start.astype(dtype).item()).astype(x.dtype)
 
     def windows(self, op: Node) -> list[Window]:
         raise NotImplementedError
@@ -172,7 +193,7 @@ class WindowReduction(OpChef):
         raise NotImplementedError
 
     def spacings(self, op: Node) -> list[Spacing]:
-        return [Spacing(size) for size in op.input().shape]
+        raise NotImplementedError
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -183,28 +204,16 @@ class WindowReduction(OpChef):
         require_single(op, 1)
         if not op.input().rank:
             raise Invalid(f"{op.input()} has no dimension to slide a window along", operand=0)
-        warn_of_rank(op, 6)
         pairs = zip(self.spacings(op), self.windows(op))
         return tuple(max(0, (spacing.padded_size - window.span) // window.stride + 1) for spacing, window in pairs)
 
     def prepare(self, op: Node) -> Kernel:
-        result, function, spacings, windows = op.output(), self.function(op), self.spacings(op), self.windows(op)
-        if not result.size:
-            return lambda x, *_: np.empty(result.shape, x.dtype)
-        padded_size = math.prod(spacing.padded_size for spacing in spacings)
-        limits.check_tensor_bytes(padded_size * result.type.dtype.itemsize, f"the padded {op.input()}")
-        limits.check_tensor_bytes(result.size * math.prod(w.size for w in windows), f"the windows of {op.input()}")
-        is_padded = any(spacing != Spacing(spacing.size) for spacing in spacings)
-        taken = (*(slice(None, None, w.stride) for w in windows), *(slice(None, None, w.dilation) for w in windows))
-        within = tuple(range(result.rank, 2 * result.rank))
-        dtype = np.dtype(bool) if function in (np.logical_and, np.logical_or) else result.type.dtype
-
-        def run(x: Array, start: Array, *_: Array) -> Array:
-            view = sliding_window_view(_padded(x, start, spacings) if is_padded else x, [w.span for w in windows])
-            reduced = function.reduce(view[taken], within, dtype, initial=start.astype(dtype).item())
-            return reduced.astype(x.dtype, copy=False)
-
-        return run
+        if (result := op.output()).size:
+            padded_size = math.prod(spacing.padded_size for spacing in self.spacings(op))
+            limits.check_tensor_bytes(padded_size * result.type.dtype.itemsize, f"the padded {op.input()}")
+            terms = result.size * math.prod(window.size for window in self.windows(op))
+            limits.check_tensor_bytes(terms, f"the windows of {op.input()}")
+        return super().prepare(op)
 
 
 @register
@@ -224,11 +233,12 @@ class ReduceWindow(WindowReduction):
             raise Invalid(f"reduce_function is {name}, and must be one of {choices}", option="reduce_function")
         return REDUCERS[name]
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        for role, tensor in zip(self.roles[2:], op.operator.inputs[2:]):
-            if tensor and not (tensor.is_constant or tensor.external_buffer):
-                op.warn(f"LiteRT refuses {tensor}: its {role.name} must be a constant", "refused")
+    def spacings(self, op: Node) -> list[Spacing]:
+        """Nothing is padded. The function is `reduce_function`.
+
+        Upstream: reduce_window::ReduceWindow in LiteRT's stablehlo_reduce_window.cc.
+        """
+        return [Spacing(size) for size in op.input().shape]
 
     def windows(self, op: Node) -> list[Window]:
         return list(map(Window, *(sizes(op, name, op.input().rank, least=1) for name in _WINDOW_OPERANDS)))
@@ -257,6 +267,12 @@ class StablehloReduceWindow(WindowReduction):
         return list(map(Window, sized_list(op, "window_dimensions", rank, least=1), strides, dilations))
 
     def spacings(self, op: Node) -> list[Spacing]:
+        """The input is padded with `init_value` as by StablehloPad: `padding` has both edges of each dimension, and
+        `base_dilations` is 1 more than the interior padding. The body must be one operator, whose code alone decides
+        the function.
+
+        Upstream: StableHLO's reduce_window, and PadCropReduceWindow in LiteRT's stablehlo_reduce_window.cc.
+        """
         x = op.input()
         edges, steps = sized_list(op, "padding", 2 * x.rank, default=0), sized_list(op, "base_dilations", x.rank, 1, 1)
         return list(map(Spacing, x.shape, edges[::2], edges[1::2], steps))

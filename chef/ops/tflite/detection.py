@@ -7,7 +7,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT32, Array, Shape, TensorType
 from chef.numerics import boxes as nms
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Node, OpChef
 from chef.ops.common.checks import require_rank
 from chef.ops.drawing import Draw, Instance, given
 from chef.ops.registry import register
@@ -45,6 +45,25 @@ class NonMaxSuppressionV4(OpChef):
     operand_types = {role.name: (role.type or FLOAT32,) for role in map(Role.parse, operands[1:])}
     drawn_precisions = ("float32",)
     frequency = 0.4
+    defined_by = ("selected", "definition")
+
+    def definition(self, op: Node, boxes: Array, scores: Array, *settings: Array) -> list[Array]:
+        """The results are the indices of the chosen boxes, padded with zeros to `max_output_size`, and their count.
+
+        Upstream: reference_ops::NonMaxSuppression.
+        """
+        indices, _ = self.selected(boxes, scores, *settings)
+        return [_padded(indices, op.output().shape, np.int32), np.array(len(indices), np.int32)]
+
+    def selected(self, boxes: Array, scores: Array, most: Array, *reals: Array) -> tuple[list[int], list[float]]:
+        """A box is two opposite corners, (y, x, y, x). The overlap of two is their intersection over their union, or 0
+        if either has no area. The candidates are the boxes whose score is above `score_threshold`.
+
+        The best candidate is chosen, and all whose overlap with it is at least `iou_threshold` are dropped, until none
+        is left or `max_output_size` are chosen. A chosen box stays a candidate, so one without area is chosen again.
+        Equal scores are in the order that std::priority_queue of GNU's C++ library gives.
+        """
+        return nms.suppress_softly(boxes, scores, int(most), *map(float, reals))
 
     def types(self, op: Node) -> list[TensorType]:
         return [FLOAT32 if name == "scores" else INT32 for name in self.results]
@@ -69,21 +88,6 @@ class NonMaxSuppressionV4(OpChef):
         if name == "max_output_size":
             return Domain(1, max(op.input("scores").size, 1))
         return {"iou_threshold": Domain(0.1, 0.9), "score_threshold": Domain(-1, 0), "sigma": Domain(0, 1)}.get(name)
-
-    def prepare(self, op: Node) -> Kernel:
-        shape = op.output().shape
-
-        def kernel(boxes: Array, scores: Array, most: Array, iou: Array, least: Array, sigma: Any = 0) -> list[Array]:
-            _check_sigma(sigma)
-            indices, kept = nms.suppress_softly(boxes, scores, int(most), float(iou), float(least), float(sigma))
-            results = {
-                "indices": _padded(indices, shape, np.int32),
-                "scores": _padded(kept, shape, np.float32),
-                "count": np.array(len(indices), np.int32),
-            }
-            return [results[name] for name in self.results]
-
-        return kernel
 
     def draw(self, draw: Draw) -> Instance:
         """No two scores are equal, and no overlap is on the threshold."""
@@ -117,3 +121,21 @@ class NonMaxSuppressionV5(NonMaxSuppressionV4):
     operands = (*NonMaxSuppressionV4.operands, setting("sigma", FLOAT32))
     results = ("indices", "scores", "count")
     operand_types = {**NonMaxSuppressionV4.operand_types, "sigma": (FLOAT32,)}
+
+    def definition(self, op: Node, boxes: Array, scores: Array, *settings: Array) -> list[Array]:
+        """If `sigma` is positive, a lesser overlap with a chosen box multiplies a candidate's score by
+        exp(-overlap^2 / (2 * sigma)), and it stays a candidate while that is above `score_threshold`. A negative
+        `sigma` is an error.
+
+        The results are the indices of the chosen boxes and their lowered scores, both padded with zeros to
+        `max_output_size`, and their count.
+
+        Upstream: reference_ops::NonMaxSuppression.
+        """
+        _check_sigma(settings[-1])
+        (indices, lowered), shape = self.selected(boxes, scores, *settings), op.output().shape
+        return [
+            _padded(indices, shape, np.int32),
+            _padded(lowered, shape, np.float32),
+            np.array(len(indices), np.int32),
+        ]

@@ -1,5 +1,6 @@
 """Rows of a table, chosen by number."""
 
+import itertools
 import math
 
 import numpy as np
@@ -17,7 +18,7 @@ from chef.ops.registry import register
 from chef.ops.roles import Domain, setting, weights
 
 
-def _checked_ids(ids: Array, table: Tensor) -> Array:
+def checked_ids(ids: Array, table: Tensor) -> Array:
     if (outside := (ids < 0) | (ids >= table.shape[0])).any():
         raise Invalid(f"id {ids[outside][0]} is out of range for the {table.shape[0]} rows of {table}", operand="ids")
     return ids
@@ -26,9 +27,7 @@ def _checked_ids(ids: Array, table: Tensor) -> Array:
 def _check_known_ids(op: Node) -> None:
     if op.input("ids").is_constant:
         with op.warning_of_failure():
-            _checked_ids(op.value("ids"), op.input("table"))
-    elif not op.input("table").shape[0]:
-        op.warn(f"LiteRT fails on {op.input('table')}, which has no rows", "refused")
+            checked_ids(op.value("ids"), op.input("table"))
 
 
 @register
@@ -40,6 +39,64 @@ class EmbeddingLookup(OpChef):
     lead = 1
     shares_quantization = True
     hybrid = True
+    defined_by = ("definition", "scaled_rows")
+
+    def definition(self, op: Node, ids: Array, values: Array) -> Array:
+        """result[i] = table[ids[i]]. An id outside the table is an error.
+
+        A float result of a table with a `block_shape` is f((stored - z) * s), with the scale and zero point of the
+        block.
+
+        Upstream: EvalSimple, EvalHybrid and EvalBlockwise in embedding_lookup.cc.
+        """
+        table, result = op.input("table"), op.output()
+        ids = checked_ids(ids, table)
+        if self.has_runs(op):
+            return self.scaled_rows(op, ids, values, self.run_scales(op))
+        if result.type != table.type and table.size and (blocks := blockwise.blocks_of(table)):
+            return blockwise.dequantized(table, blocks, values, np.float32, ids).astype(result.type.dtype)
+        return values[ids].astype(result.type.dtype)
+
+    def scaled_rows(self, op: Node, ids: Array, values: Array, scales: Array) -> Array:
+        """Any other float result of a quantized table is f(stored * s). s is the scale of the table, of the row, or of
+        the run of `block_size` values. Zero points are ignored, and uint8 is read as int8.
+
+        In an int4 or int2 table, a row or run that starts inside a byte is read from the start of that byte.
+        """
+        table, result = op.input("table"), op.output()
+        stored = values.view(np.int8)  # old converters used uint8 for signed weights
+        length, per_byte = table.size // scales.size, 8 // table.type.bits
+        if length % per_byte:
+            starts = (ids[:, None].astype(np.int64) * scales.shape[1] + np.arange(scales.shape[1])) * length
+            runs = stored.ravel()[(starts - starts % per_byte)[..., None] + np.arange(length)]
+        else:
+            runs = stored.reshape(*scales.shape, length)[ids]
+        return (runs * scales[ids][..., None]).astype(result.type.dtype).reshape(result.shape)
+
+    def has_runs(self, op: Node) -> bool:
+        """The result is dequantized, by a scale for each run of values in a row."""
+        table = op.input("table")
+        return op.output().type != table.type and table.size > 0 and not blockwise.has_block_shape(table)
+
+    def run_scales(self, op: Node) -> Array:
+        """float32, of the shape [rows, runs in a row]."""
+        table = op.input("table")
+        quant, rows = table.quant or Quantization(), table.shape[0]
+        if blocks := quant.blocks:
+            if table.rank != 2 or blocks.block_size <= 0 or table.shape[1] % blocks.block_size:
+                raise Invalid(
+                    f"{table} is no matrix whose rows split into blocks of {blocks.block_size}", operand="table"
+                )
+            needed, scales = table.size // blocks.block_size, blocks.scales
+            if not (scales and scales.is_constant and scales.type == FLOAT16 and scales.size == needed):
+                raise Unsupported(f"{table} needs {needed} constant float16 scales, and has {scales}", operand="table")
+            return scales.values().astype(np.float32).reshape(rows, -1)
+        if len(quant.scale) <= 1:
+            return np.broadcast_to(np.float32(table.scale), (rows, 1))
+        if len(quant.scale) != rows or quant.quantized_dimension != 0:
+            found = f"{len(quant.scale)} scales along dimension {quant.quantized_dimension}"
+            raise Unsupported(f"{table} has {found}, and needs one for each row", operand="table")
+        return np.array(quant.scale, np.float32)[:, None]
 
     def types(self, op: Node) -> TensorType:
         table, declared = op.input("table"), op.declared_type()
@@ -54,7 +111,6 @@ class EmbeddingLookup(OpChef):
         is_hybrid = op.output().type != table.type
         if is_hybrid and (blocks := blockwise.blocks_of(table)) and blocks.block_shape:
             blockwise.check(table, blocks)
-            blockwise.warn_of_zero_point_type(op, blocks)
             return
         if table.type == STRING or table.type.is_opaque or (is_hybrid and table.type not in (INT8, UINT8, INT4, INT2)):
             raise Unsupported(f"there is no kernel for {op.output().type} rows of {table}", operand="table")
@@ -95,27 +151,15 @@ class EmbeddingLookup(OpChef):
         return {} if kind.is_integer else super().encodings(op, kind)
 
     def prepare(self, op: Node) -> Kernel:
-        table, result = op.input("table"), op.output()
-        if result.type == table.type or not table.size:
-            return lambda ids, values: values[_checked_ids(ids, table)].astype(result.type.dtype, copy=False)
-        if (blocks := blockwise.blocks_of(table)) and blocks.block_shape:
-            dequantize = blockwise.dequantizer(table, blocks, np.float32)
-            return lambda ids, values: dequantize(values, _checked_ids(ids, table)).astype(result.type.dtype)
-        scales = _block_scales(table)
-        block, per_byte = table.size // scales.size, 8 // table.type.bits
-        if block % per_byte:
-            op.warn(f"{table} has runs of {block} values that share a scale; LiteRT starts each at a whole byte")
-
-        def run(ids: Array, values: Array) -> Array:
-            stored = values.view(np.int8)  # uint8 too, which old converters used for signed weights
-            if block % per_byte:
-                starts = np.arange(scales.size).reshape(scales.shape)[_checked_ids(ids, table)] * block
-                rows = stored.ravel()[(starts - starts % per_byte)[..., None] + np.arange(block)]
-            else:
-                rows = stored.reshape(*scales.shape, block)[_checked_ids(ids, table)]
-            return (rows * scales[ids][..., None]).astype(result.type.dtype).reshape(result.shape)
-
-        return run
+        table = op.input("table")
+        if self.has_runs(op):
+            if (length := table.size // self.run_scales(op).size) % (8 // table.type.bits):
+                op.warn(
+                    f"{table} has runs of {length} values that share a scale; the kernel starts each at a whole byte"
+                )
+        elif op.output().type != table.type and table.size and (blocks := blockwise.blocks_of(table)):
+            blockwise.check_fit(table, blocks)
+        return super().prepare(op)
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(2, 5)
@@ -143,24 +187,6 @@ def _drawn_quantized_table(draw: Draw, shape: Shape) -> Operand:
     return Operand(whole_bytes, kind, constant=True, per_channel=draw.chance(), symmetric=True)
 
 
-def _block_scales(table: Tensor) -> Array:
-    """float32, of the shape [rows, blocks in a row]."""
-    quant, rows = table.quant or Quantization(), table.shape[0]
-    if blocks := quant.blocks:
-        if table.rank != 2 or blocks.block_size <= 0 or table.shape[1] % blocks.block_size:
-            raise Invalid(f"{table} is no matrix whose rows split into blocks of {blocks.block_size}", operand="table")
-        needed, scales = table.size // blocks.block_size, blocks.scales
-        if not (scales and scales.is_constant and scales.type == FLOAT16 and scales.size == needed):
-            raise Unsupported(f"{table} needs {needed} constant float16 scales, and has {scales}", operand="table")
-        return scales.values().astype(np.float32).reshape(rows, -1)
-    if len(quant.scale) <= 1:
-        return np.broadcast_to(np.float32(table.scale), (rows, 1))
-    if len(quant.scale) != rows or quant.quantized_dimension != 0:
-        found = f"{len(quant.scale)} scales along dimension {quant.quantized_dimension}"
-        raise Unsupported(f"{table} has {found}, and needs one for each row", operand="table")
-    return np.array(quant.scale, np.float32)[:, None]
-
-
 @register
 class EmbeddingLookupSparse(OpChef):
     """Weighted rows of a table, combined along the last dimension of a sparse tensor of ids."""
@@ -170,6 +196,36 @@ class EmbeddingLookupSparse(OpChef):
     operand_types = {"ids": (INT32,), "indices": (INT32,), "dense_shape": (INT32,), "weights": (FLOAT32,)}
     frequency = 0.4
     rounds_by = "terms"
+
+    def definition(self, op: Node, ids: Array, indices: Array, _: Array, weights: Array, values: Array) -> Array:
+        """Entry e belongs to the bag b = indices[e] without its last number. result[b] = the sum of
+        weights[e] * table[ids[e]] over the bag's entries, in their order, or 0 if it has none. The combiner MEAN
+        divides it by the sum of those weights, and SQRTN by the root of the sum of their squares.
+
+        The division happens whenever the entries leave a bag, with the weights since they came to it. So if they
+        return, what the bag had is divided again. An id or an index out of range is an error.
+
+        Upstream: Eval in LiteRT's embedding_lookup_sparse.cc.
+        """
+        bags, terms, sums = self.entries(op, ids, indices, weights, values)
+        combiner = op.options["combiner"]
+        for bag, run in itertools.groupby(range(len(bags)), bags.item):
+            total = np.float32(0)
+            for entry in run:
+                sums[bag] += terms[entry]
+                total += weights[entry] if combiner == "MEAN" else np.square(weights[entry])
+            if combiner in ("MEAN", "SQRTN"):
+                sums[bag] /= total if combiner == "MEAN" else np.sqrt(total)
+        return sums.reshape(op.output().shape)
+
+    def entries(
+        self, op: Node, ids: Array, indices: Array, weights: Array, values: Array
+    ) -> tuple[Array, Array, Array]:
+        """The number of each entry's bag, its weighted row, and a row of zeros for each bag."""
+        outer, width = tuple(op.integers("dense_shape")[:-1]), math.prod(values.shape[1:])
+        bags = _bag_numbers(indices[:, :-1], outer)
+        terms = values.reshape(len(values), width)[checked_ids(ids, op.input("table"))] * weights[:, None]
+        return bags, terms, np.zeros((math.prod(outer), width), np.float32)
 
     def shapes(self, op: Node) -> Shape:
         entries, rank = require_rank(op, "indices", 2)
@@ -204,27 +260,10 @@ class EmbeddingLookupSparse(OpChef):
         return Domain(low=0, nonzero=True) if position == 3 and op.options["combiner"] == "MEAN" else None
 
     def prepare(self, op: Node) -> Kernel:
-        table, result, combiner = op.input("table"), op.output(), op.options["combiner"]
-        outer = tuple(op.integers("dense_shape")[:-1])
-        bags, width = int(np.prod(outer)), int(np.prod(table.shape[1:]))
-        limits.check_tensor_bytes(4 * max(op.input("ids").size * width, bags), f"the rows taken from {table}")
-
-        def run(ids: Array, indices: Array, _: Array, weights: Array, values: Array) -> Array:
-            bag = _bag_numbers(indices[:, :-1], outer)
-            terms = values.reshape(table.shape[0], width)[_checked_ids(ids, table)] * weights[:, None]
-            sums = np.zeros((bags, width), np.float32)
-            if combiner not in ("MEAN", "SQRTN"):
-                np.add.at(sums, bag, terms)
-                return sums.reshape(result.shape)
-            for taken in _visits(bag):
-                used, place = np.unique(bag[taken], return_inverse=True)
-                totals = np.zeros((len(used), 1), np.float32)
-                np.add.at(sums, bag[taken], terms[taken])
-                np.add.at(totals[:, 0], place, weights[taken] if combiner == "MEAN" else weights[taken] ** 2)
-                sums[used] /= totals if combiner == "MEAN" else np.sqrt(totals)
-            return sums.reshape(result.shape)
-
-        return run
+        table, bags = op.input("table"), math.prod(op.integers("dense_shape")[:-1])
+        taken = op.input("ids").size * math.prod(table.shape[1:])
+        limits.check_tensor_bytes(4 * max(taken, bags), f"the rows taken from {table}")
+        return super().prepare(op)
 
     def draw(self, draw: Draw) -> Instance:
         """The indices are in order, as those of a sparse tensor must be."""
@@ -239,20 +278,6 @@ class EmbeddingLookupSparse(OpChef):
         factors = Operand(ids.shape, domain=None if combiner == "SUM" else Domain(0.25, 4))  # their sum is a divisor
         rows = draw.tensor(Operand(table)) if draw.flowing else Operand(table)
         return Instance([*settings, factors, rows], {"combiner": combiner})
-
-
-def _visits(bag: Array) -> list[Array]:
-    """The entries of the first unbroken run of each bag, those of the second, and so on.
-
-    LiteRT divides a bag's sum whenever the indices leave it, so what came in earlier runs is divided again.
-    """
-    is_first = np.diff(bag, prepend=-1) != 0
-    run_bags = bag[is_first]
-    order = np.argsort(run_bags, kind="stable")
-    earlier_runs = np.empty_like(order)
-    earlier_runs[order] = np.arange(len(order)) - np.searchsorted(run_bags[order], run_bags[order])
-    visit = earlier_runs[np.cumsum(is_first) - 1]
-    return np.split(np.argsort(visit, kind="stable"), np.cumsum(np.bincount(visit))[:-1])
 
 
 def _bag_numbers(places: Array, shape: Shape) -> Array:

@@ -9,7 +9,7 @@ from chef.errors import Invalid
 from chef.model.packing import pack
 from chef.model.types import FLOAT16, FLOAT32, FLOAT64, INT32, INT64, STRING, UINT8, Array, Shape
 from chef.numerics.farmhash import fingerprint64
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Node, OpChef
 from chef.ops.common.checks import require_rank
 from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
@@ -25,17 +25,21 @@ class Bucketize(OpChef):
     frequency = 0.3
     result_type = INT32
 
+    def definition(self, op: Node, x: Array) -> Array:
+        """result = the number of boundaries b with b <= input; all of them for NaN. The boundaries are float32, and an
+        integer is rounded to float32 for the comparison.
+
+        Upstream: Bucketize in LiteRT's bucketize.cc.
+        """
+        common = np.float64 if op.input().type == FLOAT64 else np.float32
+        boundaries = np.array(op.options["boundaries"], np.float32).astype(common)
+        return np.searchsorted(boundaries, x.astype(common), "right").astype(np.int32)
+
     def check(self, op: Node) -> None:
         super().check(op)
         boundaries = np.array(op.options["boundaries"], np.float32)
         if (boundaries[1:] < boundaries[:-1]).any():
             raise Invalid(f"the boundaries {boundaries.tolist()} must be in ascending order", option="boundaries")
-
-    def prepare(self, op: Node) -> Kernel:
-        # As in C, an integer is compared with a float32 in float32.
-        common = np.float64 if op.input().type == FLOAT64 else np.float32
-        boundaries = np.array(op.options["boundaries"], np.float32).astype(common)
-        return lambda x: np.searchsorted(boundaries, x.astype(common), "right").astype(np.int32)
 
     def draw(self, draw: Draw) -> Instance:
         """Some boundaries are equal, and some values lie on one."""
@@ -59,6 +63,34 @@ class LSHProjection(OpChef):
     drawn_precisions = ("int32",)
     frequency = 0.3
     result_type = INT32
+    defined_by = ("sign_bits", "definition")
+
+    def definition(self, op: Node, seeds: Array, x: Array, weights: Array | None) -> Array:
+        """DENSE gives all bits, in the order of the seeds. With B seeds in a row, SPARSE gives
+        result[i] = i * 2^B + sum over j of bit[i, j] * 2^(B - 1 - j), wrapped to int32. For B = 32 the first term is
+        i, as x86 shifts by 32 as by 0.
+
+        Upstream: DenseLshProjection and SparseLshProjection in LiteRT's lsh_projection.cc.
+        """
+        signs, (hashes, bits) = self.sign_bits(op, seeds, x, weights), seeds.shape
+        if op.options["type"] == "DENSE":
+            return signs.astype(np.int32)
+        signatures = signs.reshape(hashes, bits) @ (1 << np.arange(bits)[::-1])
+        return (signatures + (np.arange(hashes) << bits % 32)).astype(np.int32)
+
+    def sign_bits(self, op: Node, seeds: Array, x: Array, weights: Array | None) -> Array:
+        """bit[i, j] is 1 if the sum over r of weights[r] * hash(seeds[i, j], input[r]) is positive. The sum is in
+        float64, in the order of r, and absent weights are 1. The hash is FarmHash's Fingerprint64, read as an int64,
+        of the four bytes of the seed followed by the stored bytes of the row.
+        """
+        stored, rows = np.frombuffer(pack(x, op.input("input").type), np.uint8), len(x)
+        width = stored.size // rows
+        limits.check_tensor_bytes(seeds.size * rows * (8 + width), "the keys to hash")
+        keys = np.empty((seeds.size, rows, 4 + width), np.uint8)
+        keys[..., :4] = seeds.astype(np.float32).ravel().view(np.uint8).reshape(-1, 1, 4)
+        keys[..., 4:] = stored[: rows * width].reshape(rows, width)
+        terms = fingerprint64(keys.reshape(-1, 4 + width)).view(np.int64).astype(np.float64).reshape(-1, rows)
+        return (terms if weights is None else terms * weights).cumsum(axis=1)[:, -1] > 0
 
     def check(self, op: Node) -> None:
         op.require_type("seeds", FLOAT32, FLOAT16)
@@ -67,8 +99,6 @@ class LSHProjection(OpChef):
             raise Invalid(f"{op.input('input')} has no bytes to hash", operand="input")
         if op.options["type"] not in ("SPARSE", "DENSE"):
             raise Invalid(f"its type is {op.options['type']}, and must be SPARSE or DENSE", option="type")
-        if op.operands[2:] == [None]:
-            op.warn("LiteRT refuses weights that are null; leave them out", "refused")
 
     def shapes(self, op: Node) -> Shape:
         (hashes, bits), x, weights = require_rank(op, "seeds", 2), op.input("input"), op.optional("weights")
@@ -79,25 +109,6 @@ class LSHProjection(OpChef):
         if weights and weights.shape != x.shape[:1]:
             raise Invalid(f"{weights} must have a value for each row of {x}", operand="weights")
         return (hashes if op.options["type"] == "SPARSE" else hashes * bits,)
-
-    def prepare(self, op: Node) -> Kernel:
-        (hashes, bits), rows = op.input("seeds").shape, op.input("input").shape[0]
-
-        def run(seeds: Array, x: Array, weights: Array | None) -> Array:
-            stored = np.frombuffer(pack(x, op.input("input").type), np.uint8)
-            width = stored.size // rows
-            limits.check_tensor_bytes(seeds.size * rows * (8 + width), "the keys to hash")
-            keys = np.empty((seeds.size, rows, 4 + width), np.uint8)
-            keys[..., :4] = seeds.astype(np.float32).ravel().view(np.uint8).reshape(-1, 1, 4)
-            keys[..., 4:] = stored[: rows * width].reshape(rows, width)
-            terms = fingerprint64(keys.reshape(-1, 4 + width)).view(np.int64).astype(np.float64).reshape(-1, rows)
-            signs = (terms if weights is None else terms * weights).cumsum(axis=1)[:, -1] > 0  # summed in order
-            if op.options["type"] == "DENSE":
-                return signs.astype(np.int32)
-            signatures = signs.reshape(hashes, bits) @ (1 << np.arange(bits)[::-1])
-            return (signatures + (np.arange(hashes) << bits % 32)).astype(np.int32)  # x86 shifts by 32 as by 0
-
-        return run
 
     def draw(self, draw: Draw) -> Instance:
         shape, kind, hashes = draw.input_shape(1, 3), draw.option("type", ("DENSE", "SPARSE")), draw.size(2, 17)
@@ -118,6 +129,22 @@ class SkipGram(OpChef):
     drawn_precisions = ("string",)
     frequency = 0.2
 
+    def definition(self, op: Node, sentences: Array) -> Array:
+        """The first string is split into words at white space, but never at its first byte. So a leading space drops
+        the first word, or stays with it if no white space follows.
+
+        An n-gram is `ngram_size` words in their order, with at most `max_skip_size` others between two, joined by one
+        space. With `include_all_ngrams`, shorter ones count too. The result has them in the order of their words'
+        places, each after the longer ones that start with it. It is empty for fewer than `ngram_size` words.
+
+        Upstream: Eval in LiteRT's skip_gram.cc.
+        """
+        size, skip, shorter_too = (op.options[name] for name in ("ngram_size", "max_skip_size", "include_all_ngrams"))
+        words = _words(sentences.flat[0])
+        grams = _grams(words, size, skip, shorter_too) if len(words) >= size else []
+        grams.sort(key=lambda gram: [*gram, len(words)])
+        return np.array([b" ".join(words[position] for position in gram) for gram in grams], object)
+
     def check(self, op: Node) -> None:
         super().check(op)
         if op.options["ngram_size"] < 1:
@@ -129,17 +156,6 @@ class SkipGram(OpChef):
         if op.input().size > 1:
             op.warn(f"only the first string of {op.input()} is used")
         return (-1,)
-
-    def prepare(self, op: Node) -> Kernel:
-        size, skip, shorter_too = (op.options[name] for name in ("ngram_size", "max_skip_size", "include_all_ngrams"))
-
-        def run(sentences: Array) -> Array:
-            words = _words(sentences.flat[0])
-            grams = _grams(words, size, skip, shorter_too) if len(words) >= size else []
-            grams.sort(key=lambda gram: [*gram, len(words)])  # each after the longer ones that start with it
-            return np.array([b" ".join(words[position] for position in gram) for gram in grams], object)
-
-        return run
 
     def draw(self, draw: Draw) -> Instance:
         size = draw.option("ngram_size", (2, 1, 3, 4))
@@ -155,7 +171,6 @@ class SkipGram(OpChef):
 
 
 def _words(sentence: bytes) -> list[bytes]:
-    """LiteRT does not split at the first byte. So a leading space drops the first word, or joins it if it is last."""
     pieces = re.split(rb"\s", sentence[1:])
     pieces[0] = sentence[:1] + pieces[0]
     return [piece for piece in pieces if piece and (len(pieces) == 1 or not piece[:1].isspace())]

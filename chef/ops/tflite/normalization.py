@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from chef.errors import Unsupported
 from chef.model import Quantization
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import softmax
-from chef.numerics.fixed_point import multiply_by_quantized
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_fixed, require_least_rank, require_rank, require_scales, warn_if_not_fixed
@@ -34,18 +34,6 @@ class RowWise(OpChef):
     def shapes(self, op: Node) -> Shape:
         return require_least_rank(op, 0, 1)
 
-    def prepare(self, op: Node) -> Kernel:
-        result = op.output()
-        if not result.size:
-            return lambda x: np.empty(result.shape, result.type.dtype)
-        return self.quantized_kernel(op) if op.input().type.is_integer else self.float_kernel(op)
-
-    def float_kernel(self, op: Node) -> Kernel:
-        raise NotImplementedError
-
-    def quantized_kernel(self, op: Node) -> Kernel:
-        raise NotImplementedError
-
     def draw(self, draw: Draw) -> Instance:
         return Instance([_drawn_rows(draw, 1, 6)])
 
@@ -67,10 +55,6 @@ def _scaling8(op: Node, beta: float) -> softmax.Scaling:
     return softmax.scaling8(step)
 
 
-def _tables16(op: Node) -> tuple[Array, Array]:
-    return softmax.tables16(np.dtype(np.float32 if op.arithmetic == "tflm" else np.float64))
-
-
 @register
 class Softmax(RowWise):
     """exp(beta * x), divided by its sum along the last axis. An 8-bit input may have an int16 result."""
@@ -82,6 +66,49 @@ class Softmax(RowWise):
     quirks = {INT16: INTERPOLATES}
     least_magnitude = 2.0**-8  # so a share that the sum of a row could not hold may be lost
     frequency = 3
+    defined_by = ("definition", "in_8_bits", "in_16_bits")
+
+    def definition(self, op: Node, x: Array) -> Array:
+        """result = e / (sum of e along the last axis), with e = exp(beta * d). d is the input less the largest
+        element of its row. float16 is computed in float32, and each e is rounded to float16 after it enters the sum.
+
+        Upstream: reference_ops::Softmax.
+        """
+        if not x.size:
+            return np.empty(x.shape, op.output().type.dtype)
+        if op.input().type.is_integer:
+            return self.in_16_bits(op, x) if op.input().type == INT16 else self.in_8_bits(op, x)
+        exps = np.exp(_below_maximum(x.astype(np.float32)) * np.float32(op.options["beta"]))
+        return (exps.astype(x.dtype) / exps.sum(-1, keepdims=True)).astype(x.dtype)
+
+    def in_8_bits(self, op: Node, x: Array) -> Array:
+        """uint8 and int8 use gemmlowp's fixed-point functions. With M = min(beta * s_input * 2^26, 2^31 - 1), which
+        must be above 1, e = exp_on_negative_values(rescale(d, M)): from 26 fraction bits to 31. e is 0 where
+        d * 2^shift < -31 * 2^26, with the shift of M.
+
+        Each e is rounded to 19 fraction bits for the sum, which is written as (1 + t) * 2^k with t in [0, 1). For a
+        result of b bits, result = e * one_over_one_plus_x_for_x_in_0_1(t) * 2^(b - k) + its lowest value, held within
+        the type. The product is rounded to 31 fraction bits and then to an integer, both with ties up. A sum of 2^12
+        or more overflows in stock kernels, and not in chef.
+
+        The result's own scale and zero point are not used. Those of an int8 result must be 1/256, to 0.1%, and -128.
+        """
+        return softmax.softmax8(x, self.scaling(op), op.output().type, op.arithmetic.rescale)
+
+    def in_16_bits(self, op: Node, x: Array) -> Array:
+        """int16 needs z_input = 0, z_result = 0 and s_result = 2^-15. It interpolates in two tables of 513 entries,
+        in steps of 2^-15. The first has exp over [-10, 0], and gives e at max(rescale(d, M) + 32767, -32768),
+        with M = beta * s_input * 65535 / 10.
+
+        The sum of e is written as (1 + t) * 2^k, with t rounded to 16 bits, and the second table gives
+        r = 1 / (1 + t). result = e * r / 2^k, rounded with ties up and held within [0, 32767].
+
+        Upstream: reference_ops::SoftmaxInt16.
+        """
+        return softmax.softmax16(x, self.scaling(op), *self.tables(op), op.arithmetic.rescale)
+
+    def tables(self, op: Node) -> tuple[Array, Array]:
+        return softmax.tables16(np.dtype(op.arithmetic.multiplier_type(op)))
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         return power_magnitudes(result)
@@ -126,25 +153,9 @@ class Softmax(RowWise):
             return {}
         parameters: Parameters = self.scaling(op)._asdict()
         if op.input().type == INT16:
-            exps, reciprocals = (table.astype(np.int16) for table in _tables16(op))
+            exps, reciprocals = (table.astype(np.int16) for table in self.tables(op))
             parameters |= {"exp_lut": exps, "one_over_one_plus_x_lut": reciprocals}
         return parameters
-
-    def float_kernel(self, op: Node) -> Kernel:
-        beta = np.float32(op.options["beta"])
-
-        def kernel(x: Array) -> Array:
-            exps = np.exp(_below_maximum(x.astype(np.float32, copy=False)) * beta)
-            # float16 rounds each exponential before the division, and sums them unrounded.
-            shares = exps.astype(x.dtype, copy=False) / np.add.reduce(exps, -1, keepdims=True)
-            return shares.astype(x.dtype, copy=False)
-
-        return kernel
-
-    def quantized_kernel(self, op: Node) -> Kernel:
-        if op.input().type == INT16:
-            return softmax.softmax16(self.scaling(op), *_tables16(op))
-        return softmax.softmax8(self.scaling(op), op.output().type)
 
     def draw(self, draw: Draw) -> Instance:
         beta = draw.option("beta", [1.0, 0.5, 2.0, draw.real(0.05, 4)], (4, 1, 1, 3))
@@ -159,6 +170,31 @@ class LogSoftmax(RowWise):
     fixed = {UINT8: (1 / 16, 255), INT8: (1 / 16, 127)}
     least_magnitude = 1.0
     quirks = dict.fromkeys((UINT8, INT8), "may give its lowest value from 15.5 below the largest of a row, not 15.9")
+    defined_by = ("definition", "in_8_bits")
+
+    def definition(self, op: Node, x: Array) -> Array:
+        """result = d - log(sum of exp(d) along the last axis). d is the input less the largest element of its row.
+
+        Upstream: reference_ops::LogSoftmax.
+        """
+        if not x.size:
+            return np.empty_like(x)
+        if op.input().type.is_integer:
+            return self.in_8_bits(op, x)
+        differences = _below_maximum(x)
+        return differences - np.log(np.exp(differences).sum(-1, keepdims=True))
+
+    def in_8_bits(self, op: Node, x: Array) -> Array:
+        """uint8 and int8: M and the sum are those of Softmax with beta = 1, and L is the log of the sum by a
+        fixed-point approximation, with 26 fraction bits. result = (rescale(d, M) - L) / 2^22 + the highest value,
+        rounded with ties away from zero and held within the type. So the result must have the scale 1/16, and that
+        value as its zero point.
+
+        The result is the lowest value where d is left out of the sum, or d <= rescale(L - 2^31, 1 / M).
+
+        Upstream: reference_integer_ops::LogSoftmax.
+        """
+        return softmax.log_softmax8(x, _scaling8(op, 1), op.output().type, op.arithmetic.rescale)
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -174,16 +210,6 @@ class LogSoftmax(RowWise):
         q, shift = softmax.reverse_scaling(scaling)
         return {**scaling._asdict(), "reverse_scaling_divisor": q, "reverse_scaling_right_shift": -shift}
 
-    def float_kernel(self, op: Node) -> Kernel:
-        def kernel(x: Array) -> Array:
-            differences = _below_maximum(x)
-            return differences - np.log(np.exp(differences).sum(-1, keepdims=True))
-
-        return kernel
-
-    def quantized_kernel(self, op: Node) -> Kernel:
-        return softmax.log_softmax8(_scaling8(op, 1), op.output().type)
-
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         return np.abs(result) + np.abs(operands[0].max(-1, keepdims=True, initial=-np.inf))
 
@@ -196,31 +222,39 @@ class L2Normalize(RowWise):
     table = "L2NormOptions"
     images = ("input",)
     fixed = {UINT8: (1 / 128, 128), INT8: (1 / 128, 0)}
+    defined_by = ("definition", "in_8_bits")
+
+    def definition(self, op: Node, x: Array) -> Array:
+        """result = input / max(sqrt(sum of input^2 along the last axis), 1e-6). A fused activation is refused.
+
+        Upstream: reference_ops::L2Normalization.
+        """
+        if not x.size:
+            return np.empty_like(x)
+        if op.input().type.is_integer:
+            return self.in_8_bits(op, x)
+        return x / np.maximum(np.sqrt(np.square(x).sum(-1, keepdims=True)), np.float32(1e-6))
+
+    def in_8_bits(self, op: Node, x: Array) -> Array:
+        """With d = input - z_input, M = 1 / sqrt(max(sum of d^2, 1)), by five steps of Newton's method in fixed point.
+        int8 gives rescale(d, 128 * M), and uint8 gives rescale(128 * d, M) + 128, both held within the type. The
+        result's own scale and zero point are not used.
+
+        Upstream: reference_integer_ops::L2Normalization.
+        """
+        kind, steps = op.input().type, x.astype(np.int64) - op.input().zero_point
+        q, shift = inverse_sqrt_multiplier(np.square(steps).sum(-1, keepdims=True))
+        if kind == UINT8:
+            scaled = op.arithmetic.rescale(128 * steps, (q, shift)) + 128
+        else:
+            scaled = op.arithmetic.rescale(steps, (q, shift + 7))
+        return np.clip(scaled, *kind.range).astype(x.dtype)
 
     def check(self, op: Node) -> None:
         super().check(op)
-        (warn_if_not_fixed if op.arithmetic == "tflm" else require_fixed)(op)
+        warn_if_not_fixed(op)
         if (activation := op.options[fused_activation.OPTION]) != "NONE":
             raise Unsupported(f"there is no kernel with a fused {activation}", option=fused_activation.OPTION)
-
-    def float_kernel(self, op: Node) -> Kernel:
-        return lambda x: x / np.maximum(np.sqrt(np.square(x).sum(-1, keepdims=True)), np.float32(1e-6))
-
-    def quantized_kernel(self, op: Node) -> Kernel:
-        zero_point, result = op.input().zero_point, op.output()
-        _, result_zero_point = self.fixed[result.type]
-
-        def kernel(x: Array) -> Array:
-            steps = x.astype(np.int64) - zero_point
-            q, shift = inverse_sqrt_multiplier(np.square(steps).sum(-1, keepdims=True))
-            # Both multiply by 128, at different points of the rounding.
-            if result.type == UINT8:
-                scaled = multiply_by_quantized(steps << 7, q, shift)
-            else:
-                scaled = multiply_by_quantized(steps, q, shift + 7)
-            return np.clip(scaled + result_zero_point, *result.type.range).astype(x.dtype)
-
-        return kernel
 
 
 @register
@@ -232,28 +266,29 @@ class LocalResponseNormalization(RowWise):
     images = ("input",)
     quirks = {FLOAT32: "ends its window one channel before LiteRT's optimized kernel and TensorFlow do"}
 
-    def shapes(self, op: Node) -> Shape:
-        return require_rank(op, 0, 4)
+    def definition(self, op: Node, x: Array) -> Array:
+        """result[..., c] = input[..., c] * (bias + alpha * s)^-beta, where s is the sum of input[..., k]^2 over the
+        channels with c - radius <= k < c + radius, in that order.
 
-    def float_kernel(self, op: Node) -> Kernel:
-        return self._kernel(op, reaches_last=False)
+        Upstream: reference_ops::LocalResponseNormalization.
+        """
+        return self.normalized(op, x, reaches_last=False)
 
     def true_kernel(self, op: Node) -> Kernel:
-        return self._kernel(op, reaches_last=True)
+        return partial(self.normalized, op, reaches_last=True)
 
-    def _kernel(self, op: Node, reaches_last: bool) -> Kernel:
-        depth = op.input().shape[3]
-        radius = min(op.options["radius"], depth)
+    def normalized(self, op: Node, x: Array, reaches_last: bool) -> Array:
+        depth = x.shape[3]
+        radius = min(op.options["radius"], depth) if x.size else 0
         bias, alpha, beta = (np.float32(op.options[name]) for name in ("bias", "alpha", "beta"))
+        squares, sums = np.square(x), np.zeros_like(x)
+        for offset in range(-radius, radius + reaches_last):
+            start, stop = max(-offset, 0), min(depth - offset, depth)
+            sums[..., start:stop] += squares[..., start + offset : stop + offset]
+        return x * np.power(bias + alpha * sums, -beta)
 
-        def kernel(x: Array) -> Array:
-            squares, sums = np.square(x), np.zeros_like(x)
-            for offset in range(-radius, radius + reaches_last):
-                start, stop = max(-offset, 0), min(depth - offset, depth)
-                sums[..., start:stop] += squares[..., start + offset : stop + offset]
-            return x * np.power(bias + alpha * sums, -beta)
-
-        return kernel
+    def shapes(self, op: Node) -> Shape:
+        return require_rank(op, 0, 4)
 
     def draw(self, draw: Draw) -> Instance:
         options = {

@@ -1,26 +1,21 @@
 """Pooling. A window holds only the elements inside the image: padding never counts."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from chef.arithmetics.common import fused_activation
 from chef.arithmetics.view import Parameters
 from chef.errors import Invalid
-from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array, DTypeLike, Shape, TensorType
+from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics.windows import Windows
 from chef.ops.base import Certainties, Kernel, Node, OpChef
-from chef.ops.common.checks import require_rank, warn_if_not_fixed
+from chef.ops.common.checks import finite_range, require_rank, warn_if_not_fixed
 from chef.ops.common.drawn import drawn_activation
 from chef.ops.common.drawn_windows import drawn_pooling
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
-
-_LARGEST_FLOAT = (2 - 2.0**-23) * 2.0**127
-# Moves a quotient off a tie, away from zero, and is too little to carry any other across one.
-_PAST_TIES = 1 + 2.0**-48
-_FEW_TAPS = 64
 
 
 def pool_windows(image: Shape, window: Sequence[int], strides: Sequence[int], padding: str) -> Windows:
@@ -38,36 +33,9 @@ def _window_count(size: int, taps: int, stride: int, padding: str) -> int | None
         return None
 
 
-def combiner(
-    ufunc: np.ufunc, windows: Windows, image: Shape, fill: float, dtype: DTypeLike
-) -> Callable[[Array], Array]:
-    """A function that combines the elements of each window, into a new array of `dtype`."""
-    windows.check_limits(image[0], image[3], np.dtype(dtype).itemsize)
-    if windows.window == windows.sizes == windows.padded:
-        return lambda x: ufunc.reduce(x, (1, 2), dtype, keepdims=True)
-    if math.prod(windows.window) > _FEW_TAPS:
-        return lambda x: ufunc.reduce(windows.view(windows.pad(x, fill)), (3, 4), dtype)
-    first, *others = [(slice(None),) * 3 + tap for tap in np.ndindex(*windows.window)]
-
-    def tap_by_tap(x: Array) -> Array:
-        view = windows.view(windows.pad(x, fill, dtype))
-        result = view[first].copy()
-        for tap in others:
-            ufunc(result, view[tap], out=result)
-        return result
-
-    return tap_by_tap
-
-
 def _counts(windows: Windows) -> Array:
     """How many elements of the image each window holds: (height, width, 1)."""
-    along = []
-    for size, taps, stride, before, count in zip(
-        windows.sizes, windows.window, windows.strides, windows.before, windows.output
-    ):
-        starts = np.arange(count, dtype=np.int64) * stride - before
-        along.append(np.minimum(starts + taps, size) - np.maximum(starts, 0))
-    return np.outer(*along)[..., None]
+    return windows.is_inside.sum((2, 3))[..., None]
 
 
 class Pool(OpChef):
@@ -78,6 +46,27 @@ class Pool(OpChef):
     fuses_activation = True
     versions = {INT8: 2, INT16: 3}
     frequency = 3.0
+    defined_by = ("definition", "pooled")
+
+    def definition(self, op: Node, x: Array) -> Array:
+        """The window of result[n, h, w, c] has input[n, h * stride_h - top + i, w * stride_w - left + j, c] for
+        0 <= i < filter_height and 0 <= j < filter_width, but only where that is inside the image. SAME pads so that
+        ceil(size / stride) windows fit, and `top` and `left` are half of that padding, rounded down. VALID has none.
+
+        result = clamp(p), with the p below. A float is clamped even without an activation, so an infinity becomes the
+        largest float. A fused TANH or SIGN_BIT is ignored. Stored values are pooled, and not rescaled to the result.
+        """
+        if not op.output().size:
+            return np.empty(op.output().shape, x.dtype)
+        pooled, (low, high) = self.pooled(self.windows(op), x, op.input().type), self.bounds(op)
+        return np.minimum(np.maximum(pooled, low), high).astype(x.dtype)
+
+    def pooled(self, windows: Windows, x: Array, kind: TensorType) -> Array:
+        """Before the clamp, in float32 or int64."""
+        raise NotImplementedError
+
+    def windows(self, op: Node) -> Windows:
+        return pool_windows(op.input().shape, *self.geometry(op))
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -113,25 +102,14 @@ class Pool(OpChef):
         return {"padding_height": top, "padding_width": left, "activation_min": low, "activation_max": high}
 
     def prepare(self, op: Node) -> Kernel:
-        image, result = op.input().shape, op.output()
-        if not result.size:
-            return lambda x: np.empty(result.shape, x.dtype)
-        pool = self.pooler(op, pool_windows(image, *self.geometry(op)))
-        bounds = self.bounds(op)
-        if result.type.is_integer and bounds == result.type.range:
-            return pool
-        # Bounds that an overflow has crossed leave the upper one, cut to the type.
-        low, high = np.array((min(bounds), bounds[1])).astype(result.type.dtype)
+        if op.output().size:
+            batch, _, _, channels = op.input().shape
+            self.windows(op).check_limits(batch, channels, self.word_bytes(op))
+        return super().prepare(op)
 
-        def clamped(x: Array) -> Array:
-            pooled = pool(x)
-            return np.minimum(np.maximum(pooled, low, out=pooled), high, out=pooled)
-
-        return clamped
-
-    def pooler(self, op: Node, windows: Windows) -> Kernel:
-        """The kernel, less the activation."""
-        raise NotImplementedError
+    def word_bytes(self, op: Node) -> int:
+        """Of an element of the padded input."""
+        return 4
 
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         return self.geometry(op)[:2] == ((1, 1), (1, 1))
@@ -153,26 +131,34 @@ class AveragePool2D(Pool):
     def terms_per_result(self, op: Node) -> int:
         return math.prod(map(min, self.geometry(op)[0], op.input().shape[1:3]))
 
-    def pooler(self, op: Node, windows: Windows) -> Kernel:
-        x = op.input()
-        total = combiner(np.add, windows, x.shape, 0, np.float32 if x.type == FLOAT32 else np.int32)
-        if x.type == FLOAT32:
-            counts = _counts(windows).astype(np.float32)
-            return lambda x: total(x) / counts
-        shares = _PAST_TIES / _counts(windows)
-        return lambda x: np.rint(total(x) * shares).astype(x.dtype)
+    def pooled(self, windows: Windows, x: Array, kind: TensorType) -> Array:
+        """p = sum / count, over the elements of the window. Integers are summed in 32 bits, and
+        p = sign(sum) * floor((|sum| + floor(count / 2)) / count), which sends ties away from zero.
+
+        Upstream: reference_ops::AveragePool and reference_integer_ops::AveragePool.
+        """
+        counts = _counts(windows)
+        if kind == FLOAT32:
+            return windows.of(x).sum((3, 4)) / counts.astype(np.float32)
+        sums = windows.of(x).sum((3, 4), np.int32).astype(np.int64)
+        return np.sign(sums) * ((np.abs(sums) + counts // 2) // counts)
 
 
 @register
 class MaxPool2D(Pool):
     """The largest element of each window; NaN is passed over."""
 
-    def pooler(self, op: Node, windows: Windows) -> Kernel:
-        x = op.input()
-        if x.type.is_integer:
-            return combiner(np.maximum, windows, x.shape, x.type.range[0], x.type.dtype)
-        largest = combiner(np.fmax, windows, x.shape, -_LARGEST_FLOAT, np.float32)
-        return lambda x: np.fmax(largest(x), np.float32(-_LARGEST_FLOAT))
+    def pooled(self, windows: Windows, x: Array, kind: TensorType) -> Array:
+        """p = the largest element of the window that is not NaN, and at least the lowest finite value of the type.
+
+        Upstream: reference_ops::MaxPool and reference_integer_ops::MaxPool.
+        """
+        lowest, _ = finite_range(kind)
+        largest = np.fmax.reduce(windows.of(x, fill=lowest), (3, 4), initial=lowest)
+        return largest if kind == FLOAT32 else largest.astype(np.int64)
+
+    def word_bytes(self, op: Node) -> int:
+        return op.input().type.dtype.itemsize
 
 
 @register
@@ -182,10 +168,12 @@ class L2Pool2D(Pool):
     accepts = (FLOAT32,)
     frequency = 0.7
 
-    def pooler(self, op: Node, windows: Windows) -> Kernel:
-        total = combiner(np.add, windows, op.input().shape, 0, np.float32)
-        counts = _counts(windows).astype(np.float32)
-        return lambda x: np.sqrt(total(x * x) / counts)
+    def pooled(self, windows: Windows, x: Array, kind: TensorType) -> Array:
+        """p = sqrt(sum of squares / count), over the elements of the window.
+
+        Upstream: reference_ops::L2Pool.
+        """
+        return np.sqrt(windows.of(x * x).sum((3, 4)) / _counts(windows).astype(np.float32))
 
     def is_identity(self, op: Node, certain: Certainties) -> bool:
         return False  # it drops the sign

@@ -1,7 +1,7 @@
 """Reductions over a list of axes, and the running sum along one."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,11 +10,11 @@ from chef.arithmetics.view import Parameters
 from chef.errors import Unsupported
 from chef.model import Tensor
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
-from chef.numerics.fixed_point import multiply_by_quantized, multiply_wide_by_quantized, quantize_multiplier
+from chef.numerics.fixed_point import multiply_wide_by_quantized, wrap32
 from chef.numerics.multiplier import Multiplier
 from chef.ops.base import Kernel, Node
 from chef.ops.common.along_axes import AlongAxes
-from chef.ops.common.checks import axis_of, require_fixed, require_scales
+from chef.ops.common.checks import axis_of, finite_range, require_fixed, require_scales
 from chef.ops.common.drawn_values import (
     LARGEST_PRODUCT,
     drawn_quantization,
@@ -29,39 +29,21 @@ from chef.ops.registry import register
 _NARROW = (UINT8, INT8, INT16)
 _NUMBERS = (FLOAT32, INT32, INT64, *_NARROW)
 
-# From a matrix that has the terms of each result in a column, in the order of the input, to the results.
-Reducer = Callable[[Array], Array]
 
-
-def _fold(ufunc: np.ufunc, terms: Array) -> Array:
-    """Strictly from first to last, so that floats round as in LiteRT. NumPy would sum a lone column pairwise."""
-    if len(terms) and terms.shape[1] == 1:
-        return ufunc.accumulate(terms, 0, terms.dtype)[-1].copy()
-    return ufunc.reduce(np.ascontiguousarray(terms), 0, terms.dtype)
+def _in_order(ufunc: np.ufunc, terms: Array) -> Array:
+    """Combines each column from first to last, which decides how floats round."""
+    return ufunc.accumulate(terms, 0, terms.dtype)[-1] if len(terms) else ufunc.reduce(terms, 0, terms.dtype)
 
 
 def _stored(steps: Array, result: Tensor) -> Array:
-    low, high = result.type.range
-    return np.minimum(np.maximum((steps + result.zero_point).astype(np.int32), low), high).astype(result.type.dtype)
+    return np.clip(wrap32(steps + result.zero_point), *result.type.range).astype(result.type.dtype)
 
 
 def _sum_multiplier(op: Node, divisor: int) -> Multiplier:
     """The ratio of the scales, rounded and then divided by `divisor`: there is no division at run time."""
-    q, shift = map(int, quantize_multiplier(op.input().scale / op.output().scale))
+    q, shift = Multiplier.of(op.input().scale / op.output().scale)
     room = min(divisor.bit_length() - 1, 31 + shift)
     return Multiplier((q << room) // divisor, shift - room)
-
-
-def _scaled_sum(op: Node, count: int, multiplier: Multiplier) -> Reducer:
-    x, result, q, shift = op.input(), op.output(), multiplier.q, multiplier.shift
-    offset, gain = np.int64(count * x.zero_point), 2.0**shift if shift > 0 else 0
-
-    def reduced(terms: Array) -> Array:
-        sums = np.add.reduce(terms, 0, np.int32) - offset
-        overflow.warn_in_run(op, sums, gain)
-        return _stored(multiply_by_quantized(sums, q, shift), result)
-
-    return reduced
 
 
 def _drawn_axes(draw: Draw, rank: int) -> list[int]:
@@ -78,15 +60,25 @@ class Reduction(AlongAxes):
     table: str | None = "ReducerOptions"
     accepts: Sequence[TensorType] = (*_NUMBERS, BOOL)
     decided_by = True  # of booleans, one with this value settles the result
+    defined_by: Sequence[str] = ("definition", "reduced")
 
-    def check(self, op: Node) -> None:
-        super().check(op)
-        for tensor in op.input(), op.output():
-            if tensor.type == INT16 and tensor.zero_point:
-                op.warn(f"LiteRT refuses {tensor}, whose zero point is {tensor.zero_point} and not 0", "refused")
+    def definition(self, op: Node, x: Array, axis: Array) -> Array:
+        """The terms of a result are the n elements of the input that differ only along the named axes.
+
+        A negative axis counts from the end, an axis may be named twice, and a scalar ignores them all. With
+        `keep_dims` the axes stay, with the size 1.
+        """
+        axes, result = self.axes(op), op.output()
+        if not result.size:
+            return np.empty(result.shape, x.dtype)
+        terms = np.moveaxis(x, axes, range(len(axes))).reshape(self.count(op), result.size)
+        return self.reduced(op, terms).reshape(result.shape)
+
+    def reduced(self, op: Node, terms: Array) -> Array:
+        """A result for each column, which has its terms in the order of the input. There may be none."""
+        raise NotImplementedError
 
     def axes(self, op: Node) -> list[int]:
-        """An axis may be named twice, and a scalar ignores them all."""
         x = op.input()
         return sorted({axis_of(x, axis, operand="axis") for axis in op.integers("axis")}) if x.rank else []
 
@@ -99,19 +91,6 @@ class Reduction(AlongAxes):
     def count(self, op: Node) -> int:
         """How many terms each result has."""
         return math.prod(op.input().shape[axis] for axis in self.axes(op))
-
-    def prepare(self, op: Node) -> Kernel:
-        axes, shape, result = self.axes(op), op.input().shape, op.output()
-        order = axes + [axis for axis in range(len(shape)) if axis not in axes]
-        if not result.size:
-            return lambda x, _: np.empty(result.shape, x.dtype)
-        count = self.count(op)
-        reduce, matrix = self.reducer(op, count), (count, result.size)
-        return lambda x, _: reduce(x.transpose(order).reshape(matrix)).reshape(result.shape)
-
-    def reducer(self, op: Node, count: int) -> Reducer:
-        """`count` is the number of terms in each result, and may be 0."""
-        raise NotImplementedError
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(0 if draw.chance(0.05) else 1)
@@ -133,6 +112,20 @@ class Reduction(AlongAxes):
 
 class Summing(Reduction):
     rounds_by = "terms"
+    defined_by = ("definition", "reduced", "quantized")
+
+    def quantized(self, op: Node, terms: Array) -> Array:
+        """uint8, int8 and int16: result = rescale(sum of (term - z_input), M) + z_result, held within the type.
+        The sum wraps in 32 bits. Without terms, the result is a stored 0. A run warns if the rescaling overflows.
+
+        Upstream: reference_ops::QuantizedMeanOrSum.
+        """
+        if not len(terms):
+            return np.zeros(terms.shape[1], terms.dtype)
+        sums = terms.sum(0, np.int32).astype(np.int64) - len(terms) * op.input().zero_point
+        multiplier = self.multiplier(op, len(terms))
+        overflow.warn_in_run(op, sums, multiplier.gain if multiplier.shift > 0 else 0)
+        return _stored(op.arithmetic.rescale(sums, multiplier), op.output())
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -165,20 +158,21 @@ class Mean(Summing):
     def multiplier(self, op: Node, count: int) -> Multiplier:
         return _sum_multiplier(op, count)
 
-    def reducer(self, op: Node, count: int) -> Reducer:
-        kind = op.input().type
-        if kind == FLOAT32:
-            return lambda terms: _fold(np.add, terms) / np.float32(count)
-        if not count:
-            return lambda terms: np.zeros(terms.shape[1], terms.dtype)
-        if kind in _NARROW:
-            return _scaled_sum(op, count, self.multiplier(op, count))
+    def reduced(self, op: Node, terms: Array) -> Array:
+        """result = (sum of the terms) / n. Floats are added in the order of the input, and give NaN if n is 0.
+        int32 and int64 are added in 64 bits, round toward zero, and give 0 if n is 0.
 
-        def truncated_mean(terms: Array) -> Array:
-            total = np.add.reduce(terms, 0, np.int64)
-            return ((total - np.fmod(total, count)) // count).astype(terms.dtype)
+        The quantized types have the division in their multiplier M. With s_input / s_result = q * 2^(shift - 31) and
+        k = min(floor(log2(n)), 31 + shift), M = floor(q * 2^k / n) * 2^(shift - k - 31).
 
-        return truncated_mean
+        Upstream: reference_ops::Mean.
+        """
+        if op.input().type in _NARROW:
+            return self.quantized(op, terms)
+        if op.input().type == FLOAT32:
+            return _in_order(np.add, terms) / np.float32(len(terms))
+        total, count = terms.sum(0, np.int64), max(len(terms), 1)
+        return ((total - np.fmod(total, count)) // count).astype(terms.dtype)
 
 
 @register
@@ -188,10 +182,13 @@ class Sum(Summing):
     versions = {INT8: 2}
     frequency = 1.5
 
-    def reducer(self, op: Node, count: int) -> Reducer:
-        if op.input().type in _NARROW and count:
-            return _scaled_sum(op, count, self.multiplier(op, count))
-        return lambda terms: _fold(np.add, terms)
+    def reduced(self, op: Node, terms: Array) -> Array:
+        """result = sum of the terms, in the order of the input, or 0 if there are none. int32 and int64 wrap, and
+        booleans give their or. The quantized types have the multiplier M = s_input / s_result.
+
+        Upstream: reference_ops::ReduceGeneric.
+        """
+        return self.quantized(op, terms) if op.input().type in _NARROW else _in_order(np.add, terms)
 
 
 @register
@@ -203,6 +200,32 @@ class ReduceProd(Reduction):
     rounds_by = "result"
     decided_by = False
     frequency = 0.6
+    defined_by = ("definition", "reduced", "quantized")
+
+    def reduced(self, op: Node, terms: Array) -> Array:
+        """result = product of the terms, in the order of the input, or 1 if there are none. Integers without a scale
+        wrap, and booleans give their and.
+
+        Upstream: reference_ops::ReduceGeneric.
+        """
+        return self.quantized(op, terms) if op.input().is_quantized else _in_order(np.multiply, terms)
+
+    def quantized(self, op: Node, terms: Array) -> Array:
+        """Quantized int8 and int16: each term takes an equal share of the rescaling, M = s_input / s_result^(1/n).
+        p starts as the first term less z_input, and each further term makes it wide(p * (term - z_input), M).
+        result = wide(p, M) + z_result, held within the type. n must not be 0.
+
+        wide(a, M) = a * M, with M rounded to 15 bits, and the product rounded once with ties toward +infinity.
+
+        Upstream: reference_ops::QuantizedReduceProd.
+        """
+        x, result = op.input(), op.output()
+        multiplier = Multiplier.of(x.scale / result.scale ** (1 / len(terms)))
+        steps = terms.astype(np.int64) - x.zero_point
+        product = steps[0]
+        for factor in steps[1:]:
+            product = multiply_wide_by_quantized(product * factor, *multiplier)
+        return _stored(multiply_wide_by_quantized(product, *multiplier), result)
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -218,23 +241,10 @@ class ReduceProd(Reduction):
             overflow.warn_if_reached(op, overflow.reach(x) * x.scale / scale ** (1 / self.count(op)))
         return super().shapes(op)
 
-    def reducer(self, op: Node, count: int) -> Reducer:
-        x, result = op.input(), op.output()
-        if not x.is_quantized:
-            return lambda terms: _fold(np.multiply, terms)
-        if not count:
+    def prepare(self, op: Node) -> Kernel:
+        if (x := op.input()).is_quantized and op.output().size and not x.size:
             raise Unsupported(f"{x} has no elements, and the quantized product of none is undefined", operand=0)
-        # Each factor takes an equal share of the rescaling, which keeps the running product within 32 bits.
-        q, shift = quantize_multiplier(x.scale / result.scale ** (1 / count))
-
-        def product(terms: Array) -> Array:
-            factors = terms.astype(np.int64) - x.zero_point
-            running = factors[0]
-            for factor in factors[1:]:  # each step rounds what the one before it gave
-                running = multiply_wide_by_quantized(running * factor, q, shift)
-            return _stored(multiply_wide_by_quantized(running, q, shift), result)
-
-        return product
+        return super().prepare(op)
 
     def drawn_terms(self, draw: Draw, shape: Shape, count: int) -> Operand:
         draw.require(count <= 33 or not draw.is_quantized)  # a longer product of rounded steps has died out
@@ -250,42 +260,53 @@ class Extreme(Reduction):
     shares_quantization = True
     largest: bool
 
+    def reduced(self, op: Node, terms: Array) -> Array:
+        """The search starts from the finite value of the type that is furthest the other way. That is the result if
+        no term beats it, which NaN never does. Stored values are compared, so the result needs the scale and zero
+        point of the input.
+        """
+        if (kind := op.input().type) == BOOL:
+            return terms.any(0) if self.largest else terms.all(0)
+        lowest, highest = finite_range(kind)
+        return np.fmax.reduce(terms, 0, initial=lowest) if self.largest else np.fmin.reduce(terms, 0, initial=highest)
+
     def check(self, op: Node) -> None:
         super().check(op)
-        if op.input().type in _NARROW:
+        if (x := op.input()).type in _NARROW:
             require_fixed(op)
-            if op.output().scale and not op.input().is_quantized:
-                op.warn(f"LiteRT refuses {op.output()}, which has a scale where {op.input()} has none", "refused")
-
-    def reducer(self, op: Node, count: int) -> Reducer:
-        x, pick = op.input(), np.fmax if self.largest else np.fmin
-        if x.type == FLOAT32:
-            low, high = float(np.finfo(np.float32).min), float(np.finfo(np.float32).max)
-        else:
-            low, high = (False, True) if x.type == BOOL else x.type.range
-        if x.size and len(self.axes(op)) == x.rank and op.arithmetic == "litert":
-            # Over all axes LiteRT starts from the first element, so an infinity survives, and a NaN in that place.
-            return lambda terms: np.where(np.isnan(terms[0]), terms[0], pick.reduce(terms, 0))
-        return lambda terms: pick.reduce(terms, 0, initial=low if self.largest else high)
+            if op.output().scale and not x.is_quantized:
+                op.warn(
+                    f"{op.arithmetic.runtime} refuses {op.output()}, which has a scale where {x} has none", "refused"
+                )
 
 
-register(Extreme("ReduceMax", largest=True, __doc__="The largest element over the axes."))
-register(Extreme("ReduceMin", largest=False, decided_by=False, __doc__="The smallest element over the axes."))
+def _described(summary: str, formula: str) -> str:
+    return f"{summary}\n\n{formula}\n\nUpstream: reference_ops::ReduceGeneric."
+
+
+_MAX = _described("The largest element over the axes.", "result = the largest of the terms.")
+_MIN = _described("The smallest element over the axes.", "result = the smallest of the terms.")
+register(Extreme("ReduceMax", largest=True, __doc__=_MAX))
+register(Extreme("ReduceMin", largest=False, decided_by=False, __doc__=_MIN))
 
 
 class Logical(Reduction):
     accepts = (BOOL,)
-    ufunc: np.ufunc
     frequency = 0.4
+    defined_by: Sequence[str] = ("definition",)
 
-    def reducer(self, op: Node, count: int) -> Reducer:
-        return lambda terms: self.ufunc.reduce(terms, 0)
+    def reduced(self, op: Node, terms: Array) -> Array:
+        return terms.any(0) if self.decided_by else terms.all(0)
 
 
-register(Logical("ReduceAny", ufunc=np.logical_or, __doc__="Whether any element over the axes is true."))
-register(
-    Logical("ReduceAll", ufunc=np.logical_and, decided_by=False, __doc__="Whether every element over the axes is true.")
+_ANY = _described(
+    "Whether any element over the axes is true.", "result = the or of the terms; false if there are none."
 )
+_ALL = _described(
+    "Whether every element over the axes is true.", "result = the and of the terms; true if there are none."
+)
+register(Logical("ReduceAny", __doc__=_ANY))
+register(Logical("ReduceAll", decided_by=False, __doc__=_ALL))
 
 
 @register
@@ -295,43 +316,48 @@ class CumSum(AlongAxes):
     accepts = (FLOAT32, INT32, INT64, INT8)
     needs_symmetry = True
     rounds_by = "terms"
+    defined_by = ("definition", "quantized")
+
+    def definition(self, op: Node, x: Array, axis: Array) -> Array:
+        """result[i] = input[0] + ... + input[i] along the axis, added in that order. With `exclusive` the sum ends at
+        input[i - 1], and with `reverse` it starts from the far end. int32 and int64 wrap.
+
+        Upstream: reference_ops::CumSum.
+        """
+        return self.quantized(op, x) if op.input().type == INT8 else self.running_sums(op, x)
+
+    def quantized(self, op: Node, x: Array) -> Array:
+        """int8: the terms are input - z_input, and their sum starts from -z_input, not from 0. With
+        M = s_input / (2^19 * s_result), result = rescale(sum * 2^19, M) + z_result, held within the type.
+        """
+        zero_point, result = op.input().zero_point, op.output()
+        sums = self.running_sums(op, x.astype(np.int64) - zero_point) - zero_point
+        multiplier = Multiplier.of(op.input().scale / (2**19 * result.scale))
+        return _stored(op.arithmetic.rescale(wrap32(sums << 19), multiplier), result)
+
+    def running_sums(self, op: Node, x: Array) -> Array:
+        axis, step = self.only_axis(op), -1 if op.options["reverse"] else 1
+        terms = x.swapaxes(0, axis)[::step]
+        if op.options["exclusive"]:
+            terms = np.concatenate([np.zeros_like(terms[:1]), terms[:-1]])
+        return terms.cumsum(0, x.dtype)[::step].swapaxes(0, axis)
 
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type == INT8:
             require_scales(op.input(), op.output())
             overflow.warn_if_reached(op, overflow.reach(op.input()) * max(op.input().scale / op.output().scale, 2**19))
-            if op.arithmetic == "litert":
-                op.warn("LiteRT has no int8 kernel for it; the values are those of TensorFlow Lite Micro", "refused")
 
     def shapes(self, op: Node) -> Shape:
         if op.input("axis").is_constant:
             self.only_axis(op)
         elif op.input("axis").size != 1:
-            op.warn(f"LiteRT refuses {op.input('axis')}, which must hold one axis", "refused")
+            op.warn(f"{op.arithmetic.runtime} refuses {op.input('axis')}, which must hold one axis", "refused")
         return op.input().shape
 
     def prepare(self, op: Node) -> Kernel:
-        axis, x, result = self.only_axis(op), op.input(), op.output()
-        step = -1 if op.options["reverse"] else 1
-        lag = int(op.options["exclusive"])
-
-        def running_sum(values: Array) -> Array:
-            sums = np.zeros(values.shape, values.dtype)
-            terms, target = (np.moveaxis(array, axis, 0)[::step] for array in (values, sums))
-            np.cumsum(terms[: len(terms) - lag], 0, values.dtype, out=target[lag:])
-            return sums
-
-        if x.type != INT8:
-            return lambda values, _: running_sum(values)
-        q, shift = quantize_multiplier(x.scale / (2**19 * result.scale))
-
-        def quantized(values: Array, _: Array) -> Array:
-            # TFLM's sum starts from the value of a stored 0, not from zero.
-            steps = running_sum(values.astype(np.int64) - x.zero_point) - x.zero_point
-            return _stored(multiply_by_quantized(steps << 19, q, shift), result)
-
-        return quantized
+        self.only_axis(op)
+        return super().prepare(op)
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)

@@ -1,5 +1,6 @@
 """Resizing images to a height and width that an operand gives."""
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from chef.model.types import (
     Shape,
     TensorType,
 )
-from chef.numerics.fixed_point import round_half_away
+from chef.numerics.fixed_point import round_half_away, rounding_shift_right
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import FLOAT8, require_rank, warn_if_not_fixed
 from chef.ops.common.drawn_windows import drawn_depth
@@ -54,18 +55,22 @@ class Axis(NamedTuple):
         scale = np.float32(self.spans[0]) / np.float32(self.spans[1])
         return (np.arange(self.new_size).astype(np.float32) + np.float32(self.half_pixel_centers / 2)) * scale
 
-
-class Neighbors(NamedTuple):
-    """For each new pixel along an axis, the input pixels before and after it, and the weight of each."""
-
-    indices: tuple[Array, Array]
-    weights: tuple[Array, Array]
+    def nearest(self) -> Array:
+        places = round_half_away(self.places()) if self.align_corners else self.places()
+        return np.minimum(places.astype(np.intp), self.size - 1)
 
 
-def _float_neighbors(axis: Axis) -> Neighbors:
+class Neighbor(NamedTuple):
+    """For each new pixel along an axis, the input pixel on one side of it."""
+
+    indices: Array
+    weights: Array
+
+
+def _float_neighbors(axis: Axis) -> list[Neighbor]:
     places = axis.places() - np.float32(axis.half_pixel_centers / 2)
     before, after = (np.clip(side(places), 0, axis.size - 1) for side in (np.floor, np.ceil))
-    return Neighbors((before.astype(np.intp), after.astype(np.intp)), (1 - (places - before), places - before))
+    return [Neighbor(before.astype(np.intp), 1 - (places - before)), Neighbor(after.astype(np.intp), places - before)]
 
 
 def _fixed_place(axis: Axis, pixel: int | Array) -> Array:
@@ -75,16 +80,10 @@ def _fixed_place(axis: Axis, pixel: int | Array) -> Array:
     return np.asarray(pixel, np.int64) * step + axis.half_pixel_centers * (step // 2 - _ONE // 2)
 
 
-def _fixed_neighbors(axis: Axis) -> Neighbors:
+def _fixed_neighbors(axis: Axis) -> list[Neighbor]:
     """Pixels past the edge take its value."""
     places = np.clip(_fixed_place(axis, np.arange(axis.new_size)), 0, (axis.size - 1) * _ONE)
-    fractions = (places % _ONE).astype(np.int32)
-    return Neighbors((places // _ONE, -(-places // _ONE)), (_ONE - fractions, fractions))
-
-
-def _nearest(axis: Axis) -> Array:
-    places = round_half_away(axis.places()) if axis.align_corners else axis.places()
-    return np.minimum(places.astype(np.intp), axis.size - 1)
+    return [Neighbor(places // _ONE, _ONE - places % _ONE), Neighbor(-(-places // _ONE), places % _ONE)]
 
 
 class Resize(OpChef):
@@ -124,16 +123,15 @@ class Resize(OpChef):
 
     def prepare(self, op: Node) -> Kernel:
         x, result = op.input(), op.output()
-        if not result.size:
-            return lambda x, _: np.empty(result.shape, x.dtype)
-        flags = op.options["align_corners"], op.options["half_pixel_centers"]
-        # Rows are resized first, and held in words of up to eight bytes.
-        widest = max(x.shape[2], result.shape[2])
-        limits.check_tensor_bytes(8 * (result.size // result.shape[2]) * widest, "its resized rows")
-        return self.resizer(op, *(Axis(x.shape[axis], result.shape[axis], *flags) for axis in (1, 2)))
+        if result.size:  # rows are resized first, and held in words of up to eight bytes
+            widest = max(x.shape[2], result.shape[2])
+            limits.check_tensor_bytes(8 * (result.size // result.shape[2]) * widest, "its resized rows")
+        return super().prepare(op)
 
-    def resizer(self, op: Node, height: Axis, width: Axis) -> Kernel:
-        raise NotImplementedError
+    def axes(self, op: Node) -> list[Axis]:
+        """The height and the width."""
+        flags = op.options["align_corners"], op.options["half_pixel_centers"]
+        return [Axis(*sizes, *flags) for sizes in zip(op.input().shape[1:3], op.integers("size"))]
 
     def draw(self, draw: Draw) -> Instance:
         aligns = draw.option("align_corners", [False, True], (3, 2))
@@ -170,6 +168,45 @@ class ResizeBilinear(Resize):
     newer_options = ("half_pixel_centers",)
     smallest_size = 1
     quirks = dict.fromkeys((INT8, INT16), "rounds the distance between pixels to 1/1024, which adds up along a row")
+    defined_by = ("definition", "weighted_sums", "neighbors")
+
+    def definition(self, op: Node, x: Array, size: Array) -> Array:
+        """float32 gives the sum below. uint8 gives floor(f(sum + 0.5)). int8 and int16 give sum / 2^20, rounded with
+        ties away from zero. Stored values are interpolated, and not rescaled to the result.
+        """
+        sums = self.weighted_sums(op, x)
+        if op.input().type in (INT8, INT16):
+            return rounding_shift_right(sums, 20).astype(x.dtype)
+        return (sums + np.float32(0.5)).astype(np.uint8) if op.input().type == UINT8 else sums
+
+    def weighted_sums(self, op: Node, x: Array) -> Array:
+        """sum[n, h, w, c] adds input[n, i, j, c] * (weight of i) * (weight of j), over the two rows i around the place
+        of h and the two columns j around that of w. The order is upper left, lower left, upper right, lower right.
+        """
+        if not op.output().size:
+            return np.empty(op.output().shape, np.float32 if x.dtype == np.float32 else np.int64)
+        rows, columns = self.neighbors(op)
+        terms = (
+            x[:, i.indices][:, :, j.indices] * i.weights[:, None, None] * j.weights[:, None]
+            for j in columns
+            for i in rows
+        )
+        return functools.reduce(np.add, terms)
+
+    def neighbors(self, op: Node) -> list[list[Neighbor]]:
+        """Along an axis, the step is size / new size. With `align_corners` and a new size above 1, it is
+        (size - 1) / (new size - 1). New pixel k has the place p = k * step, or with `half_pixel_centers`
+        p = (k + 0.5) * step - 0.5. Both options together are refused if the size is a constant.
+
+        The pixels around p are a = floor(p) and b = ceil(p), both held within the image. b has the weight p - a, and
+        a the rest of 1. float32 and uint8 do all this in float32.
+
+        int8 and int16 count in 1/1024 of a pixel, with the step rounded to nearest and its half rounded down. So the
+        last places of a great enlargement can pass the edge. Stock kernels then read past it, and chef takes its value.
+
+        Upstream: reference_ops::ResizeBilinear and reference_ops::ResizeBilinearInteger.
+        """
+        return [*map(_fixed_neighbors if op.input().type in (INT8, INT16) else _float_neighbors, self.axes(op))]
 
     def check(self, op: Node) -> None:
         super().check(op)
@@ -179,37 +216,11 @@ class ResizeBilinear(Resize):
 
     def shapes(self, op: Node) -> Shape:
         x, shape = op.input(), super().shapes(op)
-        flags = op.options["align_corners"], op.options["half_pixel_centers"]
-        for size, new_size in zip(x.shape[1:3], shape[1:3]) if x.type in (INT8, INT16) and min(x.shape) > 0 else ():
-            if _fixed_place(Axis(size, new_size, *flags), new_size - 1) >= size * _ONE:
-                op.warn(f"from {size} to {new_size} pixels, LiteRT and TFLM read past the edge of {x}", "miscomputed")
+        for axis in self.axes(op) if x.type in (INT8, INT16) and min(x.shape) > 0 else ():
+            if _fixed_place(axis, axis.new_size - 1) >= axis.size * _ONE:
+                problem = f"the reference kernel reads past the edge of {x}"
+                op.warn(f"from {axis.size} to {axis.new_size} pixels, {problem}", "miscomputed")
         return shape
-
-    def resizer(self, op: Node, height: Axis, width: Axis) -> Kernel:
-        kind = op.input().type
-        rows, columns = map(_fixed_neighbors if kind in (INT8, INT16) else _float_neighbors, (height, width))
-
-        def weighted_rows(x: Array) -> list[Array]:
-            return [x.take(indices, 1) * weights[:, None, None] for indices, weights in zip(*rows)]
-
-        def weighted_columns(parts: list[Array]) -> Array:
-            """The terms are added in LiteRT's order, which decides how uint8 rounds."""
-            terms = (part.take(indices, 2) * weights[:, None] for indices, weights in zip(*columns) for part in parts)
-            total = next(terms)
-            for term in terms:
-                total += term
-            return total
-
-        def in_fixed_point(x: Array, _: Array) -> Array:
-            upper, lower = weighted_rows(x)
-            total = weighted_columns([np.add(upper, lower, dtype=np.int32 if kind == INT8 else np.int64)])
-            return ((total + _ONE**2 // 2 - (total < 0)) >> 20).astype(x.dtype)  # ties away from zero
-
-        if kind == FLOAT32:
-            return lambda x, _: weighted_columns(weighted_rows(x))
-        if kind == UINT8:
-            return lambda x, _: (weighted_columns(weighted_rows(x)) + np.float32(0.5)).astype(np.uint8)
-        return in_fixed_point
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """A place is rounded too, more so far along an axis, and a pixel with no weight may so get some."""
@@ -232,12 +243,23 @@ class ResizeNearestNeighbor(Resize):
     newer_options = ("half_pixel_centers", "align_corners")
     smallest_size = 0
 
-    def resizer(self, op: Node, height: Axis, width: Axis) -> Kernel:
-        rows, columns = _nearest(height), _nearest(width)
-        return lambda x, _: x.take(rows, 1).take(columns, 2)
+    def definition(self, op: Node, x: Array, size: Array) -> Array:
+        """result[n, h, w, c] = input[n, nearest(h), nearest(w), c].
+
+        Along an axis, the step is f(size / new size). With `align_corners` and a new size above 1, it is
+        f((size - 1) / (new size - 1)). New pixel k has the place f(k * step), or with `half_pixel_centers`
+        f((k + 0.5) * step). nearest(k) is that place rounded down, or with `align_corners` to nearest with ties up,
+        and at most size - 1.
+
+        Upstream: reference_ops::ResizeNearestNeighbor.
+        """
+        if not op.output().size:
+            return np.empty(op.output().shape, x.dtype)
+        height, width = self.axes(op)
+        return x.take(height.nearest(), 1).take(width.nearest(), 2)
 
     def is_definite(self, axis: Axis) -> bool:
         """Not where float32 puts a place on the other side of a border between pixels."""
         span, new_span = axis.spans
         doubled = (2 * np.arange(axis.new_size) + axis.half_pixel_centers) * span + axis.align_corners * new_span
-        return np.array_equal(_nearest(axis), np.minimum(doubled // (2 * new_span), axis.size - 1))
+        return np.array_equal(axis.nearest(), np.minimum(doubled // (2 * new_span), axis.size - 1))

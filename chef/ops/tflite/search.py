@@ -7,7 +7,7 @@ import numpy as np
 from chef.errors import Invalid
 from chef.model import Quantization
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node, OpChef
+from chef.ops.base import Node, OpChef
 from chef.ops.common.along_axes import AlongAxes
 from chef.ops.common.checks import INDEX, index_type, require_least_rank, require_rank, single_integer
 from chef.ops.common.drawn_values import (
@@ -42,6 +42,20 @@ class ArgExtreme(AlongAxes):
     largest: bool
     operand_types = {"axis": INDEX}
 
+    def definition(self, op: Node, x: Array, axis: Array) -> Array:
+        """The search starts from the first element along the axis, and moves to each that is strictly better. So
+        it stays on a NaN in the first place, and passes over any other. Stored values are compared.
+        """
+        starts_on_nan = np.isnan(x.take(0, self.only_axis(op)))
+        return np.where(starts_on_nan, 0, self.first_extreme(op, x)).astype(op.output().type.dtype)
+
+    def first_extreme(self, op: Node, x: Array) -> Array:
+        """The index of the best number, or 0 where there is only NaN."""
+        axis = self.only_axis(op)
+        if np.isnan(x).any():  # NumPy would choose the NaN
+            return np.argmax(x == (np.fmax if self.largest else np.fmin).reduce(x, axis, keepdims=True), axis)
+        return x.argmax(axis) if self.largest else x.argmin(axis)
+
     def derive(self, op: Node) -> dict[str, Any]:
         return _declared_index_type(op, 0, "output_type")
 
@@ -54,20 +68,6 @@ class ArgExtreme(AlongAxes):
             raise Invalid(f"{op.input()} has no elements along axis {axis}", operand=0)
         return shape[:axis] + shape[axis + 1 :]
 
-    def prepare(self, op: Node) -> Kernel:
-        axis, dtype = self.only_axis(op), op.output().type.dtype
-        find, extreme = (np.argmax, np.fmax) if self.largest else (np.argmin, np.fmin)
-
-        def kernel(x: Array, _: Array) -> Array:
-            if x.dtype.kind == "f" and np.isnan(x).any():  # NumPy would choose the NaN
-                found = np.argmax(x == extreme.reduce(x, axis, keepdims=True), axis)
-                if op.arithmetic == "tflm":  # where nothing beats a NaN in the first place
-                    found = np.where(np.isnan(x.take(0, axis)), 0, found)
-                return found.astype(dtype)
-            return find(x, axis).astype(dtype)
-
-        return kernel
-
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)
         axis = draw.maybe_negative(draw.choice(range(len(shape)), [min(size, 5) - 0.9 for size in shape]), len(shape))
@@ -79,8 +79,17 @@ class ArgExtreme(AlongAxes):
         return Instance([x, named], {"output_type": draw.option("output_type", ["INT32", "INT64"], (3, 2))})
 
 
-register(ArgExtreme("ArgMax", largest=True, __doc__="The first index of the largest element along an axis."))
-register(ArgExtreme("ArgMin", largest=False, __doc__="The first index of the smallest element along an axis."))
+def _described(extreme: str, function: str) -> str:
+    return f"""The first index of the {extreme} element along an axis.
+
+    result = the lowest i with input[..., i, ...] = {function} of the input along the axis, which must not be empty.
+
+    Upstream: reference_ops::ArgMinMax.
+    """
+
+
+register(ArgExtreme("ArgMax", largest=True, __doc__=_described("largest", "max")))
+register(ArgExtreme("ArgMin", largest=False, __doc__=_described("smallest", "min")))
 
 
 class ValuesAndIndices(OpChef):
@@ -101,6 +110,17 @@ class TopKV2(ValuesAndIndices):
     versions = {INT8: 2}
     frequency = 0.6
 
+    def definition(self, op: Node, x: Array, k: Array) -> list[Array]:
+        """indices = the first k places of each row, once it is sorted by descending value, and equal values by
+        ascending place. values = the input at those places. NaN sorts last, and a negative k counts as 0.
+
+        Upstream: TopK in LiteRT's topk_v2.cc.
+        """
+        # Unlike negation, inversion reverses the order of all integers, the lowest and the unsigned too.
+        order = np.argsort(~x if op.input().type.is_integer else -x, kind="stable")
+        indices = order[..., : max(k.item(), 0)]
+        return [np.take_along_axis(x, indices, -1), indices.astype(op.output(1).type.dtype)]
+
     def types(self, op: Node) -> list[TensorType]:
         return [op.input().type, INT16 if op.declared_type(1) == INT16 else INT32]
 
@@ -119,17 +139,6 @@ class TopKV2(ValuesAndIndices):
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(1, require_least_rank(op, 0, 1)[-1]) if position else None
 
-    def prepare(self, op: Node) -> Kernel:
-        k, dtype = op.output().shape[-1], op.output(1).type.dtype
-        # Unlike negation, inversion reverses the order of all integers, the lowest and the unsigned too.
-        reverse = np.invert if op.input().type.is_integer else np.negative
-
-        def kernel(x: Array, _: Array) -> list[Array]:
-            indices = np.argsort(reverse(x), kind="stable")[..., :k]
-            return [np.take_along_axis(x, indices, -1), indices.astype(dtype)]
-
-        return kernel
-
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)
         k = draw.choice([draw.integer(1, shape[-1]), 1, shape[-1]], (4, 1, 1))
@@ -145,6 +154,15 @@ class Unique(ValuesAndIndices):
     derived = ("idx_out_type",)
     frequency = 0.4
 
+    def definition(self, op: Node, x: Array) -> list[Array]:
+        """values = the elements that equal no earlier one, in their order, and values[indices[i]] = input[i].
+
+        Upstream: EvalImpl in LiteRT's unique.cc.
+        """
+        _, firsts, groups = np.unique(x, return_index=True, return_inverse=True)
+        order = np.argsort(firsts)
+        return [x[firsts[order]], np.argsort(order)[groups].astype(op.output(1).type.dtype)]
+
     def derive(self, op: Node) -> dict[str, Any]:
         return _declared_index_type(op, 1, "idx_out_type")
 
@@ -153,16 +171,6 @@ class Unique(ValuesAndIndices):
 
     def shapes(self, op: Node) -> list[Shape]:
         return [(-1,), require_rank(op, 0, 1)]
-
-    def prepare(self, op: Node) -> Kernel:
-        dtype = op.output(1).type.dtype
-
-        def kernel(x: Array) -> list[Array]:
-            _, firsts, groups = np.unique(x, return_index=True, return_inverse=True)
-            order = np.argsort(firsts)
-            return [x[firsts[order]], np.argsort(order)[groups].astype(dtype)]
-
-        return kernel
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1, 1, multiples=[draw.choice([1, 3], (1, 2)) if draw.flowing is None else 1])

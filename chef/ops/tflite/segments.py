@@ -7,8 +7,8 @@ import numpy as np
 
 from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT32, Array, Shape, TensorType
-from chef.ops.base import Kernel, Node, NotKnown, OpChef
-from chef.ops.common.checks import INTEGERS, require_rank, single_integer, sizes
+from chef.ops.base import Node, NotKnown, OpChef
+from chef.ops.common.checks import INTEGERS, finite_range, require_rank, single_integer, sizes
 from chef.ops.common.drawn_values import (
     factors,
     summands,
@@ -37,6 +37,17 @@ class SegmentSum(OpChef):
     rounds_by = "terms"
     frequency = 0.5
 
+    def definition(self, op: Node, x: Array, ids: Array) -> Array:
+        """result[s] = sum of input[i] over the i with segment_ids[i] = s, in the order of i. int32 wraps.
+
+        It is an error if the ids do not start at 0, or do not rise by 0 or 1.
+
+        Upstream: reference_ops::SegmentSum.
+        """
+        sums = np.zeros((_segment_count(ids), *x.shape[1:]), x.dtype)
+        np.add.at(sums, ids, x)
+        return sums
+
     def shapes(self, op: Node) -> Shape:
         require_rank(op, "segment_ids", 1)
         row = _row_shape(op)
@@ -47,14 +58,6 @@ class SegmentSum(OpChef):
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(low=0, ascending=True, gapless=True) if position == 1 else None
-
-    def prepare(self, op: Node) -> Kernel:
-        def run(x: Array, ids: Array) -> Array:
-            sums = np.zeros((_segment_count(ids), *x.shape[1:]), x.dtype)
-            np.add.at(sums, ids, x)
-            return sums
-
-        return run
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)
@@ -81,6 +84,15 @@ class UnsortedSegment(OpChef):
     operand_types = {"segment_ids": (INT32,), "num_segments": (INT32,)}
     frequency = 0.3
 
+    def definition(self, op: Node, x: Array, ids: Array, segments: Array) -> Array:
+        """The ids have the shape of the input's first axes, and i runs over those axes in order. A row with a negative
+        id is left out, and an id of `num_segments` or more is an error.
+        """
+        _require_below(ids, segments.item())
+        result = np.full(op.output().shape, self.empty(op.output().type), x.dtype)
+        self.combine.at(result, ids[ids >= 0], x[ids >= 0])
+        return result
+
     def shapes(self, op: Node) -> Shape:
         row = _row_shape(op)
         if op.input("num_segments").shape not in ((), (1,)):
@@ -98,17 +110,6 @@ class UnsortedSegment(OpChef):
             highest = op.value("segment_ids").max(initial=0) if op.input("segment_ids").is_constant else 0
             segments = max(int(highest) + 1, op.output().shape[0] if op.output().rank else 3)
         return (None, Domain(0, segments - 1), Domain(segments, segments))[position]
-
-    def prepare(self, op: Node) -> Kernel:
-        result = op.output()
-
-        def run(x: Array, ids: Array, _: Array) -> Array:
-            _require_below(ids, result.shape[0])
-            output = np.full(result.shape, self.empty(result.type), x.dtype)
-            self.combine.at(output, ids[ids >= 0], x[ids >= 0])
-            return output
-
-        return run
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)
@@ -135,17 +136,19 @@ def _require_below(ids: Array, segments: int) -> None:
         raise Invalid(f"segment id {highest} is out of range for {segments} segments", operand="segment_ids")
 
 
-def _finite_range(kind: TensorType) -> tuple[float, float]:
-    return kind.range if kind.is_integer else (float(np.finfo(kind.dtype).min), float(np.finfo(kind.dtype).max))
+def _unsorted(name: str, noun: str, combine: np.ufunc, empty: Callable[[TensorType], float], start: str) -> None:
+    doc = f"""The {noun} of the rows that have the same id; negative ids are left out.
 
+    result[s] = {noun} of input[i] over the i with segment_ids[i] = s, starting from {start}.
 
-def _unsorted(name: str, noun: str, combine: np.ufunc, empty: Callable[[TensorType], float]) -> None:
-    doc = f"The {noun} of the rows that have the same id; negative ids are left out."
+    Upstream: reference_ops::UnsortedSegmentRef.
+    """
     rounds_by = "terms" if combine is np.add else "result"
     register(UnsortedSegment(name, __doc__=doc, combine=combine, empty=empty, rounds_by=rounds_by))
 
 
-_unsorted("UnsortedSegmentSum", "sum", np.add, lambda kind: 0)
-_unsorted("UnsortedSegmentProd", "product", np.multiply, lambda kind: 1)
-_unsorted("UnsortedSegmentMax", "maximum", np.fmax, lambda kind: _finite_range(kind)[0])
-_unsorted("UnsortedSegmentMin", "minimum", np.fmin, lambda kind: _finite_range(kind)[1])
+_FINITE = "finite value of the type. NaN is passed over"
+_unsorted("UnsortedSegmentSum", "sum", np.add, lambda kind: 0, "0. int32 wraps")
+_unsorted("UnsortedSegmentProd", "product", np.multiply, lambda kind: 1, "1. int32 wraps")
+_unsorted("UnsortedSegmentMax", "maximum", np.fmax, lambda kind: finite_range(kind)[0], f"the lowest {_FINITE}")
+_unsorted("UnsortedSegmentMin", "minimum", np.fmin, lambda kind: finite_range(kind)[1], f"the highest {_FINITE}")

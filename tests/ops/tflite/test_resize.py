@@ -52,7 +52,7 @@ def test_nearest_copies_other_types(kind):
 def test_a_rounded_step_does_not_pass_the_edge():
     """By hand. LiteRT's step of 2/1024 takes it outside its input from pixel 512 on."""
     model = resize(BILINEAR, "int8", (1, 1, 1, 1), (1, 600))
-    with pytest.warns(chef.ChefWarning, match="from 1 to 600 pixels, LiteRT and TFLM read past the edge"):
+    with pytest.warns(chef.ChefWarning, match="from 1 to 600 pixels, the reference kernel reads past the edge"):
         (got,) = chef.run(model, [np.full((1, 1, 1, 1), 7, np.int8)]).values()
     assert got.ravel().tolist() == [7] * 600
 
