@@ -7,9 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from chef.arithmetics.common import fused_activation
+from chef.fast.blas import exact_dtype, overflow_test, product_with
 from chef.fast.paths import speeds_up
 from chef.model.types import INT8, Array
-from chef.numerics.blas import exact_dtype, overflow_test, product_with
 from chef.numerics.hybrid import quantize_rows, signed
 from chef.ops.base import Kernel, Node
 from chef.ops.tflite.recurrent import floats

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from chef.model.types import Array
-from chef.numerics.blas import exact_dtype
 from chef.numerics.fixed_point import round_half_away
 
 
@@ -80,16 +79,3 @@ def _stored(steps: Array, lowest: int) -> Array:
 def signed(weights: Array) -> Array:
     """Hybrid kernels read uint8 weights as int8, and pass over their zero point."""
     return weights.view(np.int8)
-
-
-class HybridMatrix:
-    """Integer weights of shape (units, depth), with one scale or one for each unit."""
-
-    def __init__(self, weights: Array, scales: Array) -> None:
-        self._columns = signed(weights).T.astype(exact_dtype(255 * 128 * weights.shape[1]))
-        self._scales = np.asarray(scales, np.float32)
-
-    def times(self, rows: QuantizedRows) -> Array:
-        """The float32 product, of shape (..., units), of rows of shape (..., depth)."""
-        sums = (rows.steps @ self._columns).astype(np.float32, copy=False)
-        return sums * (rows.scales * self._scales)
