@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from chef.model.types import Array
-from chef.numerics.fixed_point import doubling_high_mul, unchecked_shift_right, wrap32
 
 
 class Multiplier(NamedTuple):
-    """Called on int64 values, it equals `multiply_by_quantized`, in a third of the passes over them."""
+    """The real number q * 2**(shift - 31), for an arithmetic's `rescale`."""
 
     q: int
     shift: int
@@ -23,23 +22,6 @@ class Multiplier(NamedTuple):
         if q == 1 << 31:
             q, shift = q >> 1, shift + 1
         return Multiplier(q, shift) if shift >= -31 else Multiplier(0, 0)
-
-    def __call__(self, values: Array) -> Array:
-        if self.shift > 0:
-            values = wrap32(values << np.int64(self.shift & 31))
-        product = values * np.int64(self.q)
-        bits = max(-self.shift, 0)
-        if bits:  # the second rounding sends negative ties down
-            product += (product >> np.int64(63)) << np.int64(31)
-        product += np.int64((1 << 30) + (1 << bits >> 1 << 31))
-        product >>= np.int64(31 + bits)
-        return product
-
-    def as_fraction(self, values: Array) -> Array:
-        """For the kernels that take any multiplier to be less than 1, and so shift right by a negative count."""
-        if self.shift <= 0:
-            return self(values)
-        return unchecked_shift_right(doubling_high_mul(values, self.q), -self.shift)
 
     @property
     def gain(self) -> int:

@@ -5,6 +5,7 @@ from functools import reduce
 import numpy as np
 
 from chef.arithmetics.common import fused_activation
+from chef.arithmetics.common.broadcasts import BROADCASTING, COMPARISONS, broadcast_rank
 from chef.arithmetics.declarations import kernel, limit, of_type
 from chef.arithmetics.view import Op, Parameters
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array
@@ -12,11 +13,6 @@ from chef.numerics import tables
 from chef.numerics.fixed_point import rounding_shift_right
 from chef.numerics.multiplier import Multiplier, power_of_two
 
-_COMPARISONS = ("Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual")
-_BROADCASTING = (
-    *("Add", "Sub", "Mul", "Div", "SquaredDifference", "Maximum", "Minimum", "FloorDiv", "FloorMod", "Pow"),
-    *("BitwiseXor", "RightShift", "PRelu", "LogicalAnd", "LogicalOr", *_COMPARISONS),
-)
 _BLOCK_ZERO_POINTS = (FLOAT32, INT8, INT16, INT32)
 
 
@@ -66,21 +62,17 @@ def power_of_two_broadcast(op: Op) -> None:
         op.warn("with power-of-two scales, LiteRT cannot broadcast unless pot_scale_int16 is false", "refused")
 
 
-def _broadcasts_past_rank_8(op: Op) -> bool:
-    return any(x.rank > 8 for x in op.inputs) and len({x.shape for x in op.inputs}) > 1
-
-
-@limit(*_BROADCASTING, needs_shapes=True)
+@limit(*BROADCASTING, needs_shapes=True)
 def long_broadcast(op: Op) -> None:
     """Aborts on a broadcast in more than 8 dimensions."""
-    if _broadcasts_past_rank_8(op):
+    if broadcast_rank(op) > 8:
         op.warn("LiteRT aborts on a broadcast in more than 8 dimensions", "refused")
 
 
 @limit("SelectV2", needs_shapes=True)
 def long_selection(op: Op) -> None:
     """Refuses a broadcast in more than 8 dimensions."""
-    if _broadcasts_past_rank_8(op) and any(x.size != 1 for x in op.inputs):
+    if broadcast_rank(op) > 8 and any(x.size != 1 for x in op.inputs):
         op.warn("LiteRT refuses a broadcast in more than 8 dimensions", "refused")
 
 
@@ -138,7 +130,7 @@ def logistic_scale(op: Op) -> None:
         op.warn(f"{result} has scale {result.scale:g}, and LiteRT refuses any but 1/{1 / scale:g}", "refused")
 
 
-@kernel(*_COMPARISONS, when=lambda op: op.chef.is_quantized(op) and any(x.scale > 1 for x in op.inputs), pointwise=True)
+@kernel(*COMPARISONS, when=lambda op: op.chef.is_quantized(op) and any(x.scale > 1 for x in op.inputs), pointwise=True)
 def coarse_comparison(op: Op, a: Array, b: Array) -> Array:
     """A quantized operand whose scale is above 1 overflows a shift, and keeps only its sign. The vector code and the
     scalar code then disagree, so that a result depends on its place. chef gives those of the scalar code.
@@ -150,7 +142,7 @@ def coarse_comparison(op: Op, a: Array, b: Array) -> Array:
     return op.chef.function(*compared)
 
 
-@limit(*_COMPARISONS)
+@limit(*COMPARISONS)
 def comparison_scales(op: Op) -> None:
     """Aborts on a quantized operand with the scale 1, and is wrong for a larger one."""
     for x in op.inputs if op.chef.is_quantized(op) else ():

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from chef.arithmetics.common import fused_activation, overflow
+from chef.arithmetics.common.broadcasts import BROADCASTING, COMPARISONS, broadcast_rank
 from chef.arithmetics.declarations import kernel, limit, of_type
 from chef.arithmetics.view import Op, Parameters
 from chef.model.types import INT8, INT16, INT32, Array
@@ -14,6 +15,14 @@ from chef.numerics.multiplier import Multiplier
 from chef.numerics.tables import in_float32
 
 _INTEGER_BITS = 4  # of the fixed-point input of Logistic and Tanh
+_ABSENT = ("Pow", "BitwiseXor", "RightShift")
+
+
+@limit(*(name for name in BROADCASTING if name not in _ABSENT), "SelectV2", needs_shapes=True)
+def long_broadcast(op: Op) -> None:
+    """Gives wrong values for, or aborts on, a broadcast in more than 7 dimensions."""
+    if broadcast_rank(op) > 7:
+        op.warn("TFLM gives wrong values for, or aborts on, a broadcast in more than 7 dimensions", "miscomputed")
 
 
 def _ignores_activation(op: Op) -> bool:
@@ -31,6 +40,13 @@ def int32_activation(op: Op) -> None:
     """Ignores the fused activation for int32."""
     if _ignores_activation(op):
         op.warn(f"its fused {op.options[fused_activation.OPTION]} is ignored for int32, as in TFLM")
+
+
+@limit("AddN")
+def fine_sum(op: Op) -> None:
+    """Aborts on an int8 result whose scale is 2^-19 of that of the inputs, or less."""
+    if (result := op.output()).type == INT8 and op.input().scale >= 2**19 * result.scale:
+        op.warn(f"the scale {result.scale:g} of {result} is too fine for TFLM, for its inputs", "refused")
 
 
 @kernel("ReLU6", when=of_type(INT8, INT16), pointwise=True)
@@ -111,18 +127,20 @@ def _sigmoid_parameters(op: Op, usual: Parameters) -> Parameters:
 
 @limit("Logistic", "Tanh")
 def sigmoid_scales(op: Op) -> None:
-    """Takes an int8 result to have the scale 1/256 and the zero point -128 in Logistic, and 1/128 and 0 in Tanh,
-    whatever it declares. Overflows a shift for an s_input below 2^-28, or from 2^35 on.
+    """Takes an int8 result to have the scale 1/256 in Logistic, and 1/128 with the zero point 0 in Tanh, whatever it
+    declares. Logistic refuses any zero point but -128. Overflows a shift for an s_input below 2^-28, or from 2^35 on.
     """
     if fixed_point_sigmoid.when(op):
         result, (scale, zero_point) = op.output(), op.chef.fixed[INT8]
-        if (result.scale, result.zero_point) != (scale, zero_point):
+        if op.chef.name == "Logistic" and result.zero_point != zero_point:
+            op.warn(f"{result} has zero point {result.zero_point}, and TFLM refuses any but {zero_point}", "refused")
+        elif (result.scale, result.zero_point) != (scale, zero_point):
             op.warn(f"TFLM takes {result} to have scale 1/{1 / scale:g} and zero point {zero_point}, whatever it says")
         if not 0 <= _sigmoid_scaling(op)[0].shift < 63:
             overflow.warn(op)
 
 
-@limit("Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual")
+@limit(*COMPARISONS)
 def comparison_scales(op: Op) -> None:
     """Aborts on an int8 operand with a scale of 1 or more."""
     for x in op.inputs:
@@ -135,6 +153,15 @@ def int16_comparison(op: Op) -> None:
     """Gives false everywhere for int16, since it sets its multipliers only for int8."""
     if op.input().type == INT16:
         op.warn("TFLM never sets its multipliers for int16, and gives false everywhere", "miscomputed")
+
+
+@limit("Quantize", "Dequantize")
+def channel_scales(op: Op) -> None:
+    """Has no scale for each channel: Quantize refuses them, and Dequantize takes the first for all."""
+    if op.chef.name == "Quantize" and op.output().scales.size > 1:
+        op.warn(f"TFLM refuses a scale for each channel of {op.output()}", "refused")
+    if op.chef.name == "Dequantize" and op.input().scales.size > 1:
+        op.warn(f"{op.input()} has a scale for each channel; TFLM takes the first", "miscomputed")
 
 
 @kernel("Cast", when=lambda op: op.input().type.dtype.kind in "fc" and op.output().type.is_integer, pointwise=True)

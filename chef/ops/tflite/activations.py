@@ -39,7 +39,8 @@ class Clamp(Activation, Rescaling):
     quantized_forms = ("in_integers", "steps", "bounds")
 
     def plain(self, op: Node, x: Array) -> Array:
-        return x.clip(*map(np.float32, self.interval))
+        low, high = self.interval
+        return x.clip(np.float32(low), np.float32(high))
 
     def bounds(self, op: Node) -> tuple[int, int]:
         """A bound b of the clamp is stored as round(f(b / s_result)) + z_result, with ties away from zero. One that

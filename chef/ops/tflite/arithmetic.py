@@ -282,7 +282,7 @@ class Div(Arithmetic):
     def steps(self, op: Node, a: Array, b: Array) -> Array:
         """Both signs are turned if input2 is negative. Newton's method gives 1 / input2 = R * 2^-k with R in (1/2, 1],
         and h is the most that input1 can be shifted left within an int32. With M = s_input1 / (s_input2 * s_result),
-        steps = rescale(rescale(input1, R * 2^h), M * 2^(-k - h)).
+        steps = rescale(rescale(input1 << h, R), M * 2^(-k - h)).
 
         The last step takes its shift to be to the right, by 0 to 31 bits. Scales that are far apart overflow it, and
         some quotients are then far off.
@@ -291,7 +291,7 @@ class Div(Arithmetic):
         inverse, inverse_shift = transcendental.reciprocal(np.abs(b), 31)
         headroom = 31 - transcendental.bit_length(np.where(a < 0, ~a, a))
         shifts: Any = output.shift - inverse_shift - headroom  # one for each element
-        quotient = op.arithmetic.rescale(a, (inverse, headroom))
+        quotient = op.arithmetic.rescale(a << headroom, (inverse, 0))
         return op.arithmetic.rescale_fraction(quotient, Multiplier(output.q, shifts))
 
     def refusal(self, op: Node) -> Refusal | None:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import chef
 from chef.analysis import rules
 from chef.errors import Invalid, Unsupported
-from chef.numerics.fixed_point import multiply_by_quantized, quantize_multiplier
+from chef.numerics.fixed_point import quantize_multiplier
 from chef.numerics.multiplier import Multiplier
 from chef.ops import registry
 from tests.drawn import specimens
@@ -253,7 +253,5 @@ def test_kernel_parameters_by_hand():
 
 
 @given(real=st.floats(2**-34, 2**8) | st.sampled_from([0.5, 2**-5, 1 - 2**-40]), sign=st.sampled_from([1, -1]))
-def test_multiplier_equals_its_definition(real, sign):
-    sums = np.r_[-300:300, values("int32", 300)]
-    want = multiply_by_quantized(sums, *quantize_multiplier(sign * real))
-    np.testing.assert_array_equal(Multiplier.of(sign * real)(sums), want)
+def test_one_multiplier_is_quantized_as_many_are(real, sign):
+    assert Multiplier.of(sign * real) == quantize_multiplier(sign * real)
