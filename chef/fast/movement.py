@@ -2,7 +2,7 @@
 
 from itertools import accumulate, pairwise
 from operator import itemgetter
-from typing import cast
+from typing import Literal, cast
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from chef.ops.base import Kernel, Node
 from chef.ops.common.movement import inserted, zero_of
 from chef.ops.tflite.indexing import Gather
 from chef.ops.tflite.joining import Concatenation, Pack, needs_rescaling
-from chef.ops.tflite.padding import Pad
+from chef.ops.tflite.padding import MirrorPad, Pad
 from chef.ops.tflite.reordering import Transpose
 from chef.ops.tflite.reshaping import View
 from chef.ops.tflite.slicing import Slice, StridedSlice
+from chef.ops.tflite.space_blocks import BatchToSpaceND, SpaceToBatchND
 from chef.ops.tflite.splitting import Split, Splitting, Unpack
 from chef.ops.tflite.variables import VarHandle
 
@@ -36,7 +37,7 @@ def transpose(op: Node, definition: Kernel) -> Kernel:
 
 @speeds_up(Slice)
 def block(op: Node, definition: Kernel) -> Kernel:
-    key = (*cast(Slice, op.chef).slices(op), ...)
+    key = cast(Slice, op.chef).key(op)
     return lambda x, begin, size: x[key]
 
 
@@ -97,6 +98,35 @@ def pad(op: Node, definition: Kernel) -> Kernel:
         return result
 
     return run
+
+
+@speeds_up(MirrorPad)
+def mirror_pad(op: Node, definition: Kernel) -> Kernel | None:
+    """The places along each axis are padded once, and then picked."""
+    if not op.output().size:
+        return None
+    mode: Literal["reflect", "symmetric"] = "reflect" if op.options["mode"] == "REFLECT" else "symmetric"
+    axes = enumerate(zip(op.input().shape, cast(MirrorPad, op.chef).widths(op)))
+    sources = {axis: np.pad(np.arange(size), pair, mode) for axis, (size, pair) in axes if any(pair)}
+
+    def run(x: Array, paddings: Array) -> Array:
+        for axis, places in sources.items():
+            x = x.take(places, axis)
+        return x
+
+    return run
+
+
+@speeds_up(SpaceToBatchND)
+def space_to_batch(op: Node, definition: Kernel) -> Kernel:
+    tiles, zero = cast(SpaceToBatchND, op.chef).tiles(op), zero_of(op.output())
+    return lambda x, block_shape, paddings: tiles.to_batch(x, zero)
+
+
+@speeds_up(BatchToSpaceND)
+def batch_to_space(op: Node, definition: Kernel) -> Kernel:
+    tiles = cast(BatchToSpaceND, op.chef).tiles(op)
+    return lambda x, block_shape, crops: tiles.to_space(x)
 
 
 @speeds_up(Gather)

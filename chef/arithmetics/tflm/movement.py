@@ -73,7 +73,7 @@ def plain_entries(op: Op) -> None:
 @kernel("SpaceToBatchND", when=of_type(INT8))
 def space_to_batch(op: Op, x: Array, block_shape: Array, paddings: Array) -> Array:
     """The padding of int8 is a stored 0, and not the zero point."""
-    return op.chef.batched(op, x, np.int8(0))
+    return op.chef.tiles(op).to_batch(x, np.int8(0))
 
 
 @limit("SpaceToBatchND", needs_shapes=True)

@@ -35,6 +35,9 @@ from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 from chef.ops.shrinking import Change
 
+# A NumPy index. It ends in an ellipsis, which makes a single element a view too.
+_Key = tuple[slice | int | EllipsisType | None, ...]
+
 
 @register
 class Slice(Movement):
@@ -50,7 +53,7 @@ class Slice(Movement):
     def version(self, op: Node) -> int:
         return max(super().version(op), 5 if op.input().rank > 4 else 1)
 
-    def slices(self, op: Node) -> list[slice]:
+    def _slices(self, op: Node) -> list[slice]:
         x = op.input()
         begin, size = sizes(op, "begin"), sizes(op, "size", least=-1)
         end = [whole if length == -1 else start + length for whole, start, length in zip(x.shape, begin, size)]
@@ -66,7 +69,7 @@ class Slice(Movement):
         size = sizes(op, "size", least=-1)[:rank]
         if -1 not in size and not op.input("begin").is_constant:
             return size
-        return tuple(part.stop - part.start for part in self.slices(op))
+        return tuple(part.stop - part.start for part in self._slices(op))
 
     def definition(self, op: Node, x: Array, begin: Array, size: Array) -> Array:
         """result[i0, i1, ...] = input[begin[0] + i0, begin[1] + i1, ...], for 0 <= ik < size[k].
@@ -75,10 +78,13 @@ class Slice(Movement):
 
         Upstream: reference_ops::Slice.
         """
-        return x[(*self.slices(op), ...)]
+        return x[self.key(op)]
+
+    def key(self, op: Node) -> _Key:
+        return (*self._slices(op), ...)
 
     def prepare(self, op: Node) -> Kernel:
-        self.slices(op)  # refuses a block that does not fit, also where `shapes` does without its place
+        self._slices(op)  # refuses a block that does not fit, also where `shapes` does without its place
         return super().prepare(op)
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
@@ -105,7 +111,7 @@ class Slice(Movement):
     def refit(self, op: Node, before: Node) -> Iterator[Change]:
         """The block moves towards the start, and is cut only if that is not enough."""
         if op.input().rank == before.input().rank > 0:
-            starts, stops = np.array([(part.start, part.stop) for part in self.slices(before)]).T
+            starts, stops = np.array([(part.start, part.stop) for part in self._slices(before)]).T
             size = np.minimum(stops - starts, op.input().shape)
             yield Change(values={"begin": np.minimum(starts, op.input().shape - size), "size": size})
 
@@ -160,8 +166,7 @@ class StridedSlice(Movement):
         self.key(op)  # refuses places outside an axis, also where `shapes` does without `begin`
         return super().prepare(op)
 
-    def key(self, op: Node) -> tuple[slice | int | EllipsisType | None, ...]:
-        """The NumPy index. The ellipsis makes a single element a view too."""
+    def key(self, op: Node) -> _Key:
         steps = self._steps(op, op.integers("begin"))
         return (*(_as_slice(step) if isinstance(step, range) else step for step in steps), ...)
 

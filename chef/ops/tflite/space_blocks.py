@@ -165,13 +165,10 @@ class SpaceToBatchND(_BatchBlocks):
 
         Upstream: reference_ops::SpaceToBatchND.
         """
-        return self.batched(op, x, zero_of(op.output()))
+        return self.tiles(op).to_batch(x, zero_of(op.output()))
 
-    def batched(self, op: Node, x: Array, fill: Array) -> Array:
-        tiles = _Tiles(len(x), op.output().shape, *self.geometry(op))
-        padded = np.full(tiles.image_shape, fill)
-        padded[tiles.inside] = x
-        return padded.reshape(tiles.by_pixel).transpose(tiles.order).reshape(op.output().shape)
+    def tiles(self, op: Node) -> "Tiles":
+        return Tiles(op.input().shape[0], op.output().shape, *self.geometry(op))
 
     def prepare(self, op: Node) -> Kernel:
         zero_of(op.output())  # refuses a zero point that the type cannot hold
@@ -222,9 +219,10 @@ class BatchToSpaceND(_BatchBlocks):
 
         Upstream: reference_ops::BatchToSpaceND.
         """
-        tiles = _Tiles(op.output().shape[0], x.shape, *self.geometry(op))
-        by_place_in_block = x.reshape([tiles.by_pixel[axis] for axis in tiles.order])
-        return by_place_in_block.transpose(np.argsort(tiles.order)).reshape(tiles.image_shape)[tiles.inside]
+        return self.tiles(op).to_space(x)
+
+    def tiles(self, op: Node) -> "Tiles":
+        return Tiles(op.output().shape[0], op.input().shape, *self.geometry(op))
 
     def setting_domain(self, op: Node, name: str) -> Domain | None:
         return self.settings_between(op, name, wanted_shape(op), op.input().shape)
@@ -265,14 +263,24 @@ def _least_block(space: Array, counts: Shape, pixels: int) -> Array:
     return np.array(next((block for block in blocks if (least <= block).all()), least))
 
 
-class _Tiles:
+class Tiles:
     """How an image with margins relates to its batched form."""
 
     def __init__(self, batch: int, batched: Shape, block: Shape, edges: list[tuple[int, int]]) -> None:
         _, *counts, depth = batched
         space = [tiles * step for tiles, step in zip(counts, block)]
-        self.image_shape = (batch, *space, depth)
+        self.image_shape, self.batched_shape = (batch, *space, depth), batched
         self.inside = (slice(None), *(slice(before, size - after) for size, (before, after) in zip(space, edges)))
         # Each spatial axis splits in two: which block, and where in it. The batched form starts with the latter.
         self.by_pixel = (batch, *chain.from_iterable(zip(counts, block)), depth)
         self.order = (2, 0, 1, 3) if len(block) == 1 else (2, 4, 0, 1, 3, 5)
+        self.by_place = tuple(self.by_pixel[axis] for axis in self.order)
+        self.order_back = tuple(map(self.order.index, sorted(self.order)))
+
+    def to_batch(self, x: Array, fill: Array) -> Array:
+        padded = np.full(self.image_shape, fill)
+        padded[self.inside] = x
+        return padded.reshape(self.by_pixel).transpose(self.order).reshape(self.batched_shape)
+
+    def to_space(self, x: Array) -> Array:
+        return x.reshape(self.by_place).transpose(self.order_back).reshape(self.image_shape)[self.inside]

@@ -131,8 +131,9 @@ def test_seeded_settings_are_valid(name, is_declared):
 @pytest.mark.parametrize(
     "name", ["Reshape", "Squeeze", "ExpandDims", "Unpack", "Split", "SplitV", "Slice", "StridedSlice"]
 )
-def test_results_are_views(name):
-    runtime = chef.Runtime(model_of(name, "float32"))
+@pytest.mark.parametrize("fast", [True, False])
+def test_results_are_views(name, fast):
+    runtime = chef.Runtime(model_of(name, "float32"), fast=fast)
     x, *results = runtime.trace().values()
     assert results
     assert all(np.shares_memory(x, result) for result in results)
