@@ -12,7 +12,14 @@ from chef.arithmetics.common.gaps import Gaps
 from chef.arithmetics.declarations import Limit, OwnKernel
 from chef.arithmetics.view import Op, Parameters
 from chef.model.types import Array, ArrayLike
-from chef.numerics.fixed_point import doubling_high_mul, multiply_by_quantized, to_int32, unchecked_shift_right
+from chef.numerics.fixed_point import (
+    doubling_high_mul,
+    multiply_by_quantized,
+    rounding_shift_right,
+    to_int32,
+    unchecked_shift_right,
+    wrap32,
+)
 from chef.numerics.multiplier import Multiplier
 from chef.numerics.requantize import Requantizer
 
@@ -78,6 +85,21 @@ class Arithmetic(str):
     def clamp_activation(self, op: Op, values: Array, low: np.float32, high: np.float32) -> Array:
         """The clamps of the recurrent ops and of a hybrid FullyConnected, which give NaN the lower bound."""
         return np.minimum(np.fmax(values, low), high)
+
+    def multiply_add(self, a: Array | np.float32, b: Array | np.float32, c: Array | np.float32) -> Array:
+        """multiply_add(a, b, c) = f(a * b + c), which rounds twice."""
+        return np.asarray(a * b + c)
+
+    # Three steps of the int8 LSTM that have vector code on some CPUs. A row is the last axis.
+
+    def rescale_row(self, values: Array, multiplier: tuple[ArrayLike, ArrayLike]) -> Array:
+        return self.rescale(values, multiplier)
+
+    def shift_row(self, values: Array, bits: int) -> Array:
+        return rounding_shift_right(wrap32(values), bits)
+
+    def sum_of_squares(self, rows: Array) -> Array:
+        return np.square(rows).sum(axis=-1, keepdims=True)
 
     def state_zero_point(self, op: Op) -> int:
         """Of an integer SVDF."""

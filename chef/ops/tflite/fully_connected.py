@@ -188,7 +188,7 @@ class FullyConnected(WeightedSum):
             problem = f"the rows of {matrix} must split into blocks of {_INPUT_BLOCK}"
             raise Invalid(f"under a quant_spec, {problem}", operand=1)
         if blocks := blockwise.blocks_of(matrix):
-            blockwise.dequantizer(matrix, blocks, np.float64)  # refuses blocks that do not fit
+            blockwise.check_fit(matrix, blocks)
         if self.is_shuffled(op) and matrix.shape[1] and rows not in (1, 4):
             raise Unsupported(f"shuffled weights take 1 or 4 rows, and {op.input()} has {rows}", operand=0)
         return super().prepare(op)

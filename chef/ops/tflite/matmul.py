@@ -163,7 +163,7 @@ class BatchMatMul(MatrixProduct):
         if (rhs := op.input("rhs")).type != FLOAT32:
             limits.check_tensor_bytes(8 * op.output().size, f"the sums of {op.output()}")
         if blocks := blockwise.blocks_of(rhs):
-            blockwise.dequantizer(rhs, blocks, np.float64)  # refuses blocks that do not fit
+            blockwise.check_fit(rhs, blocks)
         return super().prepare(op)
 
     def requantizer(self, op: Node) -> Requantizer:
