@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from chef.arithmetics.declarations import kernel, of_type
+from chef.arithmetics.declarations import kernel, limit, of_type
 from chef.arithmetics.view import Op, Parameters
+from chef.arithmetics.xnnpack.placement import producer_of
 from chef.arithmetics.xnnpack.scales import (
     centred,
     clamped,
@@ -23,6 +24,8 @@ _FUNCTIONS: dict[str, Function] = {
     "Tanh": np.tanh,
     "ELU": lambda v: np.where(v < 0, np.expm1(v), v),
 }
+# The delegate joins runs of these into a table. A MaxPool2D of one pixel is a clamp to it.
+_TABULATED = ("ADD", "SUB", "MUL", "LOGISTIC", "TANH", "ELU", "LEAKY_RELU", "QUANTIZE", "MAX_POOL_2D")
 
 
 @kernel("Add", "Sub", when=is_8_bit, pointwise=True)
@@ -51,6 +54,33 @@ def _add_multipliers(op: Op) -> tuple[int, int, int]:
     return first, -second if op.chef.name == "Sub" else second, shift
 
 
+def _is_square(op: Op) -> bool:
+    return is_8_bit(op) and op.operator.inputs[0] is op.operator.inputs[1]
+
+
+@kernel("Mul", when=_is_square, pointwise=True)
+def square(op: Op, x: Array, same: Array) -> Array:
+    """In 8 bits, a tensor times itself is a square: with v = f((input1 - z_input1) * s_input1),
+    result = clamp(even(multiply_add(f(v * v), f(1 / s_result), z_result))).
+
+    Upstream: optimize_common_subgraphs_mul_to_sqr.
+    """
+    return _from_reals(op, _to_reals(op, x) * _to_reals(op, same))
+
+
+@limit("Mul")
+def square_in_a_table(op: Op) -> None:
+    """In the delegate, a square after an elementwise operator may go into one table with it. It is then rounded as
+    any other product, which can differ by a step.
+    """
+    producer = producer_of(op.operator.inputs[0], op.model) if _is_square(op) else None
+    if producer and producer.code in _TABULATED:
+        x = np.arange(256).astype(op.input().type.dtype)
+        with np.errstate(all="ignore"):
+            if (square.function(op, x, x) != multiply.function(op, x, x)).any():
+                op.warn(f"XNNPACK may round the square of {op.input()} in either of two ways", "inexact")
+
+
 @kernel("Mul", when=is_8_bit, pointwise=True)
 def multiply(op: Op, input1: Array, input2: Array) -> Array:
     """In 8 bits, with M = f(s_input1 * s_input2 / s_result),
@@ -75,14 +105,16 @@ def function_of_reals(op: Op, x: Array) -> Array:
 
     Upstream: unary_ukernel_quantized, among XNNPACK's reference kernels.
     """
-    reals = in_float32(_FUNCTIONS[op.chef.name], centred(x, op.input()).astype("f4") * np.float32(op.input().scale))
+    return _from_reals(op, in_float32(_FUNCTIONS[op.chef.name], _to_reals(op, x)))
+
+
+def _to_reals(op: Op, x: Array) -> Array:
+    return centred(x, op.input()).astype(np.float32) * np.float32(op.input().scale)
+
+
+def _from_reals(op: Op, reals: Array) -> Array:
     steps = op.arithmetic.multiply_add(reals, inverse_scale(op.output()), np.float32(op.output().zero_point))
     return clamped(op, np.rint(steps))
-
-
-@function_of_reals.parameters
-def _function_parameters(op: Op, usual: Parameters) -> Parameters:
-    return {"inverse_output_scale": float(inverse_scale(op.output()))}
 
 
 @kernel("LeakyRelu", when=is_8_bit, pointwise=True)
@@ -135,6 +167,8 @@ def quantize(op: Op, x: Array) -> Array:
     return clamped(op, steps + np.float32(op.output().zero_point))
 
 
+@square.parameters
+@function_of_reals.parameters
 @quantize.parameters
-def _quantize_parameters(op: Op, usual: Parameters) -> Parameters:
-    return _function_parameters(op, usual)
+def _parameters_from_reals(op: Op, usual: Parameters) -> Parameters:
+    return {"inverse_output_scale": float(inverse_scale(op.output())), **named_bounds(op)}

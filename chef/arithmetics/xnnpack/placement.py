@@ -12,12 +12,12 @@ from chef.arithmetics.common import fused_activation
 from chef.arithmetics.declarations import Condition
 from chef.arithmetics.view import Op
 from chef.arithmetics.xnnpack.scales import product_ratio, ratio
-from chef.model import Model, Tensor
+from chef.model import Model, Operator, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, UINT8
 
 RULES: dict[str, Condition] = {}
-_MAX_RANK = 6
-_SMALLEST_NORMAL = 2.0**-126
+MAX_RANK = 6
+SMALLEST_NORMAL = 2.0**-126
 
 
 def is_delegated(op: Op) -> bool:
@@ -55,7 +55,7 @@ def _is_half(op: Op) -> bool:
 
 
 def _fit(*tensors: Tensor) -> bool:
-    return all(tensor.rank <= _MAX_RANK and 0 not in tensor.shape for tensor in tensors)
+    return all(tensor.rank <= MAX_RANK and 0 not in tensor.shape for tensor in tensors)
 
 
 def _only_clamps(op: Op) -> bool:
@@ -66,45 +66,53 @@ def _are_constant_int32(op: Op, *positions: int) -> bool:
     return all(op.input(position).is_constant and op.input(position).type == INT32 for position in positions)
 
 
-def _is_static(op: Op, position: int) -> bool:
+def producer_of(tensor: Tensor | None, model: Model) -> Operator | None:
+    return next((operator for operator in model.operators() if tensor in operator.outputs), None)
+
+
+def is_static(op: Op, position: int) -> bool:
     return op.input(position).is_constant or _is_unpacked(op.operator.inputs[position], op.model)
 
 
 def _is_unpacked(tensor: Tensor | None, model: Model) -> bool:
     """The delegate works out a Dequantize or a Densify of a constant beforehand."""
-    producer = next((operator for operator in model.operators() if tensor in operator.outputs), None)
+    producer = producer_of(tensor, model)
     if not (producer and producer.code in ("DEQUANTIZE", "DENSIFY") and (source := producer.inputs[0])):
         return False
     if producer.code == "DENSIFY":
         return source.is_constant and source.type in (FLOAT32, FLOAT16, INT8)
-    is_static = not source.sparsity if source.is_constant else _is_unpacked(source, model)
-    return is_static and (source.type == FLOAT16 or (source.type == INT8 and source.is_quantized))
+    is_known = not source.sparsity if source.is_constant else _is_unpacked(source, model)
+    return is_known and (source.type == FLOAT16 or (source.type == INT8 and source.is_quantized))
 
 
 def _has_scales_along(weights: Tensor, axis: int) -> bool:
     """Floats, or one scale, or one for each channel."""
     if weights.type.is_float or weights.type == UINT8:
         return _is_plain(weights)
-    if weights.quant is None or min(weights.quant.scale, default=0) < _SMALLEST_NORMAL:
+    if weights.quant is None or not weights.quant.scale:
         return False
     return len(weights.quant.scale) == 1 or weights.quant.quantized_dimension == axis
 
 
-def _is_symmetric_by_channel(weights: Tensor) -> bool:
-    return weights.quant is None or len(weights.quant.scale) < 2 or not any(weights.quant.zero_point[:1])
+def _suits_as_weights(tensor: Tensor, axis: int) -> bool:
+    """Also with no scale of 0, and with no zero point if it has several scales."""
+    if tensor.type.is_float or not (quant := tensor.quant) or not quant.scale:
+        return _is_plain(tensor)
+    is_symmetric = len(quant.scale) == 1 or not any(quant.zero_point[:1])
+    return _has_scales_along(tensor, axis) and is_symmetric and min(quant.scale) >= SMALLEST_NORMAL
 
 
 def _suits_as_bias(bias: Tensor) -> bool:
     if bias.type != INT32:
         return bias.type.is_float
-    return _has_scales_along(bias, 0) and not bias.zero_point and not (bias.quant and bias.quant.quantized_dimension)
+    return _suits_as_weights(bias, 0) and not bias.zero_point and not (bias.quant and bias.quant.quantized_dimension)
 
 
 @_takes("Conv2D", "DepthwiseConv2D", "TransposeConv")
 def convolution(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, with a constant filter of the input's type, a constant bias and
-    a fused activation that clamps. Only TransposeConv may lack a bias. It also takes a hybrid Conv2D or TransposeConv
-    with an int8 filter.
+    a fused activation that clamps. Only TransposeConv may lack a bias. An int32 bias needs scales, and no scale may
+    be 0. It also takes a hybrid Conv2D or TransposeConv with an int8 filter.
 
     A TransposeConv needs a constant output_shape, and under SAME padding a filter no smaller than its strides.
     """
@@ -112,9 +120,9 @@ def convolution(op: Op) -> bool:
     is_hybrid = (x.type, kernel.type) == (FLOAT32, INT8) and op.chef.name != "DepthwiseConv2D"
     if not (_has_plain_data(op) and (is_hybrid or x.type == kernel.type) and _only_clamps(op) and _fit(x, kernel)):
         return False
-    if not (_has_scales_along(kernel, op.chef.channel_axis) and _is_symmetric_by_channel(kernel) and _is_static(op, 1)):
+    if not (_suits_as_weights(kernel, op.chef.channel_axis) and is_static(op, 1)):
         return False
-    if bias and not (bias.rank == 1 and _suits_as_bias(bias) and _is_static(op, op.chef.positions["bias"])):
+    if bias and not (bias.rank == 1 and _suits_as_bias(bias) and is_static(op, op.chef.positions["bias"])):
         return False
     if op.chef.name == "TransposeConv":
         strides = op.options["stride_h"], op.options["stride_w"]
@@ -127,7 +135,7 @@ def convolution(op: Op) -> bool:
 @_takes("FullyConnected")
 def fully_connected(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, with a fused activation that clamps, no quant_spec, and weights
-    that are neither shuffled nor sparse. Quantized weights and their bias must be constants.
+    that are neither shuffled nor sparse. The weights and the bias must be constants.
 
     Beside a float or int8 input, the weights may be int8, int4 in rows of even length, or int2 in rows of a multiple
     of 4 with a scale for each unit. int8 weights of an int8 input need the zero point 0. Weights in blocks need a
@@ -138,10 +146,10 @@ def fully_connected(op: Op) -> bool:
         return False
     if not (_has_plain_data(op) and x.type == op.output().type and _only_clamps(op) and _fit(matrix)):
         return False
-    if matrix.type == FLOAT32:
-        return not _is_half(op) or (_is_static(op, 1) and (bias is None or _is_static(op, 2)))
-    if not _is_static(op, 1) or (bias and bias.type != FLOAT32 and not (_suits_as_bias(bias) and _is_static(op, 2))):
+    if not is_static(op, 1) or (bias and not (_suits_as_bias(bias) and is_static(op, 2))):
         return False
+    if matrix.type.is_float:
+        return True
     if matrix.type not in ((UINT8,) if x.type == UINT8 else (INT8, INT4, INT2)):
         return False
     units, depth = matrix.shape
@@ -156,7 +164,7 @@ def fully_connected(op: Op) -> bool:
 def batch_matmul(op: Op) -> bool:
     """The delegate takes it in floats, in the hybrid form, and in int8 if the rhs has one scale and zero point 0."""
     lhs, rhs = op.inputs
-    if not (_has_plain_data(op) and _has_scales_along(rhs, rhs.rank - 1 - op.options["adj_y"])):
+    if not (_has_plain_data(op) and _suits_as_weights(rhs, rhs.rank - 1 - op.options["adj_y"])):
         return False
     if (lhs.type, rhs.type) == (FLOAT32, INT8):
         return not _is_half(op)
@@ -192,7 +200,7 @@ def float_binary(op: Op) -> bool:
 @_takes("PRelu")
 def prelu(op: Op) -> bool:
     """The delegate takes it in floats, with a constant alpha, if no operand is empty or has a rank above 6."""
-    return float_binary(op) and _is_static(op, 1)
+    return float_binary(op) and is_static(op, 1)
 
 
 @_takes("Abs", "Ceil", "Cos", "Exp", "Floor", "Gelu", "HardSwish", "Log", "Neg", "Round", "Rsqrt", "Sin", "Sqrt")
@@ -221,13 +229,13 @@ def leaky_relu(op: Op) -> bool:
     In 8 bits, r = f(s_input / s_result) and the magnitude of f(r * alpha) must lie in [2^-8, 128], and f(r * alpha)
     must not be below 2^-8 - 128.
     """
-    if not (plain_unary(op) and _SMALLEST_NORMAL <= abs(op.options["alpha"]) < np.inf):
+    if not (plain_unary(op) and SMALLEST_NORMAL <= abs(op.options["alpha"]) < np.inf):
         return False
     if _has_float_data(op):
         return True
     positive = ratio(op.input(), op.output())
-    negative = float(positive) * op.options["alpha"]
-    negative = float(np.float32(negative)) if abs(negative) < 256 else negative
+    with np.errstate(all="ignore"):
+        negative = positive * np.float32(op.options["alpha"])
     return bool(2**-8 <= positive <= 128 and 2**-8 - 128 <= negative <= 128 and abs(negative) >= 2**-8)
 
 
@@ -277,7 +285,7 @@ def reduction(op: Op) -> bool:
     scalar and the axis is 0.
     """
     axes = op.input(1)
-    if not (_has_plain_data(op) and _are_constant_int32(op, 1) and axes.rank < 2 and 0 < axes.size <= _MAX_RANK):
+    if not (_has_plain_data(op) and _are_constant_int32(op, 1) and axes.rank < 2 and 0 < axes.size <= MAX_RANK):
         return False
     return op.input().rank > 0 or op.integers(1) != [0]
 
@@ -324,22 +332,27 @@ def reshape(op: Op) -> bool:
     if shape and not (_are_constant_int32(op, 1) and all(size == 1 for size in shape.shape[:-1])):
         return False
     sizes = op.integers(1) if shape else list(op.options["new_shape"])
-    return len(sizes) <= _MAX_RANK and sizes not in ([-1], [0])
+    return len(sizes) <= MAX_RANK and sizes not in ([-1], [0])
 
 
 @_takes("Slice")
 def slice_(op: Op) -> bool:
-    """The delegate takes it in floats, int8 and uint8, with a constant begin and constant sizes other than 0."""
+    """The delegate takes it in floats, int8 and uint8, up to rank 6, with a constant begin and constant sizes other
+    than 0.
+    """
     is_constant = all(op.input(position).is_constant and op.input(position).rank == 1 for position in (1, 2))
-    return _has_plain_data(op) and is_constant and 0 not in op.integers(2)
+    return _has_plain_data(op) and op.input().rank <= MAX_RANK and is_constant and 0 not in op.integers(2)
 
 
 @_takes("StridedSlice")
 def strided_slice(op: Op) -> bool:
-    """The delegate takes it in floats, int8 and uint8, with a constant begin, end and stride of 1 for every axis, and
-    no masks but begin_mask and end_mask.
+    """The delegate takes it in floats, int8 and uint8, up to rank 6, with a constant begin, end and stride of 1 for
+    every axis, and no masks but begin_mask and end_mask.
     """
-    if any(op.options[mask] for mask in ("ellipsis_mask", "new_axis_mask", "shrink_axis_mask")):
+    if (
+        any(op.options[mask] for mask in ("ellipsis_mask", "new_axis_mask", "shrink_axis_mask"))
+        or op.input().rank > MAX_RANK
+    ):
         return False
     names_every_axis = all(op.input(position).shape == (op.input().rank,) for position in (1, 2, 3))
     return _has_plain_data(op) and _are_constant_int32(op, 1, 2, 3) and names_every_axis and {*op.integers(3)} <= {1}

@@ -1,7 +1,5 @@
 """The delegate's kernels for Mean, Sum, MaxPool2D and ResizeBilinear in 8 bits."""
 
-import math
-
 import numpy as np
 
 from chef.arithmetics.common import fused_activation
@@ -29,15 +27,11 @@ def scaled_sum(op: Op, x: Array, _axes: Array) -> Array:
 @scaled_sum.parameters
 def _sum_parameters(op: Op, usual: Parameters) -> Parameters:
     scale, offset = map(float, _scale_and_offset(op))
-    return {"reduced_count": _count(op), "requantization_scale": scale, "requantization_offset": offset}
-
-
-def _count(op: Op) -> int:
-    return math.prod(op.input().shape[axis] for axis in op.chef.axes(op))
+    return {"reduced_count": op.chef.count(op), "requantization_scale": scale, "requantization_offset": offset}
 
 
 def _scale_and_offset(op: Op) -> tuple[np.float32, np.float32]:
-    x, result, count = op.input(), op.output(), np.float32(_count(op))
+    x, result, count = op.input(), op.output(), np.float32(op.chef.count(op))
     scale = ratio(x, result) * (np.float32(1) / count) if op.chef.name == "Mean" else ratio(x, result)
     return scale, op.arithmetic.multiply_add(-count * np.float32(x.zero_point), scale, np.float32(result.zero_point))
 
