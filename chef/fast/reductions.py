@@ -1,4 +1,4 @@
-"""Means and sums, with their axes and multipliers worked out once."""
+"""Reductions, with their axes and multipliers worked out once."""
 
 from typing import Any
 
@@ -9,7 +9,16 @@ from chef.fast import embeddings, pools, resize, softmax  # noqa: F401
 from chef.fast.paths import speeds_up
 from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array
 from chef.ops.base import Kernel, Node
-from chef.ops.tflite.reduce import Mean, Summing
+from chef.ops.tflite.reduce import Mean, Reduction, Summing
+
+
+@speeds_up(Reduction)
+def reduction(op: Node, definition: Kernel) -> Kernel | None:
+    chef: Any = op.chef
+    if not op.output().size:
+        return None
+    columns, shape = _columns(op), op.output().shape
+    return lambda x, _: chef.reduced(op, columns(x)).reshape(shape)
 
 
 @speeds_up(Summing)
@@ -21,15 +30,21 @@ def summing(op: Node, definition: Kernel) -> Kernel | None:
     return _quantized(op) if op.input().type in (UINT8, INT8, INT16) else None
 
 
+def _columns(op: Node) -> Kernel:
+    """From the input to a matrix that has the terms of each result in a column."""
+    chef: Any = op.chef
+    axes, matrix = chef.axes(op), (chef.count(op), op.output().size)
+    order = axes + [axis for axis in range(op.input().rank) if axis not in axes]
+    return lambda x: x.transpose(order).reshape(matrix)
+
+
 def _floats(op: Node) -> Kernel:
     """NumPy adds whole rows in order, as the definition does. It would sum a lone column pairwise."""
     chef: Any = op.chef
-    axes, count, result = chef.axes(op), chef.count(op), op.output()
-    order = axes + [axis for axis in range(op.input().rank) if axis not in axes]
-    size, shape, divisor = result.size, result.shape, np.float32(count)
+    columns, divisor, size, shape = _columns(op), np.float32(chef.count(op)), op.output().size, op.output().shape
 
     def total(x: Array, _: Array) -> Array:
-        terms = np.ascontiguousarray(x.transpose(order)).reshape(count, size)
+        terms = np.ascontiguousarray(columns(x))
         return (np.add.accumulate(terms, 0)[-1] if size == 1 else np.add.reduce(terms, 0)).reshape(shape)
 
     return (lambda x, axis: total(x, axis) / divisor) if isinstance(chef, Mean) else total

@@ -1,4 +1,4 @@
-"""Softmax, with its scaling worked out once and the exponentials of 8-bit values in a table."""
+"""Softmax and LogSoftmax, with the scaling worked out once and the exponentials of 8-bit values in a table."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from chef.model.types import FLOAT16, FLOAT32, INT16, Array
 from chef.numerics import softmax
 from chef.numerics.fixed_point import rounding_shift_right
 from chef.ops.base import Kernel, Node
-from chef.ops.tflite.normalization import Softmax
+from chef.ops.tflite.normalization import LogSoftmax, Softmax
 
 
 @speeds_up(Softmax)
@@ -24,7 +24,34 @@ def shares(op: Node, definition: Kernel) -> Kernel | None:
     if kind == INT16:
         exps, reciprocals = chef.tables(op)
         return lambda x: softmax.softmax16(x, scaling, exps, reciprocals, op.arithmetic.rescale)
-    return _by_table(op, softmax.exponentials8(-np.arange(256, dtype=np.int64), scaling, op.arithmetic.rescale))
+    return _by_table(op, *_tables(op, scaling))
+
+
+@speeds_up(LogSoftmax)
+def log_shares(op: Node, definition: Kernel) -> Kernel | None:
+    chef: Any = op.chef
+    if not (op.input().type.is_integer and op.input().size):
+        return None
+    scaling, result = chef.scaling(op), op.output().type
+    _, terms = _tables(op, scaling)
+
+    def run(x: Array) -> Array:
+        gaps = _gaps(x)
+        totals = np.add.reduce(terms.take(gaps), -1, keepdims=True)
+        return softmax.log_shares(-gaps, totals, scaling, result, op.arithmetic.rescale)
+
+    return run
+
+
+def _gaps(x: Array) -> Array:
+    """How far each 8-bit element is below its row's maximum."""
+    return (np.maximum.reduce(x, -1, keepdims=True) - x).view(np.uint8).astype(np.int64)
+
+
+def _tables(op: Node, scaling: softmax.Scaling) -> tuple[Array, Array]:
+    """For each gap: its exponential, and that as a term of the sum."""
+    exps = softmax.exponentials8(-np.arange(256, dtype=np.int64), scaling, op.arithmetic.rescale)
+    return exps, rounding_shift_right(exps, softmax.SUM_BITS)
 
 
 def _floats(beta: np.float32) -> Kernel:
@@ -41,13 +68,12 @@ def _floats(beta: np.float32) -> Kernel:
     return run
 
 
-def _by_table(op: Node, exps: Array) -> Kernel:
-    """`exps` has an entry for each distance below the maximum of a row."""
-    terms, result = rounding_shift_right(exps, softmax.SUM_BITS), op.output().type
+def _by_table(op: Node, exps: Array, terms: Array) -> Kernel:
+    result = op.output().type
     (low, high), dtype, spare_bits = result.range, result.dtype, softmax.SUM_BITS - 1 - result.bits
 
     def run(x: Array) -> Array:
-        gaps = (np.maximum.reduce(x, -1, keepdims=True) - x).view(np.uint8).astype(np.intp)
+        gaps = _gaps(x)
         totals = np.add.reduce(terms.take(gaps), -1, keepdims=True)
         q, length = _reciprocal_of_one(totals.item()) if totals.size == 1 else softmax.reciprocals(totals)
         # The rounding of the product and that of the shift merge, as nothing is negative. 32 already leaves 0.

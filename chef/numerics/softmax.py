@@ -84,8 +84,13 @@ def softmax8(x: Array, scaling: Scaling, result: TensorType, rescale: Rescale) -
 
 def log_softmax8(x: Array, scaling: Scaling, result: TensorType, rescale: Rescale) -> Array:
     """From 8 bits to 8, in steps of 1/16 down from the highest stored value."""
-    differences, (low, high) = _differences(x), result.range
-    logs = _log_of_sum(_totals(exponentials8(differences, scaling, rescale)))
+    differences = _differences(x)
+    return log_shares(differences, _totals(exponentials8(differences, scaling, rescale)), scaling, result, rescale)
+
+
+def log_shares(differences: Array, totals: Array, scaling: Scaling, result: TensorType, rescale: Rescale) -> Array:
+    """Each difference, less the log of its row's total."""
+    logs, (low, high) = _log_of_sum(totals), result.range
     # From this difference down, subtracting the log would overflow.
     cutoff = np.maximum(scaling.diff_min - 1, rescale(logs - (1 << 31), reverse_scaling(scaling)))
     steps = rounding_shift_right(rescale(differences, scaling.multiplier) - logs, _FRACTION_BITS - 4) + high

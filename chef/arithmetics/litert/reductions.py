@@ -9,7 +9,7 @@ from chef.errors import Unsupported
 from chef.model.types import FLOAT32, INT8, INT16, INT32, Array
 
 
-@kernel("ReduceMax", "ReduceMin", when=of_type(FLOAT32))
+@kernel("ReduceMax", "ReduceMin", when=lambda op: op.input().type == FLOAT32 and op.output().size == 1)
 def extreme_of_all(op: Op, x: Array, axis: Array) -> Array:
     """float32 over all axes: the search starts from the first element. So an infinity can be the result, and a NaN in
     that place is.
@@ -29,7 +29,7 @@ def index_past_nan(op: Op, x: Array, axis: Array) -> Array:
 
     Upstream: optimized_ops::ArgMinMax.
     """
-    return op.chef.first_extreme(op, x).astype(op.output().type.dtype)
+    return op.chef.first_extreme(x, axis.item()).astype(op.output().type.dtype)
 
 
 @limit("Mean", "Sum", "ReduceProd", "ReduceMax", "ReduceMin")

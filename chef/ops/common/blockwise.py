@@ -13,7 +13,6 @@ from chef.errors import Invalid, Unsupported
 from chef.model import Blocks, Tensor
 from chef.model.types import FLOAT32, INT2, INT4, INT8, INT16, INT32, UINT4, UINT8, Array, DTypeLike, Shape
 from chef.numerics.fixed_point import round_half_away
-from chef.ops.base import Kernel, Node
 
 STORED_TYPES = (INT2, INT4, UINT4, INT8, UINT8, INT16)
 ZERO_POINT_TYPES = (FLOAT32, INT8, INT16, INT32)
@@ -36,12 +35,6 @@ def check(tensor: Tensor, blocks: Blocks) -> None:
         raise Invalid(f"the block zero points of {tensor} must be numbers, not {zeros}")
 
 
-def warn_of_zero_point_type(op: Node, blocks: Blocks) -> None:
-    if (zeros := blocks.zero_points) and zeros.type not in ZERO_POINT_TYPES:
-        kinds = ", ".join(map(str, ZERO_POINT_TYPES))
-        op.warn(f"LiteRT refuses the block zero points {zeros}; it takes {kinds}", "refused")
-
-
 def check_fit(tensor: Tensor, blocks: Blocks) -> None:
     """The scales and zero points are constants, with a value for each block."""
     for parameters in filter(None, (blocks.scales, blocks.zero_points)):
@@ -62,11 +55,6 @@ def dequantized(tensor: Tensor, blocks: Blocks, stored: Array, dtype: DTypeLike,
     if blocks.scales:
         real *= _spread(blocks.scales, tensor, blocks, rows, dtype)
     return real
-
-
-def dequantizer(tensor: Tensor, blocks: Blocks, dtype: DTypeLike) -> Kernel:
-    check_fit(tensor, blocks)
-    return lambda stored, rows=None: dequantized(tensor, blocks, stored, dtype, rows)
 
 
 def requantize(steps: Array, result: Tensor, bounds: tuple[int, int]) -> Array:

@@ -30,7 +30,7 @@ class All(TflchefCustom, Logical):
 
         Upstream: TensorFlow's ReductionOp with Eigen's AndReducer.
         """
-        return terms.all(0)
+        return super().reduced(op, terms)
 
     def tflchef_payload(self, operation: "Operation") -> bytes:
         return flex.encode({"Tidx": 2, "keep_dims": operation.all_options.keep_dims})

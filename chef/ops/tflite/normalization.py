@@ -100,8 +100,9 @@ class Softmax(RowWise):
         in steps of 2^-15. The first has exp over [-10, 0], and gives e at max(rescale(d, M) + 32767, -32768),
         with M = beta * s_input * 65535 / 10.
 
-        The sum of e is written as (1 + t) * 2^k, with t rounded to 16 bits, and the second table gives
-        r = 1 / (1 + t). result = e * r / 2^k, rounded with ties up and held within [0, 32767].
+        From here on e and r are those integers. The sum of e is written as (1 + t) * 2^k, with t rounded to 16 bits,
+        and the second table gives r for 1 / (1 + t). result = e * r / 2^k, rounded with ties up and held within
+        [0, 32767].
 
         Upstream: reference_ops::SoftmaxInt16.
         """
@@ -130,10 +131,10 @@ class Softmax(RowWise):
             scaling = self.scaling(op)
             if x.type == INT16:
                 overflow.warn_if_reached(op, 65535 << max(scaling.input_left_shift, 0))
-            if x.type == UINT8 or self.widens(op):
-                warn_if_not_fixed(op)
-            else:
+            if x.type != UINT8 and not self.widens(op):
                 require_fixed(op, tolerance=0.001)
+            elif not op.arithmetic.own_kernel(op):  # which may use the result's scale
+                warn_if_not_fixed(op)
         if op.options["beta"] == 0:
             op.warn("its beta is 0, so the result does not depend on the input", "weak")
 
@@ -194,19 +195,22 @@ class LogSoftmax(RowWise):
 
         Upstream: reference_integer_ops::LogSoftmax.
         """
-        return softmax.log_softmax8(x, _scaling8(op, 1), op.output().type, op.arithmetic.rescale)
+        return softmax.log_softmax8(x, self.scaling(op), op.output().type, op.arithmetic.rescale)
+
+    def scaling(self, op: Node) -> softmax.Scaling:
+        return _scaling8(op, 1)
 
     def check(self, op: Node) -> None:
         super().check(op)
         if op.input().type.is_integer:
             require_scales(op.input())
             require_fixed(op)
-            _scaling8(op, 1)
+            self.scaling(op)
 
     def kernel_parameters(self, op: Node) -> Parameters:
         if not op.input().type.is_integer:
             return {}
-        scaling = _scaling8(op, 1)
+        scaling = self.scaling(op)
         q, shift = softmax.reverse_scaling(scaling)
         return {**scaling._asdict(), "reverse_scaling_divisor": q, "reverse_scaling_right_shift": -shift}
 

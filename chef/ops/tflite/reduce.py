@@ -266,7 +266,7 @@ class Extreme(Reduction):
         point of the input.
         """
         if (kind := op.input().type) == BOOL:
-            return terms.any(0) if self.largest else terms.all(0)
+            return (np.logical_or if self.largest else np.logical_and).reduce(terms, 0)
         lowest, highest = finite_range(kind)
         return np.fmax.reduce(terms, 0, initial=lowest) if self.largest else np.fmin.reduce(terms, 0, initial=highest)
 
@@ -296,7 +296,7 @@ class Logical(Reduction):
     defined_by: Sequence[str] = ("definition",)
 
     def reduced(self, op: Node, terms: Array) -> Array:
-        return terms.any(0) if self.decided_by else terms.all(0)
+        return (np.logical_or if self.decided_by else np.logical_and).reduce(terms, 0)
 
 
 _ANY = _described(
@@ -324,19 +324,19 @@ class CumSum(AlongAxes):
 
         Upstream: reference_ops::CumSum.
         """
-        return self.quantized(op, x) if op.input().type == INT8 else self.running_sums(op, x)
+        return (self.quantized if op.input().type == INT8 else self.running_sums)(op, x, axis.item())
 
-    def quantized(self, op: Node, x: Array) -> Array:
+    def quantized(self, op: Node, x: Array, axis: int) -> Array:
         """int8: the terms are input - z_input, and their sum starts from -z_input, not from 0. With
         M = s_input / (2^19 * s_result), result = rescale(sum * 2^19, M) + z_result, held within the type.
         """
         zero_point, result = op.input().zero_point, op.output()
-        sums = self.running_sums(op, x.astype(np.int64) - zero_point) - zero_point
+        sums = self.running_sums(op, x.astype(np.int64) - zero_point, axis) - zero_point
         multiplier = Multiplier.of(op.input().scale / (2**19 * result.scale))
         return _stored(op.arithmetic.rescale(wrap32(sums << 19), multiplier), result)
 
-    def running_sums(self, op: Node, x: Array) -> Array:
-        axis, step = self.only_axis(op), -1 if op.options["reverse"] else 1
+    def running_sums(self, op: Node, x: Array, axis: int) -> Array:
+        step = -1 if op.options["reverse"] else 1
         terms = x.swapaxes(0, axis)[::step]
         if op.options["exclusive"]:
             terms = np.concatenate([np.zeros_like(terms[:1]), terms[:-1]])

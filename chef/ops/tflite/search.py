@@ -46,12 +46,11 @@ class ArgExtreme(AlongAxes):
         """The search starts from the first element along the axis, and moves to each that is strictly better. So
         it stays on a NaN in the first place, and passes over any other. Stored values are compared.
         """
-        starts_on_nan = np.isnan(x.take(0, self.only_axis(op)))
-        return np.where(starts_on_nan, 0, self.first_extreme(op, x)).astype(op.output().type.dtype)
+        starts_on_nan = np.isnan(x.take(0, axis.item()))
+        return np.where(starts_on_nan, 0, self.first_extreme(x, axis.item())).astype(op.output().type.dtype)
 
-    def first_extreme(self, op: Node, x: Array) -> Array:
+    def first_extreme(self, x: Array, axis: int) -> Array:
         """The index of the best number, or 0 where there is only NaN."""
-        axis = self.only_axis(op)
         if np.isnan(x).any():  # NumPy would choose the NaN
             return np.argmax(x == (np.fmax if self.largest else np.fmin).reduce(x, axis, keepdims=True), axis)
         return x.argmax(axis) if self.largest else x.argmin(axis)
