@@ -40,6 +40,7 @@ def int16_table(
     output_scale: float,
     output_zero_point: int = 0,
     precision: type[np.floating] = np.float32,
+    multiply_add: Callable[..., Array] = lambda a, b, c: a * b + c,
 ) -> Array:
     """513 samples for `interpolate`, each moved to halve the error in the middle of the span after it.
 
@@ -49,12 +50,12 @@ def int16_table(
     first, last = precision(input_scale) * (ends - input_zero_point).astype(precision)
     lowest, highest = precision(output_scale) * (ends - output_zero_point).astype(precision)
     step, steps_per_unit = (last - first) / precision(512), precision(65536) / (highest - lowest)
-    places = first + np.arange(513, dtype=precision) * step
+    places = multiply_add(np.arange(513, dtype=precision), step, first)
     with np.errstate(all="ignore"):
-        exact = function(places) * steps_per_unit
+        values = function(places)
         middles = round_half_away(function(places[:-1] + step / precision(2)) * steps_per_unit)
-        samples = round_half_away(exact[:-1])
-        errors = round_half_away((exact[1:] + samples) / 2) - middles
+        samples = round_half_away(values[:-1] * steps_per_unit)
+        errors = round_half_away(multiply_add(values[1:], steps_per_unit, samples) / 2) - middles
         table = np.append(
             samples - round_half_away(errors / 2), round_half_away(function(np.array([last])) * steps_per_unit)
         )

@@ -113,7 +113,11 @@ def interpolated_root(op: Op, x: Array) -> Array:
     source, result = op.input(), op.output()
     highest = np.float32(32767) * np.float32(result.scale)
     parameters = source.scale, source.zero_point, result.scale, result.zero_point
-    table = tables.int16_table(lambda reals: np.where(reals > 0, op.chef.plain(op, reals), highest), *parameters)
+    table = tables.int16_table(
+        lambda reals: np.where(reals > 0, op.chef.plain(op, reals), highest),
+        *parameters,
+        multiply_add=op.arithmetic.multiply_add,
+    )
     return tables.interpolate(table, x).astype(np.int16)
 
 

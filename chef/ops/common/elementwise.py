@@ -236,7 +236,7 @@ class Sampled(Elementwise):
         """
         source, result = op.input(), op.output()
         parameters = source.scale, source.zero_point, result.scale, result.zero_point
-        table = tables.int16_table(partial(self.sample, op), *parameters)
+        table = tables.int16_table(partial(self.sample, op), *parameters, multiply_add=op.arithmetic.multiply_add)
         return tables.interpolate(table, x + source.zero_point) - result.zero_point
 
     def unless_saturated(self, op: Node, largest_entry: float) -> float:

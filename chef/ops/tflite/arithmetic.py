@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from chef.arithmetics.common import fused_activation, overflow
 from chef.arithmetics.view import Parameters
-from chef.errors import Invalid, Unsupported
+from chef.errors import Invalid
 from chef.model import Quantization
 from chef.model.types import (
     COMPLEX64,
@@ -31,13 +31,11 @@ from chef.numerics.multiplier import Multiplier, power_of_two, saturate_to_int32
 from chef.ops.base import Node
 from chef.ops.common.checks import COMMON
 from chef.ops.common.drawn_values import drawn_quantization, drawn_zero_point, integer_quotient, signs
-from chef.ops.common.elementwise import Adding, Binary, Elementwise, Multiplying, Refusal, broadcasts_past_rank_4
+from chef.ops.common.elementwise import Adding, Binary, Multiplying, Refusal, broadcasts_past_rank_4
 from chef.ops.drawing import Draw, Instance, Operand
-from chef.ops.encodings import Encoding, Encodings, Groups
+from chef.ops.encodings import Encoding, Encodings
 from chef.ops.registry import register
 from chef.ops.roles import NONZERO
-
-_MOST_TERMS = 17  # of a drawn AddN
 
 
 class Arithmetic(Binary):
@@ -383,61 +381,3 @@ class SquaredDifference(Binary):
 
     def left_shift(self, op: Node) -> int:
         return 0 if op.input().type == INT16 else 7
-
-
-@register
-class AddN(Elementwise):
-    """The sum of two or more tensors of one shape."""
-
-    operands = ("inputs*",)
-    accepts = (FLOAT32, INT32, INT8)
-    quantized = (INT8,)
-    broadcasts = False
-    needs_symmetry = True
-    rounds_by = "terms"
-
-    def check(self, op: Node) -> None:
-        if len(op.inputs) < 2:
-            raise Invalid("it needs at least two inputs")
-        super().check(op)
-
-    def check_quantized(self, op: Node) -> None:
-        super().check_quantized(op)
-        first = op.input()
-        for x in op.inputs:
-            if (x.scale, x.zero_point) != (first.scale, first.zero_point):
-                raise Unsupported(f"{first} and {x} must have the same scale and zero point")
-        if first.zero_point:
-            op.warn(f"the zero point {first.zero_point} of {first} is subtracted once too often")
-
-    def plain(self, op: Node, *operands: Array) -> Array:
-        """Floats and int32: result = the sum of the inputs, from the first to the last. Integers wrap.
-
-        Upstream: reference_ops::AddN.
-        """
-        return reduce(np.add, operands)
-
-    def steps(self, op: Node, *centred: Array) -> Array:
-        """The inputs share the scale s and the zero point z, which is subtracted once too often:
-        steps = rescale((sum of the inputs - z) << 19, s / (2^19 * s_result)).
-        """
-        total = reduce(np.add, centred) - op.input().zero_point
-        return op.arithmetic.rescale(wrap32(total << 19), self._multiplier(op))
-
-    def largest_int32(self, op: Node) -> float:
-        return (sum(map(overflow.reach, op.inputs)) << 19) * self._multiplier(op).gain
-
-    def _multiplier(self, op: Node) -> Multiplier:
-        return Multiplier.of(op.input().scale / 2**19 / op.output().scale)
-
-    def sharing(self, op: Node) -> Groups:
-        return [op.inputs]
-
-    def draw(self, draw: Draw) -> Instance:
-        return super().draw(draw)._replace(tolerated=["refused"] if draw.type == INT8 else [])
-
-    def drawn_shapes(self, draw: Draw) -> list[Shape]:
-        return [draw.input_shape(may_be_empty=True)] * draw.size(2, _MOST_TERMS)
-
-    def largest_operand(self, kind: TensorType) -> int:
-        return kind.range[1] // _MOST_TERMS
