@@ -1,17 +1,20 @@
 """LiteRT's default interpreter on Arm64: the Linux wheel of ai-edge-litert 2.4.1, on a Cortex-A76 or later."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from types import ModuleType
 
 import numpy as np
 
-from chef.arithmetics.declarations import rounding
-from chef.arithmetics.optimized.vectors import twice_up
+from chef.arithmetics.declarations import Limit, rounding
+from chef.arithmetics.litert.weighted import lowest_hybrid_weight
+from chef.arithmetics.optimized.vectors import in_blocks, rescale_up, twice_up
 from chef.arithmetics.view import Op, Parameters
 from chef.arithmetics.xnnpack import XNNPACK
 from chef.arithmetics.xnnpack.placement import is_delegated
 from chef.arithmetics.xnnpack_arm64 import fallback, instructions
-from chef.model.types import INT8, INT16, UINT8, Array
+from chef.model.types import INT8, INT16, UINT8, Array, ArrayLike
+from chef.numerics.fixed_point import rounding_shift_right, wrap32
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
 from chef.numerics.requantize import Requantizer, Rounding
 
@@ -24,15 +27,30 @@ class XNNPACKOnArm64(XNNPACK):
 
     With M = q * 2^(shift - 31), once(a, M) = (a * q + 2^(30 - shift)) >> (31 - shift): one rounding, with ties toward
     +infinity.
+
+    Where scales overflow 32 bits, chef mostly gives what x86-64 does, and says that it is inexact.
     """
 
     name = "xnnpack-arm64"
     modules: Sequence[ModuleType] = (fallback, *XNNPACK.modules)
 
+    @cached_property
+    def limits(self) -> dict[str, list[Limit]]:
+        by_op = self._by_op(Limit)
+        by_op["FullyConnected"].remove(lowest_hybrid_weight)  # a fault of x86's kernel
+        return by_op
+
+    def check(self, op: Op, has_shapes: bool) -> None:
+        super().check(op, has_shapes)
+        if "overflow" in op.warnings.values():
+            op.warn("an overflow can end otherwise on Arm than on x86, which chef follows", "inexact")
+
     def requantizer(self, op: Op, usual: Requantizer) -> Requantizer:
         inherited = super().requantizer(op, usual)
         if op.chef.name == "DepthwiseConv2D" and not is_delegated(op):
             return inherited._replace(rounding=self.depthwise_rounding(op, inherited))
+        if op.chef.name == "BasicLSTM":
+            return inherited._replace(rounding=self.matrix_rounding(op))
         return inherited
 
     @rounding("Conv2D", "DepthwiseConv2D", "TransposeConv", "FullyConnected", "Mul")
@@ -45,7 +63,7 @@ class XNNPACKOnArm64(XNNPACK):
         is_fixed_point = op.chef.name == "Mul" or op.output().type == UINT8
         return instructions.once if is_fixed_point else super().product_rounding(op)
 
-    @rounding("Conv2D", "FullyConnected")
+    @rounding("Conv2D", "FullyConnected", "BasicLSTM")
     def matrix_rounding(self, op: Op) -> Rounding:
         """Outside the delegate, where the last shift sends ties toward +infinity on x86-64, requantize(total, M) =
         once(total, M). In 8 bits, total * 2^(shift + 1) first wraps at 32 bits, and an op with at least 4 channels, one
@@ -55,9 +73,7 @@ class XNNPACKOnArm64(XNNPACK):
         """
         if op.input("input").type == INT16:
             return instructions.once
-        units = max(op.chef.channels(op), 1)
-        is_own = fallback.has_one_column(op.output().size // units, units, op.input(1).size // units)
-        return twice_up if is_own else instructions.once_in_32_bits
+        return twice_up if fallback.has_one_column(op) else instructions.once_in_32_bits
 
     @rounding("DepthwiseConv2D")
     def depthwise_rounding(self, op: Op, inherited: Requantizer) -> Rounding:
@@ -92,6 +108,35 @@ class XNNPACKOnArm64(XNNPACK):
     @rounding("Quantize", "Sum")
     def cast_to_int32(self, reals: Array) -> Array:
         """Outside the delegate, a cast to int32 saturates, and NaN becomes 0."""
+        return saturate_to_int32(reals)
+
+    @rounding(*fallback.LSTMS)
+    def rescale_row(self, values: Array, multiplier: tuple[ArrayLike, ArrayLike]) -> Array:
+        """In int8, the last shift of rescale sends ties toward +infinity in blocks of 16: in layer normalization along
+        the cells, and in the projection along all outputs of a step.
+        """
+        return np.where(
+            in_blocks(values.shape[-1], 16), rescale_up(values, *multiplier), self.rescale(values, multiplier)
+        )
+
+    @rounding(*fallback.LSTMS)
+    def shift_row(self, values: Array, bits: int) -> Array:
+        """In layer normalization, w has 64 bits. In blocks of 16, round(w / 1024) sends ties toward +infinity."""
+        blocks, tail = instructions.shift_right_up(values, bits), rounding_shift_right(values, bits)
+        return wrap32(np.where(in_blocks(values.shape[-1], 16), blocks, tail))
+
+    @rounding(*fallback.LSTMS)
+    def sum_of_squares(self, rows: Array) -> Array:
+        """In blocks of 8, layer normalization adds its squares in fours, and each such sum wraps at 32 bits."""
+        end = rows.shape[-1] - rows.shape[-1] % 8
+        fours = wrap32(np.square(rows[..., :end]).reshape(*rows.shape[:-1], end // 4, 4).sum(axis=-1))
+        return fours.sum(axis=-1, keepdims=True) + super().sum_of_squares(rows[..., end:])
+
+    @rounding("Exp", "Gelu", "Log", "Rsqrt")
+    def table_entries(self, op: Op, reals: Array) -> Array:
+        """An entry of any 8-bit table saturates. In an int16 table, multiply-adds that round once give the inputs of
+        the samples and the values interpolated between them.
+        """
         return saturate_to_int32(reals)
 
     def kernel_parameters(self, op: Op) -> Parameters:
