@@ -1,9 +1,8 @@
 """LiteRT's optimized builtin kernels on x86-64 with AVX2, to which XNNPACK leaves what it does not take."""
 
 from collections.abc import Sequence
+from functools import partial
 from types import ModuleType
-
-import numpy as np
 
 from chef.arithmetics.common.gaps import MUTE, Gaps
 from chef.arithmetics.declarations import rounding
@@ -37,12 +36,16 @@ class Optimized(LiteRT):
 
         in blocks of 16 along the flat result, in TransposeConv of uint8.
 
-        An int16 input needs an int32 bias for it. FullyConnected may also have none, and then sums in int32 unless
-        `quantized_bias_type` is INT64; its weights need the zero point 0. All else is as in the reference kernels.
+        An int16 input needs an int32 bias for it, and in FullyConnected weights with the zero point 0. All else is as
+        in the reference kernels, but for an int16 FullyConnected with neither a bias nor a `quantized_bias_type`. That
+        is rounded in this way too, and LiteRT sums it in int32. Where such a sum would wrap, chef does not follow.
         """
         name, kind = op.chef.name, op.input(op.chef.lead).type
         if name in ("Conv2D", "FullyConnected") and weighted.is_matrix_product(op):
-            return usual._replace(accumulator_bits=32, rounding=self.matrix_rounding(op))
+            scale = self.matrix_rounding(op)
+            return usual._replace(
+                rounding=scale if usual.accumulator_bits == 32 else partial(weighted.unwrapped, scale)
+            )
         if name == "TransposeConv" and usual.accumulator_bits == 32:
             return usual._replace(rounding=Blocks(16, is_flat=True) if kind == UINT8 else Blocks(8))
         if name == "DepthwiseConv2D" and kind == INT8:
@@ -55,10 +58,7 @@ class Optimized(LiteRT):
         """Of a Conv2D or FullyConnected that is computed as a matrix product."""
         return twice_up
 
-    def multiply_add(self, values: Array, factors: Array | np.float32, addends: Array | np.float32) -> Array:
-        """In float32. The product is rounded too."""
-        return values * factors + addends
-
+    @rounding("Quantize", "Sum")
     def cast_to_int32(self, reals: Array) -> Array:
-        """NaN, and all that is beyond int32, becomes the lowest integer."""
+        """In the optimized kernels, a rounded value that is NaN or beyond int32 becomes the lowest int32."""
         return to_int32(reals)

@@ -2,21 +2,16 @@
 
 import numpy as np
 
-from chef.arithmetics.common import fused_activation, overflow
+from chef.arithmetics.common import overflow
 from chef.arithmetics.declarations import kernel, limit
 from chef.arithmetics.optimized.vectors import Blocks, Rows, broadcast_rows, in_blocks
 from chef.arithmetics.view import Op, Parameters
-from chef.model import Tensor
 from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array
 from chef.numerics import transcendental
-from chef.numerics.fixed_point import doubling_high_mul, round_half_away, wrap32
+from chef.numerics.fixed_point import doubling_high_mul, round_half_away
 from chef.numerics.multiplier import Multiplier, power_of_two
 
 _BYTES = (INT8, UINT8)
-
-
-def _stored(values: Array, result: Tensor, bounds: tuple[int, int] | None = None) -> Array:
-    return np.clip(wrap32(values + result.zero_point), *bounds or result.type.range).astype(result.type.dtype)
 
 
 def _vector_rows(op: Op) -> tuple[Rows, int] | None:
@@ -54,25 +49,20 @@ def add(op: Op, *operands: Array) -> Array:
 
     Upstream: optimized_integer_ops::Add, optimized_ops::Add, BinaryBroadcastFiveFold.
     """
-    result, multipliers = op.output(), op.chef.multipliers(op)
+    shape, multipliers = op.output().shape, op.chef.multipliers(op)
     rows, width = _vector_rows(op) or (Rows(1, False), 1)
-    left_shift = 15 if result.type == INT16 else 20
-    is_in_block = in_blocks(rows.length, width)
+    is_in_block = np.resize(in_blocks(rows.length, width), shape)
 
-    def rescaled(x: Array, tensor: Tensor, multiplier: Multiplier) -> Array:
-        raised = (x.astype(np.int64) - tensor.zero_point) << left_shift
+    def rescaled(d: Array, multiplier: Multiplier) -> Array:
+        raised = d << (15 if op.input().type == INT16 else 20)
         if width == 16:
-            quick = doubling_high_mul(raised >> -multiplier.shift, multiplier.q)
+            in_block = doubling_high_mul(raised >> -multiplier.shift, multiplier.q)
         else:
-            quick = doubling_high_mul(raised, multiplier.q) >> -multiplier.shift
-        choices = (np.broadcast_to(each, result.shape).reshape(-1, rows.length) for each in (quick, multiplier(raised)))
-        return np.where(is_in_block, *choices)
+            in_block = doubling_high_mul(raised, multiplier.q) >> -multiplier.shift
+        return np.where(is_in_block, in_block, op.arithmetic.rescale_fraction(raised, multiplier))
 
-    first, second = map(rescaled, operands, op.inputs, (multipliers["input1"], multipliers["input2"]))
-    bounds = fused_activation.quantized_bounds(op.options[fused_activation.OPTION], result)
-    return _stored(op.arithmetic.rescale_fraction(first + second, multipliers["output"]), result, bounds).reshape(
-        result.shape
-    )
+    first, second = map(rescaled, op.chef.centred(op, *operands), (multipliers["input1"], multipliers["input2"]))
+    return op.chef.stored(op, op.arithmetic.rescale_fraction(first + second, multipliers["output"]))
 
 
 @limit("Add", "Mul", needs_shapes=True)
@@ -87,7 +77,8 @@ def wraps_in_16_bits(op: Op) -> None:
     first, second = (overflow.reach(x) * x.scale for x in op.inputs)
     largest = (first + second if op.chef.name == "Add" else first * second) / result.scale
     saturates = op.chef.name == "Mul" and not (result.type == UINT8 and blocks[0].has_one_value)
-    if largest + abs(result.zero_point) > INT16.range[1] and (result.zero_point or not saturates):
+    room = overflow.LIMIT if saturates and not result.zero_point else INT16.range[1] - abs(result.zero_point)
+    if largest > room:
         op.warn(f"a result far past the range of {result} wraps in LiteRT's optimized kernel", "miscomputed")
 
 
@@ -129,20 +120,29 @@ def quantize(op: Op, x: Array) -> Array:
     end = x.size - x.size % 8
     blocks = np.rint(reals[:end] * np.float32(1 / result.scale))
     tail = round_half_away(reals[end:].astype(np.float64) / result.scale)
-    return _stored(np.concatenate([op.arithmetic.cast_to_int32(part) for part in (blocks, tail)]), result).reshape(
-        x.shape
-    )
+    return op.chef.stored(op, op.arithmetic.cast_to_int32(np.concatenate([blocks, tail]))).reshape(x.shape)
 
 
-@kernel("Quantize", when=lambda op: op.input().type in _BYTES and op.output().type in _BYTES)
+def _requantizes_bytes(op: Op) -> bool:
+    return op.input().type in _BYTES and op.output().type in _BYTES
+
+
+@kernel("Quantize", when=_requantizes_bytes)
 def requantize(op: Op, x: Array) -> Array:
     """Between 8-bit types, the last shift of the rescaling sends ties toward +infinity, in blocks of 16 along the flat
     tensor.
 
     Upstream: optimized_ops::Requantize.
     """
-    steps, ratio = x.astype(np.int64) - op.input().zero_point, op.input().scale / op.output().scale
-    return _stored(Blocks(16, is_flat=True)(steps, np.array([ratio])), op.output())
+    (steps,), ratio = op.chef.centred(op, x), op.input().scale / op.output().scale
+    return op.chef.stored(op, Blocks(16, is_flat=True)(steps, np.array([ratio])))
+
+
+@limit("Quantize")
+def requantizing_overflow(op: Op) -> None:
+    """Between 8-bit types, overflows 32 bits at the same ratios of scales as the reference kernel."""
+    if _requantizes_bytes(op):
+        overflow.warn_if_reached(op, op.chef.largest_int32(op))
 
 
 def _has_one_scale(op: Op) -> bool:
@@ -152,7 +152,8 @@ def _has_one_scale(op: Op) -> bool:
 
 @kernel("Dequantize", when=lambda op: _has_one_scale(op) and op.input().zero_point != 0)
 def dequantize(op: Op, x: Array) -> Array:
-    """With one scale, result = f(input * s_input + f(-z_input * s_input)) in blocks of 8 along the flat tensor.
+    """With one scale, result = multiply_add(input, s_input, f(-z_input * s_input)) in blocks of 8 along the flat
+    tensor.
 
     Upstream: optimized_ops::Dequantize.
     """

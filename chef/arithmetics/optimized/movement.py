@@ -1,5 +1,7 @@
 """The optimized kernels that resize images."""
 
+from typing import Any
+
 import numpy as np
 
 from chef.arithmetics.declarations import kernel, of_type
@@ -7,32 +9,30 @@ from chef.arithmetics.view import Op
 from chef.model.types import UINT8, Array
 
 
-def _neighbors(op: Op, axis: int) -> list[tuple[Array, Array]]:
+def _neighbors(op: Op, axis: Any) -> list[tuple[Array, Array]]:
     """For each new pixel, the index and the weight of the input pixel before it, and of that after it."""
-    size, new_size = op.input().shape[axis], op.output().shape[axis]
-    corners = op.options["align_corners"] and new_size > 1
-    half = np.float32(op.options["half_pixel_centers"] / 2)
-    scale = np.float32(size - corners) / np.float32(new_size - corners)
-    places = op.arithmetic.multiply_add(np.arange(new_size, dtype=np.float32) + half, scale, -half)
-    before, after = (np.clip(side(places), 0, size - 1) for side in (np.floor, np.ceil))
+    half, scale = np.float32(axis.half_pixel_centers / 2), np.float32(axis.spans[0]) / np.float32(axis.spans[1])
+    places = op.arithmetic.multiply_add(np.arange(axis.new_size, dtype=np.float32) + half, scale, -half)
+    before, after = (np.clip(side(places), 0, axis.size - 1) for side in (np.floor, np.ceil))
     return [(before.astype(np.intp), 1 - (places - before)), (after.astype(np.intp), places - before)]
 
 
 @kernel("ResizeBilinear", when=of_type(UINT8))
 def resize_bilinear(op: Op, x: Array, _: Array) -> Array:
-    """In uint8, the two weights of each of the four pixels are multiplied first, in float32. The products with the
-    pixels are added row by row, then 0.5, and the sum is cut to an integer.
+    """In uint8, the two weights of each of the four pixels are multiplied first, in float32. The sum starts from the
+    upper right pixel times its weight, and multiply_add brings in the upper left, the lower left and the lower right.
+    The result is floor(f(sum + 0.5)).
 
     Upstream: optimized_ops::ResizeBilinearGenericSmallChannel.
     """
     if not op.output().size:
         return np.empty(op.output().shape, x.dtype)
+    height, width = op.chef.axes(op)
     terms = [
         (x.take(rows, 1).take(columns, 2).astype(np.float32), np.outer(row_weights, column_weights)[..., None])
-        for rows, row_weights in _neighbors(op, 1)
-        for columns, column_weights in _neighbors(op, 2)
+        for rows, row_weights in _neighbors(op, height)
+        for columns, column_weights in _neighbors(op, width)
     ]
-    # Where the compiler fuses, it is the second product that is rounded on its own.
     total = np.multiply(*terms.pop(1))
     for pixels, weights in terms:
         total = op.arithmetic.multiply_add(pixels, weights, total)

@@ -5,7 +5,7 @@ import numpy as np
 from chef.arithmetics.declarations import kernel, of_type
 from chef.arithmetics.view import Op, Parameters
 from chef.model.types import INT8, UINT8, Array
-from chef.numerics.fixed_point import round_half_away, to_int32
+from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 from chef.numerics.tables import in_float32
 
 
@@ -37,7 +37,7 @@ def softmax(op: Op, x: Array) -> Array:
     if result.type == UINT8:
         steps = to_int32(shares + np.float32(0.5))
     else:
-        steps = to_int32(round_half_away(shares)) + result.zero_point
+        steps = wrap32(op.arithmetic.cast_to_int32(round_half_away(shares)) + result.zero_point)
     return np.clip(steps, *result.type.range).astype(result.type.dtype)
 
 
@@ -46,8 +46,8 @@ def log_softmax(op: Op, x: Array) -> Array:
     """An 8-bit input is computed in float32, from its stored values. E = exp(f(-s_input * (max - input))), where max is
     the largest of the row, and T sums E from first to last. E and log(T) are rounded to float32.
 
-    With c = f((s_input * max + log(T)) / s_result), result = f(f(s_input / s_result) * input - c) + z_result, with ties
-    to even.
+    With c = f(multiply_add(max, s_input, log(T)) / s_result),
+    result = multiply_add(input, f(s_input / s_result), -c) + z_result, with ties to even.
 
     Upstream: optimized_ops::LogSoftmax.
     """

@@ -1,19 +1,14 @@
 """The optimized kernels of the reductions."""
 
-import math
-
 import numpy as np
 
+from chef.arithmetics.common import overflow
 from chef.arithmetics.declarations import kernel, limit
 from chef.arithmetics.optimized.vectors import Blocks
 from chef.arithmetics.view import Op, Parameters
-from chef.model.types import INT8, INT16, UINT8, Array
-from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
+from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array
+from chef.numerics.fixed_point import gain, round_half_away, to_int32, wrap32
 from chef.numerics.multiplier import Multiplier
-
-
-def _count(op: Op) -> int:
-    return math.prod(op.input().shape[axis] for axis in op.chef.axes(op))
 
 
 def _sums(op: Op, x: Array) -> Array:
@@ -33,7 +28,7 @@ def _mean_scaling(op: Op) -> tuple[np.float32, int]:
     scale, step = np.float32(x.scale), np.float32(result.scale)
     offset = np.float32(x.zero_point) * scale / step
     rounded = to_int32(offset + np.copysign(np.float32(0.5), offset))
-    return scale / (np.float32(_count(op)) * step), result.zero_point - int(rounded)
+    return scale / (np.float32(op.chef.count(op)) * step), result.zero_point - int(rounded)
 
 
 @kernel("Mean", when=_averages_images)
@@ -46,15 +41,16 @@ def mean_of_images(op: Op, x: Array, _: Array) -> Array:
 
     Upstream: optimized_integer_ops::Mean, optimized_ops::Mean.
     """
-    multiplier, bias = _mean_scaling(op)
-    steps = wrap32(Blocks(16)(_sums(op, x), np.array([multiplier], np.float64)) + bias)
+    sums, (multiplier, bias) = _sums(op, x), _mean_scaling(op)
+    overflow.warn_in_run(op, sums, float(gain(multiplier)))
+    steps = wrap32(Blocks(16)(sums, np.array([multiplier], np.float64)) + bias)
     return np.clip(steps, *op.output().type.range).astype(x.dtype)
 
 
 @mean_of_images.parameters
 def _mean_parameters(op: Op, usual: Parameters) -> Parameters:
     multiplier, bias = _mean_scaling(op)
-    return {"reduced_count": _count(op), **Multiplier.of(float(multiplier)).named("output"), "output_bias": bias}
+    return {"reduced_count": op.chef.count(op), **Multiplier.of(float(multiplier)).named("output"), "output_bias": bias}
 
 
 @limit("Mean", needs_shapes=True)
@@ -68,18 +64,19 @@ def mean_by_threads(op: Op) -> None:
 
 def _sum_scaling(op: Op) -> tuple[np.float32, np.float32]:
     ratio = np.float32(op.input().scale) / np.float32(op.output().scale)
-    return ratio, np.float32(-op.input().zero_point) * ratio * np.float32(_count(op))
+    return ratio, np.float32(-op.input().zero_point) * ratio * np.float32(op.chef.count(op))
 
 
 @kernel("Sum", when=lambda op: op.input().type in (INT8, UINT8, INT16) and op.input().size > 0)
 def quantized_sum(op: Op, x: Array, _: Array) -> Array:
     """A quantized sum S of N stored values is rescaled in float32. With r = f(s_input / s_result),
-    result = f(S * r + f(-z_input * r * N)) + z_result, with ties away from zero.
+    result = multiply_add(f(S), r, f(-z_input * r * N)) + z_result, with ties away from zero.
 
     Upstream: optimized_ops::QuantizedMeanOrSum.
     """
     result = op.output()
     reals = op.arithmetic.multiply_add(_sums(op, x).astype(np.float32), *_sum_scaling(op))
+    overflow.warn_in_run(op, reals, 1)
     steps = wrap32(op.arithmetic.cast_to_int32(round_half_away(reals)) + result.zero_point)
     return np.asarray(np.clip(steps, *result.type.range)).astype(x.dtype)
 
@@ -87,14 +84,37 @@ def quantized_sum(op: Op, x: Array, _: Array) -> Array:
 @quantized_sum.parameters
 def _sum_parameters(op: Op, usual: Parameters) -> Parameters:
     ratio, bias = _sum_scaling(op)
-    return {"reduced_count": _count(op), "requantization_scale": float(ratio), "requantization_bias": float(bias)}
+    return {
+        "reduced_count": op.chef.count(op),
+        "requantization_scale": float(ratio),
+        "requantization_bias": float(bias),
+    }
+
+
+@kernel("ReduceMax", "ReduceMin", when=lambda op: op.input().type == FLOAT32 and op.input().size > 0)
+def extreme(op: Op, x: Array, _: Array) -> Array:
+    """float32: each search starts from its first element, so an infinity can be the result. A NaN starts it anew: the
+    result is the extreme of the elements after the last NaN, or NaN if there are none.
+
+    Upstream: optimized_ops::ReduceGeneric.
+    """
+    axes = op.chef.axes(op)
+    terms = np.moveaxis(x, axes, range(len(axes))).reshape(op.chef.count(op), -1)[::-1]
+    is_forgotten = np.logical_or.accumulate(np.isnan(terms))
+    pick = np.fmax if op.chef.name == "ReduceMax" else np.fmin
+    return pick.reduce(np.where(is_forgotten, np.float32(np.nan), terms)).reshape(op.output().shape)
 
 
 @limit("ReduceProd", needs_shapes=True)
 def product_of_one_factor(op: Op) -> None:
     """Copies a quantized product of one factor, whatever the result's scale and zero point."""
     x, result = op.input(), op.output()
-    if x.is_quantized and x.size and _count(op) == 1 and (x.scale, x.zero_point) != (result.scale, result.zero_point):
+    if (
+        x.is_quantized
+        and x.size
+        and op.chef.count(op) == 1
+        and (x.scale, x.zero_point) != (result.scale, result.zero_point)
+    ):
         op.warn(
             f"each product has one factor, which LiteRT's optimized kernel does not rescale to {result}", "miscomputed"
         )
