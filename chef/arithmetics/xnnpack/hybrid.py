@@ -10,7 +10,6 @@ from chef.arithmetics.declarations import kernel
 from chef.arithmetics.view import Op
 from chef.model import Tensor, small_floats
 from chef.model.types import BFLOAT16, FLOAT32, Array
-from chef.numerics.sums import matmul
 
 
 def is_hybrid(op: Op) -> bool:
@@ -47,8 +46,7 @@ def fully_connected(op: Op, x: Array, weights: Array, bias: Array | None) -> Arr
     Upstream: the qd8-f32-qc8w-gemm kernels, and those for qc4w and qc2w.
     """
     steps, scales = op.arithmetic.quantize_rows(op.chef.rows(op, x))
-    sums = matmul(steps.astype(np.int64), weights.T.astype(np.int64))
-    return _finished(op, sums, scales, bias).reshape(op.output().shape)
+    return _finished(op, _exact_product(steps, weights.T), scales, bias).reshape(op.output().shape)
 
 
 @kernel("Conv2D", "TransposeConv", when=is_hybrid)
@@ -85,7 +83,12 @@ def batch_matmul(op: Op, lhs: Array, rhs: Array) -> Array:
     """
     lhs, rhs = op.chef.matrices(op, lhs, rhs)
     steps, scales = op.arithmetic.quantize_rows(lhs)
-    return _finished(op, matmul(steps.astype(np.int64), rhs.astype(np.int64)), scales, None)
+    return _finished(op, _exact_product(steps, rhs), scales, None)
+
+
+def _exact_product(steps: Array, weights: Array) -> Array:
+    """float64 holds every such sum of integers, in whatever order it is added."""
+    return steps.astype(np.float64) @ weights.astype(np.float64)
 
 
 def _finished(op: Op, sums: Array, scales: Array, bias: Array | None) -> Array:

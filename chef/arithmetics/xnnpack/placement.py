@@ -71,18 +71,27 @@ def producer_of(tensor: Tensor | None, model: Model) -> Operator | None:
 
 
 def is_static(op: Op, position: int) -> bool:
-    return op.input(position).is_constant or _is_unpacked(op.operator.inputs[position], op.model)
+    """A constant, or what the delegate works out beforehand: a Densify of one, a Dequantize of one, or both."""
+    if op.input(position).is_constant:
+        return True
+    tensor = op.operator.inputs[position]
+    if stored := _source(tensor, "DEQUANTIZE", op.model):
+        if stored.sparsity or not (stored.type == FLOAT16 or (stored.type == INT8 and stored.is_quantized)):
+            return False
+        if stored.is_constant:
+            return True
+    sparse = _source(stored or tensor, "DENSIFY", op.model)
+    return sparse is not None and sparse.is_constant and sparse.type in (FLOAT32, FLOAT16, INT8)
 
 
-def _is_unpacked(tensor: Tensor | None, model: Model) -> bool:
-    """The delegate works out a Dequantize or a Densify of a constant beforehand."""
+def _source(tensor: Tensor | None, code: str, model: Model) -> Tensor | None:
     producer = producer_of(tensor, model)
-    if not (producer and producer.code in ("DEQUANTIZE", "DENSIFY") and (source := producer.inputs[0])):
-        return False
-    if producer.code == "DENSIFY":
-        return source.is_constant and source.type in (FLOAT32, FLOAT16, INT8)
-    is_known = not source.sparsity if source.is_constant else _is_unpacked(source, model)
-    return is_known and (source.type == FLOAT16 or (source.type == INT8 and source.is_quantized))
+    return producer.inputs[0] if producer and producer.code == code and producer.inputs else None
+
+
+def _declares_ranks(*tensors: Tensor | None) -> bool:
+    """The delegate chooses before LiteRT has inferred any shape."""
+    return all(tensor.is_ranked for tensor in tensors if tensor)
 
 
 def _has_scales_along(weights: Tensor, axis: int) -> bool:
@@ -119,6 +128,8 @@ def convolution(op: Op) -> bool:
     x, kernel, bias = op.input("input"), op.input("filter"), op.optional("bias")
     is_hybrid = (x.type, kernel.type) == (FLOAT32, INT8) and op.chef.name != "DepthwiseConv2D"
     if not (_has_plain_data(op) and (is_hybrid or x.type == kernel.type) and _only_clamps(op) and _fit(x, kernel)):
+        return False
+    if kernel.rank != 4 or not _declares_ranks(op.operator.inputs[op.chef.lead], *op.operator.outputs):
         return False
     if not (_suits_as_weights(kernel, op.chef.channel_axis) and is_static(op, 1)):
         return False
@@ -165,6 +176,8 @@ def batch_matmul(op: Op) -> bool:
     """The delegate takes it in floats, in the hybrid form, and in int8 if the rhs has one scale and zero point 0."""
     lhs, rhs = op.inputs
     if not (_has_plain_data(op) and _suits_as_weights(rhs, rhs.rank - 1 - op.options["adj_y"])):
+        return False
+    if not _declares_ranks(*op.operator.inputs):
         return False
     if (lhs.type, rhs.type) == (FLOAT32, INT8):
         return not _is_half(op)
@@ -293,7 +306,8 @@ def reduction(op: Op) -> bool:
 @_takes("ResizeBilinear")
 def resize(op: Op) -> bool:
     """The delegate takes it in float32, int8 and uint8, with a constant size and an input that is not empty."""
-    return plain_unary(op) and not _is_half(op) and _are_constant_int32(op, 1)
+    is_ranked = _declares_ranks(op.operator.inputs[0], *op.operator.outputs)
+    return plain_unary(op) and is_ranked and not _is_half(op) and _are_constant_int32(op, 1)
 
 
 @_takes("Concatenation")
