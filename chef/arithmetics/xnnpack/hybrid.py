@@ -46,7 +46,7 @@ def fully_connected(op: Op, x: Array, weights: Array, bias: Array | None) -> Arr
     Upstream: the qd8-f32-qc8w-gemm kernels, and those for qc4w and qc2w.
     """
     steps, scales = op.arithmetic.quantize_rows(op.chef.rows(op, x))
-    return _finished(op, _exact_product(steps, weights.T), scales, bias).reshape(op.output().shape)
+    return finished(op, _exact_product(steps, weights.T), scales, bias).reshape(op.output().shape)
 
 
 @kernel("Conv2D", "TransposeConv", when=is_hybrid)
@@ -62,12 +62,12 @@ def convolution(op: Op, *operands: Array) -> Array:
     x, weights, bias = operands[op.chef.lead], operands[1], operands[-1]
     if not op.output().size:
         return np.empty(op.output().shape, np.float32)
-    steps, scales = op.arithmetic.quantize_rows(x if _is_by_pixel(op) else x.reshape(len(x), 1, 1, -1))
+    steps, scales = op.arithmetic.quantize_rows(x if is_by_pixel(op) else x.reshape(len(x), 1, 1, -1))
     sums = op.chef.sums(op, steps.reshape(x.shape).astype(np.int64), weights.astype(np.int64))
-    return _finished(op, sums, scales, bias)
+    return finished(op, sums, scales, bias)
 
 
-def _is_by_pixel(op: Op) -> bool:
+def is_by_pixel(op: Op) -> bool:
     """XNNPACK makes such a Conv2D a FullyConnected."""
     channels, *window, depth = op.input("filter").shape
     is_unit = [*window, op.options["stride_h"], op.options["stride_w"]] == [1] * 4
@@ -83,7 +83,7 @@ def batch_matmul(op: Op, lhs: Array, rhs: Array) -> Array:
     """
     lhs, rhs = op.chef.matrices(op, lhs, rhs)
     steps, scales = op.arithmetic.quantize_rows(lhs)
-    return _finished(op, _exact_product(steps, rhs), scales, None)
+    return finished(op, _exact_product(steps, rhs), scales, None)
 
 
 def _exact_product(steps: Array, weights: Array) -> Array:
@@ -91,7 +91,7 @@ def _exact_product(steps: Array, weights: Array) -> Array:
     return steps.astype(np.float64) @ weights.astype(np.float64)
 
 
-def _finished(op: Op, sums: Array, scales: Array, bias: Array | None) -> Array:
+def finished(op: Op, sums: Array, scales: Array, bias: Array | None) -> Array:
     offsets = np.zeros((), np.float32) if bias is None else bias.ravel()
     reals = op.arithmetic.to_reals(sums.astype(np.float32), scales, op.input(1).scales.astype(np.float32), offsets)
     return fused_activation.clamp(op.options.get(fused_activation.OPTION, "NONE"))(reals)
