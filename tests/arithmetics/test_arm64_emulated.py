@@ -4,6 +4,7 @@ The whole models are those of MLPerf Tiny, in the folder that CHEF_MLPERF_TINY n
 """
 
 import os
+import sys
 from itertools import islice
 from pathlib import Path
 
@@ -46,6 +47,13 @@ def are_equal(runs, others):
     return all(a.dtype == b.dtype and np.array_equal(a, b) for a, b in pairs)
 
 
+def meets_a_fault_of_litert(fixture, samples):
+    """Of those in recipes/known-faults that its reference kernels have too, and on this CPU."""
+    with Emulated(sys.executable) as host:
+        got = host.run(fixture.model, samples, "BUILTIN_REF")
+    return not are_equal(got, [sample.outputs.values() for sample in fixture.samples])
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_ties(arm64, family):
     differs_on_x86 = False
@@ -61,7 +69,7 @@ def test_ties(arm64, family):
 
 @pytest.mark.parametrize(
     ("ops", "operators", "count"),
-    [((), range(1, 2), 600), ((), range(2, 7), 100), (("LSTM", "UnidirectionalSequenceLSTM"), range(1, 2), 40)],
+    [((), range(1, 2), 900), ((), range(2, 7), 150), (("LSTM", "UnidirectionalSequenceLSTM"), range(1, 2), 40)],
     ids=["all ops", "graphs", "LSTMs"],
 )
 def test_drawn_cases(arm64, ops, operators, count):
@@ -77,12 +85,13 @@ def test_drawn_cases(arm64, ops, operators, count):
             want = arm64.run(fixture.model, samples)
         except NoAnswer:
             continue
-        if not are_equal(got, want):
+        if are_equal(got, want):
+            matched += 1
+            differs_on_x86 = differs_on_x86 or not are_equal(computed(fixture.model, samples, X86)[0], want)
+        elif not meets_a_fault_of_litert(fixture, samples):
             wrong.append(specimen.name)
-        matched += 1
-        differs_on_x86 = differs_on_x86 or not are_equal(computed(fixture.model, samples, X86)[0], want)
     assert not wrong
-    assert matched > 0.7 * count
+    assert matched > 0.8 * count
     assert differs_on_x86
 
 
