@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from chef.arithmetics.common import fused_activation, overflow
+from chef.arithmetics.optimized.vectors import twice_up
 from chef.arithmetics.view import Parameters
 from chef.errors import Unsupported
 from chef.model import Quantization
 from chef.model.types import FLOAT32, INT16, INT32, UINT8, Array, Shape, TensorType
-from chef.numerics.fixed_point import doubling_high_mul, rounding_shift_right, wrap32
+from chef.numerics.fixed_point import rounding_shift_right
 from chef.numerics.multiplier import Multiplier
+from chef.numerics.requantize import Requantizer
 from chef.numerics.sums import matmul
 from chef.numerics.transcendental import logistic, multiply, tanh
 from chef.ops.base import Node, OpChef
@@ -56,7 +58,7 @@ class BasicLSTM(OpChef):
             op.require_type(role.name, required)
         if kind == UINT8:
             require_scales(op.input("bias"))
-            if (shift := _multiplier(op).shift) > 0:
+            if (shift := Multiplier.of(_to_sums(op)).shift) > 0:
                 overflow.warn_if_reached(op, 128 * 255 * max(op.input("weights").shape, default=1) << shift)
             if not abs(op.output(1).scale / _STATE.scale[0] - 1) < 7e-4:
                 raise Unsupported(f"the scale of {op.output(1)} must be 2**-11, not {op.output(1).scale:g}")
@@ -83,7 +85,7 @@ class BasicLSTM(OpChef):
     def kernel_parameters(self, op: Node) -> Parameters:
         if op.input().type != UINT8:
             return {}
-        return {**_multiplier(op).named("accumulator"), "weights_offset": -op.input("weights").zero_point}
+        return {**Multiplier.of(_to_sums(op)).named("accumulator"), "weights_offset": -op.input("weights").zero_point}
 
     def encodings(self, op: Node, kind: TensorType) -> Encodings:
         return super().encodings(op, kind) | dict.fromkeys(op.outputs[1::2], Encoding(INT16))
@@ -122,9 +124,8 @@ class BasicLSTM(OpChef):
         the state and of the activation send ties away from zero.
         """
         totals = integers.product(matrix.astype(np.int64) - op.input("weights").zero_point, joined, 128) + offsets
-        q, shift = _multiplier(op)
-        left, right = max(shift, 0), max(-shift, 0)
-        sums = saturate((doubling_high_mul(wrap32(totals << left), q) + (1 << right) // 2) >> right, 16)
+        usual = Requantizer(np.array([_to_sums(op)]), 0, *INT16.range, INT16.dtype, rounding=twice_up)
+        sums = op.arithmetic.requantizer(op, usual).apply(totals).astype(np.int64)
         input_gate, _, forget_gate, output_gate = np.split(logistic(sums, 3, bits=16), 4, axis=1)
         cell_gate = tanh(np.split(sums, 4, axis=1)[1], 3, bits=16)
         added = rounding_shift_right(multiply(input_gate, cell_gate, bits=16), 4)
@@ -159,5 +160,5 @@ def _resized(batch: int, depth: int, cells: int) -> Change:
     return Change(dict(enumerate(shapes)))
 
 
-def _multiplier(op: Node) -> Multiplier:
-    return Multiplier.of(op.input("bias").scale / _SUMS.scale[0])
+def _to_sums(op: Node) -> float:
+    return op.input("bias").scale / _SUMS.scale[0]

@@ -4,7 +4,7 @@ import numpy as np
 
 from chef.model.types import Array
 from chef.numerics import transcendental
-from chef.numerics.fixed_point import to_int32, wrap32
+from chef.numerics.fixed_point import to_int32
 from chef.ops.tflite.recurrent.integers import clipped, float32_ratio, saturate
 from chef.ops.tflite.recurrent.lstm_cell import Gates
 from chef.ops.tflite.recurrent.lstm_integer import GATE_SCALE, SUM_SCALE, IntegerCell, intermediate
@@ -91,17 +91,16 @@ class Cell8x8To16(IntegerCell):
 
     def normalized(self, gate: str, sums: Array) -> Array:
         """The mean and the normalized values have ten bits of fraction."""
-        rescale, cells = self.lstm.op.arithmetic.rescale, sums.shape[-1]
+        arithmetic, cells = self.lstm.op.arithmetic, sums.shape[-1]
         mean = _truncating_divide(sums.sum(axis=-1, keepdims=True) * 1024, cells)
         # The truncated reciprocal is exact only if the number of cells is a power of two.
-        mean_square = np.square(sums).sum(axis=-1, keepdims=True) * ((1 << 20) // cells)
+        mean_square = arithmetic.sum_of_squares(sums) * ((1 << 20) // cells)
         variance = (mean_square - mean * mean) >> 20
         inverse = transcendental.inverse_sqrt_multiplier(np.where(variance < 1, self.variance_guards[gate], variance))
         coefficients, bias = self.values[LAYER_NORM.format(gate)], self.values[BIAS.format(gate)]
-        weighted = wrap32(rescale(1024 * sums - mean, inverse) * coefficients + bias)
-        rounded = _truncating_divide(weighted + np.where(weighted > 0, 512, -512), 1024)
+        weighted = arithmetic.rescale_row(1024 * sums - mean, inverse) * coefficients + bias
         q, shift = self.multipliers[f"{gate}_gate_layer_norm"]
-        return saturate(rescale(rounded, (q, shift + 12)), 16)
+        return saturate(arithmetic.rescale_row(arithmetic.shift_row(weighted, 10), (q, shift + 12)), 16)
 
     def next_output_state(self, gates: Gates, cell_state: Array) -> Array:
         # Where LiteRT has no tanh, it leaves the input gate in the buffer that was to get the result.
@@ -112,7 +111,9 @@ class Cell8x8To16(IntegerCell):
         # On the way to a projection, the zero point has the opposite sign.
         hidden = saturate(steps - self.hidden_zero_point, 8)
         sums = self.product("projection_weights", hidden, -self.hidden_zero_point)
-        steps = self.rescale(sums + self.values.get("projection_bias", 0), "projection")
+        op, totals = self.lstm.op, sums + self.values.get("projection_bias", 0)
+        rows = totals.ravel() if op.options.get("time_major", True) else totals  # as the stock kernel steps them
+        steps = op.arithmetic.rescale_row(rows, self.multipliers["projection"]).reshape(totals.shape)
         return clipped(saturate(steps + self.state_zero_point, 8), self.projection_clip)
 
     @staticmethod
