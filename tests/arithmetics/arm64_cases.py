@@ -150,3 +150,18 @@ def hybrid_sums(rng):
         weights = constant("int8", rng.integers(-128, 128, weights_shape), rng.uniform(0.01, 0.02, 11))
         operands = [tensor(shape=shape), weights, constant("float32", rng.normal(size=11))]
         yield one_op(name, operands, tensor(), **options), [rng.normal(size=shape).astype(np.float32)]
+
+
+@family
+def nans(rng):
+    for channels in 1, 7, 37:
+        shape = (2, 9, 5, channels)
+        a, b = rng.choice([np.nan, np.inf, -np.inf, *range(-9, 9)], (2, *shape)).astype(np.float32)
+        for name in "Maximum", "Minimum":
+            yield one_op(name, [tensor(shape=shape), tensor(shape=shape)], tensor()), [a, b]
+        for name, axes in product(("ReduceMax", "ReduceMin"), ([1], [3], [0, 2])):
+            yield one_op(name, [tensor(shape=shape), constant("int32", axes)], tensor()), [a]
+        for side, activation in product((1, 2, 4), ("NONE", "RELU6")):
+            window = {"filter_height": side, "filter_width": side, "stride_h": 1, "stride_w": 1}
+            options = {"fused_activation_function": activation, **window}
+            yield one_op("MaxPool2D", [tensor(shape=shape)], tensor(), **options), [a]

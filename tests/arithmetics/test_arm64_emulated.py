@@ -44,7 +44,7 @@ def computed(model, samples, arithmetic, fast=True):
 
 def are_equal(runs, others):
     pairs = (pair for run, other in zip(runs, others, strict=True) for pair in zip(run, other, strict=True))
-    return all(a.dtype == b.dtype and np.array_equal(a, b) for a, b in pairs)
+    return all(a.dtype == b.dtype and np.array_equal(a, b, equal_nan=a.dtype.kind == "f") for a, b in pairs)
 
 
 def meets_a_fault_of_litert(fixture, samples):

@@ -12,7 +12,7 @@ from chef.arithmetics.optimized.vectors import in_blocks, rescale_up, twice_up
 from chef.arithmetics.view import Op, Parameters
 from chef.arithmetics.xnnpack import XNNPACK
 from chef.arithmetics.xnnpack.placement import is_delegated
-from chef.arithmetics.xnnpack_arm64 import fallback, instructions
+from chef.arithmetics.xnnpack_arm64 import fallback, floats, instructions
 from chef.model.types import INT8, INT16, UINT8, Array, ArrayLike
 from chef.numerics.fixed_point import rounding_shift_right, wrap32
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
@@ -32,7 +32,8 @@ class XNNPACKOnArm64(XNNPACK):
     """
 
     name = "xnnpack-arm64"
-    modules: Sequence[ModuleType] = (fallback, *XNNPACK.modules)
+    delegate_modules: Sequence[ModuleType] = (floats, *XNNPACK.delegate_modules)
+    modules: Sequence[ModuleType] = (floats, fallback, *XNNPACK.modules)
 
     @cached_property
     def limits(self) -> dict[str, list[Limit]]:
@@ -65,9 +66,10 @@ class XNNPACKOnArm64(XNNPACK):
 
     @rounding("Conv2D", "FullyConnected", "BasicLSTM")
     def matrix_rounding(self, op: Op) -> Rounding:
-        """Outside the delegate, where the last shift sends ties toward +infinity on x86-64, requantize(total, M) =
-        once(total, M). In 8 bits, total * 2^(shift + 1) first wraps at 32 bits, and an op with at least 4 channels, one
-        result for each, and sums of at least 8 terms is as on x86-64.
+        """Outside the delegate, the forms whose last shift sends ties toward +infinity on x86-64 have
+        requantize(total, M) = once(total, M). In 8 bits, total * 2^max(shift + 1, 0) first wraps at 32 bits.
+
+        An 8-bit form stays as on x86-64 if its result is a single row of at least 4 sums, each of at least 8 terms.
 
         Upstream: ruy's kernels, and cpu_backend_gemm::detail::CustomGemv.
         """
@@ -102,7 +104,9 @@ class XNNPACKOnArm64(XNNPACK):
 
     @rounding(*_HYBRID)
     def to_reals(self, sums: Array, input_scales: Array, weight_scales: Array, bias: Array) -> Array:
-        """In the delegate, to_reals(sum, s, t, bias) = f(sum * f(s * t) + bias)."""
+        """In the delegate, to_reals(sum, s, t, bias) = f(sum * f(s * t) + bias). A CPU with i8mm may give another last
+        bit.
+        """
         return sums * (input_scales * weight_scales) + bias
 
     @rounding("Quantize", "Sum")
@@ -115,9 +119,8 @@ class XNNPACKOnArm64(XNNPACK):
         """In int8, the last shift of rescale sends ties toward +infinity in blocks of 16: in layer normalization along
         the cells, and in the projection along all outputs of a step.
         """
-        return np.where(
-            in_blocks(values.shape[-1], 16), rescale_up(values, *multiplier), self.rescale(values, multiplier)
-        )
+        blocks, tail = rescale_up(values, *multiplier), self.rescale(values, multiplier)
+        return np.where(in_blocks(values.shape[-1], 16), blocks, tail)
 
     @rounding(*fallback.LSTMS)
     def shift_row(self, values: Array, bits: int) -> Array:
