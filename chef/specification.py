@@ -11,6 +11,11 @@ from chef.ops.base import OpChef
 _FALLBACK = "xnnpack's fall-back"
 
 
+def introduction(arithmetic: Arithmetic) -> list[str]:
+    """Whose it is, and the terms that its entries use."""
+    return [*map(_one_line, _text(arithmetic).split("\n\n"))]
+
+
 def summary(chef: OpChef) -> str:
     """Look-alike ops are instances of one class, and may each have a text of their own."""
     return _text(chef).partition("\n\n")[0]
@@ -37,7 +42,7 @@ def departures(chef: OpChef) -> dict[str, list[str]]:
 
 
 def shared_rounding(arithmetic: Arithmetic | None = None) -> list[str]:
-    """The steps that many definitions share: as an arithmetic has changed them, or as the reference code has them."""
+    """The steps that many definitions share: as the reference code has them, or as an arithmetic has changed them."""
     members = vars(type(arithmetic) if arithmetic else Arithmetic)
     methods = (members.get(name) for name in ("rescale", "rescale_fraction", "requantizer"))
     return [_text(method) for method in methods if method and not hasattr(method, "ops") and method.__doc__]

@@ -14,19 +14,17 @@ MARK = "<!-- python -m tools.specification writes all below -->\n"
 
 def page() -> str:
     """The page as it should be. Its introduction is written by hand."""
-    blocks = [*_rounding(), "## Ops", *(block for chef in all_chefs() if chef.has_kernel for block in _op(chef))]
+    blocks = [*_arithmetics(), "## Ops", *(block for chef in all_chefs() if chef.has_kernel for block in _op(chef))]
     return PAGE.read_text("utf-8").partition(MARK)[0] + MARK + "\n" + "\n\n".join(blocks) + "\n"
 
 
-def _rounding() -> Iterator[str]:
-    yield from (
-        "## Shared rounding",
-        "The reference code, which `litert` and `tflm` follow unless an op says otherwise:",
-    )
+def _arithmetics() -> Iterator[str]:
+    yield from ("## Arithmetics", "All have these steps, unless they or an op's entry say otherwise:")
     yield _verbatim(specification.shared_rounding())
     for label, arithmetic in specification.arithmetics().items():
+        yield from (f"### {_label(label)}", *map(_escaped, specification.introduction(arithmetic)))
         if texts := specification.shared_rounding(arithmetic):
-            yield from (f"In {_label(label)}:", _verbatim(texts))
+            yield _verbatim(texts)
 
 
 def _op(chef: OpChef) -> Iterator[str]:

@@ -14,6 +14,7 @@ class Op(Protocol):
     operator: Operator
     model: Model
     options: dict[str, Any]
+    warnings: dict[str, WarningCode]
 
     @property
     def chef(self) -> Any:

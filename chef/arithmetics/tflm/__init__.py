@@ -28,12 +28,12 @@ class TFLM(Arithmetic):
         ("UnidirectionalSequenceLSTM", FLOAT32, UINT8): MISREADS,
     }
 
-    @rounding("BatchMatMul", "TransposeConv")
+    @rounding("TransposeConv")
     def requantizer(self, op: Op, usual: Requantizer) -> Requantizer:
-        """An int16 TransposeConv sums in int64, whatever its bias. BatchMatMul takes the first scale of its rhs."""
+        """In 16x8 it sums in int64, whatever its bias."""
         if op.chef.name == "TransposeConv" and op.input("input").type == INT16:
             return usual._replace(accumulator_bits=64, rounding=wide)
-        if op.chef.name == "BatchMatMul":
+        if op.chef.name == "BatchMatMul":  # as its limit says
             return usual._replace(multipliers=op.input("lhs").scale * op.input("rhs").scales[:1] / op.output().scale)
         return usual
 
