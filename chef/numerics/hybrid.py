@@ -37,7 +37,7 @@ def _symmetric(values: Array) -> QuantizedRows:
         low, high = np.abs(_extremes_among_nans(values))
         reach = np.where(low < high, high, low)
     reach[reach == 0] = top
-    return QuantizedRows(_stored(values * (top / reach), -127), reach / top)
+    return QuantizedRows(_stored(_rounded(values * (top / reach)), -127), reach / top)
 
 
 def _asymmetric(values: Array, for_blocks: bool = False) -> QuantizedRows:
@@ -52,7 +52,7 @@ def _asymmetric(values: Array, for_blocks: bool = False) -> QuantizedRows:
     zero_points = np.nan_to_num(np.clip(round_half_away(zero_points), -128, 127)).astype(np.float32)
     scales = scales.astype(np.float32)
     steps = values * (np.float32(1) / scales)
-    stored = _stored(zero_points + (steps if for_blocks else round_half_away(steps)), -128)
+    stored = _stored(zero_points + (steps if for_blocks else _rounded(steps)), -128)
     return QuantizedRows(stored - zero_points, scales)
 
 
@@ -69,6 +69,13 @@ def _extremes_among_nans(values: Array) -> Array:
     low = np.where(np.isnan(lows[..., 0]), np.nan, np.fmin.reduce(lows, axis=-1))
     is_forgotten = np.logical_or.accumulate(np.isnan(highs[..., ::-1]), axis=-1)[..., ::-1]
     return np.stack([low, np.fmax.reduce(np.where(is_forgotten, np.nan, highs), axis=-1)])[..., None]
+
+
+def _rounded(steps: Array) -> Array:
+    """Ties go away from zero. In whole blocks of 8, x86 adds a half in float32 and cuts: so 0.49999997 becomes 1."""
+    halves = np.full(steps.shape[-1], 0.5, np.float32)
+    halves[len(halves) - len(halves) % 8 :] = np.nextafter(np.float32(0.5), np.float32(0))
+    return np.trunc(steps + np.copysign(halves, steps))
 
 
 def _stored(steps: Array, lowest: int) -> Array:

@@ -157,11 +157,23 @@ def int16_comparison(op: Op) -> None:
 
 @limit("Quantize", "Dequantize")
 def channel_scales(op: Op) -> None:
-    """Has no scale for each channel: Quantize refuses them, and Dequantize takes the first for all."""
+    """Has no scale for each channel: Quantize refuses them, and Dequantize takes the first for all.
+    Dequantize gives wrong values for blocks.
+    """
     if op.chef.name == "Quantize" and op.output().scales.size > 1:
         op.warn(f"TFLM refuses a scale for each channel of {op.output()}", "refused")
     if op.chef.name == "Dequantize" and op.input().scales.size > 1:
         op.warn(f"{op.input()} has a scale for each channel; TFLM takes the first", "miscomputed")
+    if op.chef.name == "Dequantize" and (quant := op.input().quant) and quant.blocks:
+        op.warn(f"TFLM does not read the blocks of {op.input()}, and gives wrong values", "miscomputed")
+
+
+@limit("Mul")
+def int16_products(op: Op) -> None:
+    """Gives wrong values from int16 to 8 bits, and for int16 without scales."""
+    x, result = op.input(), op.output()
+    if x.type == INT16 and (result.type != INT16 or not x.is_quantized):
+        op.warn(f"TFLM gives wrong values from {x} to {result}: it needs int16 with scales throughout", "miscomputed")
 
 
 @kernel("Cast", when=lambda op: op.input().type.dtype.kind in "fc" and op.output().type.is_integer, pointwise=True)

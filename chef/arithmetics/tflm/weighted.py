@@ -31,3 +31,11 @@ def per_channel_rhs(op: Op) -> None:
     """Ignores all scales of a quantized rhs but the first."""
     if op.output().type in (INT8, INT16) and (rhs := op.input("rhs")).scales.size > 1:
         op.warn(f"{rhs} has a scale for each channel; TFLM takes the first")
+
+
+@limit("FullyConnected", "BatchMatMul")
+def weights_in_blocks(op: Op) -> None:
+    """Gives wrong values for int8 with weights in blocks."""
+    weights = op.input(1)
+    if op.input().type == INT8 and weights.quant and weights.quant.blocks:
+        op.warn(f"TFLM does not read the blocks of {weights}, and gives wrong values", "miscomputed")

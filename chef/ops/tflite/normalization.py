@@ -50,9 +50,11 @@ def _drawn_rows(draw: Draw, least_rank: int, most_rank: int) -> Operand:
 
 def _scaling8(op: Node, beta: float) -> softmax.Scaling:
     step = beta * op.input().scale
-    if not step > softmax.SMALLEST_STEP:
-        raise Unsupported(f"beta {beta:g} times the scale of {op.input()} is {step:g}, and must be above 2**-26")
-    return softmax.scaling8(step)
+    if step > softmax.SMALLEST_STEP:
+        return softmax.scaling8(step)
+    if op.arithmetic.own_kernel(op):  # which has no use for the fixed point
+        return softmax.scaling8(softmax.SMALLEST_STEP)
+    raise Unsupported(f"beta {beta:g} times the scale of {op.input()} is {step:g}, and must be above 2**-26")
 
 
 @register
