@@ -17,6 +17,7 @@ from chef.model.types import INT8, INT16, UINT8, Array, ArrayLike
 from chef.numerics.fixed_point import rounding_shift_right, wrap32
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
 from chef.numerics.requantize import Requantizer, Rounding
+from chef.numerics.single_rounding import once
 
 _HYBRID = ("Conv2D", "TransposeConv", "FullyConnected", "BatchMatMul")
 
@@ -62,7 +63,7 @@ class XNNPACKOnArm64(XNNPACK):
         Upstream: XNNPACK's "rndnu" kernels.
         """
         is_fixed_point = op.chef.name == "Mul" or op.output().type == UINT8
-        return instructions.once if is_fixed_point else super().product_rounding(op)
+        return instructions.once_saturating if is_fixed_point else super().product_rounding(op)
 
     @rounding("Conv2D", "FullyConnected", "BasicLSTM")
     def matrix_rounding(self, op: Op) -> Rounding:
@@ -74,7 +75,7 @@ class XNNPACKOnArm64(XNNPACK):
         Upstream: ruy's kernels, and cpu_backend_gemm::detail::CustomGemv.
         """
         if op.input("input").type == INT16:
-            return instructions.once
+            return once
         return twice_up if fallback.has_one_column(op) else instructions.once_in_32_bits
 
     @rounding("DepthwiseConv2D")

@@ -23,8 +23,8 @@ def shift_right_up(values: Array, bits: Array | int) -> Array:
     return (values + (np.int64(1) << np.minimum(bits, 62) >> 1)) >> np.minimum(bits, 62)
 
 
-def once(totals: Array, multipliers: Array) -> Array:
-    """The whole product is rounded once, with ties toward +infinity. It saturates."""
+def once_saturating(totals: Array, multipliers: Array) -> Array:
+    """The whole product is rounded once, with ties toward +infinity."""
     q, shift = quantize_multiplier(multipliers)
     return np.clip(shift_right_up(totals * q, np.maximum(31 - shift, 0)), -(2**30), 2**30)
 
