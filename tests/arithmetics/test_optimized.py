@@ -363,6 +363,13 @@ def test_warns_of_a_product_of_one_factor(factors, scale, is_wrong):
     assert is_miscomputed(model, values("int8", (3, factors), reach=20)) == is_wrong
 
 
+def test_warns_of_a_sum_over_an_empty_axis():
+    """The wheel's result is whatever its memory held."""
+    model = reduction("Sum", "int16", (3, 0), [1], 0.1)
+    assert "miscomputed" in codes(model)
+    assert computed(model, [np.zeros((3, 0), np.int16)])[0].tolist() == [[0]] * 3
+
+
 @pytest.mark.parametrize("activation", ["NONE", "RELU"])
 def test_warns_that_shuffled_weights_lose_the_activation(activation):
     weights = constant("uint8", values("uint8", (4, 16), reach=50), 0.1, 128)

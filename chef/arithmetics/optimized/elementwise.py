@@ -67,9 +67,10 @@ def add(op: Op, *operands: Array) -> Array:
 
 @limit("Add", "Mul", needs_shapes=True)
 def wraps_in_16_bits(op: Op) -> None:
-    """Within blocks, an 8-bit result wraps if it is beyond int16 before it is clamped.
+    """An 8-bit result that is beyond int16 before it is clamped wraps, within the blocks of a row.
 
-    Mul saturates before it adds the zero point, but for uint8 with one value along a row.
+    Those of Mul are 16 wide in int8 and 8 in uint8. It wraps only by adding a zero point, but for uint8 where one
+    operand is the same all along the row.
     """
     result, blocks = op.output(), _vector_rows(op)
     if not blocks or op.input().type not in _BYTES or not result.scale > 0:

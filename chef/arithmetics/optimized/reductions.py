@@ -10,6 +10,8 @@ from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array
 from chef.numerics.fixed_point import gain, round_half_away, to_int32, wrap32
 from chef.numerics.multiplier import Multiplier
 
+_NARROW = (INT8, UINT8, INT16)
+
 
 def _sums(op: Op, x: Array) -> Array:
     """Of the stored values."""
@@ -67,7 +69,7 @@ def _sum_scaling(op: Op) -> tuple[np.float32, np.float32]:
     return ratio, np.float32(-op.input().zero_point) * ratio * np.float32(op.chef.count(op))
 
 
-@kernel("Sum", when=lambda op: op.input().type in (INT8, UINT8, INT16) and op.input().size > 0)
+@kernel("Sum", when=lambda op: op.input().type in _NARROW and op.input().size > 0)
 def quantized_sum(op: Op, x: Array, _: Array) -> Array:
     """A quantized sum S of N stored values is rescaled in float32. With r = f(s_input / s_result),
     result = multiply_add(f(S), r, f(-z_input * r * N)) + z_result, with ties away from zero.
@@ -89,6 +91,13 @@ def _sum_parameters(op: Op, usual: Parameters) -> Parameters:
         "requantization_scale": float(ratio),
         "requantization_bias": float(bias),
     }
+
+
+@limit("Sum", needs_shapes=True)
+def sum_of_nothing(op: Op) -> None:
+    """Leaves a quantized sum over an empty axis unwritten."""
+    if op.input().type in _NARROW and op.output().size and not op.input().size:
+        op.warn(f"{op.input()} is empty, and LiteRT's optimized kernel leaves the sums unwritten", "miscomputed")
 
 
 @kernel("ReduceMax", "ReduceMin", when=lambda op: op.input().type == FLOAT32 and op.input().size > 0)

@@ -1,6 +1,7 @@
 """The vector loops of the optimized kernels, which round in their own way and leave a tail to scalar code."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,8 @@ def twice_up(totals: Array, multipliers: Array) -> Array:
     return rescale_up(totals, *quantize_multiplier(multipliers))
 
 
-class Blocks(NamedTuple):
+@dataclass(frozen=True)
+class Blocks:
     """A rounding that is `twice_up` in the blocks of a row, and that of the reference kernels in its tail."""
 
     width: int
