@@ -225,6 +225,19 @@ def test_softmax_in_floats(kind, result, zero_point):
     check(model, x)
 
 
+@pytest.mark.parametrize("beta", [0, 1e-9, -0.5])
+def test_softmax_takes_a_beta_that_the_fixed_point_cannot(beta):
+    model = one_op("Softmax", [data("int8", (3, 5), 0.1)], tensor("int8", (), 2**-8, -128), beta=beta)
+    x = [values("int8", (3, 5))]
+    assert_same(computed(model, x), wheel(model, x))
+
+
+def test_hybrid_inputs_just_below_a_half_round_up_in_blocks():
+    operands = [tensor("float32", (1, 11)), constant("int8", np.eye(11), 1.0)]
+    x = np.float32([[127, *[0.49999997, -0.49999997] * 5]])
+    check(one_op("FullyConnected", operands, tensor()), x, departs=False)
+
+
 def test_uint8_softmax_takes_the_scale_of_its_result_and_not_the_zero_point():
     model = one_op("Softmax", [data("uint8", (3, 4), 0.01)], tensor("uint8", (), 0.01, 9), beta=1)
     check(model, values("uint8", (3, 4)))
