@@ -86,11 +86,11 @@ def test_a_step_is_allowed_only_where_the_arithmetic_is_inexact(monkeypatch):
         return Standard.of(Traits("xnnpack", True), None, Settings(**flags)).for_outputs(model).steps
 
     model = chef.build(
-        {"operands": {"x": {"shape": [2]}}, "operations": [{"type": "Sin", "input": "x", "output": "y"}]}
+        {"operands": {"x": {"shape": [2]}}, "operations": [{"type": "Sign", "input": "x", "output": "y"}]}
     )
     assert steps(model) == 0
-    doubt = limit("Sin")(lambda op: op.warn("it depends on the processor", "inexact"))
-    monkeypatch.setitem(arithmetic_named("xnnpack").limits, "Sin", [doubt])
+    doubt = limit("Sign")(lambda op: op.warn("it depends on the processor", "inexact"))
+    monkeypatch.setitem(arithmetic_named("xnnpack").limits, "Sign", [doubt])
     assert (steps(model), steps(model, steps=0), steps(model, tolerance=0)) == (1, 0, 0)
     with pytest.warns(chef.ChefWarning, match="depends on the processor"):
         assert chef.Runtime(model, arithmetic="xnnpack").run([np.zeros(2, "f4")])["y"].tolist() == [0, 0]

@@ -23,7 +23,11 @@ def fails_on(name):
 def test_each_is_right_in_chef_and_fails_where_it_says(backend):
     names = [name for name in RECIPES if backend in fails_on(name) and "# Varies:" not in RECIPES[name]]
     paths = [ROOT / "recipes" / "known-faults" / f"{name}.yaml" for name in names]
-    found = {(result.case, result.check, result.status) for result in run_tests(paths, Settings((backend,)))}
+    # Whether an overrun ends in a crash depends on what the heap holds, so each gets a fresh process.
+    alone = [path for path in paths if "overruns" in path.stem]
+    sessions = [*([path] for path in alone), [path for path in paths if path not in alone]]
+    results = (result for session in sessions for result in run_tests(session, Settings((backend,))))
+    found = {(result.case, result.check, result.status) for result in results}
     assert found == {(name, *outcome) for name in names for outcome in [("chef", "passed"), (backend, "failed")]}
 
 
