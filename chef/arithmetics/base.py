@@ -20,6 +20,7 @@ from chef.numerics.fixed_point import (
     unchecked_shift_right,
     wrap32,
 )
+from chef.numerics.hybrid import round_as_on_x86
 from chef.numerics.multiplier import Multiplier
 from chef.numerics.requantize import Requantizer
 
@@ -100,6 +101,10 @@ class Arithmetic(str):
 
     def sum_of_squares(self, rows: Array) -> Array:
         return np.square(rows).sum(axis=-1, keepdims=True)
+
+    def round_hybrid_input(self, steps: Array) -> Array:
+        """Of the rows that a builtin hybrid kernel quantizes."""
+        return round_as_on_x86(steps)
 
     def state_zero_point(self, op: Op) -> int:
         """Of an integer SVDF."""

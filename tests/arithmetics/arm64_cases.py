@@ -153,6 +153,17 @@ def hybrid_sums(rng):
 
 
 @family
+def hybrid_inputs(rng):
+    """Steps of 1, which leave the sums exact. Weights that are no constant keep the operator from the delegate."""
+    below_half = np.nextafter(np.float32(0.5), np.float32(0))
+    for lowest, is_asymmetric in (-127, False), (-128, True):
+        x = np.array([[lowest, 127, *[below_half, -below_half, 2.5] * 6]], np.float32)
+        operands = [tensor(shape=x.shape), tensor("int8", (5, x.size), 1), None]
+        model = one_op("FullyConnected", operands, tensor(), asymmetric_quantize_inputs=is_asymmetric)
+        yield model, [x, stored(rng, "int8", (5, x.size))]
+
+
+@family
 def nans(rng):
     for channels in 1, 7, 37:
         shape = (2, 9, 5, channels)

@@ -108,7 +108,7 @@ def dense_activation(op: Op) -> None:
 
 @limit("FullyConnected")
 def dense_blocks(op: Op) -> None:
-    """Without a `block_shape`, takes blocks only of int4 and without zero points.
+    """Takes blocks without a `block_shape` only in its optimized kernel, of int4 and without zero points.
 
     Under a `quant_spec`, needs a scale for each unit.
     """

@@ -14,7 +14,7 @@ from chef.arithmetics.xnnpack import XNNPACK
 from chef.arithmetics.xnnpack.placement import is_delegated
 from chef.arithmetics.xnnpack_arm64 import fallback, floats, instructions
 from chef.model.types import INT8, INT16, UINT8, Array, ArrayLike
-from chef.numerics.fixed_point import rounding_shift_right, wrap32
+from chef.numerics.fixed_point import round_half_away, rounding_shift_right, wrap32
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
 from chef.numerics.requantize import Requantizer, Rounding
 from chef.numerics.single_rounding import once
@@ -109,6 +109,11 @@ class XNNPACKOnArm64(XNNPACK):
         bit.
         """
         return sums * (input_scales * weight_scales) + bias
+
+    @rounding(*_HYBRID, "DepthwiseConv2D", *fallback.RECURRENT)
+    def round_hybrid_input(self, steps: Array) -> Array:
+        """Outside the delegate, a hybrid kernel rounds 0.49999997 steps of its input to 0, also in blocks."""
+        return round_half_away(steps)
 
     @rounding("Quantize", "Sum")
     def cast_to_int32(self, reals: Array) -> Array:

@@ -18,6 +18,14 @@ from chef.numerics.multiplier import saturate_to_int32
 from chef.numerics.transcendental import multiply, saturating_shift_left
 
 LSTMS = ("LSTM", "UnidirectionalSequenceLSTM")
+RECURRENT = (
+    *LSTMS,
+    "BidirectionalSequenceLSTM",
+    "RNN",
+    "UnidirectionalSequenceRNN",
+    "BidirectionalSequenceRNN",
+    "SVDF",
+)
 
 
 def has_one_column(op: Op) -> bool:

@@ -164,7 +164,10 @@ class Step:
             operator.options |= {name: value for name, value in derived.items() if name not in self.instance.options}
 
     def _shared(self, slot: Slot) -> Quantization | None:
-        return (slot.wanted.quant or self._quants.get(self._groups.root(slot.draft))) if slot.is_scaled else None
+        quant = (slot.wanted.quant or self._quants.get(self._groups.root(slot.draft))) if slot.is_scaled else None
+        # One channel's scale may come with an axis that this tensor lacks.
+        is_lost = quant and len(quant.scale) == 1 and quant.quantized_dimension >= slot.draft.rank
+        return quant._replace(quantized_dimension=0) if quant and is_lost else quant
 
     def _note(self, slot: Slot, tensor: Tensor) -> None:
         slot.tensor = tensor

@@ -66,7 +66,9 @@ class WeightedSum(OpChef):
 
     def in_hybrid(self, op: Node, x: Array, weights: Array, bias: Array | int) -> Array:
         """Hybrid: each image becomes int8 with a scale s of its own. result = clamp(sum * (s * s_weights) + bias)."""
-        images = hybrid.quantize_rows(x.reshape(len(x), -1), self.quantizes_asymmetrically(op))
+        images = hybrid.quantize_rows(
+            x.reshape(len(x), -1), self.quantizes_asymmetrically(op), op.arithmetic.round_hybrid_input
+        )
         sums = self.sums(op, images.steps.reshape(x.shape).astype(np.int64), hybrid.signed(weights).astype(np.int64))
         scales = images.scales.reshape(-1, 1, 1, 1) * op.input(1).scales.astype(np.float32)
         return fused_activation.finite_clamp(op.options[fused_activation.OPTION])(sums.astype("f4") * scales + bias)

@@ -364,7 +364,9 @@ class TransposeConv(Transposed):
 
     def in_hybrid(self, op: Node, x: Array, weights: Array, bias: Array | int) -> Array:
         """Hybrid: each image is rounded to int8 with its own scale and zero point, and the rest is in floats."""
-        steps, scales = hybrid.quantize_rows(x.reshape(len(x), -1), asymmetric=True)
+        steps, scales = hybrid.quantize_rows(
+            x.reshape(len(x), -1), asymmetric=True, rounded=op.arithmetic.round_hybrid_input
+        )
         real_weights = weights * op.input("filter").scales.astype(np.float32).reshape(-1, 1, 1, 1)
         return self.in_floats(op, (steps * scales).reshape(x.shape), real_weights, bias)
 

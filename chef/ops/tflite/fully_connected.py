@@ -80,7 +80,9 @@ class FullyConnected(WeightedSum):
 
     def in_hybrid(self, op: Node, x: Array, weights: Array, bias: Array | int) -> Array:
         """Hybrid: each row becomes int8 with a scale s of its own. result = activate(sum * (s * s_weights) + bias)."""
-        steps, scales = hybrid.quantize_rows(self.rows(op, x), op.options["asymmetric_quantize_inputs"])
+        steps, scales = hybrid.quantize_rows(
+            self.rows(op, x), op.options["asymmetric_quantize_inputs"], op.arithmetic.round_hybrid_input
+        )
         sums = matmul(steps.astype(np.int64), hybrid.signed(weights).T.astype(np.int64))
         reals = sums.astype(np.float32) * (scales * op.input("weights").scales.astype(np.float32))
         return fused_activation.function(op)(reals + bias).reshape(op.output().shape)
@@ -98,7 +100,7 @@ class FullyConnected(WeightedSum):
         if blocks.block_shape:
             steps, scales = hybrid.quantize_rows_for_blocks(rows, op.options["asymmetric_quantize_inputs"])
         else:
-            steps, scales = hybrid.quantize_rows(rows, asymmetric=True)
+            steps, scales = hybrid.quantize_rows(rows, asymmetric=True, rounded=op.arithmetic.round_hybrid_input)
         clamp = fused_activation.finite_clamp if blocks.block_shape else fused_activation.clamp
         return clamp(activation)(((steps @ columns) * scales + _real_bias(op, bias)).astype(np.float32))
 

@@ -117,7 +117,9 @@ class BatchMatMul(MatrixProduct):
 
     def in_hybrid(self, op: Node, lhs: Array, rhs: Array) -> Array:
         """Hybrid: each row of the lhs becomes int8 with a scale s of its own. result = sum * (s * s_rhs)."""
-        steps, scales = hybrid.quantize_rows(lhs, op.options["asymmetric_quantize_inputs"])
+        steps, scales = hybrid.quantize_rows(
+            lhs, op.options["asymmetric_quantize_inputs"], op.arithmetic.round_hybrid_input
+        )
         sums = matmul(steps.astype(np.int64), rhs.astype(np.int64))
         return sums.astype(np.float32) * (scales * op.input("rhs").scales.astype(np.float32))
 

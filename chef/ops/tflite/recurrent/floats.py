@@ -19,7 +19,9 @@ def product(direction: Direction, name: str, rows: Array) -> Array:
     tensor, weights = direction.tensor(name), direction.values[name]
     if tensor.type == FLOAT32:
         return rows * weights if weights.ndim == 1 else matmul(rows, weights.T)
-    steps, scales = quantize_rows(rows, direction.op.options["asymmetric_quantize_inputs"])
+    steps, scales = quantize_rows(
+        rows, direction.op.options["asymmetric_quantize_inputs"], direction.op.arithmetic.round_hybrid_input
+    )
     sums = matmul(steps.astype(np.int64), signed(weights).astype(np.int64).T)
     return sums.astype(np.float32) * (scales * np.float32(tensor.scale))
 
