@@ -84,6 +84,7 @@ class Rules:
         check_counts(op)
         self.is_widened = _needs_widening(op)
         self.op = _widened(op) if self.is_widened else op
+        self.chosen: Kernel | None = None  # what `kernel` has wrapped
 
     def _narrowed(self, kind: TensorType) -> TensorType:
         return FLOAT16 if self.is_widened and kind == FLOAT32 else kind
@@ -147,7 +148,7 @@ class Rules:
         op.results = [result.like(shape=shape) for result, shape in zip(op.outputs, shapes)]
         for result in op.outputs:
             limits.check_tensor_bytes(abs(result.size) * result.type.dtype.itemsize, str(result))
-        kernel = (prepare or _chosen_kernel)(op)
+        self.chosen = kernel = (prepare or _chosen_kernel)(op)
         if self.is_widened:
             kernel = _in_float32(kernel, [n for n in range(len(op.operands)) if chef.role(n).kind == "state"])
         absent = (None,) * sum(not role.variadic for role in chef.roles[len(op.operands) :])

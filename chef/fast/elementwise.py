@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from chef.arithmetics.base import Arithmetic
 from chef.arithmetics.common import fused_activation, overflow
+from chef.fast import direct
 from chef.fast.paths import speeds_up
+from chef.fast.requantize import rescales_twice
 from chef.model.types import BFLOAT16, FLOAT32, INT16, Array
 from chef.numerics import affine
 from chef.numerics.fixed_point import wrap32
@@ -18,7 +19,7 @@ from chef.ops.base import Kernel, Node
 from chef.ops.common import blockwise
 from chef.ops.common.elementwise import Elementwise, operand_bytes
 from chef.ops.tflite.activations import LeakyRelu, PRelu
-from chef.ops.tflite.arithmetic import AddOrSub, Div, Mul, SquaredDifference
+from chef.ops.tflite.arithmetic import AddOrSub, Arithmetic, Div, Mul, SquaredDifference
 from chef.ops.tflite.binary import Maximum, Minimum
 from chef.ops.tflite.quantize import Dequantize, Quantize
 
@@ -30,7 +31,7 @@ _RUNS_WORTH_A_TABLE = 16
 @speeds_up(Elementwise, tabulates=True)
 def elementwise(op: Node, definition: Kernel) -> Kernel | None:
     """A table for quantized operands. For the others, the form that the definition would pick in each run."""
-    chef: Any = op.chef
+    chef = cast(Elementwise, op.chef)
     if chef.is_quantized(op):
         return tabulated(op, definition)
     if op.output().type == BFLOAT16 or chef.refusal(op) or op.arithmetic.own_kernel(op):
@@ -50,7 +51,7 @@ def tabulated(op: Node, kernel: Kernel) -> Kernel:
 
 def _lookup(op: Node, kernel: Kernel) -> Kernel:
     """Values that the op refuses are left out of the table, and a run that has one goes to the kernel."""
-    chef: Any = op.chef
+    chef = cast(Elementwise, op.chef)
     unsigned = np.dtype(f"u{op.input().type.dtype.itemsize}")
     every = [np.arange(256**unsigned.itemsize, dtype=unsigned).view(x.type.dtype) for x in op.inputs]
     if not (refusal := chef.refusal(op)):
@@ -74,19 +75,19 @@ def _indexer(table: Array, unsigned: np.dtype[Any]) -> Kernel:
 
 @speeds_up(AddOrSub)
 def add_or_sub(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(AddOrSub, op.chef)
     if not chef.is_quantized(op):
         return _clamped(op)
     multipliers, combine = chef.multipliers(op), chef.combine
     if not _rescales_plainly(op) or multipliers["output"].shift > 0:
         return None
-    (first, second, output), n = map(_rescaler, multipliers.values()), np.int64(chef.left_shift(op))
-    return _on_stored_values(op, lambda a, b: output(combine(first(a << n), second(b << n))))
+    first, second, output = map(_rescaler, multipliers.values(), (n := chef.left_shift(op), n, 0))
+    return _on_stored_values(op, lambda a, b: output(combine(first(a), second(b))))
 
 
 @speeds_up(Mul)
 def mul(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(Mul, op.chef)
     if not chef.is_quantized(op):
         return _clamped(op)
     if not _rescales_plainly(op) or not (multipliers := chef.multipliers(op)):
@@ -102,16 +103,16 @@ def div(op: Node, definition: Kernel) -> Kernel | None:
 
 @speeds_up(SquaredDifference)
 def squared_difference(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(SquaredDifference, op.chef)
     if not (chef.is_quantized(op) and _rescales_plainly(op)):
         return None
-    (first, second, output), n = map(_rescaler, chef.multipliers(op).values()), np.int64(chef.left_shift(op))
-    return _on_stored_values(op, lambda a, b: output(np.square(first(a << n) - second(b << n))))
+    first, second, output = map(_rescaler, chef.multipliers(op).values(), (n := chef.left_shift(op), n, 0))
+    return _on_stored_values(op, lambda a, b: output(np.square(first(a) - second(b))))
 
 
 @speeds_up(PRelu)
 def prelu(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(PRelu, op.chef)
     if not (chef.is_quantized(op) and _rescales_plainly(op)):
         return None
     identity, negative = map(_rescaler, chef.multipliers(op).values())
@@ -120,35 +121,36 @@ def prelu(op: Node, definition: Kernel) -> Kernel | None:
 
 def _clamped(op: Node) -> Kernel:
     """For floats and plain integers, with the fused activation applied in place."""
-    chef: Any = op.chef
+    chef = cast(Arithmetic, op.chef)
     combine, activation, kind = chef.combine, op.options[fused_activation.OPTION], op.output().type
     if not kind.is_float:
         clamp = fused_activation.clamp(activation)
         return lambda a, b: clamp(combine(a, b))
-    low, high = fused_activation.finite_bounds(activation, kind.dtype)
+    low, high = map(np.array, fused_activation.finite_bounds(activation, kind.dtype))
 
     def run(a: Array, b: Array) -> Array:
         result = np.asarray(combine(a, b))
-        return result.clip(low, high, out=result)
+        return direct.clip(result, low, high, result)
 
     return run
 
 
 def _rescales_plainly(op: Node) -> bool:
     """The arithmetic rounds as `_rescaler` does, and the zero points keep what is rescaled within int32."""
-    kind = type(op.arithmetic)
-    rounds_twice = kind.rescale is Arithmetic.rescale and kind.rescale_fraction is Arithmetic.rescale_fraction
-    return rounds_twice and all(overflow.reach(x) <= (2**15 if x.type == INT16 else 255) for x in op.inputs)
+    stays_within = all(overflow.reach(x) <= (2**15 if x.type == INT16 else 255) for x in op.inputs)
+    return stays_within and rescales_twice(op.arithmetic)
 
 
-def _rescaler(multiplier: Multiplier) -> Callable[[Array], Array]:
-    """Both roundings by one addition and one shift."""
+def _rescaler(multiplier: Multiplier, raised: int = 0) -> Callable[[Array], Array]:
+    """Of values times 2**raised, which fit an int32. Both roundings take one addition and one shift."""
     q, left, right = np.int64(multiplier.q), multiplier.shift, max(-multiplier.shift, 0)
+    if left <= 0 and multiplier.q == 1 << 30 and raised > right:  # as for the input of Add that has the larger scale
+        return lambda values: values << np.int64(raised - right - 1)
     halves, bits = np.int64((1 << 30) + (1 << right >> 1 << 31)), np.int64(31 + right)
-    sign_bit, unit_bit = np.int64(63), np.int64(31)
+    sign_bit, unit_bit, raised_q = np.int64(63), np.int64(31), q << np.int64(raised)
 
     def rescale(values: Array) -> Array:
-        product = (wrap32(values << np.int64(left & 31)) if left > 0 else values) * q
+        product = wrap32(values << np.int64((left & 31) + raised)) * q if left > 0 else values * raised_q
         if right:  # the second rounding sends negative ties down
             product += (product >> sign_bit) << unit_bit
         product += halves
@@ -159,13 +161,14 @@ def _rescaler(multiplier: Multiplier) -> Callable[[Array], Array]:
 
 
 def _on_stored_values(op: Node, steps: Kernel) -> Kernel:
-    chef: Any = op.chef
+    chef = cast(Elementwise, op.chef)
     first, second, offset = (np.int64(x.zero_point) for x in (*op.inputs, op.output()))
-    (low, high), dtype = map(np.int32, chef.bounds(op)), op.output().type.dtype
+    (low, high), dtype = (np.array(bound, np.int32) for bound in chef.bounds(op)), op.output().type.dtype
 
     def run(a: Array, b: Array) -> Array:
-        unclamped = steps(np.subtract(a, first, dtype=np.int64), np.subtract(b, second, dtype=np.int64)) + offset
-        return np.minimum(np.maximum(unclamped.astype(np.int32), low), high).astype(dtype)
+        a, b = a.astype(np.int64), b.astype(np.int64)
+        unclamped = steps(a - first if first else a, b - second if second else b)
+        return direct.clip((unclamped + offset if offset else unclamped).astype(np.int32), low, high).astype(dtype)
 
     return tabulated(op, run)
 
@@ -190,22 +193,22 @@ def quantize(op: Node, definition: Kernel) -> Kernel | None:
     result = op.output()
     scales, zero_points = affine.parameters(result)
     scales, zero_points = scales.astype(np.float32), zero_points.astype(np.int32)
-    low, high = map(np.int32, result.type.range)
-    nearly_half = np.nextafter(np.float32(0.5), np.float32(0))
+    low, high = (np.array(bound, np.int32) for bound in result.type.range)
+    nearly_halves = [np.array(np.nextafter(np.float32(half), np.float32(0))) for half in (-0.5, 0.5)]
 
     def run(x: Array) -> Array:
         steps = x / scales
-        steps += np.copysign(nearly_half, steps)  # so that the cast rounds ties away from zero
-        if not np.abs(steps).max(initial=0) < 2.0**31:
+        steps += direct.clip(steps, *nearly_halves)  # so that the cast rounds ties away from zero
+        if not (flat := steps.ravel()).dot(flat) < 2.0**60:  # none is near the end of int32
             return definition(x)
-        return (steps.astype(np.int32) + zero_points).clip(low, high).astype(result.type.dtype)
+        return direct.clip(steps.astype(np.int32) + zero_points, low, high).astype(result.type.dtype)
 
     return run
 
 
 @speeds_up(Dequantize)
 def dequantize(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(Dequantize, op.chef)
     if not op.input().type.is_integer or blockwise.blocks_of(op.input()):
         return None
     scales, zero_points = chef.parameters(op)

@@ -1,6 +1,6 @@
 """Lookups whose work in a run grows with the rows taken, and has no Python loop over them."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from chef.ops.tflite.embeddings import EmbeddingLookup, EmbeddingLookupSparse, c
 
 @speeds_up(EmbeddingLookup)
 def lookup(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(EmbeddingLookup, op.chef)
     table = op.input("table")
     if op.output().type == table.type:
         return lambda ids, values: values[checked_ids(ids, table)]
@@ -24,7 +24,7 @@ def lookup(op: Node, definition: Kernel) -> Kernel | None:
 
 @speeds_up(EmbeddingLookupSparse)
 def sparse_lookup(op: Node, definition: Kernel) -> Kernel:
-    chef: Any = op.chef
+    chef = cast(EmbeddingLookupSparse, op.chef)
     combiner, shape = op.options["combiner"], op.output().shape
 
     def run(ids: Array, indices: Array, _: Array, weights: Array, values: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _FEW_TAPS = 64
 
 @speeds_up(Pool)
 def pool(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(Pool, op.chef)
     if not op.output().size:
         return None
     kind, bounds = op.output().type, chef.bounds(op)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 
@@ -105,7 +105,7 @@ def _float_product(direction: Direction, names: Sequence[str], finish: Function 
     asymmetric = direction.op.options["asymmetric_quantize_inputs"]
 
     def multiply(rows: Array) -> Array:
-        steps, row_scales = quantize_rows(rows, asymmetric)
+        steps, row_scales = quantize_rows(rows, asymmetric, direction.op.arithmetic.round_hybrid_input)
         return (steps @ columns).astype(np.float32, copy=False) * (row_scales * scales)
 
     return multiply
@@ -248,7 +248,7 @@ _LSTM_FORMS: dict[type[LstmCell], type[_Lstm]] = {FloatCell: _FloatLstm, Cell8x8
 
 @speeds_up(SVDF)
 def svdf(op: Node, definition: Kernel) -> Kernel:
-    chef: Any = op.chef
+    chef = cast(SVDF, op.chef)
     return (_integer_svdf if op.input().type == INT8 else _float_svdf)(op, chef, _learned_values(op))
 
 

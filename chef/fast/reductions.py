@@ -1,11 +1,10 @@
 """Reductions, with their axes and multipliers worked out once."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
 
 from chef.arithmetics.common import overflow
-from chef.fast import embeddings, pools, resize, softmax  # noqa: F401
 from chef.fast.paths import speeds_up
 from chef.model.types import FLOAT32, INT8, INT16, UINT8, Array
 from chef.ops.base import Kernel, Node
@@ -14,7 +13,7 @@ from chef.ops.tflite.reduce import Mean, Reduction, Summing
 
 @speeds_up(Reduction)
 def reduction(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(Reduction, op.chef)
     if not op.output().size:
         return None
     columns, shape = _columns(op), op.output().shape
@@ -32,7 +31,7 @@ def summing(op: Node, definition: Kernel) -> Kernel | None:
 
 def _columns(op: Node) -> Kernel:
     """From the input to a matrix that has the terms of each result in a column."""
-    chef: Any = op.chef
+    chef = cast(Reduction, op.chef)
     axes, matrix = chef.axes(op), (chef.count(op), op.output().size)
     order = axes + [axis for axis in range(op.input().rank) if axis not in axes]
     return lambda x: x.transpose(order).reshape(matrix)
@@ -40,7 +39,7 @@ def _columns(op: Node) -> Kernel:
 
 def _floats(op: Node) -> Kernel:
     """NumPy adds whole rows in order, as the definition does. It would sum a lone column pairwise."""
-    chef: Any = op.chef
+    chef = cast(Summing, op.chef)
     columns, divisor, size, shape = _columns(op), np.float32(chef.count(op)), op.output().size, op.output().shape
 
     def total(x: Array, _: Array) -> Array:
@@ -51,7 +50,7 @@ def _floats(op: Node) -> Kernel:
 
 
 def _quantized(op: Node) -> Kernel:
-    chef: Any = op.chef
+    chef = cast(Summing, op.chef)
     axes, count, result = tuple(chef.axes(op)), chef.count(op), op.output()
     multiplier, rescale = chef.multiplier(op, count), op.arithmetic.rescale
     offset, gain = np.array([count * op.input().zero_point]), multiplier.gain if multiplier.shift > 0 else 0

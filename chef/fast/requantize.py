@@ -1,120 +1,156 @@
-"""Requantizing in a few passes over floats."""
+"""Requantizing in a few passes, wherever those provably give the integers of the definition.
+
+The passes end in a cast to int32, which cuts toward zero. That is a floor wherever the clamp takes negatives to 0.
+"""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+from chef.arithmetics.base import Arithmetic
+from chef.fast import direct
+from chef.fast.finishing import Correction, Finish, Pass, Passes
+from chef.fast.tape import AT_ONCE
 from chef.model.types import Array
-from chef.numerics.fixed_point import quantize_multiplier, round_half_away
-from chef.numerics.requantize import Requantizer, in_float64, twice
+from chef.numerics.fixed_point import multiply_by_quantized, quantize_multiplier
+from chef.numerics.requantize import Requantizer, Rounding, in_float32, in_float64, twice, wide
+from chef.numerics.single_rounding import once
 
-Finish = Callable[[Array], Array]
-
-_BLOCK_ELEMENTS = 1 << 16
-# Moves a quotient of up to 512 off a tie, away from zero, and is too little to carry any other across one.
-_PAST_TIES = 1 + 2.0**-41
-
-
-def finisher(requantizer: Requantizer, bias: Array, largest_sums: Array, width: int) -> Finish:
-    """A function equal to `apply(sums + bias)` for sums up to `largest_sums`, in rows of `width` pixels."""
-    if _stays_within_int32(requantizer, bias, largest_sums):
-        if requantizer.rounding is in_float64:
-            return _rounded_once(requantizer, bias)
-        if requantizer.rounding is twice and _can_fold(requantizer, bias, largest_sums):
-            return _in_blocks(_folded(requantizer, bias, width), len(bias) * width)
-    return lambda sums: requantizer.apply(sums.astype(np.int64) + bias)
+# Moves a quotient of up to 2**16 off a tie, away from zero. Any other is at least 2**-32 from one, and stays short.
+PAST_TIES = 1 + 2.0**-49
+_ALMOST_HALF = np.array(np.nextafter(0.5, 0))  # as in `round_half_away`
 
 
-def _stays_within_int32(requantizer: Requantizer, bias: Array, largest_sums: Array) -> bool:
-    """Before scaling, while scaling and after."""
-    largest = (largest_sums + np.abs(bias.astype(np.float64))) * np.maximum(2 * requantizer.multipliers, 1)
-    return requantizer.low <= requantizer.zero_point <= requantizer.high and bool((largest < 2**31 - 1024).all())
+class Totals(NamedTuple):
+    """What is known of sum + bias in each channel, and the bounds of the result, less its zero point."""
+
+    bias: Array
+    largest_sums: Array
+    low: int
+    high: int
+
+    def fit(self, multipliers: Array, limit: int = 2**31) -> bool:
+        """Nothing wraps: before scaling, while scaling or after."""
+        largest = self.largest_sums + np.abs(self.bias.astype(np.float64))
+        in_range = (largest < limit) & ((largest + 1) * 2 * multipliers < 2**31 - 2**17)
+        return self.low <= 0 <= self.high and bool(in_range.all())
+
+    def added(self, dtype: type[np.number]) -> list[Pass]:
+        return [Pass(np.add, self.bias.astype(dtype))] if self.bias.any() else []
+
+    def finish(self, passes: Passes) -> Finish:
+        return Finish(passes, np.int32, (self.low, self.high))
 
 
-def _rounded_once(requantizer: Requantizer, bias: Array) -> Finish:
-    addend, zero_point = bias.astype(np.float64), np.float64(requantizer.zero_point)
-    low, high = np.float64(requantizer.low), np.float64(requantizer.high)
-
-    def finish(sums: Array) -> Array:
-        steps = round_half_away((sums + addend) * requantizer.multipliers) + zero_point
-        return np.minimum(np.maximum(steps, low), high).astype(requantizer.dtype)
-
-    return finish
-
-
-def _can_fold(requantizer: Requantizer, bias: Array, largest_sums: Array) -> bool:
-    if requantizer.accumulator_bits != 32 or requantizer.dtype.itemsize != 1:
-        return False
-    unproven = ~_folds_exactly(requantizer, bias)
-    rest = requantizer._replace(multipliers=requantizer.multipliers[unproven])
-    return not unproven.any() or _agrees_at_steps(rest, bias[unproven], largest_sums[unproven])
+def folded(requantizer: Requantizer, bias: Array, largest_sums: Array) -> Finish | None:
+    """From sums up to `largest_sums` to `apply(sums + bias)` less the zero point. None if there is no proof."""
+    rounding, zero_point = requantizer.rounding, requantizer.zero_point
+    totals = Totals(bias, largest_sums, requantizer.low - zero_point, requantizer.high - zero_point)
+    # A wide total, times the 15 bits of its multiplier, must fit a float64.
+    limit = 2**37 if requantizer.accumulator_bits == 64 and rounding in (wide, in_float64) else 2**31
+    if rounding not in _FOLDS or not totals.fit(requantizer.multipliers, limit):
+        return None
+    passes = _FOLDS[rounding](totals, requantizer.multipliers)
+    return totals.finish(passes) if passes else None
 
 
-def _folded(requantizer: Requantizer, bias: Array, width: int) -> Finish:
-    """Each of the two roundings as floor(x * factor + addend), in float64, for rows of `width` pixels."""
-    q, shift = quantize_multiplier(requantizer.multipliers)
-    factor, divisor = q * 2.0 ** (shift - 31), 2.0 ** np.maximum(-shift, 0)
-    # The last floor is the cast to int32, which is one only above zero. The cast to 8 bits drops the lift again.
-    lift = 256 if requantizer.low < 0 else 0
-    offset = 0.5 + requantizer.zero_point + lift
-    low, high, dtype = (
-        np.array(requantizer.low + lift, np.int32),
-        np.array(requantizer.high + lift, np.int32),
-        requantizer.dtype,
-    )
-    keeps_negatives = requantizer.low < requantizer.zero_point
-    if keeps_negatives:
-        factor = factor * divisor
-        addend = bias * factor + 0.5
-    else:  # all ties go up, so the two roundings are one, with both halves added
-        addend = bias * factor + (np.where(shift < 0, 0.5 / divisor, 0) + offset)
-    # NumPy is quick along one long axis, so the constants are repeated for a whole row.
-    factor, addend, second_factor = (np.tile(row, width) for row in (factor, addend, _PAST_TIES / divisor))
-
-    def finish(rows: Array) -> Array:
-        scaled = rows.astype(np.float64)
-        scaled *= factor
-        scaled += addend
-        if keeps_negatives:
-            np.floor(scaled, out=scaled)
-            scaled *= second_factor
-            scaled += offset
-        steps = scaled.astype(np.int32)
-        return steps.clip(low, high, steps).astype(dtype)
-
-    return finish
+def rescales_twice(arithmetic: Arithmetic) -> bool:
+    kind = type(arithmetic)
+    return kind.rescale is Arithmetic.rescale and kind.rescale_fraction is Arithmetic.rescale_fraction
 
 
-def _folds_exactly(requantizer: Requantizer, bias: Array) -> Array:
-    """For each channel, whether float64 holds every term of `_folded` wherever the result is not saturated.
+def _in_float32(totals: Totals, multipliers: Array) -> Passes:
+    """Where float32 holds both terms, their sum is the total, rounded as its cast would round it."""
+    holds_both = max(totals.largest_sums.max(), np.abs(totals.bias).max()) <= 2**24
+    added = totals.added(np.float32 if holds_both else np.float64)
+    return [*added, Pass(np.multiply, multipliers.astype(np.float32)), Pass(np.rint)]
 
-    All terms are multiples of 2**(shift - 31), and at most the scaled bias plus the range of the lifted result.
+
+def _in_float64(totals: Totals, multipliers: Array) -> Passes:
+    """The steps of the definition. A clip is quicker than its `copysign`, and doubles only what stays short of 1."""
+    half = Correction(Pass(direct.clip, -_ALMOST_HALF, _ALMOST_HALF)) if totals.low else Pass(np.add, _ALMOST_HALF)
+    return [*totals.added(np.float64), Pass(np.multiply, multipliers.astype(np.float64)), half]
+
+
+def _wide(totals: Totals, multipliers: Array) -> Passes | None:
+    """floor(total * factor + 1/2). Every term is a multiple of 2**(shift - 15), and less than 2**53 times that."""
+    q, shift = quantize_multiplier(multipliers)
+    factor = np.minimum((q + (1 << 15)) >> 16, 0x7FFF) * 2.0 ** (shift - 15)
+    return _linear(totals, factor, 0.5) + [Pass(np.floor)] * (totals.low < 0) if shift.max() < 15 else None
+
+
+def _linear(totals: Totals, factor: Array, addend: Array | float) -> list[Pass]:
+    return [Pass(np.multiply, factor), Pass(np.add, totals.bias * factor + addend)]
+
+
+def _once(totals: Totals, multipliers: Array) -> Passes:
+    q, shift = quantize_multiplier(multipliers)
+    if _float64_holds(totals, q, shift).all():
+        return _linear(totals, q * 2.0 ** (shift - 31), 0.5) + [Pass(np.floor)] * (totals.low < 0)
+    scaled = [Pass(np.multiply, q), Pass(np.add, np.int64(1) << 30 - shift), Pass(np.right_shift, 31 - shift)]
+    return totals.added(np.int64) + scaled
+
+
+def _float64_holds(totals: Totals, q: Array, shift: Array) -> Array:
+    """For each channel, whether it holds every term wherever the result is not saturated. Beyond, both forms only rise.
+
+    All terms are multiples of 2**(shift - 31), and at most the scaled bias plus the range of the result.
     """
-    _, shift = quantize_multiplier(requantizer.multipliers)
-    return (np.abs(bias) + 1) * requantizer.multipliers + 512 < 2.0 ** (53 + shift - 31)
+    unit = 2.0 ** (shift - 31)
+    return (np.abs(totals.bias) + 1) * (q * unit) + (max(totals.high, -totals.low) + 2) < unit * 2.0**53
 
 
-def _agrees_at_steps(requantizer: Requantizer, bias: Array, largest_sums: Array) -> bool:
+def rounded_twice(totals: Totals, q: Array, shift: Array) -> Passes:
+    """`multiply_by_quantized`, for totals that `fit`."""
+    if (unproven := ~_float64_holds(totals, q, shift)).any():
+        rest = totals._replace(bias=totals.bias[unproven], largest_sums=totals.largest_sums[unproven])
+        if totals.high - totals.low > 255 or not _agrees_at_steps(rest, q[unproven], shift[unproven]):
+            return [*totals.added(np.int64), *twice_in_int64(q, shift, keeps_negatives=totals.low < 0)]
+    return _twice_in_float64(totals, q, shift)
+
+
+def _twice_in_float64(totals: Totals, q: Array, shift: Array) -> Passes:
+    factor, divisor = q * 2.0 ** (shift - 31), 2.0 ** np.maximum(-shift, 0)
+    if not totals.low:  # all ties go up, so the two roundings are one, with both halves added
+        return _linear(totals, factor, np.where(shift < 0, 0.5 / divisor, 0) + 0.5)
+    second = [Pass(np.multiply, PAST_TIES / divisor), Pass(np.rint)]
+    return [*_linear(totals, factor * divisor, 0.5), Pass(np.floor), *second]
+
+
+def twice_in_int64(q: Array, shift: Array, keeps_negatives: bool = True) -> Passes:
+    """Both halves are added, and there is one shift. The second rounding sends negative ties down."""
+    right, one = np.maximum(-shift, 0), np.int64(1)
+    signs, units = Pass(np.right_shift, np.array(63, np.int64)), np.where(right > 0, -one << 31, 0)
+    lowered = [Correction(signs, Pass(np.bitwise_and, units))] if keeps_negatives and units.any() else []
+    halves = Pass(np.add, (1 << 30) + (one << right >> 1 << 31))
+    scaled = Pass(np.multiply, q << np.maximum(shift, 0))
+    return [scaled, *lowered, halves, Pass(np.right_shift, 31 + right)]
+
+
+def _agrees_at_steps(totals: Totals, q: Array, shift: Array) -> bool:
     """Both functions only rise, so they are equal if they agree on both sides of every step of the definition."""
-    q, shift = quantize_multiplier(requantizer.multipliers)
-    reach = largest_sums.astype(np.int64)
-    first, last = (requantizer.apply(bias + end).astype(np.int64) for end in (-reach, reach))
-    levels = first - requantizer.zero_point + np.arange((last - first).max() + 1)[:, None]
-    # The step up to a level is within 1 of where the exact product reaches half a level less.
-    near = np.floor((levels - 0.5) / (np.maximum(q, 1) * 2.0 ** (shift - 31))) - bias
-    around = np.clip(np.concatenate([near + offset for offset in range(-2, 3)]), -reach, reach)
+
+    def definition(sums: Array) -> Array:
+        return multiply_by_quantized(sums + totals.bias, q, shift).clip(totals.low, totals.high)
+
+    reach = totals.largest_sums.astype(np.int64)
+    first, last = definition(np.array((-reach, reach)))
+    levels = first + np.arange((last - first).max() + 1)[:, None]
+    # The step up to a level is within 2 of where the exact product reaches half a level less, as q > 2**29.
+    near = np.floor((levels - 0.5) / (np.maximum(q, 1) * 2.0 ** (shift - 31))) - totals.bias
+    around = np.clip(np.concatenate([near + offset for offset in range(-2, 4)]), -reach, reach)
     sums = np.vstack([-reach, around.astype(np.int64), reach])
-    return np.array_equal(_folded(requantizer, bias, 1)(sums), requantizer.apply(sums + bias))
+    steps = np.empty(sums.shape, np.int32)
+    totals.finish(_twice_in_float64(totals, q, shift))(AT_ONCE, sums.astype(np.float64), steps)
+    return np.array_equal(steps, definition(sums))
 
 
-def _in_blocks(finish: Finish, row_size: int) -> Finish:
-    """Gives `finish` a few rows at a time, which stay in the cache from one of its passes to the next."""
-    step = max(_BLOCK_ELEMENTS // row_size, 1)
-
-    def run(sums: Array) -> Array:
-        rows = sums.reshape(-1, row_size)
-        if len(rows) <= step:
-            return finish(rows).reshape(sums.shape)
-        return np.concatenate([finish(rows[top : top + step]) for top in range(0, len(rows), step)]).reshape(sums.shape)
-
-    return run
+# Any other rounding may depend on a total's place in the result.
+_FOLDS: dict[Rounding, Callable[[Totals, Array], Passes | None]] = {
+    twice: lambda totals, multipliers: rounded_twice(totals, *quantize_multiplier(multipliers)),
+    once: _once,
+    wide: _wide,
+    in_float32: _in_float32,
+    in_float64: _in_float64,
+}

@@ -1,6 +1,6 @@
 """Resizing with the places worked out once, and the rows weighted before the columns are taken."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from chef.ops.tflite.resize import Neighbor, ResizeBilinear, ResizeNearestNeighb
 
 @speeds_up(ResizeNearestNeighbor)
 def nearest(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(ResizeNearestNeighbor, op.chef)
     if not op.output().size:
         return None
     rows, columns = (axis.nearest() for axis in chef.axes(op))
@@ -21,7 +21,7 @@ def nearest(op: Node, definition: Kernel) -> Kernel | None:
 
 @speeds_up(ResizeBilinear)
 def bilinear(op: Node, definition: Kernel) -> Kernel | None:
-    chef: Any = op.chef
+    chef = cast(ResizeBilinear, op.chef)
     if not op.output().size:
         return None
     kind = op.input().type

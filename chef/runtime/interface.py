@@ -65,12 +65,12 @@ def by_name(expected: Mapping[str, Tensor], given: Inputs | None) -> dict[str, A
     """The given inputs, checked. A list gives all of them; a mapping may give some."""
     if given is None:
         return {}
-    if not isinstance(given, list | tuple | Mapping):
-        raise ChefError("inputs are a list of arrays, or a dict of them by name; put a single array in a list")
-    if not isinstance(given, Mapping):
+    if isinstance(given, list | tuple):
         if len(given) != len(expected):
             raise ChefError(f"the model takes {count(len(expected), 'input')} {list(expected)}, and got {len(given)}")
-        given = dict(zip(expected, given))
+        return {name: _checked(name, tensor, value) for (name, tensor), value in zip(expected.items(), given)}
+    if not isinstance(given, Mapping):
+        raise ChefError("inputs are a list of arrays, or a dict of them by name; put a single array in a list")
     for name in given:
         if name not in expected:
             raise ChefError(f'the model has no input "{name}"{suggest(str(name), expected)}')

@@ -35,7 +35,7 @@ class ModelMachine:
         self._external_buffers = {entry.id: entry for entry in model.external_buffers}
         self._external_files: dict[str, Bytes] = dict(model.external_files)
         self._programs: list[dict[tuple[Shape, ...], Program]] = [{} for _ in model.subgraphs]
-        self._depth = self._turns = self._calls = 0
+        self._depth = self._turns = self._calls = self.runs = 0
 
     def program(self, number: int, shapes: Sequence[Shape]) -> Program:
         """A graph, prepared for inputs of these shapes."""
@@ -74,7 +74,9 @@ class ModelMachine:
         """One run, which has all of each limit to itself."""
         self._turns = self._calls = 0
         with np.errstate(all="ignore"):
-            return self.program(number, [value.shape for value in inputs]).run(inputs, observe)
+            outputs = self.program(number, [value.shape for value in inputs]).run(inputs, observe)
+        self.runs += not observe
+        return outputs
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:

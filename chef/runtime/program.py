@@ -1,6 +1,7 @@
 """One subgraph, prepared for one set of input shapes."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
@@ -15,11 +16,14 @@ Observer = Callable[[Tensor, Array], None]
 
 # A result that is kept from run to run may be this much larger than the constants that it is made of.
 _KEPT_GROWTH, _KEPT_ELEMENTS = 4, 1 << 18
+# Planning takes as long as many runs, so it waits for a graph that is run again and again, or called in a long loop.
+_RUNS_UNPLANNED, _CALLS_UNPLANNED = 2, 64
 
 
 class Host(Machine, Protocol):
     model: Model
     alter: Alteration | None
+    runs: int  # those that have ended, and that nothing observed
 
     def constant(self, tensor: Tensor) -> tuple[Tensor, Array]: ...
 
@@ -32,6 +36,11 @@ class _Step(NamedTuple):
     results: slice
     frees: list[int]
     workload: Workload
+    operands: list[int]
+
+
+# The steps in parts. A part may have a shortcut, which does their work on the slots, or gives False and leaves it.
+_Plan = list[tuple[Callable[[list[Any]], bool] | None, list[_Step]]]
 
 
 class Program:
@@ -51,6 +60,8 @@ class Program:
         self._fixed: list[tuple[Tensor, Array]] = []
         self._steps: list[_Step] = []
         self._last_use: dict[int, _Step] = {}
+        self._calls = 0
+        self._plan: _Plan | None = None
         if None in graph.inputs or None in graph.outputs:
             raise ChefError(f'graph "{graph.name}" has an absent input or output')
         self._as_declared = all(tensor and tensor.shape == shape for tensor, shape in zip(graph.inputs, input_shapes))
@@ -105,9 +116,8 @@ class Program:
                 self._assigned[declared] = slot
         if values is None:
             results = range(first, len(self._slots))
-            step = _Step(
-                self._shielded(workload, operands), _getter(operands), slice(first, results.stop), [], workload
-            )
+            run = self._shielded(workload, operands)
+            step = _Step(run, _getter(operands), slice(first, results.stop), [], workload, operands)
             self._steps.append(step)
             self._last_use.update((slot, step) for slot in (*operands, *results) if self._slots[slot] is None and slot)
 
@@ -158,22 +168,53 @@ class Program:
         if observe:
             for tensor, value in self._fixed:
                 observe(tensor, value)
-        for run, fetch, results, frees, workload in self._steps:
-            try:
-                slots[results] = run(*fetch(slots))
-            except Exception as error:
-                workload.fail(error)
-            if observe:
-                for result, value in zip(workload.operator.outputs, slots[results]):
-                    if result:
-                        observe(result, value)
-            for slot in frees:
-                slots[slot] = None
+            _walk(self._steps, slots, observe)
+        else:
+            for shortcut, steps in self._plan or self._plan_if_due():
+                if not (shortcut and shortcut(slots)):
+                    _walk(steps, slots, None)
         for tensor, slot in self._assigned.items():
             if (value := slots[slot]).shape != tensor.shape or value.dtype != tensor.type.dtype:
                 raise ChefError(f"the variable {tensor} cannot hold its new value, {value.dtype}{list(value.shape)}")
             self._host.resources[tensor] = value.copy()
         return [slots[slot].copy() if slot in self._variables else slots[slot] for slot in self._outputs]
+
+    def _plan_if_due(self) -> _Plan:
+        host = self._host
+        unplanned: _Plan = [(None, self._steps)]
+        self._calls += 1
+        if self._calls > (_RUNS_UNPLANNED if host.runs >= _RUNS_UNPLANNED else _CALLS_UNPLANNED):
+            self._plan = unplanned
+            if host.fast and not host.alter:
+                with suppress(MemoryError):
+                    self._plan = self._planned()
+        return self._plan or unplanned
+
+    def _planned(self) -> _Plan:
+        # Imported here, so that the definitions need nothing of that folder.
+        from chef.fast.planning.operators import Step
+        from chef.fast.planning.stretches import stretches
+
+        steps, slots = [], range(len(self._slots))
+        for run, _, results, _, workload, operands in self._steps:
+            has_state = workload.chef.side_effects or run is not workload.run or self._variables.keys() & operands
+            steps.append(Step(workload.node, None if has_state else workload.kernel, run, operands, slots[results]))
+        parts = stretches(steps, self._slots, {*self._outputs, *self._assigned.values()})
+        return [(shortcut, self._steps[part]) for shortcut, part in parts]
+
+
+def _walk(steps: list[_Step], slots: list[Any], observe: Observer | None) -> None:
+    for run, fetch, results, frees, workload, _ in steps:
+        try:
+            slots[results] = run(*fetch(slots))
+        except Exception as error:
+            workload.fail(error)
+        if observe:
+            for result, value in zip(workload.operator.outputs, slots[results]):
+                if result:
+                    observe(result, value)
+        for slot in frees:
+            slots[slot] = None
 
 
 def _getter(slots: list[int]) -> Callable[[list[Any]], Sequence[Any]]:

@@ -1,11 +1,10 @@
 """One operator, prepared for the shapes and constants that it meets."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NoReturn
-
-import numpy as np
 
 from chef.analysis.rules import Rules, bind, with_values
 from chef.errors import ChefError, Unsupported, warn
@@ -16,6 +15,38 @@ from chef.ops.registry import chef_of
 
 # Gives the function that is to run in place of an operator's kernel. Both take operands, and give a list of results.
 Alteration = Callable[[Node, Kernel], Kernel]
+
+_KEPT_ELEMENTS, _LEAST_ELEMENTS = 1 << 22, 1 << 12
+
+
+class _Prepared:
+    """The kernels of an operator that only a run can prepare, by the shapes and values that each was made for.
+
+    It has the latest, and those that came first. So a loop that slices at its counter prepares in its first run only.
+    """
+
+    def __init__(self) -> None:
+        self._positions: Sequence[int] = ()  # of the operands whose values count
+        self._latest: tuple[Hashable, Kernel] | None = None
+        self._kept: dict[Hashable, Kernel] = {}
+        self._room: float = _KEPT_ELEMENTS
+
+    def find(self, operands: Sequence[Any]) -> Kernel | None:
+        key, latest = _key(operands, self._positions), self._latest
+        return latest[1] if latest and latest[0] == key else self._kept.get(key)
+
+    def add(self, operands: Sequence[Any], positions: Sequence[int], kernel: Kernel, elements: float) -> None:
+        """`elements` stands for the memory that the kernel may hold."""
+        self._positions = positions
+        self._latest = (key := _key(operands, positions)), kernel
+        if (cost := max(elements, _LEAST_ELEMENTS)) <= self._room:
+            self._room -= cost
+            self._kept[key] = kernel
+
+
+def _key(operands: Sequence[Any], positions: Sequence[int]) -> Hashable:
+    values = [(n, operands[n].tobytes() if operands[n].dtype.kind != "O" else (*operands[n].flat,)) for n in positions]
+    return *[x is None or x.shape for x in operands], *values
 
 
 class Workload:
@@ -39,7 +70,10 @@ class Workload:
         op.results = list(operator.epilogue.inputs if operator.epilogue else operator.outputs)
         self._known = known
         self._warned = 0
-        self._last: tuple[list[Shape | None], dict[int, Array], Kernel] | None = None
+        self._prepared = _Prepared()
+        # If `run` does no more than to call one kernel that was chosen beforehand: the node that it saw, and itself.
+        self.node = op
+        self.kernel: Kernel | None = None
         self.is_deferred = False
         try:
             self.run: Kernel = self._prepare_now_or_later()
@@ -68,7 +102,10 @@ class Workload:
         if all(map(has_static_shape, rules.op.inputs)):
             with suppress(NotKnown):
                 self.outputs = rules.results(shapes := rules.shapes())
-                return self._kernel(rules, shapes)
+                kernel = self._kernel(rules, shapes)
+                if not rules.is_widened and not self.operator.epilogue:
+                    self.node, self.kernel = rules.op, rules.chosen
+                return kernel
         self.is_deferred = True
         return self._run_deferred
 
@@ -85,13 +122,13 @@ class Workload:
         return kernel
 
     def _run_deferred(self, *operands: Array | None) -> list[Array]:
-        shapes = [None if operand is None else operand.shape for operand in operands]
-        if self._last is None or self._last[0] != shapes or not _unchanged(self._last[1], operands):
+        if not (kernel := self._prepared.find(operands)):
             rules = self._checked(with_values(self._op, operands))
             kernel = self._kernel(rules, rules.shapes())
             changing = [position for position in rules.op.consulted if self.inputs[position] not in self._known]
-            self._last = shapes, {position: np.array(operands[position]) for position in changing}, kernel
-        return self._last[2](*operands)
+            elements = sum(tensor.size for tensor in (*rules.op.inputs, *rules.op.outputs))
+            self._prepared.add(operands, changing, kernel, elements if self.chef.moves_data else math.inf)
+        return kernel(*operands)
 
     def _add_epilogue(self, operator: Operator, place: str, alter: Alteration | None) -> None:
         self.epilogue = Workload(operator, place, self.outputs, {}, self._op.model, self._op.machine, alter)
@@ -123,10 +160,3 @@ def require_kernel(operator: Operator, place: str) -> None:
 
 def has_static_shape(tensor: Tensor) -> bool:
     return -1 not in tensor.shape
-
-
-def _unchanged(values: Mapping[int, Array], operands: Sequence[Any]) -> bool:
-    return all(
-        np.array_equal(value, operands[n]) if value.dtype.kind == "O" else value.tobytes() == operands[n].tobytes()
-        for n, value in values.items()
-    )

@@ -1,48 +1,54 @@
-"""The fast form of requantization against the integer one, which the tests of the ops hold against LiteRT."""
+"""The folded forms of requantization against the integer ones, which the tests of the ops hold against LiteRT."""
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from chef.fast.requantize import finisher
-from chef.numerics.fixed_point import round_half_away
-from chef.numerics.requantize import Requantizer
-
-MULTIPLIERS = st.builds(np.ldexp, st.sampled_from([0.5, 0.75]) | st.floats(0.5, 1), st.integers(-33, 3))
+from chef.fast.requantize import folded
+from chef.fast.tape import AT_ONCE
+from chef.numerics.requantize import Requantizer, in_float32, in_float64, twice, wide
+from chef.numerics.single_rounding import once
 
 
-@given(
-    st.lists(st.tuples(MULTIPLIERS, st.floats(-300, 300)), min_size=1, max_size=3),
-    st.sampled_from([np.dtype("int8"), np.dtype("uint8")]),
-    st.lists(st.integers(0, 255), min_size=2, max_size=2),
-    st.booleans(),
-    st.integers(8, 30),
-)
-def test_prepared_equals_the_definition_around_every_step(channels, dtype, places, relu, bits):
-    multipliers, real_bias = np.array(channels).T
-    lowest = np.iinfo(dtype).min
-    zero_point, high = (lowest + place for place in sorted(places))
-    requantizer = Requantizer(multipliers, zero_point, zero_point if relu else lowest, high, dtype)
-    bias = np.clip(real_bias / multipliers, -(2**30), 2**30).astype(np.int64)
-    steps = (np.arange(-260, 260)[:, None] + 0.5) / multipliers - bias
-    sums = np.clip(np.concatenate([np.floor(steps) + offset for offset in range(-3, 4)]), -(2**bits), 2**bits)
-    finish = finisher(requantizer, bias, np.full(len(bias), 2.0**bits), width=7)
-    np.testing.assert_array_equal(finish(sums), requantizer.apply(sums.astype(np.int64) + bias))
+def assert_folds(requantizer, bias, sums, largest):
+    """False if it declines."""
+    if finish := folded(requantizer, bias, np.full(len(bias), float(largest))):
+        got = finish.whole(AT_ONCE, sums.astype(np.float32 if largest <= 2**24 else np.float64))
+        np.testing.assert_array_equal(got + requantizer.zero_point, requantizer.apply(sums.astype(np.int64) + bias))
+    return bool(finish)
 
 
-def test_a_product_that_float64_rounds_onto_a_step():
+@pytest.mark.parametrize("count", [40, pytest.param(2000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounding", [twice, once, wide, in_float32, in_float64])
+def test_folded_equals_the_definition_around_its_steps(rounding, count):
+    rng, folds = np.random.default_rng(0), 0
+    for _ in range(count):
+        dtype, bits = np.dtype(rng.choice(["int8", "uint8", "int16"])), rng.integers(8, 36 if rounding is wide else 31)
+        kind = np.iinfo(dtype)
+        zero_point, high = sorted(rng.integers(kind.min, kind.max + 1, 2).tolist())
+        fractions = rng.choice([0.5, 0.75, *rng.uniform(0.5, 1, 2)], 3)  # the first two give ties
+        multipliers = np.ldexp(fractions, rng.integers(-33, 3, 3) // rng.integers(1, 4))
+        low, width = int(rng.choice([zero_point, kind.min])), 64 if rounding is wide else 32
+        requantizer = Requantizer(multipliers, zero_point, low, high, dtype, width, rounding)
+        bias = np.clip(rng.uniform(-300, 300, 3) / multipliers, -(2**29), 2**29).astype(np.int64) * rng.integers(2)
+        levels = np.r_[-260:260, rng.integers(kind.min - kind.max, kind.max - kind.min, 200)]
+        steps = np.floor((levels[:, None] + 0.5) / multipliers) - bias
+        sums = np.clip(np.concatenate([steps + offset for offset in range(-3, 4)]), -(2**bits), 2**bits)
+        folds += assert_folds(requantizer, bias, sums, 2**bits)
+    assert folds > count * 0.7
+
+
+@pytest.mark.parametrize("low", [0, -128])
+@pytest.mark.parametrize(("rounding", "total"), [(twice, 2**30 - 2), (once, 2**30 - 1)])
+def test_a_product_that_float64_rounds_onto_a_step(rounding, total, low):
     # The total times the multiplier is 2**-61 short of the step up to 1.
-    q, total = 2**30 + 1, 2**30 - 2
-    requantizer = Requantizer(np.array([q * 2.0**-61]), 0, -128, 127, np.dtype("int8"))
-    sums = np.arange(-2.0, 3.0)[:, None]
-    finish = finisher(requantizer, np.array([total]), np.array([2.0]), width=1)
-    assert finish(sums).ravel().tolist() == [0, 0, 0, 1, 1]
+    multipliers = np.array([(2**30 + 1) * 2.0**-61])
+    requantizer = Requantizer(multipliers, 0, low, 127, np.dtype("int8"), 32, rounding)
+    sums = np.arange(-2, 3)[:, None]
+    assert requantizer.apply(sums + total).ravel().tolist() == [0, 0, 0, 1, 1]
+    assert assert_folds(requantizer, np.array([total]), sums, 2)
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_round_half_away_at_the_limits_of_precision(dtype):
-    odd = 2 ** np.finfo(dtype).nmant + 1
-    values = np.array([np.nextafter(dtype(0.5), dtype(0)), 0.5, 2.5, odd / 2, odd, np.inf], dtype)
-    expected = np.array([0, 1, 3, odd // 2 + 1, odd, np.inf], dtype)
-    np.testing.assert_array_equal(round_half_away(np.r_[values, -values]), np.r_[expected, -expected], strict=True)
+def test_a_total_that_may_wrap_is_not_folded():
+    requantizer = Requantizer(np.array([2.0**-20]), 0, -128, 127, np.dtype("int8"))
+    assert folded(requantizer, np.array([2**31 - 100]), np.array([99.0]))
+    assert not folded(requantizer, np.array([2**31 - 100]), np.array([100.0]))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import chef
 from chef.analysis.rules import bind
 from chef.errors import ChefWarning, Invalid, Unsupported
-from chef.fast import products, requantize
+from chef.fast import products
 from chef.limits import LimitError
 from tests.drawn import inputs_of, specimens
 from tests.ops.weighted import form_of, operands
@@ -126,8 +126,8 @@ def test_a_zero_point_outside_the_type():
 
 @pytest.mark.parametrize("make", [conv, depthwise])
 def test_large_images_are_done_in_strips(make, monkeypatch):
-    monkeypatch.setattr(products, "_PATCH_ELEMENTS", 200)
-    monkeypatch.setattr(requantize, "_BLOCK_ELEMENTS", 60)
+    monkeypatch.setattr(products, "_BAND_SUMS", 60)
+    monkeypatch.setattr(products, "_LEAST_MATRIX_ROWS", 1)
     assert_matches(make(INT8, (2, 9, 5, 2), padding="SAME", stride_h=2))
 
 

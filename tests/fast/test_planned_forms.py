@@ -1,0 +1,106 @@
+"""Plans against the definitions, in the sizes, chains and ties that the generator seldom draws."""
+
+import numpy as np
+import pytest
+
+from chef.fast import products
+from chef.fast.planning import lookups, recorder
+from tests.fast.comparing import check_plan
+from tests.oracle import constant, one_op, tensor
+from tests.runtime.graphs import simple
+
+STEP = {"stride_h": 1, "stride_w": 1}
+
+
+def check(model, spread=None):
+    """On two inputs that fill their types, or else lie within `spread` of 0."""
+    rng, inputs = np.random.default_rng(0), model.subgraphs[0].inputs
+    ranges = [(-spread, spread) if spread else x.type.range for x in inputs]
+    samples = [[rng.integers(*r, x.shape, x.type.dtype, True) for x, r in zip(inputs, ranges)] for _ in range(2)]
+    assert check_plan(model, samples) == 2
+
+
+def int8(scale, zero_point=0, shape=()):
+    return tensor("int8", shape, scale, zero_point)
+
+
+def convolved(g, name, x, shape, zero_point, **options):
+    rng, channels = np.random.default_rng(1), shape[3 if name == "DepthwiseConv2D" else 0]
+    weights = constant("int8", rng.integers(-127, 128, shape), 1 / 512)
+    bias = constant("int32", rng.integers(-999, 999, channels), x.scale / 512)
+    return getattr(g, name)(x, weights, bias, out=int8(x.scale, zero_point), **STEP | options)
+
+
+@pytest.mark.parametrize("frame", [0, 1 << 16], ids=["cleared", "kept"])
+@pytest.mark.parametrize("band", [1, 150, 1000])
+def test_a_network_in_bands(band, frame, monkeypatch):
+    monkeypatch.setattr(products, "_BAND_SUMS", band)
+    monkeypatch.setattr(products, "_LEAST_MATRIX_ROWS", 1)
+    monkeypatch.setattr(lookups, "_BAND", band + 40)
+    monkeypatch.setattr(recorder, "_LARGEST_FRAME", frame)
+
+    def network(g, x):
+        a = convolved(g, "Conv2D", x, (4, 3, 2, 2), -128, padding="SAME", fused_activation_function="RELU")
+        b = convolved(g, "DepthwiseConv2D", a, (1, 3, 3, 8), 5, padding="SAME", dilation_h_factor=3)
+        c = convolved(g, "Conv2D", b, (4, 1, 1, 8), -3, padding="VALID")
+        d = g.Add(a, c, out=int8(2, 7))
+        return convolved(g, "DepthwiseConv2D", d, (1, 3, 3, 4), 0, padding="SAME", stride_h=2, stride_w=2)
+
+    check(simple(network, int8(1, 9, (3, 9, 6, 2))))
+
+
+@pytest.mark.parametrize(("name", "shape"), [("Conv2D", (2, 1, 1, 2)), ("DepthwiseConv2D", (1, 2, 3, 2))])
+@pytest.mark.parametrize(("before", "zero_point"), [((0, 4, 1, 0), 9), ((1, 1, 0, 0), 9), ((0, 1, 2, 0), 8)])
+def test_a_pad_before_a_convolution(name, shape, before, zero_point):
+    """Only margins of the spatial axes are padding. The Pad of the last case is to another zero point."""
+
+    def network(g, x):
+        widths = constant("int32", np.transpose([before, (0, 2, 3, 0)]))
+        padded = g.Pad(x, widths, out=int8(1, zero_point))
+        seen = g.Reshape(padded, constant("int32", [-1]), out=int8(1, zero_point))
+        return [convolved(g, name, padded, shape, 3, padding="SAME", stride_w=2), seen]
+
+    check(simple(network, int8(1, 9, (2, 3, 4, 2))))
+
+
+def test_chains_of_elementwise_ops():
+    def network(g, x, y):
+        gate = g.Logistic(x, out=int8(1 / 256, -128))
+        swish = g.Mul(x, gate, out=int8(0.03, -90))
+        both = g.Sub(y, swish, out=int8(0.1, 4))
+        squares = g.Quantize(g.Square(g.Dequantize(both, out="float32")), out=int8(0.2, -128))
+        return [g.Add(squares, constant("int8", [3, -4, 100], 0.1), out=int8(0.3, -100)), gate]
+
+    check(simple(network, int8(0.05, 3, (40, 3)), int8(0.04, -7, (40, 1))))
+
+
+@pytest.mark.parametrize("kind", ["int8", "int16"])
+@pytest.mark.parametrize("window", [(1, 2), (2, 3), (4, 6)])
+def test_averages_on_ties_of_both_signs(kind, window):
+    x, (rows, columns) = tensor(kind, (2, 4, 6, 50), 0.5, 3 * (kind == "int8")), window
+    options = {"filter_height": rows, "filter_width": columns, "stride_h": rows, "stride_w": columns}
+    check(one_op("AveragePool2D", [x], x.like(), padding="VALID", **options), 9)
+
+
+@pytest.mark.parametrize("kind", ["int8", "int16"])
+@pytest.mark.parametrize("size", [(6, 8), (12, 32), (24, 64), (7, 5)])
+def test_bilinear_ties_at_every_magnitude(kind, size):
+    x = tensor(kind, (2, 3, 4, 40), 0.5)
+    check(one_op("ResizeBilinear", [x, constant("int32", size)], x.like(), half_pixel_centers=True))
+
+
+@pytest.mark.parametrize("name", ["Add", "Sub", "Mul"])
+@pytest.mark.parametrize("scales", [(1, 0.25, 2), (2**-17, 1, 4), (0.3, 0.7, 1.1)])
+def test_int16_arithmetic_on_ties(name, scales):
+    first, second, result = (tensor("int16", (30, 40), scale) for scale in scales)
+    check(
+        one_op(name, [first, second.like(shape=(40,))], result, **{"pot_scale_int16": False} if name != "Mul" else {}),
+        99,
+    )
+
+
+@pytest.mark.parametrize("kind", ["int8", "int16"])
+@pytest.mark.parametrize("axes", [[0], [1, 2], [0, 2], [3], [1, 3]])
+def test_means_on_ties(kind, axes):
+    x = tensor(kind, (4, 2, 8, 16), 0.5, 3 * (kind == "int8"))
+    check(one_op("Mean", [x, constant("int32", axes)], x.like()), 9)
