@@ -12,6 +12,9 @@ from typing import Any
 
 import chef
 
+WARMING_RUNS = 4  # chef plans in the third
+INFERENCE_SECONDS = 3
+
 
 def timed(call: Callable[[], Any]) -> float:
     start = time.perf_counter()
@@ -42,7 +45,7 @@ def heavy(megabytes: str, stem: str) -> None:
 
 
 def inference(path: str) -> list[float]:
-    """The median seconds of chef and of LiteRT, which take turns of five runs each. The results must agree."""
+    """The median seconds of chef and of LiteRT, which take turns of one run each. The results must agree."""
     import numpy as np
     from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
@@ -50,22 +53,35 @@ def inference(path: str) -> list[float]:
     inputs = list(runtime.draw_inputs().values())
     interpreter = Interpreter(path, num_threads=1, experimental_op_resolver_type=OpResolverType.BUILTIN_REF)
     interpreter.allocate_tensors()
-    first, last = interpreter.get_input_details()[0]["index"], interpreter.get_output_details()[0]["index"]
+    sources = [(detail["index"], x) for detail, x in zip(interpreter.get_input_details(), inputs, strict=True)]
+    results = [detail["index"] for detail in interpreter.get_output_details()]
 
-    def theirs() -> Any:
-        interpreter.set_tensor(first, inputs[0])
+    def theirs() -> list[Any]:
+        for index, x in sources:
+            interpreter.set_tensor(index, x)
         interpreter.invoke()
-        return interpreter.get_tensor(last)
+        return [interpreter.get_tensor(index) for index in results]
 
-    def ours() -> Any:
-        return next(iter(runtime.run(inputs).values()))
+    def ours() -> dict[str, Any]:
+        return runtime.run(inputs)
 
-    np.testing.assert_allclose(ours(), theirs(), rtol=0, atol=1e-5)
+    for _ in range(WARMING_RUNS):
+        for got, want in zip(ours().values(), theirs(), strict=True):
+            np.testing.assert_allclose(got, want, rtol=0, atol=1e-5)
     times: dict[Any, list[float]] = {ours: [], theirs: []}
-    while sum(times[theirs]) < 3:
+    end = time.perf_counter() + INFERENCE_SECONDS
+    while time.perf_counter() < end:
         for side, taken in times.items():
-            taken += [timed(side) for _ in range(5)]
+            taken.append(timed(side))
     return [statistics.median(taken) for taken in times.values()]
+
+
+def past_avx2() -> list[str]:
+    """The sets of instructions that this NumPy has code for, and that are later than AVX2. Their names vary."""
+    import numpy as np
+
+    found = np.show_config("dicts")["SIMD Extensions"].get("found", [])
+    return [name for name in found if name.startswith("AVX512") or name == "X86_V4"]
 
 
 def load_and_save(side: str, path: str) -> float:
