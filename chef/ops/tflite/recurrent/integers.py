@@ -10,7 +10,7 @@ from chef.numerics.sums import matmul
 
 
 def float32_ratio(first: float, second: float, divisor: float) -> np.float32:
-    """first * second / divisor, rounded at each step as the recurrent kernels do."""
+    """first * second / divisor, rounded at each step as LiteRT's LSTM does."""
     return np.float32(first) * np.float32(second) / np.float32(divisor)
 
 

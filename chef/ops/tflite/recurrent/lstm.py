@@ -132,8 +132,8 @@ class LstmLayer(Layer):
         coefficients L. Its sum is u = b + W x + R h + P * c. With layer normalization the bias comes last:
         u = norm(W x + R h + P * c) * L + b, where norm(v) = (v - mean(v)) / sqrt(variance(v) + 1e-8) over the cells.
 
-        The input, forget and output gates i, f and o are logistic(u), and the cell gate g is act(u), for the fused
-        activation act. Without weights for it, i = 1 - f. Then c = clip(f * c + i * g, cell_clip), which is the c that
+        The input, forget and output gates i, k and o are logistic(u), and the cell gate g is act(u), for the fused
+        activation act. Without weights for it, i = 1 - k. Then c = clip(k * c + i * g, cell_clip), which is the c that
         the peephole of o sees, and m = o * act(c). h = m, or with projection_weights V,
         h = clip(b_V + V m, proj_clip). A clip of 0 is none.
         """

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from chef.arithmetics.optimized.vectors import in_blocks, rescale_up
 from chef.model.types import Array
 from chef.numerics import transcendental
 from chef.numerics.fixed_point import to_int32
@@ -19,16 +20,17 @@ class Cell8x8To16(IntegerCell):
     intermediate. s_c must be a power of two; the stock kernel runs on without multipliers if it is not, and chef
     refuses. The zero points of weights count as 0.
     u = sat16(sat16(rescale(W (x - z_x) + b, f(s_W * s_x / s_u))) + rescale(R (h - z_h), f(s_R * s_h / s_u))).
-    A peephole then makes it sat16(u + rescale(P * c, s_c * s_P / s_u)). With fewer outputs than cells, it covers only
-    as many values at the start of c as h has. logistic and tanh are gemmlowp's, in 16-bit fixed point.
+    A peephole then makes it sat16(u + rescale(P * c, f(s_c * s_P / s_u))), where in whole blocks of 16 cells the last
+    shift sends ties toward +infinity. With fewer outputs than cells, it covers only as many values at the start of c
+    as h has. logistic and tanh are gemmlowp's, in 16-bit fixed point.
 
     Layer normalization over n cells, where "/" truncates: mean = 1024 * sum(u) / n, and
     v = (sum(u^2) * (2^20 / n) - mean^2) >> 20, or max(1, trunc(10000 * s_L)) if that is below 1.
     w = rescale(1024 * u - mean, r) * L + b, where r is the fixed-point inverse of the root of v, and
     u = sat16(rescale(round(w / 1024), s_L * 2^12)).
 
-    c = sat16(round(f * c / 2^15) + round(i * g * 2^-30 / s_c)), whose second term wraps to 16 bits, clipped at
-    trunc(cell_clip / s_c) if that is not 0. With t = rescale(o * tanh(c), 2^-30 / s_m), h = sat8(t + z_m). If s_c is
+    c = sat16(round(k * c / 2^15) + round(i * g * 2^-30 / s_c)), whose second term wraps to 16 bits, clipped at
+    trunc(cell_clip / s_c) if that is not 0. With t = rescale(o * tanh(c), f(2^-30 / s_m)), h = sat8(t + z_m). If s_c is
     outside 2^-15 to 2^-9, the stock kernel has i in place of tanh(c). With a projection, z_m has the opposite sign:
     h = sat8(rescale(V (sat8(t - z_m) + z_m) + b_V, f(s_V * s_m / s_h)) + z_h), and the stored h is clipped at
     trunc(proj_clip / s_result) if that is not 0.
@@ -74,20 +76,26 @@ class Cell8x8To16(IntegerCell):
 
     def gate(self, gate: str, sums: Array, cell_state: Array) -> Array:
         if PEEPHOLE.format(gate) in self.values:
-            sums = saturate(sums + self.rescale(self.peephole(gate) * cell_state, f"{gate}_gate_peephole"), 16)
+            sums = saturate(sums + self.peephole(gate, cell_state), 16)
         if self.lstm.is_normalized:
             sums = self.normalized(gate, sums)
         return self.tanh(sums, -12) if gate == "cell" else self.logistic(sums)
 
-    def peephole(self, gate: str) -> Array:
-        lstm, weights = self.lstm, self.values[PEEPHOLE.format(gate)].astype(np.int64)
-        if lstm.outputs >= lstm.cells:
-            return weights
-        # LiteRT takes a row to be as long as the output, and so covers only the start of the state that it steps.
+    def peephole(self, gate: str, cell_state: Array) -> Array:
+        name, length = f"{gate}_gate_peephole", min(self.lstm.outputs, self.lstm.cells)
+        products = self.over_state(self.values[PEEPHOLE.format(gate)][:length].astype(np.int64)) * cell_state
+        # Every resolver has the vector loop, on x86 as on Arm.
+        is_in_block = self.over_state(in_blocks(length, 16))
+        return np.where(is_in_block, rescale_up(products, *self.multipliers[name]), self.rescale(products, name))
+
+    def over_state(self, row: Array) -> Array:
+        """LiteRT takes a row to be as long as the output, and so may cover only the start of the state."""
+        lstm = self.lstm
+        if len(row) == lstm.cells:
+            return row
         whole_batch = lstm.op.options.get("time_major", True)
         rows = lstm.tensor("cell_state").size // lstm.cells if whole_batch else 1
-        covered = np.tile(weights[: lstm.outputs], rows)
-        return np.pad(covered, (0, rows * lstm.cells - covered.size)).reshape(rows, lstm.cells)
+        return np.pad(np.tile(row, rows), (0, rows * (lstm.cells - len(row)))).reshape(rows, lstm.cells)
 
     def normalized(self, gate: str, sums: Array) -> Array:
         """The mean and the normalized values have ten bits of fraction."""

@@ -33,7 +33,8 @@ class Cell8x8To8(IntegerCell):
     The rest of a gate is in float32: u = sat16(round(2^12 * (norm(u) * L * s_L + b * s_L / 1024))), where the variance
     is mean(u^2) - mean(u)^2, or 1e-8 if that is 0. logistic and tanh are cut toward zero to steps of 2^-15. c is as
     with five intermediates, m = round(o * tanh(c) / 2^15), and h = sat8((V m + b_V) * s_V * 2^-15 / s_h + z_h), scaled
-    as in a 16x8 FullyConnected and then clipped.
+    as in a 16x8 FullyConnected and then clipped. The stock kernel takes exp and tanh from the C library, whose last
+    bit can move a rare result by a step; chef rounds them correctly.
 
     Upstream: lstm_eval::EvalInteger8x8_8.
     """

@@ -19,7 +19,7 @@ class TflmCell(IntegerCell):
     For int16 these two sums have 64 bits, and are scaled as in a 16x8 FullyConnected. logistic and tanh interpolate
     the table of an int16 Logistic, and tanh(c) takes s_c for the nearest power of two.
 
-    c = sat16(rescale(f * c, 2^-15) + sat16(rescale(i * g, 2^-30 / s_c))), clipped at trunc(cell_clip / s_c) if
+    c = sat16(rescale(k * c, 2^-15) + sat16(rescale(i * g, 2^-30 / s_c))), clipped at trunc(cell_clip / s_c) if
     cell_clip is not 0. h = rescale(o * tanh(c), 2^-30 / s_h) + z_h, held within its type.
 
     Upstream: EvalLstm, of TFLM.

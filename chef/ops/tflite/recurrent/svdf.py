@@ -27,7 +27,7 @@ from chef.ops.tflite.recurrent.drawn import (
     drawn_storage,
     smaller_sizes,
 )
-from chef.ops.tflite.recurrent.integers import float32_ratio, largest_raised_sum, saturate
+from chef.ops.tflite.recurrent.integers import largest_raised_sum, saturate
 from chef.ops.tflite.recurrent.layer import by_role, check_float_or_hybrid, hybrid_version, warn_of_fixed_state
 
 
@@ -128,8 +128,8 @@ class SVDF(OpChef):
 
     def in_integers(self, op: Node, values: Values) -> Array:
         """Integers: input and state count less their zero points, and those of the weights count as 0. The value
-        appended is rescale(feature, f(s_input * s_weights_feature / s_state)), held within the type of the state, plus
-        z_state, which may wrap. result = rescale(total + bias, f(s_state * s_weights_time / s_result)) + z_result, held
+        appended is rescale(feature, s_input * s_weights_feature / s_state), held within the type of the state, plus
+        z_state, which may wrap. result = rescale(total + bias, s_state * s_weights_time / s_result) + z_result, held
         within int8. The fused activation is not applied.
 
         Upstream: reference_ops::EvalIntegerSVDF, and TFLM's EvalIntegerSvdfReference.
@@ -156,8 +156,8 @@ class SVDF(OpChef):
         """From the features to the state, and from the totals to the result."""
         state_scale = op.input("state").scale
         return (
-            Multiplier.of(float32_ratio(op.input().scale, op.input("weights_feature").scale, state_scale)),
-            Multiplier.of(float32_ratio(state_scale, op.input("weights_time").scale, op.output().scale)),
+            Multiplier.of(op.input().scale * op.input("weights_feature").scale / state_scale),
+            Multiplier.of(state_scale * op.input("weights_time").scale / op.output().scale),
         )
 
     def draw(self, draw: Draw) -> Instance:

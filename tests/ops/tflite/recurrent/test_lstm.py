@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -140,6 +142,17 @@ def test_int8_layer_norm_of_few_cells(cells):
 def test_int8_peepholes_before_a_narrower_projection(name, options):
     with pytest.warns(chef.ChefWarning, match="cover 5 of its 8 cells"):
         assert_runs_match(integer_lstm(name, "peephole projection", outputs=5, **options))
+
+
+@pytest.mark.parametrize(("features", "outputs"), [("peephole", 27), ("peephole projection", 21)])
+def test_int8_peepholes_send_ties_up_in_blocks_of_16(features, outputs):
+    """Their multiplier is 1/4. Few such ties show in an int8 result, so it takes many batches."""
+    model = integer_lstm("LSTM", features, ties=True, batch=600, cells=27, outputs=outputs)
+    coarse = constant("int16", np.resize([1, -3, 5, -1, 3], 27), 2.0**-3)
+    for peephole in model.subgraphs[0].operators[0].inputs[9:12]:
+        peephole.buffer, peephole.quant = coarse.buffer, coarse.quant
+    with pytest.warns(chef.ChefWarning, match="cover 21") if outputs == 21 else nullcontext():
+        assert_runs_match(model)
 
 
 @pytest.mark.parametrize("power", [-17, -8])

@@ -73,6 +73,23 @@ def test_integer_states_that_saturate(arithmetic, state_type, seed, ties, rank, 
     assert_runs_match(integer_svdf(state_type, seed, ties, rank, gain), arithmetic)
 
 
+@pytest.mark.parametrize("arithmetic", ["litert", "tflm"])
+def test_multipliers_are_made_in_float64(arithmetic):
+    """The totals are biases on both sides of a tie, so large that a multiplier's 24th bit moves them across it."""
+    state_scale, time_scale, result_scale = 0.0245, 0.0111, 1665.0
+    ties = (np.arange(-100, 100, 25) + 0.5) * result_scale / np.float32(state_scale) / np.float32(time_scale)
+    biases = (ties[:, None] + np.arange(-60, 60, 4)).ravel()
+    operands = {
+        "input": tensor("int8", (1, 1), 1.0),
+        "weights_feature": constant("int8", np.zeros((len(biases), 1)), state_scale),
+        "weights_time": constant("int16", np.ones((len(biases), 1)), time_scale),
+        "bias": constant("int32", biases, state_scale * time_scale),
+        "state": variable("int16", (1, len(biases)), state_scale),
+    }
+    result = tensor("int8", (), result_scale)
+    assert_runs_match(by_role("SVDF", operands, result, rank=1, fused_activation_function="RELU"), arithmetic)
+
+
 def test_the_integer_form_does_not_apply_its_relu():
     model = integer_svdf()
     assert np.min(assert_runs_match(model)) < model.subgraphs[0].outputs[0].zero_point
