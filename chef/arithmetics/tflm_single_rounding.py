@@ -4,29 +4,18 @@ import sys
 
 import numpy as np
 
-from chef.arithmetics.common import overflow
 from chef.arithmetics.declarations import kernel, limit, of_type
 from chef.arithmetics.tflm import TFLM
 from chef.arithmetics.view import Op, Parameters
 from chef.model.types import INT8, INT16, Array, ArrayLike
 from chef.numerics import softmax
-from chef.numerics.fixed_point import quantize_multiplier, wrap32
 from chef.numerics.multiplier import Multiplier
 from chef.numerics.requantize import Requantizer, twice
+from chef.numerics.single_rounding import multiply_rounding_once, once
 
 _LARGEST = Multiplier(2**31 - 1, 30)
 _LARGEST_REAL = _LARGEST.q * 2.0 ** (_LARGEST.shift - 31)
 _STEEPEST_SOFTMAX = softmax.scaling8((2**30 - 1) * softmax.SMALLEST_STEP)
-
-
-def multiply_rounding_once(values: ArrayLike, q: ArrayLike, shift: ArrayLike) -> Array:
-    """An int32 times a quantized multiplier, with ties toward +infinity. x86 takes the count of a shift modulo 64."""
-    bits = 31 - np.asarray(shift, np.int64)
-    return wrap32((wrap32(values) * np.asarray(q, np.int64) + (np.int64(1) << (bits - 1 & 63))) >> (bits & 63))
-
-
-def once(totals: Array, multipliers: Array) -> Array:
-    return multiply_rounding_once(totals, *quantize_multiplier(multipliers))
 
 
 @kernel("ResizeBilinear", when=of_type(INT8, INT16))
@@ -38,52 +27,10 @@ def bilinear_with_ties_up(op: Op, x: Array, size: Array) -> Array:
     return ((op.chef.weighted_sums(op, x) + (1 << 19)) >> 20).astype(x.dtype)
 
 
-def _is_quantized(op: Op) -> bool:
-    return op.input().type in (INT8, INT16) and all(tensor.scale > 0 for tensor in (op.input(), op.output()))
-
-
-@limit("Abs", "Div", "LeakyRelu", "ReLU", "Rsqrt")
-def precision_of_multipliers(op: Op) -> None:
-    """Has no one answer where the last bits of M decide a result: the published sources form M in float32, and TFLM's
-    wheel in float64. chef takes float64, and warns if that can matter for some input.
-    """
-    if not _is_quantized(op):
-        return
-    for multiplier, (values, in_float32) in zip(op.chef.multipliers(op).values(), _published_products(op)):
-        if multiplier != Multiplier.of(in_float32) and _can_differ(op, values, multiplier, abs(float(in_float32))):
-            op.warn("builds of TFLM form its multiplier in float32 or float64, and may give other values", "inexact")
-
-
-def _can_differ(op: Op, values: Array, multiplier: Multiplier, other: float) -> bool:
-    """Whether a tie lies between the products of a value with the two, within the range of the result."""
-    margin = 0.0
-    if op.chef.name == "Div":
-        if multiplier.shift < 6:  # its last shift can overflow, and then keeps the lowest bits of the product
-            return True
-        margin = 2.0**-28  # for its reciprocal in fixed point
-    lesser, greater = sorted((abs(multiplier.q) * 2.0 ** (multiplier.shift - 31), other))
-    low, high = values * (lesser * (1 - margin)), values * (greater * (1 + margin))
-    return bool(((np.ceil(low - 0.5) <= high - 0.5) & (low <= overflow.reach(op.output()))).any())
-
-
-@np.errstate(all="ignore")
-def _published_products(op: Op) -> list[tuple[Array, np.floating]]:
-    """For each multiplier of the op, the magnitudes that it can meet, and itself as the published sources form it."""
-    scale, result_scale = np.float32(op.input().scale), np.float32(op.output().scale)
-    steps = np.arange(1.0, min(overflow.reach(op.input()), 1 << 16) + 1)
-    if op.chef.name == "Div":  # of which TFLM has only int8
-        quotients = steps[:255, None] / np.arange(1.0, 256)
-        return [(quotients, scale / (np.float32(op.input(1).scale) * result_scale))]
-    if op.chef.name == "Rsqrt":
-        return [(np.rint(2**20 / np.sqrt(steps)) / 2**20, 1 / np.float64(np.sqrt(scale) * result_scale))]
-    slopes = [1, op.options["alpha"]] if op.chef.name == "LeakyRelu" else [1]
-    return [(steps, scale * np.float32(slope) / result_scale) for slope in slopes]
-
-
 @limit("Div", "LeakyRelu", "Mean", "Rsqrt")
 def huge_multipliers(op: Op) -> None:
     """Caps an M of 2^30 or more before it takes its sign or divides it. chef does not, and warns."""
-    if _is_quantized(op):
+    if op.input().type in (INT8, INT16) and op.input().scale and op.output().scale:
         ratio = Multiplier.of(op.input().scale / op.output().scale)
         multipliers = [ratio] if op.chef.name == "Mean" else op.chef.multipliers(op).values()
         if any(multiplier.shift > _LARGEST.shift for multiplier in multipliers):
@@ -95,6 +42,10 @@ class SingleRounding(TFLM):
 
     Every rescale rounds once. Kernels that round in fixed point by themselves, such as HardSwish, are as in TFLM's
     usual build, and so are those that sum in int64. The flag of CMSIS-NN reaches only its own kernels.
+
+    The multipliers are those of TFLM's wheel. Its sources of August 2026 form some in float32 instead: those of Abs,
+    ReLU, LeakyRelu, Rsqrt, Sub, Div, BatchMatMul, a FullyConnected with one scale, SVDF and the gates of an LSTM. A
+    build of those is a step off in rare values, with or without the flag.
     """
 
     name = "tflm-single-rounding"

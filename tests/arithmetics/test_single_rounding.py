@@ -75,18 +75,10 @@ def test_parameters_of_a_steep_softmax():
     assert parameters(UNMOVED["Softmax"]())["input_left_shift"] == 24
 
 
-@pytest.mark.parametrize(
-    ("name", "scales", "exact"),
-    [
-        # 2 * 1.75 is a tie in float32, and just below one in float64. Thirds come near none.
-        ("ReLU", (0.000245, 0.00014), False),
-        ("ReLU", (1.0, 3.0), True),
-        ("Rsqrt", (1.0, 2.0**-31), False),
-        ("Rsqrt", (1.0, 2.0**-7), True),
-    ],
-)
-def test_says_where_it_is_inexact(name, scales, exact):
-    model = one_op(name, [tensor("int8", (4,), scales[0])], tensor("int8", (), scales[1]))
+@pytest.mark.parametrize("name", ["Rsqrt", "LeakyRelu"])
+@pytest.mark.parametrize(("power", "exact"), [(29, True), (30, False)])
+def test_says_where_it_is_inexact(name, power, exact):
+    model = one_op(name, [tensor("int8", (4,), 1.0)], tensor("int8", (), 2.0**-power))
     assert is_exact(model, SINGLE) == exact
 
 
