@@ -1,5 +1,7 @@
 """TensorFlow Lite Micro, as its Python wheel is built for x86-64. CMSIS-NN gives the same integers."""
 
+from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,7 @@ class TFLM(Arithmetic):
 
     name = "tflm"
     runtime = "TFLM"
-    modules = (weighted, elementwise, reductions, movement, recurrent)
+    modules: Sequence[ModuleType] = (weighted, elementwise, reductions, movement, recurrent)
     gaps = {
         **{("MirrorPad", kind): MUTE for kind in TensorType if kind not in (FLOAT32, INT8)},
         (DETECTION, FLOAT16): MUTE,
