@@ -337,7 +337,7 @@ def test_parameters_give_the_mean():
 
 def test_parameters_of_the_kernels_without_a_multiplier():
     found = OPTIMIZED.kernel_parameters(node(reduction("Sum", "int8", (2, 3), [1], 0.2)))
-    assert found == {"reduced_count": 3, "requantization_scale": 0.5, "requantization_bias": 4.5}
+    assert found == {"reduced_count": 3, "requantization_scale": 0.5, "requantization_offset": 4.5}
     model = one_op("Softmax", [data("uint8", (4,), 0.25)], tensor("uint8", (), 2**-8), beta=2)
     (table,) = OPTIMIZED.kernel_parameters(node(model)).values()
     np.testing.assert_allclose(table[:3], np.exp([0, -0.5, -1]), rtol=1e-7)

@@ -89,7 +89,7 @@ def _sum_parameters(op: Op, usual: Parameters) -> Parameters:
     return {
         "reduced_count": op.chef.count(op),
         "requantization_scale": float(ratio),
-        "requantization_bias": float(bias),
+        "requantization_offset": float(bias),
     }
 
 
