@@ -24,7 +24,7 @@ def overflow_test(weights: Array, bias: Array | float = 0) -> Callable[[Array], 
 
 def _square(values: Array) -> float:
     flat = values.ravel("K")  # no copy of a transposed matrix
-    return float(flat @ flat)
+    return float(flat.dot(flat))
 
 
 def exact_dtype(largest_sum: float) -> np.dtype[np.number]:

@@ -59,7 +59,7 @@ class Finish:
 
     def __call__(self, tape: Tape, sums: Array, result: Array) -> None:
         """Both are contiguous, with a row for each pixel, and may be one array. It overwrites `sums`."""
-        repeats = _pixels_in_a_row(*sums.shape)
+        repeats = pixels_in_a_row(*sums.shape, _LONG_ROW)
         shape = (-1, repeats * sums.shape[1]) if repeats < len(sums) else (-1,)
         work = rows = sums.reshape(shape)
         for each in self._passes:
@@ -77,11 +77,11 @@ class Finish:
 
 
 @lru_cache(maxsize=1024)
-def _pixels_in_a_row(pixels: int, channels: int) -> int:
-    """The first divisor of `pixels` that makes a long row, or else the last that makes one which is not too long."""
+def pixels_in_a_row(pixels: int, channels: int, length: int) -> int:
+    """The first divisor of `pixels` that makes a row of that length, or else the last whose row is not too long."""
     found = 1
     for count in range(2, min(pixels, _LONGEST_ROW // channels) + 1):
-        if found * channels >= _LONG_ROW:
+        if found * channels >= length:
             break
         found = found if pixels % count else count
     return found

@@ -19,7 +19,7 @@ PATHS: dict[type[OpChef], FastPath] = {}
 
 def speeds_up(*classes: type[OpChef], tabulates: bool = False) -> Callable[[Prepare], Prepare]:
     """For these classes and their subclasses. A path that only `tabulates` what it is given can also serve the
-    pointwise kernels of an arithmetic.
+    pointwise kernels of an arithmetic. `choice.FAMILIES` must name the module of each class.
     """
 
     def register(prepare: Prepare) -> Prepare:

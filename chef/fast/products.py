@@ -13,7 +13,7 @@ import numpy as np
 
 from chef import limits
 from chef.fast import direct
-from chef.fast.finishing import Finish
+from chef.fast.finishing import Finish, pixels_in_a_row
 from chef.fast.tape import Tape, aligned
 from chef.model.types import Array, Shape
 from chef.numerics.windows import Windows
@@ -21,6 +21,8 @@ from chef.numerics.windows import Windows
 # A band's sums, and its patches, stay in the cache from one pass to the next.
 _BAND_SUMS, _BAND_PATCHES = 20 << 10, 40 << 10
 _LEAST_MATRIX_ROWS = 192  # BLAS packs the weights anew for each product
+_LEAST_DEPTHWISE_ROWS = 4  # the rows that two bands both cover are copied twice
+_DEPTHWISE_ROW = 1024
 _SMALL_PRODUCT = 4096
 
 
@@ -156,14 +158,16 @@ class Convolution(Sliding):
 class Depthwise(Sliding):
     """Weights are (height, width, channels out). Each input channel feeds `multiplier` neighbouring ones.
 
-    NumPy is quick along one long axis, so width and channels are merged, and the weights repeated to match.
+    NumPy is quick along one long axis, so some pixels of a row count as one run, with the weights repeated.
     """
 
     def __init__(self, batch: int, windows: Windows, weights: Array, multiplier: int) -> None:
         width, channels = windows.output[1], weights.shape[-1]
         limits.check_tensor_bytes(weights.nbytes * width, "one row of its patches")
-        super().__init__(batch, windows, channels, weights.dtype, _BAND_SUMS // channels)
-        self._tiled, self._multiplier = aligned(np.tile(weights, width)), multiplier
+        most_pixels = max(_BAND_SUMS // channels, _LEAST_DEPTHWISE_ROWS * width)
+        super().__init__(batch, windows, channels, weights.dtype, most_pixels)
+        self._tiled = aligned(np.tile(weights, pixels_in_a_row(width, channels, _DEPTHWISE_ROW)))
+        self._multiplier = multiplier
         # With a stride, the columns that each tap meets are first put side by side.
         self._columns = None
         if (stride := windows.strides[1]) > 1:
@@ -176,10 +180,11 @@ class Depthwise(Sliding):
             padded, source = source, tape.buffer((*source.shape[:2], *self._columns.shape, sums.shape[1]), self.dtype)
             tape.call(padded.take, self._columns, 2, source, "clip")
             between_taps = source.strides[2]
-        (image, row), rows = source.strides[:2], (len(source), band.rows.stop - band.rows.start)
-        steps = (image, row * windows.strides[0], row * windows.dilations[0], between_taps, source.itemsize)
-        taps = np.ndarray((*rows, *self._tiled.shape), self.dtype, source, 0, steps)
-        tape.call(partial(direct.einsum, out=sums.reshape(*rows, -1)), "nyijx,ijx->nyx", taps, self._tiled)
+        (image, row), item, length = source.strides[:2], source.itemsize, self._tiled.shape[-1]
+        runs = sums.reshape(len(source), band.rows.stop - band.rows.start, -1, length)
+        steps = (image, row * windows.strides[0], length * item, row * windows.dilations[0], between_taps, item)
+        taps = np.ndarray((*runs.shape[:-1], *self._tiled.shape), self.dtype, source, 0, steps)
+        tape.call(partial(direct.einsum, out=runs), "nykijx,ijx->nykx", taps, self._tiled)
 
 
 class Scattering(Product):
@@ -194,7 +199,7 @@ class Scattering(Product):
         padded = tape.buffer((len(images), *windows.padded, channels), self.dtype)
         terms = tape.buffer((*images.shape[:-1], channels), self.dtype)
         pixels, spread = images.reshape(-1, images.shape[-1]), windows.view(padded)
-        tape.call(padded.fill, 0)
+        tape.clear(padded)
         for tap in np.ndindex(windows.window):
             _matrix_product(tape, pixels, self._weights[tap], terms.reshape(-1, channels))
             tape.call(np.add, reached := spread[..., *tap, :], terms, reached)

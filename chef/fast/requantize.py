@@ -1,6 +1,6 @@
 """Requantizing in a few passes, wherever those provably give the integers of the definition.
 
-The passes end in a cast to int32, which cuts toward zero. That is a floor wherever the clamp takes negatives to 0.
+The passes end in a cast to integers, which cuts toward zero. That is a floor wherever the clamp takes negatives to 0.
 """
 
 from collections.abc import Callable
@@ -30,17 +30,22 @@ class Totals(NamedTuple):
     low: int
     high: int
 
+    @property
+    def largest(self) -> Array:
+        return self.largest_sums + np.abs(self.bias.astype(np.float64))
+
     def fit(self, multipliers: Array, limit: int = 2**31) -> bool:
         """Nothing wraps: before scaling, while scaling or after."""
-        largest = self.largest_sums + np.abs(self.bias.astype(np.float64))
-        in_range = (largest < limit) & ((largest + 1) * 2 * multipliers < 2**31 - 2**17)
+        in_range = (self.largest < limit) & ((self.largest + 1) * 2 * multipliers < 2**31 - 2**17)
         return self.low <= 0 <= self.high and bool(in_range.all())
 
     def added(self, dtype: type[np.number]) -> list[Pass]:
         return [Pass(np.add, self.bias.astype(dtype))] if self.bias.any() else []
 
-    def finish(self, passes: Passes) -> Finish:
-        return Finish(passes, np.int32, (self.low, self.high))
+    def finish(self, passes: Passes, multipliers: Array | float = np.inf) -> Finish:
+        """In int16, which takes half the memory, if that holds the results before they are clamped."""
+        largest = max(float(((self.largest + 1) * multipliers).max()), self.high, -self.low)
+        return Finish(passes, np.int16 if largest < 32000 else np.int32, (self.low, self.high))
 
 
 def folded(requantizer: Requantizer, bias: Array, largest_sums: Array) -> Finish | None:
@@ -52,7 +57,7 @@ def folded(requantizer: Requantizer, bias: Array, largest_sums: Array) -> Finish
     if rounding not in _FOLDS or not totals.fit(requantizer.multipliers, limit):
         return None
     passes = _FOLDS[rounding](totals, requantizer.multipliers)
-    return totals.finish(passes) if passes else None
+    return totals.finish(passes, requantizer.multipliers) if passes else None
 
 
 def rescales_twice(arithmetic: Arithmetic) -> bool:

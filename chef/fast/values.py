@@ -57,7 +57,7 @@ class Held(Value):
         return self
 
     def converted(self, tape: Tape, offset: int, dtype: np.dtype[Any]) -> Array:
-        """The stored values less `offset`, which `dtype` must hold. On the way there an integer may wrap, and back."""
+        """The stored values less `offset`, of which an integer `dtype` keeps the low bits."""
         if (offset, dtype) not in self._conversions:
             self._conversions[offset, dtype] = target = tape.buffer(self.shape, dtype)
             tape.copy(target, self.array)

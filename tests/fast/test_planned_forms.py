@@ -31,13 +31,13 @@ def convolved(g, name, x, shape, zero_point, **options):
     return getattr(g, name)(x, weights, bias, out=int8(x.scale, zero_point), **STEP | options)
 
 
-@pytest.mark.parametrize("frame", [0, 1 << 16], ids=["cleared", "kept"])
+@pytest.mark.parametrize("frame", [0, 1 << 20], ids=["cleared", "kept"])
 @pytest.mark.parametrize("band", [1, 150, 1000])
 def test_a_network_in_bands(band, frame, monkeypatch):
     monkeypatch.setattr(products, "_BAND_SUMS", band)
     monkeypatch.setattr(products, "_LEAST_MATRIX_ROWS", 1)
     monkeypatch.setattr(lookups, "_BAND", band + 40)
-    monkeypatch.setattr(recorder, "_LARGEST_FRAME", frame)
+    monkeypatch.setattr(recorder, "_FRAMED_BYTES", frame)
 
     def network(g, x):
         a = convolved(g, "Conv2D", x, (4, 3, 2, 2), -128, padding="SAME", fused_activation_function="RELU")

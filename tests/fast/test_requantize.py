@@ -12,8 +12,9 @@ from chef.numerics.single_rounding import once
 def assert_folds(requantizer, bias, sums, largest):
     """False if it declines."""
     if finish := folded(requantizer, bias, np.full(len(bias), float(largest))):
+        want = requantizer.apply(sums.astype(np.int64) + bias)
         got = finish.whole(AT_ONCE, sums.astype(np.float32 if largest <= 2**24 else np.float64))
-        np.testing.assert_array_equal(got + requantizer.zero_point, requantizer.apply(sums.astype(np.int64) + bias))
+        np.testing.assert_array_equal(got.astype(np.int64) + requantizer.zero_point, want)
     return bool(finish)
 
 

@@ -1,20 +1,35 @@
-"""Add, Sub and Mul of int16, which have too many pairs of operands for a table. They work in place, in int64."""
+"""Add, Sub and Mul, where they have too many pairs of operands for a table. int16 is worked on in place, in int64."""
 
 from typing import cast
 
 import numpy as np
 
+from chef.arithmetics.common import fused_activation
+from chef.fast import direct
 from chef.fast.finishing import Finish, Pass
 from chef.fast.requantize import Totals, rescales_twice, rounded_twice, twice_in_int64
 from chef.fast.tape import Tape
 from chef.fast.values import Held, Value
-from chef.model.types import INT16, Array
+from chef.model.types import FLOAT32, INT16, Array
 from chef.numerics.multiplier import Multiplier
-from chef.ops.base import Node
-from chef.ops.tflite.arithmetic import Add, AddOrSub, Mul
+from chef.ops.base import Node, OpChef
+from chef.ops.tflite.arithmetic import Add, AddOrSub, Mul, Sub
 
 _WIDE = np.dtype(np.int64)
 _REACH = 1 << 15
+_UFUNCS: dict[type[OpChef], np.ufunc] = {Add: np.add, Sub: np.subtract, Mul: np.multiply}
+
+
+def plain(tape: Tape, op: Node, operands: list[Value]) -> Value | None:
+    """Of float32, which is always clamped, and of integers without an activation."""
+    result, activation = op.output(), op.options[fused_activation.OPTION]
+    if result.type != FLOAT32 and activation != "NONE":
+        return None
+    values = tape.buffer(result.shape, result.type.dtype)
+    tape.call(_UFUNCS[type(op.chef)], *(x.stored(tape) for x in operands), values)
+    if result.type == FLOAT32:
+        tape.call(direct.clip, values, *map(np.array, fused_activation.finite_bounds(activation)), values)
+    return Held(values)
 
 
 def mul(tape: Tape, op: Node, operands: list[Value]) -> Value | None:
@@ -35,12 +50,12 @@ def add_or_sub(tape: Tape, op: Node, operands: list[Value]) -> Value | None:
     if of_output.shift > 0 or any(q * 2.0**shift > 2**30 for q, shift in of_inputs):
         return None
     terms = [_raised(tape, x, chef.left_shift(op), multiplier) for x, multiplier in zip(operands, of_inputs)]
-    tape.call(np.add if isinstance(chef, Add) else np.subtract, *terms, sums := tape.buffer(op.output().shape, _WIDE))
+    tape.call(_UFUNCS[type(chef)], *terms, sums := tape.buffer(op.output().shape, _WIDE))
     return _result(tape, op, finish, sums)
 
 
 def _is_plain(op: Node) -> bool:
-    is_centred = all(x.type == INT16 and x.is_quantized and not x.zero_point for x in op.inputs)
+    is_centred = all(x.is_quantized and not x.zero_point for x in op.inputs)
     return is_centred and rescales_twice(op.arithmetic)
 
 

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from chef.errors import OpError
-from chef.fast.tape import Tape
+from chef.fast.tape import AT_ONCE, Tape
 from chef.fast.values import Constant, Held, Value
 from chef.model.types import Array, Shape
 from chef.ops.base import Kernel, Node
 
-_INDEX = np.dtype("<i8")
 _INDEX_BYTES = 2  # of all sources together
-_BAND = 1 << 15
+_BAND = 1 << 13
 
 
 class Lookup(Value):
@@ -28,42 +27,41 @@ class Lookup(Value):
         return self.sources
 
     def make(self, tape: Tape, offset: int) -> Held:
-        """The low bits of the sources are the index, so an offset of theirs only rotates the table."""
+        """The index is made of the sources as they are held, and the table is put in that order."""
         sources = [source.held(tape) for source in self.sources]
-        table = np.roll(self.table, [-source.offset for source in sources], range(len(sources))).ravel()
+        pairs = zip(_every_value(self.sources), sources)
+        every = [Held(values.astype(np.int64) - x.offset, x.dtype, x.offset) for values, x in pairs]
+        table = np.empty(self.table.size, self.dtype)
+        table[_index(AT_ONCE, every, self.table.shape)] = self.table
         if offset and self.dtype.itemsize == 1 and abs(offset) < 256:
             table = table.astype(np.int16) - np.int16(offset)
             table = table.astype(np.uint8) if 0 <= table.min() <= table.max() < 256 else table
         else:
             offset = 0
-        result = tape.buffer(self.shape, table.dtype)
-        arrays = [np.broadcast_to(source.array, self.shape) for source in sources]
-        for band in _bands(self.shape):
-            with tape.scratch():
-                index = _index(tape, [array[band] for array in arrays], sources[0].dtype.itemsize)
-                tape.call(table.take, index, None, result[band], "wrap")
+        index, result = _index(tape, sources, self.shape).reshape(-1), tape.buffer(self.shape, table.dtype)
+        for start in range(0, index.size, _BAND):  # `take` makes a wide copy of its index
+            band = slice(start, start + _BAND)
+            tape.call(table.take, index[band], None, result.reshape(-1)[band], "wrap")
         return Held(result, self.dtype, offset)
 
 
-def _index(tape: Tape, arrays: list[Array], width: int) -> Array:
-    """Each array writes the low `width` bytes of its values into bytes of its own, and the rest stay 0."""
-    shape, size = arrays[0].shape, arrays[0].size
-    index = tape.framed((size, _INDEX.itemsize), np.uint8, (slice(None), slice(0, len(arrays) * width)))
-    lanes = index.view(f"<u{width}").reshape(*shape, -1)
-    for place, array in enumerate(reversed(arrays)):
-        tape.copy(lanes[..., place], array)
-    return index.view(_INDEX).reshape(shape)
+def _index(tape: Tape, sources: list[Held], shape: Shape) -> Array:
+    """The low bits of one source, or of 256 * first + second. As each has 256 values in a row, no two pairs meet."""
+    width = sum(source.dtype.itemsize for source in sources)
+    signed, unsigned = np.dtype(f"i{width}"), np.dtype(f"u{width}")
+    arrays = [(x.array if x.array.itemsize == width else x.converted(tape, x.offset, signed)) for x in sources]
+    if len(arrays) == 1:
+        return tape.contiguous(np.broadcast_to(arrays[0].view(unsigned), shape), unsigned)
+    first, second = (array.view(unsigned) for array in arrays)
+    index = tape.buffer(shape, unsigned)
+    raised = index if first.shape == shape else tape.buffer(first.shape, unsigned)
+    tape.call(np.left_shift, first, np.array(8, unsigned), raised)
+    tape.call(np.add, raised, second, index)
+    return index
 
 
-def _bands(shape: Shape) -> list[tuple[Any, ...]]:
-    """Contiguous parts of an array, small enough for their index to stay in the cache."""
-    size = 1
-    for axis in reversed(range(len(shape))):
-        if size * shape[axis] > _BAND:
-            parts = [slice(start, start + _BAND // size) for start in range(0, shape[axis], _BAND // size)]
-            return [(*before, part) for before in np.ndindex(shape[:axis]) for part in parts]
-        size *= shape[axis]
-    return [(...,)]
+def _every_value(sources: list[Value]) -> tuple[Array, ...]:
+    return np.ix_(*(np.arange(256**x.dtype.itemsize).astype(x.dtype) for x in sources))
 
 
 def tabulate(op: Node, operands: list[Value | None]) -> Lookup | None:
@@ -92,8 +90,7 @@ def _is_scalar(x: Value) -> bool:
 
 def _table(op: Node, definition: Kernel, operands: list[Value | None], sources: list[Value]) -> Array | None:
     """None if the op refuses some of the values."""
-    every = (np.arange(256**x.dtype.itemsize).astype(x.dtype) for x in sources)
-    axes = dict(zip(sources, np.ix_(*every)))
+    axes = dict(zip(sources, _every_value(sources)))
 
     def values(x: Any) -> Array:
         if x in axes:

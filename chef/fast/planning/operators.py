@@ -11,7 +11,7 @@ from chef.fast.planning.lookups import tabulate
 from chef.fast.planning.recorder import owner
 from chef.fast.tape import Tape
 from chef.fast.values import Constant, Held, Padded, Value
-from chef.model.types import INT8, INT16, UINT8, Array
+from chef.model.types import FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, TensorType
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.elementwise import operand_bytes
 from chef.ops.common.movement import zero_of
@@ -25,15 +25,17 @@ from chef.ops.tflite.resize import ResizeBilinear
 from chef.ops.tflite.slicing import Slice, StridedSlice
 from chef.ops.tflite.splitting import Splitting, Unpack
 
-# For quantized operands. Each gives None, before it has used the tape, for a form that it has no quicker way for.
-_Record = Callable[[Tape, Node, list[Value]], Value | None]
-_QUANTIZED: dict[type[OpChef], _Record] = {
-    AddOrSub: arithmetic.add_or_sub,
-    Mul: arithmetic.mul,
-    Summing: totals.mean_or_sum,
-    AveragePool2D: totals.average_pool,
-    ResizeBilinear: resizing.bilinear,
-}
+# Gives None, before it has used the tape, for an operator that it has no quicker way for.
+_Form = Callable[[Tape, Node, list[Value]], Value | None]
+# With the classes of ops that each is for, and the types of their first operand.
+_FORMS: list[tuple[_Form, tuple[type[OpChef], ...], tuple[TensorType, ...]]] = [
+    (arithmetic.plain, (AddOrSub, Mul), (FLOAT32, INT32, INT64)),
+    (arithmetic.add_or_sub, (AddOrSub,), (INT16,)),
+    (arithmetic.mul, (Mul,), (INT16,)),
+    (totals.mean_or_sum, (Summing,), (UINT8, INT8, INT16)),
+    (totals.average_pool, (AveragePool2D,), (UINT8, INT8, INT16)),
+    (resizing.bilinear, (ResizeBilinear,), (INT8, INT16)),
+]
 _VIEWS = (View, Transpose, Slice, StridedSlice, Splitting, Unpack)
 
 
@@ -48,7 +50,7 @@ class Step(NamedTuple):
 def saves_passes(step: Step) -> bool:
     """Whether `record` is likely to do better than to call its kernel, whatever ops it has for neighbours."""
     is_narrow = step.op.chef.elementwise and operand_bytes(step.op) <= 2
-    return is_narrow or isinstance(step.kernel, Layer) or bool(_quantized_form(step.op))
+    return is_narrow or isinstance(step.kernel, Layer) or bool(_form(step.op))
 
 
 def may_take_no_call(step: Step) -> bool:
@@ -64,16 +66,19 @@ def record(tape: Tape, step: Step, operands: list[Any]) -> list[Value]:
     if kernel and not op.arithmetic.own_kernel(op):
         if may_take_no_call(step) and (moved := _without_moving(tape, op, kernel, operands)):
             return moved
-        if (quantized := _quantized_form(op)) and (result := quantized(tape, op, operands)):
+        if (form := _form(op)) and (result := form(tape, op, operands)):
             return [result]
     results = [tape.buffer(tensor.shape, tensor.type.dtype) for tensor in op.outputs]
-    tape.call(_run_into, results, step.run, *(x and x.stored(tape) for x in operands))
+    arrays = [x and x.stored(tape) for x in operands]
+    if isinstance(kernel, np.ufunc):
+        tape.call(kernel, *arrays, *results)
+    else:
+        tape.call(_run_into, results, step.run, *arrays)
     return [Held(result) for result in results]
 
 
-def _quantized_form(op: Node) -> _Record | None:
-    found = next((function for kind, function in _QUANTIZED.items() if isinstance(op.chef, kind)), None)
-    return found if found and op.input().type in (UINT8, INT8, INT16) else None
+def _form(op: Node) -> _Form | None:
+    return next((form for form, ops, kinds in _FORMS if isinstance(op.chef, ops) and op.input().type in kinds), None)
 
 
 def _run_into(targets: list[Array], run: Kernel, *operands: Array | None) -> None:

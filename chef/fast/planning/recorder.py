@@ -3,20 +3,17 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import Context, copy_context
 from functools import partial
 from threading import Lock
 from typing import Any
 
 import numpy as np
 
-from chef.fast.tape import Tape, aligned_bytes
+from chef.fast.tape import UNBUFFERED, Tape, aligned_bytes
 from chef.model.types import Array, DTypeLike, Shape
 
-_BUFFER_ELEMENTS = 256
 _SLACK = 8  # how much too large a buffer may be
-# Past these sizes, of one frame and of all, it is better to clear a buffer that is in the cache.
-_LARGEST_FRAME, _FRAMED_BYTES = 1 << 16, 1 << 21
+_FRAMED_BYTES = 8 << 20  # past this, a frame is cleared in each run
 
 
 class Memory:
@@ -27,28 +24,19 @@ class Memory:
         self.free: list[Array] = []  # the last one is the likeliest to be cached
         self.frames: dict[Hashable, Array] = {}
         self.framed_bytes = 0
-        self.unbuffered = _unbuffered()
-
-
-def _unbuffered() -> Context:
-    """NumPy copies a row that it broadcasts, until that fills its buffer. In this context the buffer is too small."""
-    size, context = np.getbufsize(), copy_context()
-    context.run(np.setbufsize, _BUFFER_ELEMENTS)
-    np.setbufsize(size)  # NumPy 1 has the setting for the thread
-    return context
 
 
 class Recorder(Tape):
     def __init__(self, memory: Memory) -> None:
         self.calls: list[Callable[[], Any]] = []
-        self._memory = memory
+        self._memory, self._unbuffered = memory, UNBUFFERED.copy()
         self._taken: list[Array] = []
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> None:
         self.calls.append(partial(function, *arguments))
 
     def along_rows(self, ufunc: Callable[..., Any], *arguments: Array) -> None:
-        self.call(self._memory.unbuffered.run, ufunc, *arguments)
+        self.call(self._unbuffered.run, ufunc, *arguments)
 
     def buffer(self, shape: Shape, dtype: DTypeLike) -> Array:
         size = _size(shape, dtype)
@@ -62,13 +50,13 @@ class Recorder(Tape):
         """All who share one write to the same part of it, so its zeros stay."""
         memory, size = self._memory, _size(shape, dtype)
         key = shape, np.dtype(dtype), *((part.start, part.stop) for part in inside)
-        if key not in memory.frames and size <= min(_LARGEST_FRAME, _FRAMED_BYTES - memory.framed_bytes):
+        if key not in memory.frames and memory.framed_bytes + size <= _FRAMED_BYTES:
             memory.framed_bytes += size
             memory.frames[key] = aligned_bytes(size).view(dtype).reshape(shape)
             memory.frames[key].fill(0)
         if key in memory.frames:
             return memory.frames[key]
-        self.call((frame := self.buffer(shape, dtype)).fill, 0)
+        self.clear(frame := self.buffer(shape, dtype))
         return frame
 
     @contextmanager

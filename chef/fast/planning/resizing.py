@@ -6,7 +6,7 @@ import numpy as np
 
 from chef.fast.tape import Tape
 from chef.fast.values import Held, Value
-from chef.model.types import INT8, INT16, Array
+from chef.model.types import Array
 from chef.ops.base import Node
 from chef.ops.tflite.resize import Neighbor, ResizeBilinear
 
@@ -16,7 +16,7 @@ _LONGEST_SIDE = 64  # all but two weights of a row are 0, and each costs a produ
 def bilinear(tape: Tape, op: Node, operands: list[Value]) -> Value | None:
     x = operands[0]
     (batch, height, width, channels), new_height = x.shape, op.output().shape[1]
-    if op.input().type not in (INT8, INT16) or max(height, width) > _LONGEST_SIDE:
+    if max(height, width) > _LONGEST_SIDE:
         return None
     rows, columns = map(_matrix, cast(ResizeBilinear, op.chef).neighbors(op), (height, width))
     # A sum is a multiple of 1 / unit. With two bits to spare it is exact, and two last places from a tie or on it.
