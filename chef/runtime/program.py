@@ -186,7 +186,7 @@ class Program:
         if self._calls > (_RUNS_UNPLANNED if host.runs >= _RUNS_UNPLANNED else _CALLS_UNPLANNED):
             self._plan = unplanned
             if host.fast and not host.alter:
-                with suppress(MemoryError):
+                with suppress(MemoryError, ChefError):
                     self._plan = self._planned()
         return self._plan or unplanned
 

@@ -1,23 +1,24 @@
-"""Plans against the definitions, in the sizes, chains and ties that the generator seldom draws."""
+"""Plans and fast paths against the definitions, in the sizes, chains and ties that the generator seldom draws."""
 
 import numpy as np
 import pytest
 
+import chef
 from chef.fast import products
 from chef.fast.planning import lookups, recorder
-from tests.fast.comparing import check_plan
+from tests.fast.comparing import assert_identical, check_plan
 from tests.oracle import constant, one_op, tensor
 from tests.runtime.graphs import simple
 
 STEP = {"stride_h": 1, "stride_w": 1}
 
 
-def check(model, spread=None):
+def check(model, spread=None, arithmetic="litert"):
     """On two inputs that fill their types, or else lie within `spread` of 0."""
     rng, inputs = np.random.default_rng(0), model.subgraphs[0].inputs
     ranges = [(-spread, spread) if spread else x.type.range for x in inputs]
-    samples = [[rng.integers(*r, x.shape, x.type.dtype, True) for x, r in zip(inputs, ranges)] for _ in range(2)]
-    assert check_plan(model, samples) == 2
+    samples = [[rng.integers(*r, x.shape).astype(x.type.dtype) for x, r in zip(inputs, ranges)] for _ in range(2)]
+    assert check_plan(model, samples, arithmetic) == 2
 
 
 def int8(scale, zero_point=0, shape=()):
@@ -104,3 +105,51 @@ def test_int16_arithmetic_on_ties(name, scales):
 def test_means_on_ties(kind, axes):
     x = tensor(kind, (4, 2, 8, 16), 0.5, 3 * (kind == "int8"))
     check(one_op("Mean", [x, constant("int32", axes)], x.like()), 9)
+
+
+def test_an_image_in_planes():
+    def network(g, x):
+        image = g.Transpose(x, constant("int32", [0, 2, 3, 1]), out=int8(1, 9))
+        return convolved(g, "Conv2D", image, (2, 3, 3, 3), 0, padding="SAME")
+
+    check(simple(network, int8(1, 9, (1, 3, 40, 40))))
+
+
+def test_an_own_kernel_that_rounds_by_place_is_no_table():
+    """The optimized Quantize sends ties up in whole blocks of 16, and away from zero in the rest."""
+
+    def network(g, x):
+        return g.Quantize(g.Reshape(x, constant("int32", [-1]), out=int8(0.25)), out=tensor("uint8", (), 1, 128))
+
+    check(simple(network, int8(0.25, 0, (31,))), arithmetic="xnnpack")
+
+
+def test_sums_that_float32_cannot_hold():
+    """The large terms cancel, so that the last bit of a partial sum shows in the result."""
+    weights = constant("int8", [[127] * 100 + [1] * 64 + [-127] * 100], 1)
+    model = one_op("FullyConnected", [tensor("int16", (3, 264), 1), weights], tensor("int16", (), 1))
+    x = np.int16([[32001] * 100 + [n] * 64 + [32001] * 100 for n in (1, 3, -5)])
+    assert check_plan(model, [[x], [-x]]) == 2
+
+
+@pytest.mark.parametrize("kind", ["int8", "int16"])
+@pytest.mark.parametrize("shape", [(1, 2), (1, 30), (20, 30)])
+@pytest.mark.parametrize("step", [4, 0.3, 0.01])
+def test_softmax_of_one_row_and_of_many(kind, shape, step):
+    x = tensor(kind, shape, step if kind == "int8" else step / 256)
+    model = one_op("Softmax", [x], tensor(kind, (), *((1 / 256, -128) if kind == "int8" else (2**-15,))), beta=1)
+    assert_same_runs(model, "litert")
+
+
+@pytest.mark.parametrize("window", [1, 3])
+def test_the_delegates_hybrid_convolution(window):
+    weights = constant("int8", np.arange(4 * window**2 * 3).reshape(4, window, window, 3) - 9, [0.1, 0.2, 0.3, 0.4])
+    operands = [tensor(shape=(2, 4, 4, 3)), weights, constant("float32", [1, 2, 3, 4])]
+    assert_same_runs(one_op("Conv2D", operands, tensor(), padding="SAME", **STEP), "xnnpack")
+
+
+def assert_same_runs(model, arithmetic):
+    fast, plain = (chef.Runtime(model, arithmetic=arithmetic, fast=fast) for fast in (True, False))
+    for sample in range(3):
+        inputs = plain.draw_inputs(sample=sample)
+        assert_identical(*fast.run(inputs).values(), *plain.run(inputs).values())

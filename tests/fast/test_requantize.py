@@ -53,3 +53,8 @@ def test_a_total_that_may_wrap_is_not_folded():
     requantizer = Requantizer(np.array([2.0**-20]), 0, -128, 127, np.dtype("int8"))
     assert folded(requantizer, np.array([2**31 - 100]), np.array([99.0]))
     assert not folded(requantizer, np.array([2**31 - 100]), np.array([100.0]))
+
+
+def test_a_bias_that_float32_cannot_hold():
+    requantizer = Requantizer(np.array([0.5]), 0, -128, 127, np.dtype("int8"), 32, in_float32)
+    assert assert_folds(requantizer, np.array([2**24 + 1]), np.arange(-(2**24), 9 - 2**24)[:, None], 2**24)

@@ -15,7 +15,7 @@ from chef.runtime.runner import AlteredRuntime
 from chef.runtime.workload import Workload
 from tests.fast.comparing import UNPLANNED_RUNS, watched_plans
 from tests.oracle import constant, tensor
-from tests.runtime.graphs import loop, named, simple
+from tests.runtime.graphs import graph, loop, model_of, named, simple
 
 
 @pytest.fixture
@@ -110,6 +110,19 @@ def test_threads_share_a_runtime():
         assert all(pool.map(is_right, range(100)))
 
 
+def bytes_kept_by_planning(model, x):
+    """For a model that gives its input."""
+    runtime = chef.Runtime(model)
+    for _ in range(UNPLANNED_RUNS):
+        runtime.run([x])
+    tracemalloc.start()
+    try:
+        assert (next(iter(runtime.run([x]).values())) == x).all()
+        return tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+
+
 def test_a_chain_reuses_its_buffers(monkeypatch):
     monkeypatch.setattr(stretches, "_MOST_STEPS", 16)
 
@@ -119,15 +132,19 @@ def test_a_chain_reuses_its_buffers(monkeypatch):
         return x
 
     x = np.ones((1 << 14, 2), np.float32)
-    runtime = chef.Runtime(simple(chain, tensor(shape=x.shape)))
-    for _ in range(UNPLANNED_RUNS):
-        runtime.run([x])
-    tracemalloc.start()
-    try:
-        assert result(runtime, x) == x.tolist()
-        assert 2 * x.nbytes < tracemalloc.get_traced_memory()[0] < 8 * x.nbytes
-    finally:
-        tracemalloc.stop()
+    assert 2 * x.nbytes < bytes_kept_by_planning(simple(chain, tensor(shape=x.shape)), x) < 8 * x.nbytes
+
+
+def test_all_graphs_of_a_model_share_their_buffers():
+    x = np.ones((1 << 14, 2), np.float32)
+
+    def calls(g, x):
+        for number in range(1, 21):
+            x = g.If(constant("bool", True), x, out="float32", then_subgraph_index=number, else_subgraph_index=number)
+        return x
+
+    graphs = [graph(function, tensor(shape=x.shape)) for function in [calls, *[lambda g, x: dense(g, x, 0.5)] * 20]]
+    assert 2 * x.nbytes < bytes_kept_by_planning(model_of(*graphs), x) < 8 * x.nbytes
 
 
 def counting_loop(turns):
@@ -163,11 +180,17 @@ def test_the_definitions_alone_import_nothing_of_the_fast_paths(tmp_path):
     counting_loop(80)[0].save(path := tmp_path / "loop.tflite")
     two_layers().save(other := tmp_path / "dense.tflite")
     script = """if True:
-        import sys, chef
+        import sys, chef, numpy
         for path in sys.argv[1:]:
             runtime = chef.Runtime(chef.load(path), fast=False)
-            [runtime.run([x * 0 for x in runtime.draw_inputs().values()]) for _ in range(4)]
+            [runtime.run([numpy.zeros_like(x) for x in runtime.draw_inputs().values()]) for _ in range(4)]
         print([name for name in sys.modules if name.startswith("chef.fast")])
     """
     done = subprocess.run([sys.executable, "-c", script, path, other], capture_output=True, text=True, check=False)
     assert done.stdout == "[]\n", done.stderr
+
+
+@pytest.mark.filterwarnings("error")
+def test_planning_gives_no_warning_of_values_that_no_run_has():
+    model = simple(lambda g, x: g.StablehloShiftLeft(g.StablehloShiftLeft(x, x), x), tensor("int8", (1,)))
+    assert result(planned(model, [np.int8([1])]), np.int8([2])) == [32]

@@ -11,6 +11,7 @@ from chef.fast.tape import AT_ONCE, Tape
 from chef.fast.values import Constant, Held, Value
 from chef.model.types import Array, Shape
 from chef.ops.base import Kernel, Node
+from chef.ops.common.elementwise import Elementwise
 
 _INDEX_BYTES = 2  # of all sources together
 _BAND = 1 << 13
@@ -64,13 +65,18 @@ def _every_value(sources: list[Value]) -> tuple[Array, ...]:
     return np.ix_(*(np.arange(256**x.dtype.itemsize).astype(x.dtype) for x in sources))
 
 
+def can_tabulate(op: Node) -> bool:
+    """Its results depend on values alone, and not on their places. Plain integers are quick, and a shift may warn."""
+    chef, own = op.chef, op.arithmetic.own_kernel(op)
+    if not isinstance(chef, Elementwise) or (own and not own.pointwise):
+        return False
+    is_simple = all(tensor.scales.size <= 1 and tensor.type.bits >= 8 for tensor in (*op.inputs, op.output()))
+    return is_simple and (chef.is_quantized(op) or chef.converts or op.input().type.is_float)
+
+
 def tabulate(op: Node, operands: list[Value | None]) -> Lookup | None:
-    """The op's own definition fills the table, so it is exact wherever a result does not depend on its place."""
+    """The op's own definition fills the table. None if the operands come from more than 16 bits."""
     own = op.arithmetic.own_kernel(op)
-    if not op.chef.elementwise or (own and not own.pointwise) or len(op.results) != 1:
-        return None
-    if any(tensor.scales.size > 1 or tensor.type.bits < 8 for tensor in (*op.inputs, op.output())):
-        return None
     definition = partial(own.function, op) if own else op.chef.prepare(op)
     varying = [x for x in operands if x and not _is_scalar(x)]
     through = [source for x in varying for source in (x.sources if isinstance(x, Lookup) else [x])]

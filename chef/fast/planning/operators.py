@@ -7,7 +7,7 @@ import numpy as np
 
 from chef.fast.layers import Layer
 from chef.fast.planning import arithmetic, resizing, totals
-from chef.fast.planning.lookups import tabulate
+from chef.fast.planning.lookups import can_tabulate, tabulate
 from chef.fast.planning.recorder import owner
 from chef.fast.tape import Tape
 from chef.fast.values import Constant, Held, Padded, Value
@@ -49,7 +49,7 @@ class Step(NamedTuple):
 
 def saves_passes(step: Step) -> bool:
     """Whether `record` is likely to do better than to call its kernel, whatever ops it has for neighbours."""
-    is_narrow = step.op.chef.elementwise and operand_bytes(step.op) <= 2
+    is_narrow = can_tabulate(step.op) and operand_bytes(step.op) <= 2
     return is_narrow or isinstance(step.kernel, Layer) or bool(_form(step.op))
 
 
@@ -61,7 +61,7 @@ def record(tape: Tape, step: Step, operands: list[Any]) -> list[Value]:
     op, kernel = step.op, step.kernel
     if isinstance(kernel, Layer):
         return kernel.record(tape, operands)
-    if None not in operands and (lookup := tabulate(op, operands)):
+    if can_tabulate(op) and (lookup := tabulate(op, operands)):
         return [lookup]
     if kernel and not op.arithmetic.own_kernel(op):
         if may_take_no_call(step) and (moved := _without_moving(tape, op, kernel, operands)):

@@ -17,7 +17,7 @@ _FRAMED_BYTES = 8 << 20  # past this, a frame is cleared in each run
 
 
 class Memory:
-    """Shared by the stretches of one plan, since none needs a buffer once it has ended."""
+    """Shared by all stretches of one runtime: none calls another, or needs a buffer once it has ended."""
 
     def __init__(self) -> None:
         self.lock = Lock()

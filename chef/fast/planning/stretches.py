@@ -3,17 +3,21 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from chef.fast.planning.operators import Step, may_take_no_call, record, saves_passes
 from chef.fast.planning.recorder import Memory, Recorder
 from chef.fast.values import Constant, Held, Value
 from chef.model import Tensor
+from chef.ops.base import Machine
 
 # A plan keeps its buffers, and has nothing to save on larger tensors.
 _MOST_ELEMENTS = 1 << 22
 # An op that is only called has its operands and results copied, which must cost little beside the call.
 _MOST_COPIED = 1 << 16
 _MOST_STEPS = 256  # planning a step takes time for each tensor that is alive
+
+_memories: WeakKeyDictionary[Machine, Memory] = WeakKeyDictionary()
 
 
 class Stretch:
@@ -68,7 +72,7 @@ def stretches(
     steps: Sequence[Step], constants: Sequence[Any], kept: Collection[int]
 ) -> Iterator[tuple[Stretch | None, slice]]:
     """All steps, in parts. `constants` has None in each slot that varies, and the slots that are `kept` are results."""
-    memory, last_read = Memory(), {slot: number for number, step in enumerate(steps) for slot in step.operands}
+    last_read = {slot: number for number, step in enumerate(steps) for slot in step.operands}
     fits = [step.kernel is not None and _fits(step, constants) for step in steps]
     for (is_planned, _), numbers in groupby(range(len(steps)), lambda number: (fits[number], number // _MOST_STEPS)):
         start, *others = numbers
@@ -76,7 +80,9 @@ def stretches(
         if is_planned and (others or saves_passes(part[0])):
             used = (slot for step in part for slot in (*step.operands, *step.results))
             needed = {slot for slot in used if slot in kept or last_read.get(slot, 0) >= stop}
-            yield Stretch(part, constants, needed, memory), slice(start, stop)
+            with (memory := _memories.setdefault(part[0].op.machine, Memory())).lock:
+                stretch = Stretch(part, constants, needed, memory)
+            yield stretch, slice(start, stop)
         else:
             yield None, slice(start, stop)
 
