@@ -1,4 +1,4 @@
-"""What follows from choosing an arithmetic: warnings, the cases that it has answers for, and what backends may miss by."""
+"""What follows from choosing an arithmetic: warnings, the cases that it answers, and what backends may miss by."""
 
 import pickle
 import warnings

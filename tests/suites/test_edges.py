@@ -9,6 +9,7 @@ import pytest
 
 import chef
 from chef.analysis.rules import bind
+from chef.arithmetics.registry import arithmetic_named
 from chef.model.types import INT8
 from chef.ops import registry
 from chef.recipe.suites import example_of
@@ -17,25 +18,29 @@ from tests.suites.shipped import ROOT, cases
 EDGES = ROOT / "recipes" / "edges"
 pytestmark = pytest.mark.filterwarnings("ignore::chef.ChefWarning")
 
-# By the first words of its row in docs/runtime.md, the cases that show a difference between the arithmetics.
-WITNESSES = {
-    "FullyConnected": ["FullyConnected-arithmetics"],
-    "Logistic and Tanh": ["Logistic-arithmetics-int8", "Tanh-arithmetics-near_ties-int8"],
-    "Rsqrt": ["Rsqrt-arithmetics-int16"],
-    "Softmax": ["Softmax-arithmetics-int16"],
-    "HardSwish": ["HardSwish-arithmetics-int8"],
-    "ELU": ["ELU-arithmetics-int8"],
-    "ReLU6": ["ReLU6-arithmetics-int8", "ReLU6-arithmetics-int16"],
-    "Add and Sub": ["Add-arithmetics-first_finer-int16", "Sub-arithmetics-first_finer-int16"],
-    "Add": ["Add-arithmetics-relu-int32"],
-    "TransposeConv": ["TransposeConv-arithmetics"],
-    "UnidirectionalSequenceLSTM": ["UnidirectionalSequenceLSTM-arithmetics-int8"],
-    "SVDF": ["SVDF-arithmetics"],
-    "SpaceToBatchND": ["SpaceToBatchND-arithmetics-int8"],
-    "Cast of NaN to an integer": ["Cast-arithmetics-int32"],
-    "ArgMax and ArgMin": ["ArgMax-arithmetics-float32", "ArgMin-arithmetics-float32"],
-    "ReadVariable before any assignment": ["ReadVariable-arithmetics"],
-}
+# The cases that show a difference between the arithmetics litert and tflm.
+WITNESSES = [
+    "FullyConnected-arithmetics",
+    "Logistic-arithmetics-int8",
+    "Tanh-arithmetics-near_ties-int8",
+    "Rsqrt-arithmetics-int16",
+    "Softmax-arithmetics-int16",
+    "HardSwish-arithmetics-int8",
+    "ELU-arithmetics-int8",
+    "ReLU6-arithmetics-int8",
+    "ReLU6-arithmetics-int16",
+    "Add-arithmetics-first_finer-int16",
+    "Sub-arithmetics-first_finer-int16",
+    "Add-arithmetics-relu-int32",
+    "TransposeConv-arithmetics",
+    "UnidirectionalSequenceLSTM-arithmetics-int8",
+    "SVDF-arithmetics",
+    "SpaceToBatchND-arithmetics-int8",
+    "Cast-arithmetics-int32",
+    "ArgMax-arithmetics-float32",
+    "ArgMin-arithmetics-float32",
+    "ReadVariable-arithmetics",
+]
 
 # The options, or their ops, that stay the same throughout.
 ONE_VALUE = (
@@ -62,12 +67,13 @@ def test_each_op_has_cases_whose_unique_ids_start_with_its_type():
     assert not set(ids) & {*ops, *cases(ROOT / "recipes" / "ops")}
 
 
-def test_each_documented_difference_has_a_witness():
-    table = (ROOT / "docs/runtime.md").read_text("utf-8").split("| Op | `litert` | `tflm` |\n|---|---|---|\n")[1]
-    assert [row[2:].split(" |")[0].split(",")[0] for row in table.split("\n\n")[0].splitlines()] == list(WITNESSES)
+def test_each_op_that_tflm_computes_in_its_own_way_has_a_witness():
+    micro = arithmetic_named("tflm")
+    rounded = {name for method in vars(type(micro)).values() for name in getattr(method, "ops", ())}
+    assert {*micro.kernels, *rounded} - {name.split("-")[0] for name in WITNESSES} == set()
 
 
-@pytest.mark.parametrize("name", [name for names in WITNESSES.values() for name in names])
+@pytest.mark.parametrize("name", WITNESSES)
 def test_a_witness_shows_its_difference(name):
     micro = chef.fixture(cases(EDGES)[name], arithmetic="tflm")
     with pytest.raises((AssertionError, chef.ChefError), match=r"differ|before anything is assigned"):

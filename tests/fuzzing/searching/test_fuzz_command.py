@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -130,7 +131,11 @@ def test_a_file_of_the_same_name_stays():
 def test_an_interrupt_keeps_what_was_found(jobs):
     words = ["--backend", faulty("op.code == 'ABS'"), "--op=Abs", "--op=Neg", "--precision=float32", "--operators=1"]
     command = [sys.executable, "-m", "chef", "fuzz", *words, "--seconds=120", f"--jobs={jobs}", "--report=r.md"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as process:
+    # A shell's background job ignores the signal, and so would its children.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=listen
+    ) as process:
         while not found() and process.poll() is None:
             time.sleep(0.05)
         time.sleep(0.2)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import chef
+from chef.testing.backends.builtin import XNNPACK
 from chef.testing.reports.wording import message_of
 from chef.testing.session import run_tests
 from chef.testing.settings import Settings
@@ -51,12 +52,22 @@ def test_an_op_with_a_quirk_gets_no_free_step_where_the_quirk_does_not_show():
     assert result_on(backend(output="y + 1"), recipe).status == "failed"
 
 
+class Unclaiming(chef.Backend):
+    """XNNPACK, held to the reference's answers."""
+
+    steps = 1
+
+    def run(self, model, samples):
+        return XNNPACK().run(model, samples)
+
+
 def test_xnnpack_is_not_blamed_for_a_true_resize_inside_a_graph():
     step = {"type": "Add", "inputs": ["y", "y"], "output": "z"}
     recipe = RESIZE | {"operations": [*RESIZE["operations"], step], "operands": RESIZE["operands"] | {"z": int8(2)}}
     for each in RESIZE, recipe:
-        result = result_on("xnnpack", each)
+        result = result_on(f"{__name__}:Unclaiming", each)
         assert result.status == "passed" and "ResizeBilinear" in result.note
+        assert result_on("xnnpack", each).status == "passed"
 
 
 def test_a_result_that_the_backend_cannot_hand_over_does_not_end_the_search():
