@@ -38,7 +38,10 @@ def page(chef: OpChef) -> Iterator[str]:
         yield f"Precisions: {', '.join(chef.precisions)}"
     if paragraphs := specification.formula(chef):
         yield from ("", "Formula:", textwrap.indent("\n\n".join(paragraphs), "  "))
-    yield from (f"Quirk: {quirk}" for quirk in specification.quirks(chef))
+    if terms := specification.shared_terms(chef):
+        yield from ("", "Where:", textwrap.indent("\n\n".join(terms), "  "))
+    for quirk in specification.quirks(chef):
+        yield from ("", f"Quirk: {quirk}")
     for label, texts in specification.departures(chef).items():
         yield from ("", f"In {label}:")
         yield from (textwrap.fill(text, 120, initial_indent="  - ", subsequent_indent="    ") for text in texts)

@@ -1,6 +1,7 @@
 """What each op computes in each arithmetic, from the docstrings of the code that computes it."""
 
 import inspect
+import textwrap
 from collections.abc import Iterator
 from functools import cache
 
@@ -22,11 +23,21 @@ def summary(chef: OpChef) -> str:
 
 
 def formula(chef: OpChef) -> list[str]:
-    """Paragraphs. Those that name upstream functions come last."""
+    """Paragraphs, of which the last names the upstream functions."""
     definitions = (getattr(chef, name) for name in chef.defined_by) if chef.has_kernel else ()
     texts = [_text(chef).partition("\n\n")[2], *(_text(each) for each in definitions if not _is_default(each))]
     paragraphs = dict.fromkeys(paragraph for text in texts for paragraph in text.split("\n\n") if paragraph)
-    return sorted(paragraphs, key=lambda paragraph: paragraph.startswith("Upstream:"))
+    upstream = [paragraph for paragraph in paragraphs if paragraph.startswith("Upstream: ")]
+    names = "; ".join(_one_line(each).removeprefix("Upstream: ").removesuffix(".") for each in upstream)
+    others = [paragraph for paragraph in paragraphs if paragraph not in upstream]
+    return [*others, textwrap.fill(f"Upstream: {names}.", 116)] if upstream else others
+
+
+def shared_terms(chef: OpChef, arithmetic: Arithmetic | None = None) -> list[str]:
+    """The paragraphs of `shared_rounding` that define what the op's formula uses. Requantizing uses rescaling."""
+    used = " ".join(formula(chef))
+    terms = ("rescale(", "requantize(") if "requantize(" in used else ("rescale(",) if "rescale(" in used else ()
+    return [text.partition("\n\nUpstream: ")[0] for text in shared_rounding(arithmetic) if text.startswith(terms)]
 
 
 def quirks(chef: OpChef) -> Iterator[str]:
@@ -60,6 +71,7 @@ def _own_texts(arithmetic: Arithmetic, chef: OpChef) -> Iterator[str]:
     name, kind = chef.stock_name, type(arithmetic)
     base = next((each for each in arithmetics().values() if type(each) is kind.__base__), None)
     inherited = [*base.kernels.get(name, ()), *base.limits.get(name, ())] if base else []
+    yield from shared_terms(chef, arithmetic)
     if "notes" in vars(kind):
         yield from arithmetic.notes(name)
     yield from (_text(method) for method in vars(kind).values() if name in getattr(method, "ops", ()))

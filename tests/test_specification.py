@@ -33,5 +33,7 @@ def test_an_ops_page_has_its_formula_its_quirk_and_each_arithmetic():
     assert "sum[r, u] = sum over d of input[r, d] * weights[u, d]" in dense
     assert "Upstream: reference_ops::FullyConnected" in dense
     assert "total * M in float64" in dense.partition("In litert:")[2].partition("In tflm:")[0]
-    assert "In xnnpack:" in dense
+    assert "It rounds twice" in dense.partition("Where:")[2].partition("In litert:")[0]
+    assert "one rounding" in dense.partition("In tflm-single-rounding:")[2].partition("In xnnpack:")[0]
+    assert "even(f(total * M))" in dense.partition("In xnnpack:")[2]
     assert "Quirk: In int8 and int16, the reference negates" in negation

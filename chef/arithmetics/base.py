@@ -79,8 +79,12 @@ class Arithmetic(str):
         """The rounded entries of an 8-bit table as int32. C's cast turns one that is too large into the lowest."""
         return to_int32(reals)
 
-    def multiplier_type(self, op: Op) -> type[np.floating[Any]]:
-        """In which HardSwish's multipliers, and the tables of an int16 Softmax, are worked out."""
+    def hard_swish_type(self) -> type[np.floating[Any]]:
+        """In which its multipliers are worked out."""
+        raise NotImplementedError
+
+    def softmax_table_type(self) -> type[np.floating[Any]]:
+        """In which the tables of the int16 form are worked out."""
         raise NotImplementedError
 
     def clamp_activation(self, op: Op, values: Array, low: np.float32, high: np.float32) -> Array:

@@ -46,10 +46,15 @@ class LiteRT(Arithmetic):
         """An entry of an int8 table that is beyond int32 saturates."""
         return saturate_to_int32(reals) if op.input().type == INT8 else to_int32(reals)
 
-    @rounding("HardSwish", "Softmax")
-    def multiplier_type(self, op: Op) -> type[np.floating[Any]]:
-        """HardSwish's multipliers are made in float32, and the tables of an int16 Softmax in float64."""
-        return np.float32 if op.chef.name == "HardSwish" else np.float64
+    @rounding("HardSwish")
+    def hard_swish_type(self) -> type[np.floating[Any]]:
+        """The multipliers are worked out in float32."""
+        return np.float32
+
+    @rounding("Softmax")
+    def softmax_table_type(self) -> type[np.floating[Any]]:
+        """The tables of the int16 form are worked out in float64."""
+        return np.float64
 
     @rounding("SVDF")
     def state_zero_point(self, op: Op) -> int:

@@ -39,10 +39,15 @@ class TFLM(Arithmetic):
             return usual._replace(multipliers=op.input("lhs").scale * op.input("rhs").scales[:1] / op.output().scale)
         return usual
 
-    @rounding("HardSwish", "Softmax")
-    def multiplier_type(self, op: Op) -> type[np.floating[Any]]:
-        """HardSwish's multipliers are made in float64, and the tables of an int16 Softmax in float32."""
-        return np.float64 if op.chef.name == "HardSwish" else np.float32
+    @rounding("HardSwish")
+    def hard_swish_type(self) -> type[np.floating[Any]]:
+        """The multipliers are worked out in float64."""
+        return np.float64
+
+    @rounding("Softmax")
+    def softmax_table_type(self) -> type[np.floating[Any]]:
+        """The tables of the int16 form are worked out in float32."""
+        return np.float32
 
     @rounding("SVDF", "UnidirectionalSequenceLSTM")
     def clamp_activation(self, op: Op, values: Array, low: np.float32, high: np.float32) -> Array:

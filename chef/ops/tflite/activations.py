@@ -297,7 +297,7 @@ class HardSwish(Activation):
 
     def multipliers(self, op: Node) -> dict[str, Multiplier]:
         """Of 16 bits, from the input shifted left by 7 to the result, and to a gate on which 3 is 32768."""
-        precision = op.arithmetic.multiplier_type(op)
+        precision = op.arithmetic.hard_swish_type()
         fine = precision(op.input().scale) / precision(128)
         reals = {"output": fine / precision(op.output().scale), "reluish": fine / precision(3 / 32768)}
         wide = {name: Multiplier.of(real) for name, real in reals.items()}

@@ -111,7 +111,7 @@ class Softmax(RowWise):
         return softmax.softmax16(x, self.scaling(op), *self.tables(op), op.arithmetic.rescale)
 
     def tables(self, op: Node) -> tuple[Array, Array]:
-        return softmax.tables16(np.dtype(op.arithmetic.multiplier_type(op)))
+        return softmax.tables16(np.dtype(op.arithmetic.softmax_table_type()))
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         return power_magnitudes(result)
