@@ -6,7 +6,9 @@ import pytest
 import chef
 from chef.fast import products
 from chef.fast.planning import lookups, recorder
+from chef.model import Blocks, Quantization
 from tests.fast.comparing import assert_identical, check_plan
+from tests.ops.weighted import with_block_parameters
 from tests.oracle import constant, one_op, tensor
 from tests.runtime.graphs import simple
 
@@ -153,3 +155,14 @@ def assert_same_runs(model, arithmetic):
     for sample in range(3):
         inputs = plain.draw_inputs(sample=sample)
         assert_identical(*fast.run(inputs).values(), *plain.run(inputs).values())
+
+
+@pytest.mark.parametrize("width", [8, 256])
+def test_an_input_with_a_scale_for_each_block_is_no_table(width):
+    x, scales = int8(None, shape=(1, width)), constant("float32", np.arange(1, 1 + width // 4).reshape(1, -1))
+    x.quant = Quantization(blocks=Blocks(scales, None, block_shape=(1, 4)))
+    model = with_block_parameters(one_op("Dequantize", [x], tensor()))
+    runtime, ones = chef.Runtime(model), np.ones(x.shape, np.int8)
+    for _ in range(4):
+        (result,) = runtime.run([ones]).values()
+        assert result.tolist() == scales.values().repeat(4, axis=1).tolist()

@@ -1,14 +1,17 @@
 """Operators that are nearly valid. Damage to a whole file seldom gets as far as an op's rules and its kernel."""
 
 import warnings
+import zlib
 from contextlib import suppress
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 
 import chef
 from chef.analysis.rules import Rules, bind
 from chef.analysis.shapes import Shapes
+from chef.arithmetics.registry import ARITHMETICS
 from chef.formats.flatbuffer import flex
 from chef.inspection.show.rendering import render
 from chef.model import Blocks, Buffer, Quantization, Tensor
@@ -59,6 +62,9 @@ def damaged_form(good, op, random):
             return bytes(model)
 
 
+_OTHER_RUNS = list(product(ARITHMETICS, (True, False)))[1:]
+
+
 def check(data):
     """Raises nothing, whatever the damage. True if the model runs."""
     with warnings.catch_warnings():
@@ -70,9 +76,9 @@ def check(data):
             render(model, "json")
             for operator in model.operators():
                 _ask_every_rule(bind(operator, model))
-            for arithmetic in "litert", "tflm":
+            for arithmetic, fast in ("litert", True), _OTHER_RUNS[zlib.crc32(data) % len(_OTHER_RUNS)]:
                 with suppress(chef.ChefError):
-                    ran = bool(chef.run(model, arithmetic=arithmetic)) or ran
+                    ran = bool(chef.Runtime(model, arithmetic=arithmetic, fast=fast).run()) or ran
         return ran
 
 

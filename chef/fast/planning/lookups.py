@@ -11,6 +11,7 @@ from chef.fast.tape import AT_ONCE, Tape
 from chef.fast.values import Constant, Held, Value
 from chef.model.types import Array, Shape
 from chef.ops.base import Kernel, Node
+from chef.ops.common.blockwise import blocks_of
 from chef.ops.common.elementwise import Elementwise
 
 _INDEX_BYTES = 2  # of all sources together
@@ -70,7 +71,7 @@ def can_tabulate(op: Node) -> bool:
     chef, own = op.chef, op.arithmetic.own_kernel(op)
     if not isinstance(chef, Elementwise) or (own and not own.pointwise):
         return False
-    is_simple = all(tensor.scales.size <= 1 and tensor.type.bits >= 8 for tensor in (*op.inputs, op.output()))
+    is_simple = all(x.scales.size <= 1 and not blocks_of(x) and x.type.bits >= 8 for x in (*op.inputs, op.output()))
     return is_simple and (chef.is_quantized(op) or chef.converts or op.input().type.is_float)
 
 
