@@ -10,6 +10,7 @@ from chef.fast.requantize import rescales_twice
 from chef.model.types import FLOAT16, FLOAT32, INT16, Array
 from chef.numerics import softmax
 from chef.numerics.fixed_point import rounding_shift_right
+from chef.numerics.sums import row_sums
 from chef.ops.base import Kernel, Node
 from chef.ops.tflite.normalization import LogSoftmax, Softmax
 
@@ -70,7 +71,7 @@ def _floats(beta: np.float32) -> Kernel:
         if is_scaled:
             exps *= beta
         np.exp(exps, out=exps)
-        exps /= np.add.reduce(exps, -1, keepdims=True)
+        exps /= row_sums(exps)
         return exps
 
     return run

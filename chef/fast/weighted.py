@@ -105,7 +105,8 @@ def batch_matmul(op: Node, definition: Kernel) -> Kernel | None:
     if op.input("lhs").type != FLOAT32:
         return IntegerMatrices(op, definition, chef.matrix_shape(op, 0)[1], chef.requantizer(op))
     multiply = _hybrid_matrices(op, chef) if is_hybrid_int8(op) else _float_matrices(op)
-    return lambda lhs, rhs: multiply(*chef.matrices(op, lhs, rhs))
+    # The order in which BLAS adds would vary with the layout of the operands.
+    return lambda *operands: multiply(*chef.matrices(op, *map(np.ascontiguousarray, operands)))
 
 
 def _float_matrices(op: Node) -> Kernel:

@@ -41,6 +41,11 @@ def matmul(lhs: Array, rhs: Array) -> Array:
     return sums
 
 
+def row_sums(terms: Array) -> Array:
+    """Along the last axis, which stays. Floats are added in NumPy's order, which would vary with their layout."""
+    return np.add.reduce(np.ascontiguousarray(terms), -1, keepdims=True)
+
+
 def largest_sums(weights: Array, channel_axis: int, low: int, high: int) -> Array:
     """For each channel, a bound on any sum of some of its weights, each times an input from `low` to `high`."""
     others = tuple(axis for axis in range(weights.ndim) if axis != channel_axis)

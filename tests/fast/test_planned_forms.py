@@ -166,3 +166,15 @@ def test_an_input_with_a_scale_for_each_block_is_no_table(width):
     for _ in range(4):
         (result,) = runtime.run([ones]).values()
         assert result.tolist() == scales.values().repeat(4, axis=1).tolist()
+
+
+@pytest.mark.parametrize("name", ["Softmax", "LogSoftmax", "L2Normalize", "BatchMatMul"])
+@pytest.mark.parametrize("fast", [True, False])
+def test_a_float_sum_does_not_depend_on_how_its_terms_lie_in_memory(name, fast):
+    """A plan hands on a view where a single run hands on a copy."""
+    rng, is_product = np.random.default_rng(0), name == "BatchMatMul"
+    operands = [tensor(shape=(9, 70)), *[constant("float32", rng.normal(size=(70, 1)))] * is_product]
+    model = one_op(name, operands, tensor(), **{"beta": 1.0} if name == "Softmax" else {})
+    x = rng.normal(size=(9, 70)).astype(np.float32)
+    [by_rows], [by_columns] = (chef.Runtime(model, fast=fast).run([each]).values() for each in (x, x.T.copy().T))
+    assert_identical(by_columns, by_rows)

@@ -12,6 +12,7 @@ from chef.errors import Unsupported
 from chef.model import Quantization
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, Shape, TensorType
 from chef.numerics import softmax
+from chef.numerics.sums import row_sums
 from chef.numerics.transcendental import inverse_sqrt_multiplier
 from chef.ops.base import Kernel, Node, OpChef
 from chef.ops.common.checks import require_fixed, require_least_rank, require_rank, require_scales, warn_if_not_fixed
@@ -81,7 +82,7 @@ class Softmax(RowWise):
         if op.input().type.is_integer:
             return self.in_16_bits(op, x) if op.input().type == INT16 else self.in_8_bits(op, x)
         exps = np.exp(_below_maximum(x.astype(np.float32)) * np.float32(op.options["beta"]))
-        return (exps.astype(x.dtype) / exps.sum(-1, keepdims=True)).astype(x.dtype)
+        return (exps.astype(x.dtype) / row_sums(exps)).astype(x.dtype)
 
     def in_8_bits(self, op: Node, x: Array) -> Array:
         """uint8 and int8 use gemmlowp's fixed-point functions. With M = min(beta * s_input * 2^26, 2^31 - 1), which
@@ -185,7 +186,7 @@ class LogSoftmax(RowWise):
         if op.input().type.is_integer:
             return self.in_8_bits(op, x)
         differences = _below_maximum(x)
-        return differences - np.log(np.exp(differences).sum(-1, keepdims=True))
+        return differences - np.log(row_sums(np.exp(differences)))
 
     def in_8_bits(self, op: Node, x: Array) -> Array:
         """uint8 and int8: M and the sum are those of Softmax with beta = 1, and L is the log of the sum by a
@@ -239,7 +240,7 @@ class L2Normalize(RowWise):
             return np.empty_like(x)
         if op.input().type.is_integer:
             return self.in_8_bits(op, x)
-        return x / np.maximum(np.sqrt(np.square(x).sum(-1, keepdims=True)), np.float32(1e-6))
+        return x / np.maximum(np.sqrt(row_sums(np.square(x))), np.float32(1e-6))
 
     def in_8_bits(self, op: Node, x: Array) -> Array:
         """With d = input - z_input, M = 1 / sqrt(max(sum of d^2, 1)), by five steps of Newton's method in fixed point.
