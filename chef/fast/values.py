@@ -86,5 +86,6 @@ class Padded(Value):
     def make(self, tape: Tape, offset: int) -> Held:
         inner, target = self.inner.stored(tape), tape.buffer(self.shape, self.dtype)
         tape.call(target.fill, self.fill)
-        tape.copy(target[*(slice(start, start + size) for (start, _), size in zip(self.margins, inner.shape))], inner)
+        inside = (slice(start, start + size) for (start, _), size in zip(self.margins, inner.shape))
+        tape.copy(target[*inside, ...], inner)
         return Held(target)

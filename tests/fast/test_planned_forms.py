@@ -178,3 +178,8 @@ def test_a_float_sum_does_not_depend_on_how_its_terms_lie_in_memory(name, fast):
     x = rng.normal(size=(9, 70)).astype(np.float32)
     [by_rows], [by_columns] = (chef.Runtime(model, fast=fast).run([each]).values() for each in (x, x.T.copy().T))
     assert_identical(by_columns, by_rows)
+
+
+def test_a_padded_scalar():
+    paddings = constant("int32", np.zeros((0, 2)))
+    check(simple(lambda g, x: g.Abs(g.Pad(x, paddings, out=tensor()), out=tensor()), tensor()), spread=9)
