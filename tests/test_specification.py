@@ -29,7 +29,8 @@ def test_what_an_arithmetic_declares_is_documented_and_is_for_real_ops(label):
 
 
 def test_an_ops_page_has_its_formula_its_quirk_and_each_arithmetic():
-    dense, negation = ("\n".join(op_reference.page(registry.find(name))) for name in ("FullyConnected", "Neg"))
+    pages = (op_reference.page(registry.find(name)) for name in ("FullyConnected", "Neg"))
+    dense, negation = (" ".join(" ".join(lines).split()) for lines in pages)
     assert "sum[r, u] = sum over d of input[r, d] * weights[u, d]" in dense
     assert "Upstream: reference_ops::FullyConnected" in dense
     assert "total * M in float64" in dense.partition("In litert:")[2].partition("In tflm:")[0]

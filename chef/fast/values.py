@@ -86,6 +86,6 @@ class Padded(Value):
     def make(self, tape: Tape, offset: int) -> Held:
         inner, target = self.inner.stored(tape), tape.buffer(self.shape, self.dtype)
         tape.call(target.fill, self.fill)
-        inside = (slice(start, start + size) for (start, _), size in zip(self.margins, inner.shape))
+        inside: list[Any] = [slice(start, start + size) for (start, _), size in zip(self.margins, inner.shape)]
         tape.copy(target[*inside, ...], inner)
         return Held(target)

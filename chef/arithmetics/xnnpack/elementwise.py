@@ -73,7 +73,7 @@ def square_in_a_table(op: Op) -> None:
     """In the delegate, a square after an elementwise operator may go into one table with it. It is then rounded as
     any other product, which can differ by a step.
     """
-    producer = producer_of(op.operator.inputs[0], op.model) if _is_square(op) else None
+    producer = producer_of(op.operator.inputs[0], op) if _is_square(op) else None
     if producer and producer.code in _TABULATED:
         x = np.arange(256).astype(op.input().type.dtype)
         with np.errstate(all="ignore"):

@@ -12,7 +12,7 @@ from chef.arithmetics.common import fused_activation
 from chef.arithmetics.declarations import Condition
 from chef.arithmetics.view import Op
 from chef.arithmetics.xnnpack.scales import product_ratio, ratio
-from chef.model import Model, Operator, Tensor
+from chef.model import Operator, Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT2, INT4, INT8, INT32, UINT8
 
 RULES: dict[str, Condition] = {}
@@ -66,8 +66,13 @@ def _are_constant_int32(op: Op, *positions: int) -> bool:
     return all(op.input(position).is_constant and op.input(position).type == INT32 for position in positions)
 
 
-def producer_of(tensor: Tensor | None, model: Model) -> Operator | None:
-    return next((operator for operator in model.operators() if tensor in operator.outputs), None)
+def producer_of(tensor: Tensor | None, op: Op) -> Operator | None:
+    """Searched for backward from the operator that needs it, since it is mostly near."""
+    for graph in op.model.subgraphs:
+        if tensor not in graph.inputs and op.operator in (operators := graph.operators):
+            earlier = (operators[number] for number in reversed(range(operators.index(op.operator))))
+            return next((operator for operator in earlier if tensor in operator.outputs), None)
+    return None
 
 
 def is_static(op: Op, position: int) -> bool:
@@ -75,17 +80,17 @@ def is_static(op: Op, position: int) -> bool:
     if op.input(position).is_constant:
         return True
     tensor = op.operator.inputs[position]
-    if stored := _source(tensor, "DEQUANTIZE", op.model):
+    if stored := _source(tensor, "DEQUANTIZE", op):
         if stored.sparsity or not (stored.type == FLOAT16 or (stored.type == INT8 and stored.is_quantized)):
             return False
         if stored.is_constant:
             return True
-    sparse = _source(stored or tensor, "DENSIFY", op.model)
+    sparse = _source(stored or tensor, "DENSIFY", op)
     return sparse is not None and sparse.is_constant and sparse.type in (FLOAT32, FLOAT16, INT8)
 
 
-def _source(tensor: Tensor | None, code: str, model: Model) -> Tensor | None:
-    producer = producer_of(tensor, model)
+def _source(tensor: Tensor | None, code: str, op: Op) -> Tensor | None:
+    producer = producer_of(tensor, op)
     return producer.inputs[0] if producer and producer.code == code and producer.inputs else None
 
 
