@@ -9,7 +9,6 @@ from chef.model.types import FLOAT32, INT4, INT16, INT64, Array
 from chef.numerics import hybrid
 from chef.numerics.fixed_point import wrap32
 from chef.numerics.requantize import Rounding, in_float64
-from chef.numerics.sums import matmul
 
 
 def is_matrix_product(op: Op) -> bool:
@@ -49,10 +48,8 @@ def hybrid_int4(op: Op, x: Array, weights: Array, bias: Array | None) -> Array:
 
     Upstream: EvalHybridDense4Bit.
     """
-    steps, scales = hybrid.quantize_rows_for_blocks(op.chef.rows(op, x), asymmetric=False)
-    sums = matmul(steps.astype(np.int64), weights.T.astype(np.int64))
-    reals = sums.astype(np.float32) * (scales * op.input("weights").scales.astype(np.float32))
-    return fused_activation.function(op)(reals + (0 if bias is None else bias.ravel())).reshape(op.output().shape)
+    rows = hybrid.quantize_rows_for_blocks(op.chef.rows(op, x), asymmetric=False)
+    return op.chef.of_quantized_rows(op, rows, weights, 0 if bias is None else bias.ravel())
 
 
 @limit("DepthwiseConv2D")

@@ -16,8 +16,6 @@ from chef.model.types import INT8, Array
 from chef.numerics.hybrid import QuantizedRows
 from chef.numerics.requantize import Requantizer, Rounding, in_float32
 
-_HYBRID = ("Conv2D", "TransposeConv", "FullyConnected", "BatchMatMul")
-
 
 class XNNPACK(Optimized):
     """LiteRT's default interpreter on x86-64 with AVX2 or later: the XNNPACK delegate, and LiteRT's optimized kernels
@@ -68,12 +66,12 @@ class XNNPACK(Optimized):
         """
         return in_float32
 
-    @rounding("Quantize", *_HYBRID)
+    @rounding("Quantize", *hybrid.OPS)
     def to_steps(self, reals: Array) -> Array:
         """In the delegate, to_steps(v) = even(v). NaN counts as +infinity."""
         return np.rint(np.fmin(reals, np.float32(np.inf)))
 
-    @rounding(*_HYBRID)
+    @rounding(*hybrid.OPS)
     def quantize_rows(self, rows: Array) -> QuantizedRows:
         """In the delegate, quantize_rows takes lo = min(0, row), hi = max(0, row) and k = f(255 / (hi - lo)), or 1 for
         a row of zeros. With a = f(lo * k) and b = f(hi * k), the zero point z is even(f(-128 - a)) if
@@ -91,7 +89,7 @@ class XNNPACK(Optimized):
         stored = np.clip(self.to_steps(rows * factors) + zero_points, lowest, highest)
         return QuantizedRows(stored - zero_points, np.float32(1) / factors)
 
-    @rounding(*_HYBRID)
+    @rounding(*hybrid.OPS)
     def to_reals(self, sums: Array, input_scales: Array, weight_scales: Array, bias: Array) -> Array:
         """In the delegate, to_reals(sum, s, t, bias) = f(sum * s) * t + bias, whose last two steps round once."""
         return ((sums * input_scales).astype(np.float64) * weight_scales + bias).astype(np.float32)

@@ -7,13 +7,11 @@ from chef.arithmetics.declarations import kernel, of_type
 from chef.arithmetics.view import Op
 from chef.model.types import FLOAT16, FLOAT32, Array
 
-_FUNCTIONS = {"Add": np.add, "Sub": np.subtract, "Mul": np.multiply, "Div": np.divide}
 
-
-@kernel(*_FUNCTIONS, when=of_type(FLOAT32, FLOAT16), pointwise=True)
+@kernel("Add", "Sub", "Mul", "Div", when=of_type(FLOAT32, FLOAT16), pointwise=True)
 def unbounded(op: Op, input1: Array, input2: Array) -> Array:
     """In floats, only a fused activation clamps, and so a result may be infinite."""
-    return fused_activation.clamp(op.options[fused_activation.OPTION])(_FUNCTIONS[op.chef.name](input1, input2))
+    return fused_activation.clamp(op.options[fused_activation.OPTION])(op.chef.combine(input1, input2))
 
 
 @kernel("ReduceMax", "ReduceMin", when=of_type(FLOAT32))

@@ -11,6 +11,8 @@ from chef.arithmetics.view import Op
 from chef.model import Tensor, small_floats
 from chef.model.types import BFLOAT16, FLOAT32, Array
 
+OPS = ("Conv2D", "TransposeConv", "FullyConnected", "BatchMatMul")
+
 
 def is_hybrid(op: Op) -> bool:
     return op.input(op.chef.lead).type == FLOAT32 != op.input(1).type

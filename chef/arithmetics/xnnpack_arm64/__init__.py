@@ -10,7 +10,7 @@ from chef.arithmetics.declarations import Limit, rounding
 from chef.arithmetics.litert.weighted import lowest_hybrid_weight
 from chef.arithmetics.optimized.vectors import in_blocks, rescale_up, twice_up
 from chef.arithmetics.view import Op, Parameters
-from chef.arithmetics.xnnpack import XNNPACK
+from chef.arithmetics.xnnpack import XNNPACK, hybrid
 from chef.arithmetics.xnnpack.placement import is_delegated
 from chef.arithmetics.xnnpack_arm64 import fallback, floats, instructions
 from chef.model.types import INT8, INT16, UINT8, Array, ArrayLike
@@ -18,8 +18,6 @@ from chef.numerics.fixed_point import round_half_away, rounding_shift_right, wra
 from chef.numerics.multiplier import Multiplier, saturate_to_int32
 from chef.numerics.requantize import Requantizer, Rounding
 from chef.numerics.single_rounding import once
-
-_HYBRID = ("Conv2D", "TransposeConv", "FullyConnected", "BatchMatMul")
 
 
 class XNNPACKOnArm64(XNNPACK):
@@ -98,19 +96,19 @@ class XNNPACKOnArm64(XNNPACK):
         """multiply_add(a, b, c) = a * b + c is rounded to float32 once."""
         return instructions.fused_multiply_add(a, b, c)
 
-    @rounding("Quantize", *_HYBRID)
+    @rounding("Quantize", *hybrid.OPS)
     def to_steps(self, reals: Array) -> Array:
         """In the delegate, to_steps(v) = even(v). NaN counts as 0."""
         return np.rint(np.nan_to_num(reals))
 
-    @rounding(*_HYBRID)
+    @rounding(*hybrid.OPS)
     def to_reals(self, sums: Array, input_scales: Array, weight_scales: Array, bias: Array) -> Array:
         """In the delegate, to_reals(sum, s, t, bias) = f(sum * f(s * t) + bias). A CPU with i8mm may give another last
         bit.
         """
         return sums * (input_scales * weight_scales) + bias
 
-    @rounding(*_HYBRID, "DepthwiseConv2D", *fallback.RECURRENT)
+    @rounding(*hybrid.OPS, "DepthwiseConv2D", *fallback.RECURRENT)
     def round_hybrid_input(self, steps: Array) -> Array:
         """Outside the delegate, a hybrid kernel rounds 0.49999997 steps of its input to 0, also in blocks."""
         return round_half_away(steps)

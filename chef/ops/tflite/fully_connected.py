@@ -80,11 +80,13 @@ class FullyConnected(WeightedSum):
 
     def in_hybrid(self, op: Node, x: Array, weights: Array, bias: Array | int) -> Array:
         """Hybrid: each row becomes int8 with a scale s of its own. result = activate(sum * (s * s_weights) + bias)."""
-        steps, scales = hybrid.quantize_rows(
-            self.rows(op, x), op.options["asymmetric_quantize_inputs"], op.arithmetic.round_hybrid_input
-        )
-        sums = matmul(steps.astype(np.int64), hybrid.signed(weights).T.astype(np.int64))
-        reals = sums.astype(np.float32) * (scales * op.input("weights").scales.astype(np.float32))
+        is_asymmetric = op.options["asymmetric_quantize_inputs"]
+        rows = hybrid.quantize_rows(self.rows(op, x), is_asymmetric, op.arithmetic.round_hybrid_input)
+        return self.of_quantized_rows(op, rows, weights, bias)
+
+    def of_quantized_rows(self, op: Node, rows: hybrid.QuantizedRows, weights: Array, bias: Array | int) -> Array:
+        sums = matmul(rows.steps.astype(np.int64), hybrid.signed(weights).T.astype(np.int64))
+        reals = sums.astype(np.float32) * (rows.scales * op.input("weights").scales.astype(np.float32))
         return fused_activation.function(op)(reals + bias).reshape(op.output().shape)
 
     def in_blocks(self, op: Node, rows: Array, weights: Array, bias: Array | None, blocks: Blocks) -> Array:

@@ -32,11 +32,16 @@ class Standard(NamedTuple):
         tolerance = own._replace(share=max(own.share, recipes_share or 0)).overridden(
             settings.tolerance, settings.steps
         )
-        claims = traits.claims_arithmetic or settings.arithmetic is not None or settings.tolerance == 0
         is_open = settings.tolerance is None
-        shares = traits.hybrid_tolerance * is_open, claims, _STEP_OF_STATE * is_open
-        inexact = int(is_open and settings.steps is None), HYBRID_SHARE * is_open
-        return Standard(tolerance, *shares, settings.arithmetic or traits.arithmetic, *inexact)
+        return Standard(
+            tolerance,
+            hybrid_share=traits.hybrid_tolerance * is_open,
+            claims_arithmetic=traits.claims_arithmetic or settings.arithmetic is not None or settings.tolerance == 0,
+            state_share=_STEP_OF_STATE * is_open,
+            arithmetic=settings.arithmetic or traits.arithmetic,
+            inexact_steps=int(is_open and settings.steps is None),
+            inexact_hybrid_share=HYBRID_SHARE * is_open,
+        )
 
     def for_model(self, model: Model) -> "Standard":
         if not (self.inexact_steps or self.inexact_hybrid_share) or is_exact(model, self.arithmetic):
