@@ -1,10 +1,9 @@
 """The StableHLO ops that LiteRT does not run."""
 
 from chef.ops.registry import declare
-from chef.ops.roles import setting, weights
+from chef.ops.roles import setting
 
 _PAIR = ("lhs", "rhs")
-_ANY = ("inputs?*",)
 
 declare("StablehloAbs", "The absolute value.")
 declare("StablehloCbrt", "The cube root.")
@@ -35,11 +34,3 @@ declare("StablehloIota", "Counts from 0 along a dimension.", ())
 declare("StablehloReshape", "The same values in the result's shape.")
 declare("StablehloSlice", "A strided slice.")
 declare("StablehloTranspose", "Permutes the dimensions.")
-
-declare("StablehloConvolution", "A convolution of any rank and layout.", ("input", weights("filter")))
-declare("StablehloDotGeneral", "A product that contracts any dimensions, in batches.", _PAIR)
-
-declare("StablehloCustomCall", "Calls a function that the runtime provides.", _ANY, "outputs*")
-declare("StablehloReduce", "Reduces dimensions with a graph; inputs, then initial values.", ("inputs*",), "outputs*")
-declare("StablehloSort", "Sorts tensors together, comparing with a graph.", ("inputs*",), "outputs*")
-declare("StablehloWhile", "Runs the graph `body` for as long as the graph `cond` gives true.", _ANY, "outputs*")
