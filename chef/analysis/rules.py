@@ -1,7 +1,7 @@
 """Applies an op's rules to one operator, and runs its kernel. No recipe, graph or runtime is needed."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -10,7 +10,6 @@ import numpy as np
 
 from chef import limits
 from chef.errors import Invalid, OpError, Unsupported, count
-from chef.formats.flatbuffer import flex
 from chef.model import Buffer, Model, Operator, Tensor
 from chef.model.packing import pack
 from chef.model.types import FLOAT16, FLOAT32, Array, Shape, TensorType
@@ -31,7 +30,7 @@ def bind(operator: Operator, model: Model = _NO_MODEL, machine: Machine | None =
 
 def _options(chef: OpChef, operator: Operator) -> dict[str, Any]:
     if operator.code == "CUSTOM":
-        return flex.decode(operator.custom_options) or {}
+        return chef.decode_payload(operator.custom_options) or {}
     if chef.table is None:
         return chef.defaults | (operator.options or {})
     defaults = tflite.defaults(chef.table)
@@ -39,6 +38,12 @@ def _options(chef: OpChef, operator: Operator) -> dict[str, Any]:
         return defaults | operator.options
     # Without its table, an op gets a struct of zeros from LiteRT, not the schema's defaults.
     return {name: type(value)() if isinstance(value, int | float) else value for name, value in defaults.items()}
+
+
+def update_payload(operator: Operator, options: Mapping[str, Any]) -> None:
+    """Set these options of a custom op, and keep its others."""
+    chef = chef_of(operator)
+    operator.custom_options = chef.encode_payload(_options(chef, operator) | dict(options))
 
 
 def infer(op: Node) -> list[Tensor]:
@@ -82,6 +87,7 @@ class Rules:
 
     def __init__(self, op: Node) -> None:
         check_counts(op)
+        _check_payload(op)
         self.is_widened = _needs_widening(op)
         self.op = _widened(op) if self.is_widened else op
         self.chosen: Kernel | None = None  # what `kernel` has wrapped
@@ -193,6 +199,12 @@ def check_counts(op: Node) -> None:
             op.input(position)
     if len(op.results) < least_results or (len(op.results) > len(results) and not (results and results[-1][-1] == "*")):
         raise Invalid(f"it has {count(len(op.results), 'output')}, and {op.chef.name} gives ({', '.join(results)})")
+
+
+def _check_payload(op: Node) -> None:
+    payload = op.operator.custom_options
+    if op.chef.has_own_payload and not op.options and op.chef.decode_payload(payload) is None:
+        raise Unsupported(f"its payload of {count(len(payload), 'byte')} is not one that {op.chef.name} can read")
 
 
 def _needs_widening(op: Node) -> bool:

@@ -6,7 +6,7 @@ docs/runtime.md lists the members that are stable. The others are internal, and 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from chef.arithmetics.base import Arithmetic
 from chef.arithmetics.registry import arithmetic_named
 from chef.arithmetics.view import Parameters
 from chef.errors import Invalid, Unsupported, WarningCode
+from chef.files import Bytes
+from chef.formats.flatbuffer import flex
 from chef.model import Model, Operator, Quantization, Subgraph, Tensor
 from chef.model.small_floats import SMALL_FLOATS
 from chef.model.types import BOOL, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
@@ -79,6 +81,14 @@ class Certainties(Protocol):
 
     def values(self, tensor: Tensor | None) -> Array | None: ...
     def sizes(self, tensor: Tensor) -> Shape | None: ...
+
+
+class Builtin(NamedTuple):
+    """The builtin operator that computes the result of a custom one."""
+
+    code: str
+    operands: Sequence[Tensor | Array | None]  # an array stands for a new constant
+    options: Mapping[str, Any] = {}  # those that differ from the schema's defaults
 
 
 class Node:
@@ -509,6 +519,23 @@ class OpChef:
     def refit(self, op: Node, before: Node) -> Iterable[Change]:
         """Ways to mend an operator whose operands have shrunk. `before` has them as they were."""
         return ()
+
+    def as_builtin(self, op: Node) -> Builtin | None:
+        """What `custom-to-builtin` may put in its place. Raise `Unsupported` to say why this form has none."""
+        return None
+
+    def decode_payload(self, payload: Bytes) -> dict[str, Any] | None:
+        """A custom op's options. None if the payload is not of its form."""
+        return flex.decode(payload)
+
+    def encode_payload(self, options: Mapping[str, Any]) -> bytes:
+        """The reverse, for any mapping that a recipe states. Raise `Invalid` for one that the form cannot hold."""
+        return flex.encode(options)
+
+    @property
+    def has_own_payload(self) -> bool:
+        """Its payload is no FlexBuffers map, and is written also where no option is stated."""
+        return type(self).encode_payload is not OpChef.encode_payload
 
     def build(self, ctx: Context) -> None:
         """Set the options of `ctx.tflop` from `ctx.chefop`."""

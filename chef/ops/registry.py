@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from chef.errors import ChefError
 from chef.model import Operator
 from chef.ops.base import OpChef
+from chef.ops.flex import PREFIX, Flex
 from chef.ops.roles import Role
 from chef.schemas import tflite
 
@@ -103,7 +104,8 @@ def _load_custom(custom_code: str) -> None:
 @cache
 def _opaque(name: str, code: str) -> OpChef:
     """An op that chef carries without knowing what it does."""
-    return OpChef(name, code=code, operands=("inputs?*",), results=("outputs*",), accepts=(), side_effects=True)
+    kind = Flex if name.startswith(PREFIX) else OpChef
+    return kind(name, code=code, operands=("inputs?*",), results=("outputs*",), accepts=(), side_effects=True)
 
 
 def chef_of(operator: Operator) -> OpChef:
@@ -140,7 +142,8 @@ def find(name: str) -> OpChef | None:
             else _opaque(code, code)
         )
     _load_custom(name)
-    return next((chef for code, chef in _custom.items() if tflite.loosely(code) == loose), None)
+    chef = next((chef for code, chef in _custom.items() if tflite.loosely(code) == loose), None)
+    return chef or (custom_chef(name) if re.fullmatch(PREFIX + r"[A-Z_]\w*", name) else None)
 
 
 def full_name(chef: OpChef) -> str:

@@ -1,8 +1,10 @@
 """FlexBuffers, the usual form of a custom op's options."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from chef import limits
 from chef.errors import ChefError
@@ -66,3 +68,49 @@ def decode(data: Bytes) -> dict[str, Any] | None:
         return value(flexbuffers.GetRoot(payload), 0)
     except Exception:  # the library verifies nothing, and fails in any way on other payloads
         return None
+
+
+def encode_strings(strings: Sequence[bytes]) -> bytes:
+    """A vector of strings, which need not be text."""
+    from flatbuffers import flexbuffers
+
+    builder = flexbuffers.Builder()
+    with builder.Vector():
+        for string in strings:
+            builder._WriteBlob(string, append_zero=True, type_=flexbuffers.Type.STRING)  # `String` takes only text
+    return bytes(builder.Finish())
+
+
+def decode_strings(data: Bytes, count: int) -> list[bytes] | None:
+    """The first strings of the vector that `data` holds; None if it holds no such thing."""
+    from flatbuffers import flexbuffers
+
+    try:
+        vector = flexbuffers.GetRoot(bytes(data)).AsVector
+        return [bytes(vector[index].AsStringBytes) for index in range(count)]
+    except Exception:  # the library verifies nothing, and fails in any way on other payloads
+        return None
+
+
+def shortest_float32(value: float) -> float:
+    """The number with the fewest digits that has the same float32."""
+    return float(str(np.float32(value)))
+
+
+def encode_attributes(attributes: Mapping[str, Any]) -> bytes:
+    """A composite's, whose floats converters write as float32."""
+    return encode(_with_floats(attributes, lambda value: float(np.float32(value))))
+
+
+def decode_attributes(data: Bytes) -> dict[str, Any] | None:
+    return _with_floats(
+        decode(data), lambda value: shortest_float32(value) if float(np.float32(value)) == value else value
+    )
+
+
+def _with_floats(value: Any, change: Callable[[float], float]) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _with_floats(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_floats(item, change) for item in value]
+    return change(value) if isinstance(value, float) and abs(value) <= _LARGEST_FLOAT32 else value

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from chef.analysis.rules import Rules, bind, check_counts, evaluate, with_values
-from chef.formats.flatbuffer import flex
+from chef.analysis.rules import Rules, bind, check_counts, evaluate, update_payload, with_values
 from chef.fuzzing.generating import operands, vetting
 from chef.fuzzing.generating.assembly import Assembly
 from chef.fuzzing.generating.forms import Form
@@ -115,7 +114,9 @@ class Step:
             chef.code, inputs, list(outputs), intermediates=tuple(getattr(s, inner) for s in self.inner)
         )
         if chef.code == "CUSTOM":
-            operator.custom_code, operator.custom_options = chef.name, flex.encode(options) if options else b""
+            operator.custom_code = chef.name
+            if options or chef.has_own_payload:
+                operator.custom_options = chef.encode_payload(options)
         elif chef.table and (options or not chef.omits_empty_table):
             operator.options_table = chef.table
             operator.options = recipe_defaults(chef.table) | chef.defaults | options
@@ -159,9 +160,13 @@ class Step:
             slot.is_scaled = slot.type.is_integer
 
     def _derive(self, operator: Operator, untyped: Any) -> None:
-        if self.chef.derived and operator.options is not None:
+        if self.chef.derived:
             derived = derived_options(operator, self.assembly.model, set(untyped))
-            operator.options |= {name: value for name, value in derived.items() if name not in self.instance.options}
+            unstated = {name: value for name, value in derived.items() if name not in self.instance.options}
+            if self.chef.has_own_payload:
+                update_payload(operator, unstated)
+            elif operator.options is not None:
+                operator.options |= unstated
 
     def _shared(self, slot: Slot) -> Quantization | None:
         quant = (slot.wanted.quant or self._quants.get(self._groups.root(slot.draft))) if slot.is_scaled else None

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from chef.analysis.rules import update_payload
 from chef.analysis.uses import producers, used_tensors
 from chef.errors import Invalid
-from chef.formats.flatbuffer import flex
 from chef.fuzzing.specimen import Specimen, Uniform
 from chef.model import Buffer, Operator, Signature, Subgraph, Tensor
 from chef.model.naming import UniqueNames
@@ -251,7 +251,7 @@ def _set_options(operator: Operator, options: Mapping[str, Any]) -> None:
         name: np.asarray(x).tolist() if isinstance(x, np.generic | np.ndarray) else x for name, x in options.items()
     }
     if operator.code == "CUSTOM":
-        operator.custom_options = flex.encode((flex.decode(operator.custom_options) or {}) | plain)
+        update_payload(operator, plain)
         return
     operator.options_table = operator.options_table or chef_of(operator).table
     operator.options = (operator.options or {}) | {name: _as_stored(value) for name, value in plain.items()}

@@ -58,6 +58,15 @@ def custom_code(operation: "messages.Operation | messages.Opcode", chef: OpChef)
     return chef.name if chef.code == "CUSTOM" and operation.type.lower() != "custom" else operation.custom_code
 
 
+def states_own_payload(operation: "messages.Operation", chef: OpChef) -> bool:
+    """Its options are written as the op has them. Under the type Custom they are a FlexBuffers map, whatever the op."""
+    return chef.has_own_payload and operation.type.lower() != "custom" and not operation.HasField("custom_options")
+
+
+def json_options(operation: "messages.Operation") -> dict[str, Any]:
+    return read_json(operation.json_options) if operation.HasField("json_options") else {}
+
+
 def is_repeated(field: Any) -> bool:
     # Protobuf 7 has only the first, and protobuf 4 only the second.
     return field.is_repeated if hasattr(field, "is_repeated") else field.label == field.LABEL_REPEATED
@@ -157,9 +166,12 @@ class OptionsContext:
         table = self.tflop.options_table = table_of(self.chefop, self.chef)
         if table and not self.chefop.no_options:
             self.tflop.options = self._defaults(table) | stated_options(self.chefop, self.chef, table)
+        options = json_options(self.chefop)
+        if states_own_payload(self.chefop, self.chef):
+            self.tflop.custom_options = self.chef.encode_payload(options)
+            return
         if not self.chefop.HasField("json_options"):
             return
-        options = read_json(self.chefop.json_options)
         if not self.chef.recipe_only:
             self.tflop.custom_options = flex.encode(options)
             return

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from chef.analysis.extents import Extent, shown
-from chef.analysis.rules import Rules, bind, check_counts
+from chef.analysis.rules import Rules, bind, check_counts, update_payload
 from chef.analysis.shapes import Shapes
 from chef.arithmetics.registry import arithmetic_named
 from chef.errors import ChefError, Invalid, OpError, Unsupported, WarningCode, quoted
@@ -14,7 +14,7 @@ from chef.model import Model, Operator, Tensor
 from chef.model.types import Array
 from chef.ops.base import Node, NotKnown
 from chef.ops.roles import Role
-from chef.recipe.contents.operations import stated_options
+from chef.recipe.contents.operations import json_options, stated_options, states_own_payload
 from chef.recipe.contents.source import FieldPath
 from chef.recipe.cook import role_defaults
 from chef.recipe.cook.draft import Draft
@@ -135,11 +135,19 @@ class Inference:
                 None if values is None else role_defaults.implied_constant(self.draft, op, role, values)
             )
             op.operands.append(operator.inputs[-1])
-        if chef.derived and chef.table and operator.options_table == chef.table and operator.options is not None:
-            stated = stated_options(self.draft.message.operation[index], chef, chef.table)
-            derived = derived_options(operator, self.model, self.draft.untyped)
-            operator.options |= {name: value for name, value in derived.items() if name not in stated}
+        if not chef.derived:
+            return
+        operation = self.draft.message.operation[index]
+        if states_own_payload(operation, chef):
+            update_payload(operator, unstated := self._derived(operator, json_options(operation)))
+            op.options |= unstated
+        elif chef.table and operator.options_table == chef.table and operator.options is not None:
+            operator.options |= self._derived(operator, stated_options(operation, chef, chef.table))
             op.options |= operator.options
+
+    def _derived(self, operator: Operator, stated: dict[str, Any]) -> dict[str, object]:
+        derived = derived_options(operator, self.model, self.draft.untyped)
+        return {name: value for name, value in derived.items() if name not in stated}
 
     def _guess(self, op: Node, path: FieldPath) -> None:
         for position, result in enumerate(op.results):
