@@ -21,6 +21,9 @@ RANK = 32
 STORED_RANK = 256  # of a tensor that is only carried
 SETTING_VALUES = 10_000  # in an operand that lists axes or sizes
 EXPANSION = 8  # what a model's shared parts and its zip may come to, in sizes of the file
+CONTAINER_DEPTH = 8
+CONTAINER_MEMBERS = 1_000  # at all depths together
+DIRECTORY_BYTES = 1 << 20  # of a container's list of members
 TENSOR_BYTES = 1 << 30
 FULL_TENSORS = 8  # a recipe may make this many times TENSOR_BYTES together
 # An environment variable, so that the raised limit reaches worker processes.
@@ -33,6 +36,11 @@ class LimitError(ChefError):
 
 def exceeded(name: str, limit: int, what: str) -> LimitError:
     return LimitError(f"{what} passes the {name} limit of {limit:,}")
+
+
+def unpacked_bytes(packed: int) -> int:
+    """The most that a zip of this size may come to. Text may compress to almost nothing."""
+    return EXPANSION * packed + (64 << 20)
 
 
 def check_tensor_bytes(size: int, what: str, tensors: int = 1) -> None:

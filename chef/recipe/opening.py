@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeGuard, cast
 
+from chef import file_kinds
 from chef.errors import ChefError
 from chef.files import Bytes, PathLike
 from chef.formats.tflite.reader import read_model
@@ -20,9 +21,9 @@ ModelLike = Model | Bytes | RecipeLike | BuiltModel
 
 
 def names_recipe(source: ModelLike) -> TypeGuard[RecipeLike]:
-    """A path is a recipe if its suffix says so, and else a model."""
+    """A path is a recipe if its suffix says so, and else a model. No member of a container is a recipe."""
     if isinstance(source, str | os.PathLike):
-        return is_recipe(Path(source))
+        return is_recipe(Path(source)) and not file_kinds.container_above(source)
     return not isinstance(source, Model | Bytes | BuiltModel)
 
 

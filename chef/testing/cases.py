@@ -11,6 +11,7 @@ from chef import file_kinds
 from chef.arithmetics.registry import ARITHMETICS, arithmetic_named
 from chef.errors import ChefError, Untestable, quoted, suggest
 from chef.files import PathLike
+from chef.formats.containers.paths import case_name, model_paths
 from chef.model import Model
 from chef.numerics.comparison import Tolerance
 from chef.recipe.cases import Params, read_case, read_cases
@@ -18,7 +19,7 @@ from chef.recipe.cook.builder import BuiltModel, cook
 from chef.recipe.opening import ModelLike, given_inputs, names_recipe, open_model
 from chef.recipe.recipe import Recipe
 from chef.recipe.selection.choice import Choice
-from chef.recipe.syntax.suffixes import is_recipe, recipes_in
+from chef.recipe.syntax.suffixes import recipes_in
 from chef.runtime.interface import Inputs
 from chef.testing.fixtures.data import answered
 from chef.testing.fixtures.fixture import Fixture
@@ -80,19 +81,19 @@ def build_case(
     if names_recipe(source):
         recipe = (case := read_case(source, params)).recipe
         return BuiltCase(case.id, cook(recipe, seed=seed, arithmetic=arithmetic), recipe)
-    name = Path(source).stem if isinstance(source, str | os.PathLike) else "model"
+    name = case_name(Path(source)) if isinstance(source, str | os.PathLike) else "model"
     return BuiltCase(name, open_model(source, params, seed))
 
 
 def builders(path: Path, params: Params | None) -> dict[str, Builder]:
     """For each case of a file, by its id. Nothing is built yet."""
-    if is_recipe(path):
+    if names_recipe(path):
         return {case.id: partial(build_case, case, None) for case in read_cases(path, params)}
-    return {path.stem: partial(build_case, path, params)}
+    return {case_name(path): partial(build_case, path, params)}
 
 
 def build_chosen(choice: Choice, path: Path, name: str, seed: int | None, arithmetic: str | None = None) -> BuiltCase:
-    if is_recipe(path):
+    if names_recipe(path):
         return build_case(choice.cases_in(path)[name], None, seed, arithmetic)
     return build_case(path, dict(choice.assignments), seed)
 
@@ -116,13 +117,13 @@ def distinct_names(cases: Iterable[tuple[Path, str]]) -> dict[tuple[Path, str], 
 
 
 def files_in(paths: Iterable[PathLike]) -> list[Path]:
-    """A folder stands for its recipes, or if it has none, for its .tflite files."""
+    """A folder stands for its recipes, or if it has none, for its models. A container stands for its models."""
     found = []
     for path in map(Path, paths):
-        if not path.exists():
+        if not (file_kinds.container_above(path) or path.exists()):
             raise ChefError(f"{path}: there is no such file or folder")
-        inside = (recipes_in(path) or sorted(path.rglob("*.tflite"))) if path.is_dir() else [path]
+        inside = (recipes_in(path) or file_kinds.models_and_containers(path)) if path.is_dir() else [path]
         if not inside:
             raise ChefError(f"{path}: {file_kinds.of_folder(path) or 'the folder has no recipe and no model'}")
-        found += inside
+        found += [model for file in inside for model in ([file] if names_recipe(file) else model_paths(file))]
     return list(dict.fromkeys(found))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from chef.errors import ChefError
+from chef.formats.containers.paths import case_name
 from chef.model import Model
 from chef.recipe.cases import Case, read_cases, typed_params
 from chef.recipe.selection.keywords import matches
@@ -37,7 +38,7 @@ class Choice:
         """For a command on these files: if `select` is the whole id of a case of one, it selects no other case."""
         _cases.cache_clear()
         _ids.cache_clear()
-        ids = (name for path in paths for name in self.ids_in(path) or [path.stem] * (not is_recipe(path)))
+        ids = (name for path in paths for name in self.ids_in(path) or [case_name(path)] * (not is_recipe(path)))
         return replace(self, is_whole_id=bool(self.select) and self.select in ids)
 
     def selects(self, name: str) -> bool:
