@@ -7,7 +7,7 @@ from types import ModuleType
 from chef.arithmetics.common.gaps import MUTE, Gaps
 from chef.arithmetics.declarations import rounding
 from chef.arithmetics.litert import LiteRT
-from chef.arithmetics.optimized import elementwise, movement, normalization, reductions, weighted
+from chef.arithmetics.optimized import elementwise, hadamard, movement, normalization, reductions, weighted
 from chef.arithmetics.optimized.vectors import Blocks, twice_up
 from chef.arithmetics.view import Op
 from chef.model.types import BOOL, INT8, UINT8, Array
@@ -23,7 +23,15 @@ class Optimized(LiteRT):
     """
 
     name = "litert-optimized"
-    modules: Sequence[ModuleType] = (weighted, elementwise, normalization, reductions, movement, *LiteRT.modules)
+    modules: Sequence[ModuleType] = (
+        weighted,
+        elementwise,
+        normalization,
+        reductions,
+        movement,
+        hadamard,
+        *LiteRT.modules,
+    )
     gaps: Gaps = {**LiteRT.gaps, **{(name, BOOL): MUTE for name in ("Sum", "ReduceProd", "ReduceMax", "ReduceMin")}}
 
     @rounding("Conv2D", "DepthwiseConv2D", "TransposeConv", "FullyConnected")
