@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from ai_edge_litert.interpreter import Interpreter, OpResolverType
+from ai_edge_litert.interpreter import InterpreterWithCustomOps, OpResolverType
+from ai_edge_litert.pywrap_genai_ops import GenAIOpsRegisterer
 
 import chef
 from chef.analysis import rules
@@ -18,7 +19,9 @@ def litert(model, inputs):
 
 def litert_runs(model, samples):
     """The outputs of several runs of one interpreter, so that state carries over."""
-    interpreter = Interpreter(model_content=bytes(model), experimental_op_resolver_type=OpResolverType.BUILTIN_REF)
+    interpreter = InterpreterWithCustomOps(
+        [GenAIOpsRegisterer], model_content=bytes(model), experimental_op_resolver_type=OpResolverType.BUILTIN_REF
+    )
     results = []
     for number, inputs in enumerate(samples):
         pairs = list(zip(interpreter.get_input_details(), _listed(inputs), strict=True))

@@ -9,7 +9,7 @@ import numpy as np
 from chef.arithmetics.base import Arithmetic
 from chef.arithmetics.common.gaps import DETECTION, MISREADS, MUTE, Gaps
 from chef.arithmetics.declarations import rounding
-from chef.arithmetics.litert import elementwise, movement, numeric_verify, recurrent, reductions, weighted
+from chef.arithmetics.litert import elementwise, genai, movement, numeric_verify, recurrent, reductions, weighted
 from chef.arithmetics.view import Op
 from chef.model.types import FLOAT16, INT8, INT16, Array
 from chef.numerics.fixed_point import to_int32
@@ -22,9 +22,10 @@ class LiteRT(Arithmetic):
 
     name = "litert"
     runtime = "LiteRT"
-    modules: Sequence[ModuleType] = (weighted, elementwise, reductions, movement, recurrent, numeric_verify)
+    modules: Sequence[ModuleType] = (weighted, elementwise, reductions, movement, recurrent, numeric_verify, genai)
     gaps: Gaps = {
         **{(name, FLOAT16): MISREADS for name in ("FakeQuant", "MatrixDiag", "MatrixSetDiag")},
+        ("odml.scaled_dot_product_attention", FLOAT16): MISREADS,
         (DETECTION, FLOAT16): MUTE,
     }
     overwrites_shared_memory = checks_quantized_dimension = True

@@ -10,7 +10,7 @@ import numpy as np
 from chef.arithmetics.declarations import Limit, OwnKernel, rounding
 from chef.arithmetics.optimized import Optimized
 from chef.arithmetics.view import Op
-from chef.arithmetics.xnnpack import elementwise, floats, hybrid, limits, mediapipe, reductions, scales
+from chef.arithmetics.xnnpack import attention, elementwise, floats, hybrid, limits, mediapipe, reductions, scales
 from chef.arithmetics.xnnpack.placement import RULES, is_delegated
 from chef.model.types import INT8, Array
 from chef.numerics.hybrid import QuantizedRows
@@ -28,7 +28,7 @@ class XNNPACK(Optimized):
 
     name = "xnnpack"
     # Their kernels and limits hold for the operators that the delegate takes, and all others for the rest.
-    delegate_modules: Sequence[ModuleType] = (elementwise, reductions, hybrid, floats, limits, mediapipe)
+    delegate_modules: Sequence[ModuleType] = (elementwise, reductions, hybrid, floats, limits, mediapipe, attention)
     modules: Sequence[ModuleType] = (*delegate_modules, *Optimized.modules)
 
     def own_kernel(self, op: Op) -> OwnKernel | None:

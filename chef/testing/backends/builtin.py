@@ -88,22 +88,24 @@ class NumPy(Backend):
 
 
 class Interpreter(Backend):
-    """LiteRT's, with the kernels of one resolver."""
+    """LiteRT's, with the kernels of one resolver and the GenAI ops."""
 
     resolver: str
     gaps = arithmetic_named("litert").gaps
 
     def __init__(self) -> None:
-        from ai_edge_litert import interpreter
+        from ai_edge_litert import interpreter, pywrap_genai_ops
 
-        self.library = interpreter
+        self.library, self.registerers = interpreter, [pywrap_genai_ops.GenAIOpsRegisterer]
 
     def run(self, model: bytes, samples: Runs) -> Runs:
         _require_plain_ends(parsed := read_model(model))
         _refuse_gaps(parsed, self.gaps)
         resolver = self.library.OpResolverType[self.resolver]
         with _refusing():
-            interpreter = self.library.Interpreter(model_content=model, experimental_op_resolver_type=resolver)
+            interpreter = self.library.InterpreterWithCustomOps(
+                self.registerers, model_content=model, experimental_op_resolver_type=resolver
+            )
         runs: Runs = []
         for inputs in samples:
             fed = list(zip(interpreter.get_input_details(), inputs))
