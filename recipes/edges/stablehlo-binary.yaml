@@ -1,7 +1,7 @@
 # Each type on both sides of its sign bit, in a length that is no whole number of vectors, and rank 5 with a constant.
 id: [$op, types]
 matrix:
-  op: [StablehloAdd, StablehloMultiply, StablehloMaximum, StablehloMinimum, StablehloAnd]
+  op: [StablehloAdd, StablehloMultiply, StablehloMaximum, StablehloMinimum, StablehloAnd, StablehloOr]
   form:
     long: {shape: [257], inputs: [x, {shape: [257], uniform: $type.data}]}
     rank5-constant-first: {shape: [2, 1, 3, 2, 3], inputs: [{shape: [2, 1, 3, 2, 3], uniform: $type.data}, x]}
@@ -14,7 +14,7 @@ matrix:
     bool: {name: bool, data: [0, 1]}
 exclude:
   - {form: rank5-constant-first, type: [int8, int16, int64, bool]}
-  - {op: StablehloAnd, type: float32}
+  - {op: [StablehloAnd, StablehloOr], type: float32}
 operands:
   x: {type: $type.name, shape: $form.shape}
 operations:

@@ -1,0 +1,7 @@
+# The cube root, which keeps the sign.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
+operands:
+  x: {shape: [4, 8]}
+operations:
+  - {type: StablehloCbrt, inputs: [x], output: y}

@@ -1,0 +1,7 @@
+# cos(x), in radians.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
+operands:
+  x: {shape: [4, 8]}
+operations:
+  - {type: StablehloCosine, inputs: [x], output: y}

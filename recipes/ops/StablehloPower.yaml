@@ -1,0 +1,8 @@
+# a to the power of b. Seeded inputs keep a positive.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
+operands:
+  a: {shape: [2, 4, 8]}
+  b: {shape: [2, 4, 8]}
+operations:
+  - {type: StablehloPower, inputs: [a, b], output: y}

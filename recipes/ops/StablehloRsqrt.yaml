@@ -1,0 +1,7 @@
+# 1 / sqrt(x). Seeded inputs are positive.
+matrix: {precision: [float32, float16, int8, uint8, int16]}
+precision: $precision
+operands:
+  x: {shape: [4, 8]}
+operations:
+  - {type: StablehloRsqrt, inputs: [x], output: y}
