@@ -1,0 +1,1 @@
+"""Tensor lists, as LiteRT's custom ops and as Flex ops."""
