@@ -9,7 +9,7 @@ import numpy as np
 from chef.arithmetics.base import Arithmetic
 from chef.arithmetics.common.gaps import DETECTION, MISREADS, MUTE
 from chef.arithmetics.declarations import rounding
-from chef.arithmetics.tflm import elementwise, movement, recurrent, reductions, weighted
+from chef.arithmetics.tflm import elementwise, movement, recurrent, reductions, signal, weighted
 from chef.arithmetics.view import Op
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, UINT8, Array, TensorType
 from chef.numerics.requantize import Requantizer, wide
@@ -20,7 +20,7 @@ class TFLM(Arithmetic):
 
     name = "tflm"
     runtime = "TFLM"
-    modules: Sequence[ModuleType] = (weighted, elementwise, reductions, movement, recurrent)
+    modules: Sequence[ModuleType] = (weighted, elementwise, reductions, movement, recurrent, signal)
     gaps = {
         **{("MirrorPad", kind): MUTE for kind in TensorType if kind not in (FLOAT32, INT8)},
         (DETECTION, FLOAT16): MUTE,

@@ -1,0 +1,5 @@
+# The squared magnitudes of nine bins, each a real and an imaginary part.
+operands:
+  x: {type: int16, shape: [18]}
+operations:
+  - {type: SignalEnergy, inputs: [x], output: y}

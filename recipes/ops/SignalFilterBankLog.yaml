@@ -1,0 +1,5 @@
+# 64 * ln(8 * x), as micro_speech ends its features.
+operands:
+  x: {type: uint32, shape: [40]}
+operations:
+  - {type: SignalFilterBankLog, inputs: [x], output: y, options: {input_correction_bits: 3, output_scale: 64}}

@@ -1,0 +1,5 @@
+# Each frame after the two before it. The first one stands in for those that it lacks.
+operands:
+  x: {type: int16, shape: [5]}
+operations:
+  - {type: SignalStacker, inputs: [x], outputs: [y, valid], options: {stacker_left_context: 2}}
