@@ -18,7 +18,10 @@ _NEUTRAL = {
     "weights_format": "DEFAULT",
     "quantized_bias_type": "FLOAT32",
     "pot_scale_int16": True,
+    "composite_attributes_format": "FLEXBUFFERS",
 }
+# The enums whose values repeat the name of their type.
+_PREFIXES = {"comparison_direction": "STABLEHLO_COMPARISON_DIRECTION_", "compare_type": "STABLEHLO_COMPARISON_TYPE_"}
 
 
 def operator_title(operator: Record) -> str:
@@ -41,7 +44,8 @@ def option_words(operator: Record) -> list[str]:
 
 
 def _option(name: str, value: object) -> str:
-    return name if value is True else f"{name.removesuffix('_index').removesuffix('_subgraph')}={shown(value)}"
+    text = shown(value).removeprefix(_PREFIXES.get(name, ""))
+    return name if value is True else f"{name.removesuffix('_index').removesuffix('_subgraph')}={text}"
 
 
 def typed(tensor: Record) -> str:

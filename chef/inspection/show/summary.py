@@ -12,8 +12,9 @@ import numpy as np
 from chef.analysis import rules
 from chef.analysis.names import labels
 from chef.errors import ChefError
-from chef.formats.flatbuffer import flex
 from chef.inspection.fingerprints import stated_options
+from chef.inspection.payloads import readable_options
+from chef.inspection.show.metadata import summarize_metadata
 from chef.model import Model, Operator, Subgraph, Tensor
 from chef.ops.base import NotKnown
 from chef.ops.registry import chef_of
@@ -47,7 +48,7 @@ def summarize(model: Model) -> Record:
             }
             for signature in model.signatures
         ],
-        "metadata": [{"name": name, "bytes": len(buffer.data) if buffer else 0} for name, buffer in model.metadata],
+        "metadata": [summarize_metadata(name, buffer.data if buffer else b"") for name, buffer in model.metadata],
         "associated_files": [{"name": name, "bytes": len(data)} for name, data in model.associated_files],
     }
 
@@ -108,15 +109,12 @@ def _tensor(tensor: Tensor, label: str) -> Record:
 
 def _operator(model: Model, operator: Operator) -> Record:
     chef = chef_of(operator)
-    options = stated_options(operator, model)
-    if len(operator.custom_options):
-        options = options | (flex.decode(operator.custom_options) or {"custom_options": operator.custom_options})
     buffers = {tensor.buffer for tensor in operator.inputs if tensor}
     return {
         "type": chef.name,
         "code": operator.code,
         "version": 1 if operator.version is None else operator.version,
-        "options": options,
+        "options": readable_options(operator, stated_options(operator, model)),
         "roles": [chef.role(position).name for position in range(len(operator.inputs))],
         "calls": operator.subgraph_numbers(),
         "weight_bytes": sum(len(buffer.data) for buffer in buffers if buffer),

@@ -2,36 +2,52 @@
 
 from collections.abc import Iterator, Sequence
 
-from chef.errors import count, printable
+from chef.errors import count
 from chef.inspection.show import captions
+from chef.inspection.show.layout import Column, aligned, wrapped
+from chef.inspection.show.metadata import metadata_lines
 from chef.inspection.show.summary import Record
 
-_HEADINGS = ("", "operator", "reads", "gives", "scale, zero", "bytes", "multiply-adds", "options", "name")
-_RIGHT_ALIGNED = (0, 5, 6)
-_WIDEST = 48  # a longer cell pushes the rest of its own row aside, and not every row
+_COLUMNS = (
+    Column("", is_number=True),
+    Column("operator"),
+    Column("reads", yields=5, below="reads {}"),
+    Column("gives", yields=6, below="gives {}"),
+    Column("scale, zero", yields=4, below="scale, zero: {}"),
+    Column("bytes", is_number=True, yields=3, below="{} bytes"),
+    Column("multiply-adds", is_number=True, yields=2, below="{} multiply-adds"),
+    Column("options", yields=1),
+    Column("name"),
+)
 
 
-def as_table(summary: Record) -> str:
+def as_table(summary: Record, width: int | None = None) -> str:
     lines = []
     for number, graph in enumerate(summary["graphs"]):
-        lines += [f'graph {number} "{graph["name"]}"', *_aligned([_HEADINGS, *_rows(graph)]), ""]
+        lines += [*wrapped(f'graph {number} "{graph["name"]}"', width), *aligned(_COLUMNS, _rows(graph), width), ""]
+    lines += [line for note in _notes(summary) for line in wrapped(note, width)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _notes(summary: Record) -> Iterator[str]:
     totals = summary["totals"]
-    lines.append(
+    yield (
         f"{count(totals['operators'], 'operator')}, {count(totals['tensors'], 'tensor')},"
         f" {count(totals['weight_bytes'], 'byte')} of weights, {count(totals['multiply_adds'], 'multiply-add')}"
     )
     if totals["operator_types"]:
-        lines.append(", ".join(f"{number:,} {name}" for name, number in totals["operator_types"].items()))
+        yield ", ".join(f"{number:,} {name}" for name, number in totals["operator_types"].items())
     for signature in summary["signatures"]:
         inputs, outputs = (
             ", ".join(f"{name}=#{number}" for name, number in signature[side].items()) for side in ("inputs", "outputs")
         )
-        lines.append(f'signature "{signature["key"]}", graph {signature["graph"]}: {inputs} -> {outputs}')
-    for noun, key in (("metadata", "metadata"), ("associated file", "associated_files")):
-        lines += [f'{noun} "{entry["name"]}": {count(entry["bytes"], "byte")}' for entry in summary[key]]
+        yield f'signature "{signature["key"]}", graph {signature["graph"]}: {inputs} -> {outputs}'
+    for entry in summary["metadata"]:
+        yield from metadata_lines(entry)
+    for entry in summary["associated_files"]:
+        yield f'associated file "{entry["name"]}": {count(entry["bytes"], "byte")}'
     if summary["description"]:
-        lines.append(f"description: {summary['description']}")
-    return "".join(printable(line) + "\n" for line in lines)
+        yield f"description: {summary['description']}"
 
 
 def _rows(graph: Record) -> Iterator[Sequence[str]]:
@@ -77,14 +93,3 @@ def _operand(tensors: Sequence[Record], number: int | None) -> str:
     quant = tensor.get("quantization")
     mark = "" if not quant else "/block" if quant["blockwise"] else "/ch" * (len(quant["scale"]) > 1)
     return captions.typed(tensor) + mark
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Leaves out the columns that have nothing under their heading."""
-    columns = [[printable(cell) for cell in column] for column in zip(*rows)]
-    padded = []
-    for place, cells in enumerate(columns):
-        if any(cells[1:]):
-            width = max(len(cell) for cell in cells if len(cell) <= _WIDEST)
-            padded.append([cell.rjust(width) if place in _RIGHT_ALIGNED else cell.ljust(width) for cell in cells])
-    return ("  ".join(row).rstrip() for row in zip(*padded))
