@@ -67,7 +67,7 @@ def random_cases(
 
 
 def load(source: PathLike | Bytes, *, mmap: bool = False) -> Model:
-    """Read a .tflite from a path or from bytes.
+    """Read a .tflite from a path or from bytes, or a model of a container, such as "bundle.task/model.tflite".
 
     With `mmap`, the weights of a large file stay on disk, so the file must not be written to while the model lives.
     """

@@ -3,6 +3,7 @@
 import copy
 import re
 import warnings
+import zipfile
 from contextlib import contextmanager, suppress
 from functools import cache
 
@@ -10,16 +11,19 @@ import yaml
 from google.protobuf import text_format
 
 import chef
-from chef.inspection.show.rendering import render
+from chef.formats.containers.paths import contents_of, model_paths
+from chef.inspection.show.rendering import render, render_container
 from chef.recipe.contents.operations import is_options_field, is_repeated
 from chef.recipe.suites import suite_folder
 from chef.recipe.syntax.yaml import spelling
 from chef.schemas import messages
 from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
+from tests.formats.containers.packing import MODEL, WEIGHTS, litertlm, zipped
 from tests.formats.raw import file_of, rich_model, small_model, tables_of
 from tests.ops import damaged_operators
 
 SUFFIXES = {"model": ".tflite", "operator": ".tflite", "yaml": ".yaml", "text": ".recipe", "binary": ".pb"}
+SUFFIXES |= {"container": ".task"}
 TENSOR_BYTES = "2000000"  # as the limit, so that a damaged size is refused and not computed
 
 _INTEGERS = [0, 0, 1, 1, -1, 2, 3, 4, 5, -2, 7, 32, 33, 127, 255, 65536, 2**31 - 1, -(2**31), 2**32 - 1, 2**63 - 1]
@@ -39,7 +43,7 @@ def check(kind, data, folder):
     path = folder / f"input{SUFFIXES[kind]}"
     path.write_bytes(data)
     with _quietly():
-        return _check_model(path) if kind == "model" else _check_recipe(path)
+        return {"model": _check_model, "container": _check_container}.get(kind, _check_recipe)(path)
 
 
 @contextmanager
@@ -75,6 +79,19 @@ def _check_model(path):
     return True
 
 
+def _check_container(path):
+    try:
+        for form in ("table", "json") if (members := contents_of(path)) else ():
+            assert render_container(path, members, form, 80).replace("\n", "").isprintable()
+        for member in model_paths(path):
+            assert member.is_relative_to(path) and ".." not in member.parts
+            chef.load(member)
+    except chef.ChefError as error:
+        assert str(error).startswith(str(path)), error
+        return False
+    return True
+
+
 def _check_recipe(path):
     try:
         case = chef.cases(path)[-1]
@@ -98,6 +115,10 @@ def recipes():
 @cache
 def seed(kind, number):
     """A good file. Past the ops' recipes come those of a model that has the rest of the format."""
+    if kind == "container":
+        model = bytes(small_model())
+        inner = zipped(("a.tflite", model), ("labels", b"cat"), method=zipfile.ZIP_DEFLATED)
+        return litertlm((MODEL, "a", model), (WEIGHTS, "a", b"w")) if number % 2 else zipped(("in", inner))
     if kind == "yaml" and number < len(recipes()):
         return recipes()[number].read_bytes()
     with _quietly():
@@ -113,6 +134,8 @@ def mutant(kind, random):
     if kind == "operator":
         return damaged_operators.damaged(random)
     number = min(random.randrange(len(recipes()) * 5 // 4), len(recipes()))
+    if kind == "container":
+        return _damaged_bytes(seed(kind, number % 2), random)
     if random.random() < 0.2:
         return _damaged_bytes(seed(kind, number), random)
     times = random.choice([1, 1, 2, 3, 5])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from chef import limits
+from chef import file_kinds, limits
 from chef.arithmetics.registry import ARITHMETICS
 
 if TYPE_CHECKING:
@@ -39,7 +39,13 @@ def _raise_limit(ctx: click.Context, param: click.Parameter, value: str | None) 
     os.environ[limits.TENSOR_BYTES_VARIABLE] = str(int(size[1]) << 10 * ("", "K", "M", "G").index(size[2]))
 
 
-output = partial(click.option, "-o", "--output", type=PATH)
+def _outside_containers(ctx: click.Context, param: click.Parameter, path: Path | str | None) -> Path | str | None:
+    if path:
+        file_kinds.require_outside_containers(path)
+    return path
+
+
+output = partial(click.option, "-o", "--output", type=PATH, callback=_outside_containers)
 assignments = click.option(
     "--set",
     "assignments",
@@ -136,7 +142,11 @@ timeout = click.option(
     help="For one run of a backend or an optimizer (default 60).",
 )
 _expect = click.option(
-    "--expect", metavar="FILE", type=PATH, help="Known failures and skips. Only a change for the worse fails."
+    "--expect",
+    metavar="FILE",
+    type=PATH,
+    callback=_outside_containers,
+    help="Known failures and skips. Only a change for the worse fails.",
 )
 _update_expect = click.option(
     "--update-expect", is_flag=True, help="Write this run's failures and skips to the --expect file."

@@ -37,12 +37,12 @@ def command(a: Path, b: Path, assignments: tuple[tuple[str, str], ...], data_roo
         raise click.UsageError("--tolerance, --input and --signature need --run")
     from chef import api
     from chef.recipe.cases import read_case, typed_params
-    from chef.recipe.syntax.suffixes import is_recipe
+    from chef.recipe.opening import names_recipe
 
-    if assignments and not (is_recipe(a) or is_recipe(b)):
+    if assignments and not (names_recipe(a) or names_recipe(b)):
         raise click.UsageError("--set is for a recipe, and both files are models")
     params = typed_params(assignments)
-    first, second = (read_case(path, params, data_root) if is_recipe(path) else path for path in (a, b))
+    first, second = (read_case(path, params, data_root) if names_recipe(path) else path for path in (a, b))
     if lines := api.diff(first, second, **flags):
         click.echo("\n".join(lines))
         sys.exit(1)

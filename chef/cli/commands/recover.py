@@ -27,7 +27,8 @@ def command(model: Path, output: Path | None, weights: str, brief: bool, force: 
       chef recover model.tflite
       chef recover model.tflite -o report.yaml --weights random --brief
     """
-    from chef import api
+    from chef import api, file_kinds
+    from chef.formats.containers.paths import case_name
     from chef.recipe import writing
 
     if output and output != Path("-"):
@@ -36,5 +37,6 @@ def command(model: Path, output: Path | None, weights: str, brief: bool, force: 
     if output == Path("-"):
         sys.stdout.buffer.write(writing.whole_text(recipe))
     else:
-        writing.save(recipe, output := output or model.with_suffix(".recovered.yaml"), replace_existing=force)
+        output = output or (file_kinds.container_above(model) or model).with_name(f"{case_name(model)}.recovered.yaml")
+        writing.save(recipe, output, replace_existing=force)
         click.echo(output)

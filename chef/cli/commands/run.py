@@ -28,7 +28,7 @@ def command(source: Path, output: Path | None, **flags: Any) -> None:
     from chef.runtime.inputs import array_files
 
     if output:
-        file_kinds.require_replaceable(output, file_kinds.NPZ, (flags["inputs"] or {}).values())
+        file_kinds.require_replaceable(output, file_kinds.NPZ, [source, *(flags["inputs"] or {}).values()])
     built = options.open_source(source, flags)
     results = api.run(built, **flags)
     if output:

@@ -32,7 +32,7 @@ def command(
 ) -> None:
     """Build, round-trip and run each case, and hold it against its test block and each backend.
 
-    A PATH is a recipe, a folder of them, or a .tflite, whose layers are also tested one by one.
+    A PATH is a recipe, a .tflite, a .task, a .litertlm or a folder. The layers of a model are also tested one by one.
 
     \b
     Example:

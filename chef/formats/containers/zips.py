@@ -13,6 +13,7 @@ from chef.errors import ChefError, printable, quoted, shortened
 from chef.formats.containers.entries import FOLDER, Directory, Entry
 
 _LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the name and the extra field, which follow it
+_LOCAL_MARK = b"PK\x03\x04"
 _ENCRYPTED = 1
 _CHUNK = limits.DIRECTORY_BYTES // 2
 
@@ -42,8 +43,13 @@ class _ViewFile(io.RawIOBase):
 def read_directory(data: memoryview) -> Directory:
     with _damage("the zip"):
         archive = zipfile.ZipFile(_ViewFile(data))
+    entries = [_entry(archive, member, data) for member in archive.infolist()]
+    # Where a zip is cut short, zipfile may find the directory of one within it, and take all before that for padding.
+    padding = data[: min((member.header_offset for member in archive.infolist()), default=0)]
+    if _LOCAL_MARK in bytes(padding[:_CHUNK]):
+        raise ChefError("the zip is truncated or corrupt: its directory lacks its first member")
     notes = {"comment": archive.comment.decode(errors="replace")} if archive.comment else {}
-    return Directory(notes, [_entry(archive, member, data) for member in archive.infolist()])
+    return Directory(notes, entries)
 
 
 def _entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo, data: memoryview) -> Entry:
