@@ -17,6 +17,7 @@ FAMILIES = {
     "reductions": "reduce",
     "resize": "resize",
     "softmax": "normalization",
+    "transpose_conv": "transpose_conv",
     "weighted": "weighted_sum matmul",
 }
 

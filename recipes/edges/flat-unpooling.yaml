@@ -1,4 +1,5 @@
 # int32 indices count through each image of the result, whose size goes by the padding.
+id: [$op, $form]
 matrix:
   op: [MaxUnpooling2D, LiteRtMaxUnpooling2D]
   form:

@@ -15,7 +15,7 @@ _TRANSPOSED, _POOL, _UNPOOLING = (
 
 def _has_float32_image(op: Op) -> bool:
     declared = op.operator.inputs[0]
-    return declared is not None and declared.type == FLOAT32 and declared.rank == 4 and declared.size > 0
+    return declared is not None and declared.type == FLOAT32 and declared.rank == 4 and op.output().size > 0
 
 
 def _has_plain_tiles(op: Op) -> bool:
@@ -59,7 +59,7 @@ def pool_by_columns(op: Op, x: Array) -> list[Array]:
     windows.check_limits(len(x), x.shape[3], 4)
     padded = np.pad(x, [(0, 0), *zip(windows.before, windows.after), (0, 0)], "edge")
     taps = windows.view(np.ascontiguousarray(padded)).swapaxes(3, 4)
-    taps = taps.reshape(*taps.shape[:3], np.prod(windows.window), x.shape[3])
+    taps = taps.reshape(*taps.shape[:3], -1, x.shape[3])
     first = np.where(np.isnan(taps[:, :, :, 0]), 0, np.fmax(taps, -np.inf).argmax(3))
     return [np.take_along_axis(taps, first[:, :, :, None], 3)[:, :, :, 0], first.astype(np.uint32).view(np.float32)]
 

@@ -33,7 +33,7 @@ class HadamardRotation(OpChef):
 
         Upstream: aeq_hadamard_rotation::FWHTFast.
         """
-        size = op.options[_SIZE]
+        size = _size(op)
         sums = x.reshape(-1, size)
         for _ in range(size.bit_length() - 1):  # each step moves the bit that it has used from the lowest to the top
             a, b = sums[:, 0::2], sums[:, 1::2]
@@ -42,21 +42,18 @@ class HadamardRotation(OpChef):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        size, signs = op.options.get(_SIZE), op.options.get(_SIGNS, [])
-        if type(size) is not int or not 0 < size < 1 << 31 or size.bit_count() != 1:
-            raise Invalid(f"its {_SIZE} must be a power of two, not {shortened(repr(size))}", option=_SIZE)
-        if isinstance(signs, list) and signs.count(1) < len(signs):
+        if isinstance(signs := op.options.get(_SIGNS), list) and signs.count(1) < len(signs):
             op.warn(f"its {_SIGNS} is ignored, as in LiteRT")
 
     def shapes(self, op: Node) -> Shape:
-        shape, size = require_least_rank(op, 0, 1), op.options[_SIZE]
+        shape, size = require_least_rank(op, 0, 1), _size(op)
         if shape[-1] % size:
             raise Invalid(f"its {_SIZE} {size} does not divide the last axis of {op.input()}", option=_SIZE)
         return shape
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """All results of a block have the same terms, but for their signs."""
-        size = op.options[_SIZE]
+        size = _size(op)
         return (np.abs(operands[0]).reshape(-1, size).sum(1) * size**-0.5).repeat(size).reshape(result.shape)
 
     def draw(self, draw: Draw) -> Instance:
@@ -68,7 +65,14 @@ class HadamardRotation(OpChef):
         return Instance([Operand((*rows, length))], {_SIZE: size, _SIGNS: [1] * size})
 
     def shrink(self, op: Node) -> Iterator[Change]:
-        size, rows = op.options[_SIZE], op.input().shape[:-1]
+        size, rows = _size(op), op.input().shape[:-1]
         for smaller in sorted({min(2, size), max(size // 2, 1), size}):
             if smaller < op.input().shape[-1]:
                 yield Change({"input": (*rows, smaller)}, options={_SIZE: smaller, _SIGNS: [1] * smaller})
+
+
+def _size(op: Node) -> int:
+    size = op.options.get(_SIZE)
+    if type(size) is not int or not 0 < size < 1 << 31 or size.bit_count() != 1:
+        raise Invalid(f"its {_SIZE} must be a power of two, not {shortened(repr(size))}", option=_SIZE)
+    return size

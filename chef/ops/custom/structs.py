@@ -7,7 +7,7 @@ from typing import Any
 from chef.arithmetics.common import fused_activation
 from chef.errors import Invalid, quoted, shortened, suggest
 from chef.files import Bytes
-from chef.model.types import FLOAT32
+from chef.model.types import FLOAT32, Shape
 from chef.ops.base import Node, OpChef
 from chef.ops.shrinking import Change
 
@@ -40,13 +40,20 @@ class StructCustom(OpChef):
         words = [_word(name, options.get(name, default)) for name, default in self.defaults.items()]
         return struct.pack(f"<{len(words)}i{4 * self.spare_words}x", *words)
 
-    def strides(self, op: Node) -> tuple[int, int]:
-        return op.options["stride_h"], op.options["stride_w"]
+    def strides(self, op: Node) -> Shape:
+        return positive_options(op, "stride_h", "stride_w")
 
     def shrink(self, op: Node) -> Iterator[Change]:
         for name, default in self.defaults.items():
             if op.options[name] != default:
                 yield Change(options={name: default})
+
+
+def positive_options(op: Node, *names: str) -> Shape:
+    for name in names:
+        if op.options[name] < 1:
+            raise Invalid(f"its {name} must be at least 1, not {op.options[name]}", option=name)
+    return tuple(op.options[name] for name in names)
 
 
 def _word(name: str, value: object) -> int:

@@ -51,9 +51,7 @@ class Convolution2DTransposeBias(StructCustom):
 
     def windows(self, op: Node) -> Windows:
         """They slide over the result, one for each pixel of the input."""
-        if min(strides := self.strides(op)) < 1:
-            raise Invalid(f"its strides must be at least 1, not {list(strides)}")
-        axes = zip(op.input().shape[1:3], op.input("filter").shape[1:3], strides)
+        axes = zip(op.input().shape[1:3], op.input("filter").shape[1:3], self.strides(op))
         is_same = op.options["padding"] == "SAME"
         sizes = tuple(s * (n - 1) + (min(k, (n - 1) % s + 1) if is_same else k) for n, k, s in axes)
         return self.windows_over(op, sizes)
@@ -89,6 +87,8 @@ class Convolution2DTransposeBias(StructCustom):
 
     def draw(self, draw: Draw) -> Instance:
         slide, depth = drawn_slide(draw), drawn_depth(draw, 4, 40)
+        if slide.padding == "SAME" and draw.chance(0.8):  # as in networks, the windows leave no gaps
+            slide = slide._replace(window=tuple(map(max, slide.window, slide.strides)))
         channels = drawn_channels(draw, 40)
         image = draw.flowing or (*drawn_grid(draw, slide, max(depth, channels * math.prod(slide.strides))), depth)
         shapes = image, (channels, *slide.window, depth), (channels,)

@@ -1,14 +1,13 @@
 """MediaPipe's max pool with indices, and the ops that put the maxima back."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from chef import limits
 from chef.arithmetics.common import fused_activation
-from chef.errors import Invalid
 from chef.model.types import FLOAT32, INT32, Array, Shape, TensorType
 from chef.numerics.fixed_point import to_int32
 from chef.numerics.windows import Windows
@@ -16,7 +15,7 @@ from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import check_indices, require_rank, same_shape
 from chef.ops.common.drawn import drawn_activation
 from chef.ops.common.drawn_windows import drawn_pooling
-from chef.ops.custom.structs import StructCustom
+from chef.ops.custom.structs import StructCustom, positive_options
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
@@ -36,19 +35,13 @@ class StructPool(StructCustom):
     rounds_by = "result"
     frequency = 0.15
 
-    def window(self, op: Node) -> tuple[int, int]:
-        return op.options["filter_height"], op.options["filter_width"]
-
-    def check(self, op: Node) -> None:
-        super().check(op)
-        for name, sizes in ("window", self.window(op)), ("strides", self.strides(op)):
-            if min(sizes) < 1:
-                raise Invalid(f"its {name} must be at least 1, not {list(sizes)}")
+    def window(self, op: Node) -> Shape:
+        return positive_options(op, "filter_height", "filter_width")
 
     def drawn_geometry(self, draw: Draw) -> tuple[Shape, dict[str, Any]]:
         """An image and the options. Mostly the windows are tiles, as in networks."""
         image, slide = drawn_pooling(draw)
-        if draw.chance(0.8):
+        if draw.chance(0.9):
             slide = slide._replace(strides=slide.window)
         return image, slide.options() | dict(zip(("filter_height", "filter_width"), slide.window))
 
@@ -102,7 +95,7 @@ class MaxPoolingWithArgmax2D(StructPool):
 
     def draw(self, draw: Draw) -> Instance:
         image, options = self.drawn_geometry(draw)
-        return Instance([Operand(image)], options | (drawn_activation(draw) if draw.chance(0.2) else {}), 2)
+        return Instance([Operand(image)], options | (drawn_activation(draw) if draw.chance(0.1) else {}), 2)
 
 
 @register
@@ -110,7 +103,7 @@ class LiteRtMaxUnpooling2D(StructPool):
     """Puts each element at its flat index in a larger image of zeros. It undoes MaxPoolWithArgmax."""
 
     operands = ("input", setting("indices"))
-    operand_types = {"indices": (INT32,)}
+    operand_types: Mapping[str, Sequence[TensorType]] = {"indices": (INT32,)}
     defined_by: Sequence[str] = ("within_images",)
     frequency = 0.1
 
@@ -146,6 +139,10 @@ class LiteRtMaxUnpooling2D(StructPool):
         batch, _, _, channels = require_rank(op, 0, 4)
         same_shape(op)
         return (batch, *self.sizes(op), channels)
+
+    def prepare(self, op: Node) -> Kernel:
+        op.output().check_span()
+        return super().prepare(op)
 
     def domain(self, op: Node, position: int) -> Domain | None:
         return Domain(0, min(math.prod(self.shapes(op)[1:]), 1 << 31) - 1) if position else None
@@ -184,7 +181,7 @@ class MaxUnpooling2D(LiteRtMaxUnpooling2D):
         result, taps = np.zeros(op.output().shape, x.dtype), to_int32(indices)
         (_, width), strides = self.window(op), self.strides(op)
         top, left = (max((n - 1) * (s - k), 0) // 2 for n, k, s in zip(x.shape[1:3], self.window(op), strides))
-        (b, h, w, c), j = np.indices(x.shape), np.fmod(taps, width)
+        (b, h, w, c), j = np.broadcast_arrays(*np.indices(x.shape, sparse=True)), np.fmod(taps, width)
         rows, columns = h * strides[0] - top + (taps - j) // width, w * strides[1] - left + j
         inside = (rows >= 0) & (rows < result.shape[1]) & (columns >= 0) & (columns < result.shape[2])
         result[b[inside], rows[inside], columns[inside], c[inside]] = x[inside]
@@ -201,11 +198,11 @@ class MaxUnpooling2D(LiteRtMaxUnpooling2D):
         return super().domain(op, position)
 
     def draw(self, draw: Draw) -> Instance:
-        if draw.chance(0.3):
+        if draw.chance(0.2):
             return self.drawn_with_indices(draw, draw.choice([FLOAT32, INT32]))
         image, options = self.drawn_geometry(draw)
         pooled = draw.operator("MaxPoolingWithArgmax2D", Instance([Operand(image)], options, 2))
-        return Instance(pooled, options | {"padding": draw.option("padding", ["VALID", "SAME"], (5, 1))})
+        return Instance(pooled, options | {"padding": draw.option("padding", ["VALID", "SAME"], (9, 1))})
 
 
 def _is_mediapipes(op: Node) -> bool:
