@@ -28,6 +28,15 @@ def called_graphs(model: Model, operators: Iterable[Operator]) -> list[int]:
     return sorted(found)
 
 
+def acts_by_itself(operator: Operator) -> bool:
+    """Whether it may do more than to give its results, apart from what the graphs that it calls do."""
+    chef = chef_of(operator)
+    if not chef.has_kernel or (chef.side_effects and not operator.subgraph_numbers()):
+        return True
+    has_state = any(role.kind == "state" for role in chef.roles) or any(t.is_variable for t in operator.tensors())
+    return has_state or any(operator.mutating_variable_inputs)
+
+
 def accesses(model: Model, graph: Subgraph) -> Iterator[Access]:
     """For each operator, the state that it may read and write."""
     handles: dict[Tensor | None, set[Hashable]] = {}
@@ -48,6 +57,13 @@ def accesses(model: Model, graph: Subgraph) -> Iterator[Access]:
             writes |= resources
         reads = set() if chef.variable_access == "write" else resources
         yield Access(reads | set(variables.values()), writes)
+
+
+def shares_state(model: Model, number: int) -> bool:
+    """Whether a graph reads a variable or a table that another graph which callers can run writes."""
+    reads = {piece for access in accesses(model, model.subgraphs[number]) for piece in access.reads}
+    others = (graph for other, graph in model.entry_graphs().items() if other != number)
+    return any(not reads.isdisjoint(access.writes) for graph in others for access in accesses(model, graph))
 
 
 def _opened(model: Model, operator: Operator) -> set[Hashable]:

@@ -9,9 +9,9 @@ from chef.analysis.names import find_graph, find_tensors, mentions
 from chef.analysis.uses import readers, used_tensors
 from chef.errors import ChefError, count, warn
 from chef.formats.tflite.writer import BUFFER_LOCATION
-from chef.model import Model, Operator, Subgraph, Tensor
+from chef.model import Model, Subgraph, Tensor
 from chef.ops.registry import chef_of
-from chef.schemas import tflite
+from chef.passes.graphs import renumber_calls
 
 # Other metadata describes the whole model, or finds its tensors by number.
 _METADATA_KEPT = ("reduced_precision_support", BUFFER_LOCATION)
@@ -124,7 +124,7 @@ class Cutter:
             graph.debug_metadata_index = -1
             for operator in graph.operators:
                 operator.debug_metadata_index = -1
-                _renumber(operator, new_numbers)
+                renumber_calls(operator, new_numbers)
         part.version, part.description, part.offset_layout = model.version, model.description, model.offset_layout
         part.cut_from = model.cut_from or model.file
         part.metadata = [entry for entry in model.metadata if entry.name in _METADATA_KEPT]
@@ -221,6 +221,13 @@ class Cutter:
         return f"the input{'s' * (len(named) > 1)} {'; '.join(named)}"
 
 
+def graph_as_model(model: Model, number: int) -> Model:
+    """With all of its operators, and the graphs that they call."""
+    graph = model.subgraphs[number]
+    inputs, outputs = ([*filter(None, side)] for side in (graph.inputs, graph.outputs))
+    return Cutter(model, number).model_of(Cut([*range(len(graph.operators))], inputs, outputs))
+
+
 def _free_inputs(graph: Subgraph) -> None:
     """An input has no other source, though it was a constant, or one result of an operator that the cut keeps."""
     inputs = set(filter(None, graph.inputs))
@@ -231,13 +238,3 @@ def _free_inputs(graph: Subgraph) -> None:
             if result and result in inputs:
                 graph.tensors.append(result.like(name=f"{result.name}_unused"))
                 operator.outputs[position] = graph.tensors[-1]
-
-
-def _renumber(operator: Operator, new_numbers: dict[int, int]) -> None:
-    if not operator.options_table or operator.options is None:
-        return
-    if missing := set(operator.subgraph_numbers()) - set(new_numbers):
-        raise ChefError(f"{chef_of(operator).name} calls graph {min(missing)}, which the model does not have")
-    for field in tflite.subgraph_fields(operator.options_table):
-        old = operator.options.get(field, tflite.defaults(operator.options_table)[field])
-        operator.options[field] = new_numbers[old] if isinstance(old, int) else tuple(new_numbers[each] for each in old)

@@ -12,6 +12,7 @@ from chef.passes.engine.overwrite_guard import OverwriteGuard
 from chef.passes.engine.rewriter import Note, Report
 from chef.passes.engine.transform import NodeTransform
 from chef.passes.engine.trial import Trial
+from chef.passes.graphs import keep_graphs, reached_graphs
 from chef.passes.rewrites import activations, cleanup, constants, customs, expanded_activations, linear, shapes
 from chef.passes.verification.baseline import GivenInputs
 from chef.passes.verification.selection import Selection
@@ -100,6 +101,7 @@ def optimize(
             verifications[report.verification] = None
         settled.append(report)
     if changes:
+        _drop_uncalled_graphs(model, result)
         _drop_false_metadata(model, result)
     declined = dict.fromkeys(note for report in settled for note in report.declined)
     return result, Report(changes, list(declined), "; ".join(verifications))
@@ -135,6 +137,18 @@ def _transform(given: Pass) -> NodeTransform:
     if not isinstance(transform, NodeTransform):
         raise ChefError(f"a pass is a name or a NodeTransform, not {given!r}")
     return transform
+
+
+def _drop_uncalled_graphs(before: Model, after: Model) -> None:
+    """Those whose last call has gone. One that nothing called before either is there for some other reader."""
+    numbers = range(len(before.subgraphs))
+    calls = {number for operator in before.operators() for number in operator.subgraph_numbers()}
+    named = {*calls, *(signature.subgraph for signature in before.signatures)}
+    # An op that chef does not know may hold the number of a graph in its payload.
+    if named <= {*numbers} and all(chef_of(operator).has_rules for operator in after.operators()):
+        kept = reached_graphs(after, {*after.entry_graphs(), *(number for number in numbers if number not in calls)})
+        if len(kept) < len(numbers):
+            keep_graphs(after, kept)
 
 
 def _drop_false_metadata(before: Model, after: Model) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from enum import Enum, auto
 
+from chef.analysis.effects import acts_by_itself, called_graphs
 from chef.analysis.shapes import Shapes
 from chef.model import Operator, Tensor
 from chef.model.types import Shape
@@ -45,7 +46,15 @@ class GraphStudy:
 
     def may_be_dropped(self, operator: Operator) -> bool:
         """Once nothing needs its results."""
-        return self.is_pure(operator) and operator not in self._kept
+        return (self.is_pure(operator) or self._is_idle_call(operator)) and operator not in self._kept
+
+    def _is_idle_call(self, operator: Operator) -> bool:
+        """It calls graphs in which nothing has side effects or is invalid."""
+        if not operator.subgraph_numbers() or not self.graph.unsettled.isdisjoint(operator.tensors()):
+            return False
+        model = self.graph.model
+        inner = [op for number in called_graphs(model, [operator]) for op in model.subgraphs[number].operators]
+        return not any(acts_by_itself(op) or op in self.shapes.problems for op in (operator, *inner))
 
     def sizes(self, tensor: Tensor) -> Shape | None:
         if producer := self.graph.producer(tensor):

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from chef.analysis.effects import called_graphs
 from chef.analysis.rules import lowest_version
-from chef.errors import ChefError
 from chef.fuzzing.reducing.editing import Edit
 from chef.fuzzing.reducing.search import Search, Step
 from chef.fuzzing.specimen import Specimen
 from chef.model import Buffer, Model, Quantization, Tensor
 from chef.model.types import Array
+from chef.passes.graphs import keep_graphs, reached_graphs
 from chef.runtime.machine import ModelMachine
 
 
@@ -55,19 +54,7 @@ def _drop_entry(edit: Edit, name: str) -> None:
 
 
 def _drop_unused_graphs(edit: Edit) -> None:
-    model = edit.model
-    entries = model.entry_graphs()
-    kept = sorted({*entries, *called_graphs(model, (op for graph in entries.values() for op in graph.operators))})
-    if len(kept) == len(model.subgraphs):
-        return
-    model.subgraphs = [model.subgraphs[number] for number in kept]
-    model.signatures = [each._replace(subgraph=kept.index(each.subgraph)) for each in model.signatures]
-    for operator in model.operators():
-        for name, numbers in operator.subgraphs_by_option().items():
-            if not set(numbers) <= set(kept):
-                raise ChefError("it calls a graph that the model lacks")
-            new, fields = tuple(map(kept.index, numbers)), operator.table_fields() or {}
-            operator.options = fields | {name: new[0] if isinstance(fields[name], int) else new}
+    keep_graphs(edit.model, reached_graphs(edit.model, edit.model.entry_graphs()))
 
 
 def _store_plainly(edit: Edit) -> None:
