@@ -5,8 +5,9 @@ with the sizes as they are stored, and twice with another number in place of eve
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,9 @@ from chef.ops.base import Node, NotKnown
 _PROBES = (240, 480)
 # A size is certain only if it is also the same at both extremes, since a slice may clip all that lies between.
 _SMALLEST, _LARGEST = 1, 15_360
+# In place of the probes, for a window that is longer than they are.
+_LONG_PROBES = ((15_360, 30_720), (983_040, 1_966_080))
+_MOST_GUESSES = 200
 _MOST_FOLDED = 64  # elements
 
 
@@ -51,14 +55,20 @@ def result_extents(op: Node, operands: Sequence[Extent | None]) -> list[Extent]:
     """Raises NotKnown if the shapes depend on a run, and the rule's own error if it fails in every world."""
     present = [extent for extent in operands if extent]
     answers: dict[int, tuple[list[Shape], list[Array] | None]] = {}
-    errors = []
-    for world in range(max((len(extent.shapes) for extent in present), default=1)):
+    errors, worlds, warned = [], max((len(extent.shapes) for extent in present), default=1), len(op.warnings)
+    for world in range(worlds):
         values = [e.values[world % len(e.values)] if e and e.values else None for e in operands]
         try:
             rules = Rules(shown(op, [e.shapes[world % len(e.shapes)] if e else () for e in operands], values))
             answers[world] = (shapes := _shapes(rules)), _folded(rules, shapes)
         except ChefError as error:
             errors.append(error)
+    if worlds > 1:
+        if not any(_has_elements(shapes) for shapes, _ in answers.values()):
+            answers = _at_long_sizes(op, operands) or answers
+        if any(_has_elements(shapes) for shapes, _ in answers.values()):  # so it is empty only for short inputs
+            for text in [text for text, code in [*op.warnings.items()][warned:] if code == "weak"]:
+                del op.warnings[text]
     if not answers:
         raise errors[0]
     certain = _certain_sizes(op, operands, [shapes for shapes, _ in answers.values()])
@@ -78,6 +88,80 @@ def result_extents(op: Node, operands: Sequence[Extent | None]) -> list[Extent]:
         else:
             extents.append(Extent(own[:1], sizes) if len(set(own)) == 1 else Extent(own, sizes, None, from_data))
     return extents
+
+
+def _has_elements(shapes: Sequence[Shape]) -> bool:
+    return not any(0 in shape for shape in shapes)
+
+
+def _at_long_sizes(op: Node, operands: Sequence[Extent | None]) -> dict[int, tuple[list[Shape], list[Array] | None]]:
+    """Answers for the two worlds that are not the stored one."""
+    patterns = [extent.signature if extent else () for extent in operands]
+    for probes in _LONG_PROBES:
+        with suppress(NotKnown, ChefError):
+            found = [_shapes_for(op, operands, [_filled(pattern, probe) for pattern in patterns]) for probe in probes]
+            if all(map(_has_elements, found)):
+                return {world: (shapes, None) for world, shapes in enumerate(found, 1)}
+    return {}
+
+
+def may_fit(op: Node, operands: Sequence[Extent | None]) -> bool:
+    """Whether the shape rule, which fails in all three worlds, holds for some other numbers as the varying sizes."""
+    patterns = [extent.signature if extent else () for extent in operands]
+    for position, tensor in enumerate(op.operands):
+        # The worlds lose sight of a size that strides have brought down to 1 in each.
+        if tensor and len(tensor.shape_signature) == len(patterns[position]) > 0 and not tensor.is_constant:
+            patterns[position] = _agreed([patterns[position], tensor.shape_signature])
+    results = [result.shape_signature or result.shape for result in op.outputs]
+    for shapes in islice(_guesses(patterns, [*patterns, *results]), _MOST_GUESSES):
+        try:
+            _shapes_for(op, operands, shapes)
+        except NotKnown:
+            pass
+        except ChefError:
+            continue
+        return True
+    return False
+
+
+def _guesses(patterns: Sequence[Shape], others: Sequence[Shape]) -> Iterator[list[Shape]]:
+    """Sizes of the `others` in place of the varying ones: axis by axis, one for all, and one for a single axis."""
+    places = [(n, axis) for n, pattern in enumerate(patterns) for axis, size in enumerate(pattern) if size == -1]
+    if not places:
+        return
+    yield (alike := [_like_others(pattern, others) for pattern in patterns])
+    shares = (_fixed_size(other) // max(_fixed_size(patterns[n]), 1) for other in others for n, _ in places)
+    sizes = [
+        size for size in dict.fromkeys([_LARGEST, *(size for other in others for size in other), *shares]) if size > 0
+    ]
+    for size in sizes:
+        yield [_filled(pattern, size) for pattern in patterns]
+    for size, (n, axis) in product(sizes, places):
+        yield [*alike[:n], (*alike[n][:axis], size, *alike[n][axis + 1 :]), *alike[n + 1 :]]
+
+
+def _shapes_for(op: Node, operands: Sequence[Extent | None], shapes: Sequence[Shape]) -> list[Shape]:
+    """Of the computed values, only those hold that are the same in all worlds."""
+    values = [e.values if e and e.values else () for e in operands]
+    view = shown(
+        op, shapes, [own[0] if own and all(np.array_equal(own[0], x) for x in own) else None for own in values]
+    )
+    view.warnings = {}
+    return _shapes(Rules(view))
+
+
+def _filled(pattern: Shape, size: int) -> Shape:
+    return tuple(size if own == -1 else own for own in pattern)
+
+
+def _fixed_size(pattern: Shape) -> int:
+    return abs(math.prod(pattern))
+
+
+def _like_others(pattern: Shape, others: Sequence[Shape]) -> Shape:
+    """Each varying size is the largest that a tensor has along that axis, counted from the last."""
+    along = [[other[axis] for other in others if len(other) >= -axis] for axis in range(-len(pattern), 0)]
+    return tuple(max(1, *sizes) if own == -1 else own for own, sizes in zip(pattern, along))
 
 
 def shown(op: Node, shapes: Sequence[Shape], values: Sequence[Array | None] = ()) -> Node:
@@ -126,7 +210,7 @@ def _certain_sizes(op: Node, operands: Sequence[Extent | None], answers: list[li
         return [None] * len(op.results)
     varies = any(-1 in pattern for pattern in known)
     for extreme in (_SMALLEST, _LARGEST) if varies or any(e and e.values for e in operands) else ():
-        view = shown(op, [tuple(extreme if size == -1 else size for size in pattern) for pattern in known])
+        view = shown(op, [_filled(pattern, extreme) for pattern in known])
         view.warnings = {}
         try:
             answers = [*answers, _shapes(Rules(view))]

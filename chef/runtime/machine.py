@@ -1,5 +1,6 @@
 """What the graphs of one model share while they run: constants, state, and each other."""
 
+import warnings
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -37,18 +38,18 @@ class ModelMachine:
         self._programs: list[dict[tuple[Shape, ...], Program]] = [{} for _ in model.subgraphs]
         self._depth = self._turns = self._calls = self.runs = 0
 
-    def program(self, number: int, shapes: Sequence[Shape]) -> Program:
+    def program(self, number: int, shapes: Sequence[Shape], also_given: Sequence[Tensor] = ()) -> Program:
         """A graph, prepared for inputs of these shapes."""
         if not 0 <= number < len(self.model.subgraphs):
             raise Invalid(f"there is no graph {number}; the model has {len(self.model.subgraphs)}")
         inputs, programs, key = self.model.subgraphs[number].inputs, self._programs[number], tuple(shapes)
         if key not in programs:
-            if len(key) != len(inputs):
+            if len(key) != len(inputs) + len(also_given):
                 raise Invalid(f"graph {number} takes {count(len(inputs), 'input')}, and is given {len(key)}")
             self._enter(_CALLS_FOR_PREPARING)
             try:
                 with np.errstate(all="ignore"):
-                    program = Program(self, number, key)
+                    program = Program(self, number, key, also_given)
             finally:
                 self._depth -= 1
             if len(programs) >= _PROGRAMS_KEPT:
@@ -56,12 +57,28 @@ class ModelMachine:
             programs[key] = program
         return programs[key]
 
+    def tried_program(self, number: int, shapes: Sequence[Shape]) -> Program:
+        """For shapes that no run may ever have. If they leave a result empty, it warns only in a run that has them."""
+        before = [dict(programs) for programs in self._programs]
+        try:
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                program = self.program(number, shapes)
+        except ChefError:
+            self._programs = before
+            raise
+        if any(getattr(each.message, "code", "") == "weak" for each in caught):
+            self._programs = before
+        else:
+            for each in caught:
+                warnings.warn(each.message, stacklevel=2)
+        return program
+
     def subgraph_outputs(self, number: int, shapes: Sequence[Shape]) -> list[Tensor]:
         return self.program(number, shapes).outputs
 
-    def subgraph(self, number: int) -> Callable[[Sequence[Array]], list[Array]]:
+    def subgraph(self, number: int, also_given: Sequence[Tensor] = ()) -> Callable[[Sequence[Array]], list[Array]]:
         def call(inputs: Sequence[Array]) -> list[Array]:
-            program = self.program(number, [value.shape for value in inputs])
+            program = self.program(number, [value.shape for value in inputs], also_given)
             self._enter(1)
             try:
                 return program.run(inputs, self.observer)

@@ -46,7 +46,9 @@ _Plan = list[tuple[Callable[[list[Any]], bool] | None, list[_Step]]]
 class Program:
     """Every value has a slot in a list, and a run is a walk along steps that read, fill and empty slots."""
 
-    def __init__(self, host: Host, number: int, input_shapes: Sequence[Shape]) -> None:
+    def __init__(
+        self, host: Host, number: int, input_shapes: Sequence[Shape], also_given: Sequence[Tensor] = ()
+    ) -> None:
         self.graph = graph = host.model.subgraphs[number]
         self.workloads: list[Workload] = []
         self._host = host
@@ -67,7 +69,7 @@ class Program:
         self._as_declared = all(tensor and tensor.shape == shape for tensor, shape in zip(graph.inputs, input_shapes))
         self._inputs = [
             self._define(tensor, tensor.like(shape=shape, buffer=None))
-            for tensor, shape in zip(graph.inputs, input_shapes)
+            for tensor, shape in zip([*graph.inputs, *also_given], input_shapes)
             if tensor
         ]
         for index, operator in enumerate(graph.operators):

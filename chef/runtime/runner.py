@@ -1,11 +1,13 @@
 """Runtime: a model, prepared once and run many times."""
 
+from contextlib import suppress
+
 import numpy as np
 
-from chef.errors import Invalid
+from chef.errors import Invalid, Unsupported
 from chef.model import Model, Tensor
 from chef.model.collector import paused_collector
-from chef.model.types import Array
+from chef.model.types import VARIANT, Array
 from chef.runtime.inputs.seeded_inputs import complete_inputs
 from chef.runtime.interface import Inputs, Interface, by_name, interface, unique_names
 from chef.runtime.machine import ModelMachine
@@ -31,13 +33,13 @@ class Runtime:
 
     def _prepare_main(self) -> Program:
         inputs = self.model.subgraphs[0].inputs
-        try:
-            return self._machine.program(0, [tensor.shape if tensor else () for tensor in inputs])
-        except Invalid:
-            # A converter declares 1 for a size that may vary, which need not suit the graph. Then only a run can tell.
-            if not any(tensor and -1 in tensor.shape_signature for tensor in inputs):
-                raise
-        return self._machine.program(0, [tensor.shape_signature or tensor.shape if tensor else () for tensor in inputs])
+        stored = [tensor.shape if tensor else () for tensor in inputs]
+        if not any(tensor and -1 in tensor.shape_signature for tensor in inputs):
+            return self._machine.program(0, stored)
+        # A converter declares 1 for a size that may vary, which need not suit the graph. Then only a run can tell.
+        with suppress(Invalid):
+            return self._machine.tried_program(0, stored)
+        return self._machine.tried_program(0, [t.shape_signature or t.shape if t else () for t in inputs])
 
     @property
     def workloads(self) -> list[Workload]:
@@ -62,7 +64,7 @@ class Runtime:
         return {name: value.copy() for name, value in outputs.items()}
 
     def trace(self, inputs: Inputs | None = None, *, signature: str | None = None) -> dict[str, Array]:
-        """Like `run`, but gives every input and result of the graph, in operator order.
+        """Like `run`, but gives every input and result of the graph but tensor lists, in operator order.
 
         The arrays are read-only, since some are views of others.
         """
@@ -70,7 +72,7 @@ class Runtime:
         self.run_observed(inputs, seen.__setitem__, signature=signature)
         graph = self.model.subgraphs[self._interface(signature).graph]
         order = dict.fromkeys([*graph.inputs, *(result for operator in graph.operators for result in operator.outputs)])
-        named = unique_names((tensor.name, tensor) for tensor in order if tensor)
+        named = unique_names((tensor.name, tensor) for tensor in order if tensor and tensor.type != VARIANT)
         views = {name: seen[tensor].view() for name, tensor in named.items()}
         for view in views.values():
             view.flags.writeable = False
@@ -81,6 +83,8 @@ class Runtime:
     ) -> dict[str, Array]:
         """Like `run`, calling `observe(tensor, array)` for each input and result. Nothing is copied."""
         ends = self._interface(signature)
+        if listed := next((tensor for tensor in ends.outputs.values() if tensor.type == VARIANT), None):
+            raise Unsupported(f"the output {listed} is a tensor list, and no array; stack it, or leave it out")
         graph, values = self.model.subgraphs[ends.graph], self._graph_inputs(ends, inputs)
         if observe:
             for tensor, value in values.items():

@@ -17,8 +17,11 @@ def check_dataflow(draft: Draft, tflchef: bool) -> None:
     graph, findings = draft.graph, draft.findings
     producers, fed = uses.producers(graph), set(graph.inputs)
 
+    # An op that chef does not know may list its scratch space among its operands, as an accelerator's does.
+    scratch = {t for op in graph.operators if not chef_of(op).has_rules for t in op.inputs if t not in producers}
+
     def require_values(tensor: Tensor | None, path: FieldPath, step: int) -> None:
-        if tensor is None or tensor in fed or tensor.is_variable or draft.has_data(tensor):
+        if tensor is None or tensor in fed or tensor in scratch or tensor.is_variable or draft.has_data(tensor):
             return
         if tensor not in producers and tensor.size and not tensor.type.is_opaque:
             reason = "it is no input of the graph, has no filler, and nothing produces it"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
-from chef.analysis.extents import Extent, shown
+from chef.analysis.extents import Extent, may_fit, shown
 from chef.analysis.rules import Rules, bind, check_counts, update_payload
 from chef.analysis.shapes import Shapes
 from chef.arithmetics.registry import arithmetic_named
@@ -85,6 +85,8 @@ class Inference:
         self.memo: dict[Hashable, Any] = {}
         # The tensors whose shapes are guesses. The first graph's inputs have those that a run gives them.
         self.unknown = {tensor for tensor in draft.graph.inputs if tensor and draft.path and not tensor.is_ranked}
+        # Those that follow from an unknown op, and that are stored as scalars without saying that they are.
+        self.doubtful: set[Tensor] = set()
 
     def settle(self, index: int) -> None:
         """Call for each operation, in order."""
@@ -95,17 +97,20 @@ class Inference:
         self._settle_operands(op, path)
         if not (self.tflchef or draft.message.operation[index].exact):
             self._complete(op, index)
+        is_doubtful = not self.doubtful.isdisjoint(op.operands)
+        if is_doubtful or not op.chef.has_rules:
+            self.doubtful.update(t for t in op.results if t and not t.is_ranked and t not in draft.unshaped)
         if not op.chef.has_rules:
             self._guess(op, path)
             return
         # What follows from a guess proves nothing.
         certain = self.unknown.isdisjoint(op.operands)
-        attempt = _Attempt(self, op, path, certain)
+        attempt = _Attempt(self, op, path, certain and not is_doubtful)
         extents: list[Extent] = []
         if attempt(check_counts) and attempt(self._settle_types):
             attempt(self._check, postpone=Unsupported)
             if certain and not attempt.found_wrong:
-                attempt(lambda op: extents.extend(self.shapes.results(op)))
+                attempt(lambda op: extents.extend(self._result_extents(op)))
         for position, result in enumerate(op.results):
             if result:
                 self._settle_shape(op, result, extents[position] if extents else None, (*path, "output", position))
@@ -113,6 +118,16 @@ class Inference:
             attempt(self._check)
         for warning in op.warnings.items() if certain else ():
             self.findings.warn(path, *warning)
+
+    def _result_extents(self, op: Node) -> list[Extent]:
+        """A converter stores 1 for a size that may vary, and declares the results that it has for the right one."""
+        try:
+            return self.shapes.results(op)
+        except Invalid:
+            operands = [self.shapes.extent(tensor) if tensor else None for tensor in op.operands]
+            if self.draft.unshaped.isdisjoint(op.results) and may_fit(op, operands):
+                raise NotKnown from None
+            raise
 
     def _settle_operands(self, op: Node, path: FieldPath) -> None:
         draft = self.draft
