@@ -1,6 +1,7 @@
 """What fixtures are made from and tests are run on: the cases of recipes, and models."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -9,11 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chef import file_kinds
 from chef.arithmetics.registry import ARITHMETICS, arithmetic_named
-from chef.errors import ChefError, Untestable, quoted, suggest
+from chef.errors import ChefError, Unsupported, Untestable, quoted, suggest
 from chef.files import PathLike
 from chef.formats.containers.paths import case_name, model_paths
 from chef.model import Model
+from chef.model.naming import UniqueNames
 from chef.numerics.comparison import Tolerance
+from chef.passes.extraction import graph_as_model
 from chef.recipe.cases import Params, read_case, read_cases
 from chef.recipe.cook.builder import BuiltModel, cook
 from chef.recipe.opening import ModelLike, given_inputs, names_recipe, open_model
@@ -21,12 +24,15 @@ from chef.recipe.recipe import Recipe
 from chef.recipe.selection.choice import Choice
 from chef.recipe.syntax.suffixes import recipes_in
 from chef.runtime.interface import Inputs
-from chef.testing.fixtures.data import answered
+from chef.testing.fixtures.data import answered, traces
 from chef.testing.fixtures.fixture import Fixture
+from chef.testing.fixtures.gaps import LayersAroundGaps
+from chef.testing.fixtures.layers import Layers
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Test
 
+_NOT_IN_IDS = re.compile(r"\W", re.ASCII)
 
 Builder = Callable[[int | None, str], "BuiltCase"]  # takes a seed, or None for the recipe's own, and an arithmetic
 
@@ -66,12 +72,33 @@ class BuiltCase(NamedTuple):
         self, samples: int = 1, inputs: Inputs | None = None, intermediates: bool = False, **fields: Any
     ) -> Fixture:
         """`inputs` are for the first sample. Then come the values of the `test` block, and then seeded ones."""
+        return answered(*self._unanswered(samples, inputs, fields), intermediates)
+
+    def layers(self, samples: int = 1, inputs: Inputs | None = None, **fields: Any) -> Layers:
+        """Of that fixture. If an operator has no kernel, all others that chef can answer."""
+        empty, given = self._unanswered(samples, inputs, fields)
+        try:
+            whole = answered(empty, given, intermediates=True)
+        except Unsupported:
+            return LayersAroundGaps(empty, given)
+        return Layers(whole, traces(whole))
+
+    def other_signatures(self) -> dict[str, int]:
+        """By the name of its case, each graph beside the first that a signature calls."""
+        keys = {signature.subgraph: signature.key for signature in reversed(self.model.signatures)}
+        names, numbers = UniqueNames(), sorted(self.model.entry_graphs().keys() - {0})
+        return {names.claim(f"{self.name}-{_NOT_IN_IDS.sub('_', keys[number])}"): number for number in numbers}
+
+    def of_graph(self, name: str, number: int) -> "BuiltCase":
+        """With that graph as the first of a model, which is the one that every backend can run."""
+        return BuiltCase(name, BuiltModel(graph_as_model(self.model, number), self.built.seed, None), self.recipe)
+
+    def _unanswered(self, samples: int, inputs: Inputs | None, fields: Any) -> tuple[Fixture, list[Inputs]]:
         Tolerance().overridden(self.stated_tolerance, 0)
         empty = Fixture(self.name, self.model, seed=self.built.seed, stated_tolerance=self.stated_tolerance, **fields)
         if not self.has_answer_in(empty.arithmetic):
             raise Untestable(f"the case is for the arithmetic {self.only_arithmetic} alone")
-        given = (given_inputs(self.built, None if n else inputs, empty.signature, n) for n in range(samples))
-        return answered(empty, given, intermediates)
+        return empty, [given_inputs(self.built, None if n else inputs, empty.signature, n) for n in range(samples)]
 
 
 def build_case(

@@ -6,6 +6,7 @@ from functools import cache, partial
 from itertools import starmap
 from pathlib import Path
 
+from chef.formats.containers.paths import case_name
 from chef.numerics.comparison import Tolerance
 from chef.processes.pool import spread
 from chef.recipe.syntax.suffixes import is_recipe
@@ -57,7 +58,7 @@ class Session:
         settings = self.settings
         if (names := settings.ids_in(path)) is not None:
             return [*filter(settings.selects, names)]
-        return [path.stem] if settings.selects(path.stem) or not settings.is_whole_id else []
+        return [case_name(path)] if settings.selects(case_name(path)) or not settings.is_whole_id else []
 
     def test(self, path: Path, name: str) -> Iterator[Result]:
         return CaseChecker(path, name, self.settings).results(self.runners)

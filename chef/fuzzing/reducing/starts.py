@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from chef.errors import ChefError
+from chef.formats.containers.paths import case_name
 from chef.fuzzing.reducing.steps.numbers import rounded
 from chef.fuzzing.specimen import Specimen, Uniform
 from chef.fuzzing.targets import OWN_PASSES, OptimizerTarget, Target
@@ -20,8 +22,7 @@ from chef.schemas import messages
 from chef.testing.cases import BuiltCase, build_chosen, files_in
 from chef.testing.checks import optimizers
 from chef.testing.checks.values import further_trials
-from chef.testing.fixtures.data import FixtureData, graph_of, remade, runs_needed, tensors_of
-from chef.testing.fixtures.layers import Layers
+from chef.testing.fixtures.data import FixtureData, remade, runs_needed, tensors_of
 from chef.testing.results import Failure
 from chef.testing.settings import Settings
 
@@ -30,7 +31,7 @@ def chosen_cases(paths: Sequence[Path], settings: Settings) -> Iterator[BuiltCas
     """A model stays whatever `-k` says, for the sake of its layers."""
     paths = files_in([*paths, *settings.suite_folders])
     settings = settings.among(paths)
-    cases = [(path, name) for path in paths for name in settings.ids_in(path) or [path.stem]]
+    cases = [(path, name) for path in paths for name in settings.ids_in(path) or [case_name(path)]]
     cases = [(path, name) for path, name in cases if settings.ids_in(path) is None or settings.selects(name)]
     if not cases:
         raise settings.selects_nothing()
@@ -41,7 +42,7 @@ def first_failure(paths: Sequence[Path], target: Target, inputs: Inputs | None) 
     """Of the selected cases and layers. The error for none says what came of the first."""
     verdicts = []
     for case in chosen_cases(paths, target.settings):
-        for specimen in _forms(case, target, inputs):
+        for specimen in chain(_forms(case, target, inputs), _of_other_signatures(case, target)):
             verdicts.append((specimen.name, verdict := target.verdict(specimen)))
             if verdict.status == "failed" and verdict.failure:
                 return specimen, verdict.failure
@@ -87,29 +88,39 @@ def _spanning(tensor: Tensor, runs: Sequence[Array]) -> Uniform | None:
     return Uniform(*(rounded(end, 2) if tensor.type.is_float else int(end) for end in ends))
 
 
+def _of_other_signatures(case: BuiltCase, target: Target) -> Iterator[Specimen]:
+    for name, number in case.other_signatures().items() if case.recipe or not target.settings.is_whole_id else ():
+        with suppress(ChefError):
+            yield from _forms(case.of_graph(name, number), target, None)
+
+
 def _forms(case: BuiltCase, target: Target, inputs: Inputs | None) -> Iterator[Specimen]:
-    settings, is_optimizer = target.settings, isinstance(target, OptimizerTarget)
-    whole = specimen_of(case, inputs)
-    is_selected = settings.selects(case.name) and settings.covers(case.model)
+    settings = target.settings
+    if (case.recipe or settings.selects(case.name)) and settings.covers(case.model):
+        yield from _whole_forms(case, target, inputs)
+    has_layers = not (case.recipe or isinstance(target, OptimizerTarget) or settings.optimizer)
+    for layer in _layers(case, target, inputs) if has_layers and settings.select != case.name else ():
+        yield from specimens_of(layer)
+        yield from _further(layer, target)
+
+
+def _whole_forms(case: BuiltCase, target: Target, inputs: Inputs | None) -> Iterator[Specimen]:
+    settings, whole = target.settings, specimen_of(case, inputs)
     try:
         fixture = case.fixture(runs_needed(case.model), inputs, arithmetic=target.arithmetic())
     except ChefError:  # a compiler needs no answers, and for another target the verdict says why there are none
-        yield from [whole] * is_selected
+        yield whole
         return
-    if is_selected and is_optimizer:
+    if isinstance(target, OptimizerTarget):
         wanted = _passes_of(case) if settings.optimizer == OWN_PASSES else None
         yield from (replace(each, optimization=wanted) for each in _as_written(case, fixture))
-    elif is_selected:
+    else:
         if settings.optimizer is None:
             yield from _as_written(case, fixture)
             yield from _further(fixture, target)
         if optimized := _optimized(case, fixture, settings):
             yield from specimens_of(fixture := remade(fixture, model=optimized))
             yield from _further(fixture, target)
-    if not case.recipe and not is_optimizer and settings.optimizer is None and settings.select != case.name:
-        for layer in _layers(fixture, settings):
-            yield from specimens_of(layer)
-            yield from _further(layer, target)
 
 
 def _as_written(case: BuiltCase, fixture: FixtureData) -> Iterator[Specimen]:
@@ -160,10 +171,14 @@ def _optimized(case: BuiltCase, fixture: FixtureData, settings: Settings) -> Mod
         return None
 
 
-def _layers(whole: FixtureData, settings: Settings) -> Iterator[FixtureData]:
+def _layers(case: BuiltCase, target: Target, inputs: Inputs | None) -> Iterator[FixtureData]:
     """First with constants for their packed weights, so that the fault of an unpacker does not stand in for theirs."""
-    layers = Layers(whole)
-    for number in sorted([*layers.cuts, *layers.unpackers]) if len(graph_of(whole).operators) > 1 else ():
+    settings = target.settings
+    try:
+        layers = case.layers(runs_needed(case.model), inputs, arithmetic=target.arithmetic())
+    except ChefError:
+        return
+    for number in layers.numbers:
         for plain_weights in (True, False) if layers.unpackers_for(number) else (False,):
             if settings.selects(layers.name(number)):
                 with suppress(ChefError):

@@ -25,10 +25,11 @@ _MOST_OPERATORS_SHOWN = 30
 
 
 class Attempts:
-    """For one case of a file, or one layer. `case` is set once it is built."""
+    """For one case of a file, one signature or one layer. `case` is set once it is built."""
 
     def __init__(self, path: Path, name: str, settings: Settings, case: BuiltCase | None = None) -> None:
         self.path, self.name, self.settings, self.case = path, name, settings, case
+        self.selector = name  # what `-k` finds it by
         self._subject: Subject | None = None
 
     def attempt(self, check: str, work: Callable[[], Verdict | None], backend: str | None = None) -> Result:
@@ -41,7 +42,7 @@ class Attempts:
         result = Result(self.name, check, *verdict, caught, {}, seconds, str(self.path), self.subject(), suite)
         if verdict.status != "failed":
             return result
-        commands = {"repeat": settings.command(self.path, self.name, backend)}
+        commands = {"repeat": settings.command(self.path, self.selector, backend)}
         if verdict.failure and (reduce := self._reduce_command(check, backend, verdict.failure)):
             commands["reduce"] = reduce
         return result._replace(commands=commands, recipe=_recipe_text(self.case) if self.case else "")
@@ -55,7 +56,7 @@ class Attempts:
             settings = replace(settings, optimizer=None)
         elif not backend:
             settings = replace(settings, optimizer=settings.optimizer or OWN_PASSES)
-        return f"{settings.command(self.path, self.name, backend, 'reduce')} -o reduced.yaml"
+        return f"{settings.command(self.path, self.selector, backend, 'reduce')} -o reduced.yaml"
 
     def subject(self) -> Subject:
         if not self.case:

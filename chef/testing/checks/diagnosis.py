@@ -98,7 +98,7 @@ class _Search:
     def _fed_by_backend(self, theirs: Traces) -> Layers:
         """A result that the backend has not shown is taken to be right for the inputs that it had."""
         runs = [{**own, **trace} for own, trace in zip(self._layers.runs, theirs)]
-        layers = Layers(self._fixture, runs)  # which sees what is added to them below
+        layers = Layers(self._fixture, runs, later_writes=True)  # which sees what is added to them below
         for number, cut in layers.cuts.items():
             if any(tensor not in theirs[0] for tensor in cut.outputs):
                 for run, trace, sample in zip(runs, theirs, layers.fixture(number).samples):

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
+from chef.errors import Untestable
 from chef.recipe.cook.builder import BuiltModel
 from chef.testing.backends.runners import Compiler, Runner
 from chef.testing.cases import BuiltCase
@@ -12,7 +13,7 @@ from chef.testing.checks.attempts import Attempts
 from chef.testing.checks.standard import Standard
 from chef.testing.checks.unpackers import fault_of_unpacker
 from chef.testing.checks.values import check_values
-from chef.testing.fixtures.data import FixtureData, graph_of
+from chef.testing.fixtures.data import graph_of
 from chef.testing.fixtures.layers import Layers
 from chef.testing.results import OperatorId, Result, Verdict
 from chef.testing.settings import Settings
@@ -21,17 +22,17 @@ from chef.testing.settings import Settings
 class LayerCases:
     """An operator that unpacks weights is a case only if it is to blame. Its readers are then tested without it."""
 
-    def __init__(self, path: Path, whole: FixtureData, runner: Runner, settings: Settings) -> None:
-        self._path, self._graph, self._runner, self._settings = path, graph_of(whole), runner, settings
-        self._layers = Layers(whole)
+    def __init__(self, path: Path, graph: int, layers: Layers, runner: Runner, settings: Settings) -> None:
+        """`graph` is the number that the layers' graph has in the file."""
+        self._path, self._graph, self._layers, self._runner, self._settings = path, graph, layers, runner, settings
         self._standard = Standard.of(runner.traits(), None, settings)
         self._blamed: dict[int, bool] = {}
 
     def results(self) -> Iterator[Result]:
         layers = self._layers
-        for number in sorted([*layers.cuts, *layers.unpackers]) if len(self._graph.operators) > 1 else ():
+        for number in layers.numbers:
             is_case = self._settings.selects(layers.name(number)) and (
-                number in layers.cuts or self._is_to_blame(number)
+                number not in layers.unpackers or self._is_to_blame(number)
             )
             if is_case and (result := self._result(number)):
                 yield result
@@ -47,26 +48,30 @@ class LayerCases:
 
     def _result(self, number: int) -> Result | None:
         """None outside the profile."""
-        attempts, runner, is_covered = (
-            Attempts(self._path, self._layers.name(number), self._settings),
-            self._runner,
-            True,
-        )
+        layers, runner, is_covered = self._layers, self._runner, True
+        attempts = Attempts(self._path, name := layers.name(number), self._settings)
 
         def check() -> Verdict:
             nonlocal is_covered
-            layer = self._layers.fixture(number, any(map(self._is_to_blame, self._layers.unpackers_for(number))))
-            attempts.case = BuiltCase(layer.name, BuiltModel(layer.model, layer.seed, None))
-            if not (is_covered := self._settings.covers(layer.model)):
+            if number in layers.left:
+                layer, model = None, layers.model(number)
+            else:
+                layer = layers.fixture(number, any(map(self._is_to_blame, layers.unpackers_for(number))))
+                model = layer.model
+            attempts.case = BuiltCase(name, BuiltModel(model, layers.traced.seed, None))
+            if not (is_covered := self._settings.covers(model)):
                 return Verdict()
             if isinstance(runner, Compiler):
-                runner.compile(layer.model)
+                runner.compile(model)
                 return Verdict()
+            if layer is None:
+                raise Untestable(f"chef has no answer: {layers.left[number]}")
             return check_values(runner, layer, self._standard)
 
         result = attempts.attempt(runner.name, check, runner.name)
         if result.status == "failed" and result.failure:
-            extract = shlex.join(["chef", "extract", str(self._path), "--op", str(number), "-o", "layer.yaml"])
-            failure = result.failure._replace(operator=OperatorId.of(self._graph, number))
+            place = [str(self._path), *["--graph", str(self._graph)] * bool(self._graph), "--op", str(number)]
+            extract = shlex.join(["chef", "extract", *place, "-o", "layer.yaml"])
+            failure = result.failure._replace(operator=OperatorId.of(graph_of(layers.traced), number))
             return result._replace(failure=failure, commands=result.commands | {"cut it out": extract})
         return result if is_covered else None
