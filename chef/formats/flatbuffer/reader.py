@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from chef import files, limits
 from chef.errors import ChefError
 from chef.schemas import tflite
-from chef.schemas.tflite import ENUMS, SCALARS, TABLES, UNIONS
+from chef.schemas.schema import Schema
 
 Table = dict[str, Any]
 
@@ -54,27 +54,27 @@ class _Layout(NamedTuple):
 
 
 @lru_cache(maxsize=512)  # small models have the same few, and parsing them would take half of the time
-def _parsed_vtable(name: str, vtable: bytes) -> _Layout:
+def _parsed_vtable(schema: Schema, name: str, vtable: bytes) -> _Layout:
     """Each child has its kind in place of a function that reads it."""
     _, _, *slots = struct.unpack(f"<{len(vtable) // 2}H", vtable)
     offsets = {slot: offset for slot, offset in enumerate(slots) if offset}
-    defaults = dict(tflite.defaults(name))
+    defaults = dict(schema.defaults(name))
     present: list[tuple[int, str, str]] = []
     enums, children, unions = [], [], []
-    for field, (slot, kind, _) in TABLES[name].items():
+    for field, (slot, kind, _) in schema.tables[name].items():
         offset = offsets.pop(slot, None)
-        if kind in UNIONS and (tag := offsets.pop(slot - 1, None)):
+        if kind in schema.unions and (tag := offsets.pop(slot - 1, None)):
             present.append((tag, "B", field + "_type"))
             unions.append((field, offset, kind))
-        elif offset is None or kind in UNIONS:
+        elif offset is None or kind in schema.unions:
             continue
-        elif kind in ENUMS:
-            enums.append((field, tflite.names_by_number(kind)))
-        elif kind not in SCALARS:
+        elif kind in schema.enums:
+            enums.append((field, schema.names_by_number(kind)))
+        elif kind not in schema.scalars:
             children.append((field, offset, kind))
         if offset is not None:
-            present.append((offset, SCALARS.get(kind, "I"), field))
-    if offsets:
+            present.append((offset, schema.scalars.get(kind, "I"), field))
+    if offsets and not schema.is_partial:
         raise Corrupt(f"has field {min(offsets)} of {name}, which is newer than chef's schema, or corrupt")
     present.sort()
     pattern, size = "<4x", 4
@@ -88,10 +88,10 @@ def _parsed_vtable(name: str, vtable: bytes) -> _Layout:
 
 
 class FlatReader:
-    def __init__(self, data: memoryview, streamed: Collection[str] = ()) -> None:
+    def __init__(self, data: memoryview, streamed: Collection[str] = (), schema: Schema = tflite.SCHEMA) -> None:
         """A vector of the tables `streamed` is an iterator, which reads each when it is asked for."""
         self.data = data
-        self._streamed = streamed
+        self._streamed, self._schema = streamed, schema
         self.end = 8  # of the last byte reached
         self._size = len(data)
         self._offsets_in = self._numbers("I")
@@ -152,9 +152,10 @@ class FlatReader:
         return table
 
     def _union(self, union: str, tag: int, position: int | None) -> tuple[str, Table | None] | None:
-        if not tag:
+        member = self._schema.names_by_number(union).get(tag)
+        if not tag or (not member and self._schema.is_partial):
             return None
-        if not (member := tflite.names_by_number(union).get(tag)):
+        if not member:
             raise Corrupt(f"is member {tag} of {union}, which is newer than chef's schema, or corrupt")
         return member, None if position is None else self._table(member, position)
 
@@ -164,26 +165,26 @@ class FlatReader:
         size = int.from_bytes(self.view(vtable, 2), "little")
         if size < 4 or size % 2:
             raise Corrupt(f"is corrupt: the vtable of this {name} has a size of {size}")
-        layout = _parsed_vtable(name, bytes(self.view(vtable, size)))
+        layout = _parsed_vtable(self._schema, name, bytes(self.view(vtable, size)))
         if children := tuple((field, offset, self._reader(kind)) for field, offset, kind in layout.children):
             layout = _Layout(*layout[:5], children, layout.unions)
         self._layouts[name, vtable] = layout
         return layout
 
     def _reader(self, kind: str) -> Callable[[int], Any]:
-        element = kind[1:-1]
+        element, schema = kind[1:-1], self._schema
         if kind == "string":
             return self._string
         if kind == "[ubyte]":
             return self._bytes
-        if kind in TABLES:
+        if kind in schema.tables:
             return lambda position: self._table(kind, position)
-        if element in TABLES:
+        if element in schema.tables:
             hold = iter if element in self._streamed else list
             return lambda position: hold(self._tables(element, position))
-        numbers = self._numbers(SCALARS[element])
-        if element in ENUMS:
-            return lambda position: tuple(tflite.names_by_number(element).get(n, n) for n in numbers(position))
+        numbers = self._numbers(schema.scalars[element])
+        if element in schema.enums:
+            return lambda position: tuple(schema.names_by_number(element).get(n, n) for n in numbers(position))
         return numbers
 
     def _length(self, position: int, width: int, terminator: int = 0) -> int:

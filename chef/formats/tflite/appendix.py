@@ -12,7 +12,6 @@ from chef.formats.flatbuffer.writer import ALIGNMENT
 from chef.model.graph import ModelData
 
 _END_OF_ZIP = b"PK\x05\x06"
-_UNPACKED_ANYWAY = 64 << 20  # bytes, since text may compress to almost nothing
 
 
 def read_appendix(model: ModelData, data: memoryview, start: int) -> None:
@@ -67,7 +66,7 @@ def _read_zip(data: memoryview) -> tuple[list[tuple[str, Bytes]], int]:
     try:
         # TFLite's own writer does not mark its names as UTF-8.
         with zipfile.ZipFile(io.BytesIO(data), metadata_encoding="utf-8") as archive:
-            members, most = archive.infolist(), limits.EXPANSION * len(data) + _UNPACKED_ANYWAY
+            members, most = archive.infolist(), limits.unpacked_bytes(len(data))
             if sum(max(member.file_size, member.compress_size) for member in members) > most:
                 raise limits.exceeded("expansion", most, "the size in bytes of the associated files, unpacked,")
             start = min(member.header_offset for member in members)

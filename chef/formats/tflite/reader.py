@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from chef import file_kinds, files, limits
+from chef import file_kinds, limits
 from chef.errors import ChefError, count
 from chef.files import Bytes, PathLike
+from chef.formats.containers.paths import model_at, model_in
 from chef.formats.flatbuffer.reader import Corrupt, FlatReader, Table
 from chef.formats.tflite import external
 from chef.formats.tflite.appendix import read_appendix
@@ -22,21 +23,23 @@ from chef.schemas import tflite
 _T = TypeVar("_T")
 _TYPES = dict(TensorType.__members__)
 _NO_QUANTIZATION = Quantization()
+_BYTES = Path("<bytes>")
 
 
 def read_model(source: PathLike | Bytes) -> Model:
     if isinstance(source, bytes | bytearray | memoryview):
-        return _parse(memoryview(bytes(source)))
+        return _parse(model_in(_BYTES, memoryview(bytes(source)), _BYTES).data)
     if found := file_kinds.of_folder(source):
         raise ChefError(f"{source}: not a TFLite model: {found}")
-    data = files.read(source)
+    stored = model_at(Path(source))
     try:
-        model = _parse(data)
+        model = _parse(stored.data)
     except ChefError as error:
-        raise (limits.LimitError if isinstance(error, limits.LimitError) else ChefError)(f"{source}: {error}") from None
-    model.file = Path(source).absolute()
-    model.folder = model.file.parent
-    model.external_files = external.read_files(external.file_names(model), model.folder, {})
+        kind = limits.LimitError if isinstance(error, limits.LimitError) else ChefError
+        raise kind(f"{stored.path}: {error}") from None
+    model.file = stored.path.absolute()
+    model.folder, names = model.file.parent, external.file_names(model)
+    model.external_files = external.read_files(names, model.folder, stored.external_files(names))
     return model
 
 

@@ -54,7 +54,7 @@ def by_passes(
     model = pipeline.optimize(fixture.model, passes, wanted.target, verified=False)[0]
     written = bytes(model) if wanted.target == "tflite" else None
     if written:
-        model = replace(read_model(written), folder=model.folder)
+        model = replace(read_model(written), folder=model.folder, external_files=model.external_files)
     if not written or written != bytes(fixture.model):
         are_own = all(isinstance(each, str) for each in passes or ())  # and those promise exact integers
         _require_same_values(fixture, model, None if is_strict else _rounding(fixture, wanted, not are_own))
