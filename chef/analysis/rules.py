@@ -109,7 +109,7 @@ class Rules:
 
     def require_declared_types(self) -> None:
         for result, kind in zip(self.op.operator.outputs, self.types()):
-            if result and result.type != kind:
+            if result and result.type != kind and not self.op.chef.retypes_result:
                 raise Unsupported(f"its result {result} would be {kind}")
 
     def retype_results(self, inherit_quantization: bool = False) -> None:

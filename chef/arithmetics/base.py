@@ -11,7 +11,7 @@ import numpy as np
 from chef.arithmetics.common.gaps import Gaps
 from chef.arithmetics.declarations import Limit, OwnKernel
 from chef.arithmetics.view import Op, Parameters
-from chef.model.types import Array, ArrayLike
+from chef.model.types import Array, ArrayLike, Shape
 from chef.numerics.fixed_point import (
     doubling_high_mul,
     multiply_by_quantized,
@@ -117,6 +117,10 @@ class Arithmetic(str):
     def tabulates_lstm(self, op: Op) -> bool:
         """Whether a plain int8 UnidirectionalSequenceLSTM is computed as the int16 one is."""
         return False
+
+    def transposed_sizes(self, op: Op, usual: Shape) -> Shape:
+        """The height and the width of the result of a Convolution2DTransposeBias."""
+        return usual
 
     def notes(self, op_name: str) -> list[str]:
         """For the specification, what its kernels, limits and rounding do not say of an op."""

@@ -52,8 +52,8 @@ class Machine(Protocol):
     # In a calibration: gets the results of called graphs, and from kernels what no operand or result shows.
     observer: Callable[[Tensor, Array], None] | None
 
-    def subgraph(self, number: int) -> Callable[[Sequence[Array]], list[Array]]:
-        """A function that runs a subgraph on inputs of any shape."""
+    def subgraph(self, number: int, also_given: Sequence[Tensor] = ()) -> Callable[[Sequence[Array]], list[Array]]:
+        """A function that runs a subgraph on inputs of any shape. Its constants `also_given` are further inputs."""
 
     def subgraph_outputs(self, number: int, shapes: Sequence[Shape]) -> list[Tensor]:
         """Prepare a subgraph for inputs of these shapes, and give its outputs as inferred."""
@@ -89,6 +89,7 @@ class Builtin(NamedTuple):
     code: str
     operands: Sequence[Tensor | Array | None]  # an array stands for a new constant
     options: Mapping[str, Any] = {}  # those that differ from the schema's defaults
+    is_exact: bool = True  # else it may treat NaN or an infinity in another way
 
 
 class Node:
@@ -254,6 +255,8 @@ class OpChef:
     operand_types: Mapping[str, Sequence[TensorType]] = {}
     # Of every result, where that is not the type of the operand `lead`.
     result_type: TensorType | None = None
+    # The stock kernel overwrites the type that its result declares, and so converters may declare another.
+    retypes_result = False
     # By the type of the operand `lead`: the version, where it is not 1; the result's scale and zero point, if fixed.
     versions: Mapping[TensorType, int] = {}
     fixed: Mapping[TensorType, tuple[float, int]] = {}

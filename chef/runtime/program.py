@@ -156,7 +156,8 @@ class Program:
         # A converter leaves the shape empty where it does not know it.
         comparable = self._as_declared and has_static_shape(inferred) and declared.rank > 0
         comparable = comparable and -1 not in declared.shape_signature
-        if declared.type != inferred.type or (comparable and declared.shape != inferred.shape):
+        is_mistyped = declared.type != inferred.type and not workload.chef.retypes_result
+        if is_mistyped or (comparable and declared.shape != inferred.shape):
             shape = list(inferred.shape if has_static_shape(inferred) else declared.shape)
             warn(f"{workload.place}: {declared} is declared, and the result is {inferred.type}{shape}", "wrong")
 

@@ -1,6 +1,7 @@
 """LiteRT's default interpreter on x86-64: the XNNPACK delegate, and the kernels that it falls back to."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from inspect import cleandoc
 from types import ModuleType
@@ -12,7 +13,8 @@ from chef.arithmetics.optimized import Optimized
 from chef.arithmetics.view import Op
 from chef.arithmetics.xnnpack import attention, elementwise, floats, hybrid, limits, mediapipe, reductions, scales
 from chef.arithmetics.xnnpack.placement import RULES, is_delegated
-from chef.model.types import INT8, Array
+from chef.errors import Invalid
+from chef.model.types import INT8, Array, Shape
 from chef.numerics.hybrid import QuantizedRows
 from chef.numerics.requantize import Requantizer, Rounding, in_float32
 
@@ -65,6 +67,17 @@ class XNNPACK(Optimized):
         even(f(total * M)), with the total first rounded to float32.
         """
         return in_float32
+
+    @rounding("Custom/Convolution2DTransposeBias")
+    def transposed_sizes(self, op: Op, usual: Shape) -> Shape:
+        """In the delegate, the result keeps its declared height and width, if a TransposeConv could have them."""
+        declared = op.operator.outputs[0]
+        if not (declared and declared.rank == 4 and is_delegated(op)):
+            return usual
+        with suppress(Invalid):
+            if op.chef.windows_over(op, declared.shape[1:3]).output == op.input().shape[1:3]:
+                return declared.shape[1:3]
+        return usual
 
     @rounding("Quantize", *hybrid.OPS)
     def to_steps(self, reals: Array) -> Array:

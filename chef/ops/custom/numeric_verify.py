@@ -24,6 +24,7 @@ class NumericVerify(OpChef):
     accepts = (INT8, UINT8, INT16, FLOAT16)
     operand_types = {"reference": (FLOAT32,)}
     result_type = FLOAT32
+    retypes_result = True
     side_effects = True  # nothing reads its result
     drawn_precisions = ("int8", "uint8", "int16", "float16")
     frequency = 0.1

@@ -54,7 +54,7 @@ class Convolution2DTransposeBias(StructCustom):
         axes = zip(op.input().shape[1:3], op.input("filter").shape[1:3], self.strides(op))
         is_same = op.options["padding"] == "SAME"
         sizes = tuple(s * (n - 1) + (min(k, (n - 1) % s + 1) if is_same else k) for n, k, s in axes)
-        return self.windows_over(op, sizes)
+        return self.windows_over(op, op.arithmetic.transposed_sizes(op, sizes))
 
     def windows_over(self, op: Node, sizes: Shape) -> Windows:
         return Windows(sizes, op.input("filter").shape[1:3], self.strides(op), op.options["padding"])

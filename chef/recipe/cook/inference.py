@@ -184,7 +184,7 @@ class Inference:
             left_open = result in self.draft.untyped or result in self.draft.unshaped
             if result in self.draft.untyped:
                 result.type = kind
-            elif result.type != kind:
+            elif result.type != kind and not op.chef.retypes_result:
                 raise _WrongResult(f"{result} is declared, and the result is {kind}", position)
             if left_open and result.quant is None and kind.is_integer:
                 result.quant = op.chef.quantization(op, position)
