@@ -13,4 +13,6 @@ operands:
   key: {shape: [1, 4, 2, 3]}
   value: {shape: [1, 4, 2, 3]}
 operations:
-  - {type: odml.update_external_kv_cache, inputs: [key_cache, value_cache, $at.positions, key, value], outputs: [keys, values]}
+  - type: odml.update_external_kv_cache
+    inputs: [key_cache, value_cache, $at.positions, key, value]
+    outputs: [keys, values]

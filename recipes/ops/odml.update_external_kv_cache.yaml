@@ -6,4 +6,6 @@ operands:
   key: {shape: [1, 2, 2, 4]}
   value: {shape: [1, 2, 2, 4]}
 operations:
-  - {type: odml.update_external_kv_cache, inputs: [key_cache, value_cache, positions, key, value], outputs: [keys, values]}
+  - type: odml.update_external_kv_cache
+    inputs: [key_cache, value_cache, positions, key, value]
+    outputs: [keys, values]

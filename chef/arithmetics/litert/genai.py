@@ -1,7 +1,10 @@
 """LiteRT's limits for its GenAI ops, which a resolver has once GenAIOpsRegisterer has added them."""
 
+from functools import lru_cache
+
 from chef.arithmetics.declarations import limit
 from chef.arithmetics.view import Op
+from chef.formats.flatbuffer import flex
 from chef.model import Operator, Tensor
 
 ATTENTION = "Custom/odml.scaled_dot_product_attention"
@@ -48,9 +51,14 @@ def attention_memory(op: Op) -> None:
         op.warn(f"LiteRT's own kernel does not resize its result along with {query}", "miscomputed")
 
 
+@lru_cache(maxsize=1024)
+def _layer(payload: bytes) -> object:
+    return (flex.decode(payload) or {}).get("layer_index", 0)
+
+
 @limit("Custom/odml.update_kv_cache")
 def shared_layer(op: Op) -> None:
     """Its results are the caches themselves, which a later operator for the same layer changes."""
-    own = op.operator.custom_code, op.operator.custom_options
-    if any((later.custom_code, later.custom_options) == own for later in _what_follows(op)[0]):
+    payloads = {bytes(later.custom_options) for later in _what_follows(op)[0] if later.custom_code == op.chef.name}
+    if _layer(bytes(op.operator.custom_options)) in map(_layer, payloads):
         op.warn("a later operator has the same layer_index, and in LiteRT changes its results", "miscomputed")

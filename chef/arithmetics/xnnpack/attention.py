@@ -26,7 +26,8 @@ def misread_options(op: Op) -> None:
     """
     for name in filter(op.options.__contains__, op.chef.option_types):
         value, is_wide = op.options[name], op.operator.custom_options[-2] & _WIDTH_BITS == _EIGHT_BYTES
-        if is_wide or value <= 0 if isinstance(value, float) else value > 0:
+        is_misread = (is_wide or value <= 0) if isinstance(value, float) else value > 0
+        if is_misread:
             op.warn(f"XNNPACK misreads its {name}, which is no positive float of 32 bits", "miscomputed")
 
 

@@ -70,8 +70,8 @@ class ScaledDotProductAttention(NumericOptions):
             self.number(op, name)
 
     def logits_shape(self, op: Node) -> Shape:
-        batch, tokens, heads, _ = op.input("query").shape
-        return batch, heads, tokens, op.input("key").shape[1]
+        batch, tokens, heads, _ = require_rank(op, "query", 4)
+        return batch, heads, tokens, require_rank(op, "key", 4)[1]
 
     def shapes(self, op: Node) -> Shape:
         (batch, tokens, heads, depth), keys, values = (require_rank(op, position, 4) for position in range(3))
@@ -94,11 +94,11 @@ class ScaledDotProductAttention(NumericOptions):
         return super().prepare(op)
 
     def multiply_adds(self, op: Node) -> int:
-        return math.prod(self.logits_shape(op)) * (op.input("key").shape[3] + op.input("value").shape[3])
+        return math.prod(self.logits_shape(op)) * (op.input("key").shape[3] + require_rank(op, "value", 4)[3])
 
     def magnitudes(self, op: Node, operands: Sequence[Array], result: Array) -> Array:
         """An error in a logit is a share of its terms, and moves the result by that share of the value's distance."""
-        query, key, value, mask = (*operands, None)[:4]
+        (query, key, value), mask = operands[:3], operands[3] if len(operands) > 3 else None
         shares = self.shares(op, query, key, mask)
         terms = 1 + self.logits(op, np.abs(query), np.abs(key)) + (0 if mask is None else np.abs(mask))
         errors = np.where(shares > 0, shares * terms, 0)  # a mask may be infinite
@@ -106,22 +106,23 @@ class ScaledDotProductAttention(NumericOptions):
         return distances.swapaxes(1, 2) + errors.sum(-1, keepdims=True).swapaxes(1, 2) * np.abs(result)
 
     def draw(self, draw: Draw) -> Instance:
-        """LiteRT's own kernel has fewer forms than XNNPACK. A quarter of the instances may have the others."""
-        batch, tokens, heads, depth = draw.flowing if draw.flowing and len(draw.flowing) == 4 else self._query(draw)
-        is_free = draw.chance(0.25)
-        groups = draw.choice([count for count in range(1, heads + 1) if not heads % count])
-        entries = draw.size(2, 65)
+        """One instance in five has a form that XNNPACK computes, and LiteRT's own kernel does not."""
+        query = draw.flowing or (draw.size(most=3), draw.choice((1, draw.size(2, 17))), draw.size(most=9), draw.size())
+        draw.require(len(query) == 4)
+        batch, tokens, heads, depth = query
+        rare = draw.choice(("", "groups", "cap", "no mask", "short mask"), (24, 2, 2, 1, 1))
+        divisors = [count for count in range(1, heads + 1) if not heads % count]
+        groups, entries = draw.choice(divisors) if tokens == 1 or rare == "groups" else 1, draw.size(2, 65)
         key = (batch if groups > 1 and draw.chance(0.8) else 1, entries, groups, depth)
-        value = (*key[:3], draw.size(most=33) if draw.chance(0.1) and not is_free else depth)
+        value = (*key[:3], draw.size(most=33) if not rare and draw.chance(0.1) else depth)
         mask = (*(draw.choice((1, size)) for size in (batch, heads, tokens)), entries)
         reach = Domain(-2, 2)  # so that no one entry takes all the attention
-        operands = [Operand((batch, tokens, heads, depth), constant=False), Operand(key, domain=reach), Operand(value)]
-        if not is_free or draw.chance(0.7):
-            operands.append(Operand(mask[draw.choice((0, 1, 2)) if is_free else 0 :], domain=reach))
+        operands = [Operand(query, constant=False), Operand(key, domain=reach), Operand(value)]
+        if rare != "no mask":
+            operands.append(Operand(mask[draw.integer(1, 3) :] if rare == "short mask" else mask, domain=reach))
         options = {"scale": draw.real(0.05, 1)} if draw.chance() else {}
-        if is_free and draw.chance():
+        if draw.flowing:  # others may read the query, which LiteRT scales in its place
+            options["scale"] = 1
+        if rare == "cap":
             options["logit_cap"] = draw.real(0.5, 8)
-        return Instance(operands, options, tolerated=["refused", "miscomputed"] if is_free else ())
-
-    def _query(self, draw: Draw) -> Shape:
-        return draw.size(most=3), draw.size(most=17) if draw.chance() else 1, draw.size(most=9), draw.size(most=65)
+        return Instance(operands, options, tolerated=["refused", "miscomputed"] if rare else ())

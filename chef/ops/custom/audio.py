@@ -175,7 +175,8 @@ class Mfcc(NumericOptions):
             raise Invalid(f"{op.input()} must have at least 2 bins along its last axis", operand=0)
         self.filterbank(op)
         if op.input("sample_rate").is_constant:
-            self.check_rate(op)
+            with op.warning_of_failure():
+                self.check_rate(op)
         return channels, frames, self.number(op, "dct_coefficient_count")
 
     def check_rate(self, op: Node) -> None:

@@ -1,6 +1,7 @@
 """The caches of keys and values in LiteRT's GenAI ops. Each is [1, entries, heads, depth]."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 from chef.ops.shrinking import Change
+
+_UNLESS_POSITIVE = {"kv_cache_max": 2048, "num_layers": 32, "layer_index": 0}
 
 
 def _new_entries(op: Node) -> Shape:
@@ -41,7 +44,6 @@ class UpdateKVCache(NumericOptions):
     lead = 1
     operand_types = {"positions": (INT64,), "value": (FLOAT32,)}
     option_types = {"kv_cache_max": int, "num_layers": int, "layer_index": int}
-    defaults = {"kv_cache_max": 2048, "num_layers": 32, "layer_index": 0}
     real_types = (FLOAT32,)
     side_effects = exact = True
     rounds_by = "result"
@@ -67,8 +69,8 @@ class UpdateKVCache(NumericOptions):
             raise Unsupported(f"its caches are {list(shape)}, and the model's others are {list(common[1])}")
         size, layer, count = shape[1], self.layer(op, common[0]), len(positions)
         start, first = int(positions[0]), resources.get((self.name, op.operator), 0)
-        if not first <= start <= (last := first + 2 * size - count):
-            raise Invalid(f"its first position is {start}, and can now be {first} to {last}", operand="positions")
+        if start not in (valid := range(first, first + 2 * size - count + 1)):
+            raise Invalid(f"its first position is {start}, and can now be {first} to {valid[-1]}", operand="positions")
         shift = max(start + count - first - size, 0)
         first += shift
         caches = resources.get((self.name, layer), np.zeros((2, *shape), np.float32)).copy()
@@ -77,8 +79,13 @@ class UpdateKVCache(NumericOptions):
         resources[self.name, layer], resources[self.name, op.operator] = caches, first
         return list(caches.copy())
 
+    def encode_payload(self, options: Mapping[str, Any]) -> bytes:
+        if options.get("kv_cache_max") == 0:
+            raise Invalid("its kv_cache_max is 0, which stands for 2048; leave it out for that", option="kv_cache_max")
+        return super().encode_payload(options)
+
     def option(self, op: Node, name: str) -> int:
-        return stated if (stated := self.number(op, name)) > 0 else self.defaults[name]
+        return stated if (stated := self.number(op, name)) > 0 else _UNLESS_POSITIVE[name]
 
     def layer(self, op: Node, layers: int) -> int:
         if (layer := self.option(op, "layer_index")) >= layers:

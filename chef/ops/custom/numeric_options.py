@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from chef.errors import Invalid, suggest
+from chef.errors import Invalid, quoted, shortened, suggest
 from chef.ops.base import Node, OpChef
 
 _LARGEST = (1 << 31) - 1  # stock kernels keep their integers in an int
@@ -20,7 +20,7 @@ class NumericOptions(OpChef):
     def encode_payload(self, options: Mapping[str, Any]) -> bytes:
         """Floats have 32 bits, which is all that some kernels read."""
         if (unknown := next((name for name in options if name not in self.option_types), None)) is not None:
-            raise Invalid(f'it has no option "{unknown}"{suggest(unknown, self.option_types)}', option=unknown)
+            raise Invalid(f"it has no option {quoted(unknown)}{suggest(unknown, self.option_types)}", option=unknown)
         stated = self.defaults | dict(options)
         return super().encode_payload({name: self._typed(name, value) for name, value in stated.items()})
 
@@ -31,6 +31,8 @@ class NumericOptions(OpChef):
 
     def _typed(self, name: str, value: object) -> Any:
         if not isinstance(value, int | float) or not abs(value) <= _LARGEST:
-            raise Invalid(f"its {name} must be a number between -2^31 and 2^31, not {value!r}", option=name)
+            raise Invalid(
+                f"its {name} must be a number between -2^31 and 2^31, not {shortened(repr(value))}", option=name
+            )
         kind = self.option_types[name]
         return float(np.float32(value)) if kind is float else kind(value)
