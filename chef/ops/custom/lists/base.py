@@ -5,14 +5,16 @@ from typing import Any
 
 from chef import limits
 from chef.errors import Invalid, Unsupported, shortened
+from chef.model import Tensor
 from chef.model.types import FLOAT32, INT32, VARIANT, Array, Shape, TensorType
 from chef.ops.base import Node, OpChef
-from chef.ops.common.checks import INDEX, require_single
+from chef.ops.common.checks import require_single
 from chef.ops.common.companions import among_companions
 from chef.ops.custom.lists.drawn import lists_in_use
 from chef.ops.custom.lists.value import OpenShape, TensorList
 from chef.ops.drawing import Draw, Instance
 from chef.ops.flex import Flex
+from chef.ops.registry import chef_of
 from chef.ops.roles import Domain, Role, setting
 
 LIST = Role("list", type=VARIANT)
@@ -39,7 +41,7 @@ class ListOp(OpChef):
     result_type = VARIANT
     frequency = 0.05
     defined_by = ("definition", "held")
-    shape_types: Sequence[TensorType] = (INT32,)
+    shape_types: Sequence[TensorType] = (INT32,)  # of its operand `element_shape`
 
     def check(self, op: Node) -> None:
         for position, tensor in enumerate(op.inputs):
@@ -82,15 +84,36 @@ class ListOp(OpChef):
 
 
 class FlexListOp(Flex, ListOp):
-    shape_types = INDEX
     frequency = 0.03
     has_element_dtype = True  # among its attributes
 
     def derive(self, op: Node) -> dict[str, Any]:
         if not self.has_element_dtype:
             return super().derive(op)
-        given = [op.input(position).type for position, role in enumerate(self.roles) if role in (ITEM, TENSOR)]
-        return {"element_dtype": str(given[0] if given else self.element_type(op))} | super().derive(op)
+        given = _items_given(self, op.operands)
+        return {"element_dtype": str(given.type if given else self.element_type(op))} | super().derive(op)
+
+
+def type_put_in(op: Node) -> TensorType:
+    """Of the items of its first operand, going by the operators that lead to it in its graph. Else float32."""
+    wanted = op.operator.inputs[0]
+    for operator in reversed([*op.model.operators()]):
+        if wanted not in operator.outputs:
+            continue
+        chef = chef_of(operator)
+        if isinstance(chef, ListOp):
+            if given := _items_given(chef, operator.inputs):
+                return given.type
+            if name := (chef.decode_payload(operator.custom_options) or {}).get("element_dtype"):
+                return stated_type(name)
+        elif not chef.loops:
+            break
+        wanted = dict(zip(operator.outputs, operator.inputs)).get(wanted)
+    return FLOAT32
+
+
+def _items_given(chef: OpChef, operands: Sequence[Tensor | None]) -> Tensor | None:
+    return next((tensor for role, tensor in zip(chef.roles, operands) if role in (ITEM, TENSOR)), None)
 
 
 def stated_type(name: object) -> TensorType:

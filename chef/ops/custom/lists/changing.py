@@ -81,7 +81,8 @@ class FlexTensorListScatterIntoExistingList(FlexListOp):
     def definition(self, op: Node, variant: Array, tensor: Array, indices: Array) -> Array:
         """result = the list, with result[indices[i]] = tensor[i] for each i. Of equal indices the last counts.
 
-        An index past the end makes the list grow to it, with unset items between. A negative one is an error.
+        An index past the end makes the list grow to it, with unset items between. TensorFlow's kernel leaves those
+        undefined. A negative index is an error.
 
         Upstream: TensorFlow's TensorListScatterIntoExistingList.
         """

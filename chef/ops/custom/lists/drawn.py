@@ -1,10 +1,11 @@
 """Draws a list that is made, changed a few times and read."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from chef.model import Tensor
-from chef.model.types import INT32, INT64
+from chef.model.types import INT32, INT64, Shape
 from chef.ops.common.companions import Script
 from chef.ops.common.drawn_graphs import changed, like
 from chef.ops.drawing import Draw, Instance, Operand, given
@@ -18,11 +19,14 @@ _READERS = ("TensorListGetItem", "TensorListLength", "TensorListElementShape")
 def lists_in_use(draw: Draw, name: str) -> Script:
     """With the op of that name. LiteRT cannot pass a list from a custom op to a Flex op, so all are of one kind."""
     wanted = name.removeprefix(PREFIX)
+    if wanted in ("TensorListSplit", "TensorListConcatV2"):
+        yield from _ragged_list(draw)
+        return
     makers, changers, readers = [*_MAKERS], [*_CHANGERS], [*_READERS]
     if is_flex := wanted != name:
-        makers += "EmptyTensorList", "TensorListSplit"
-        changers += "TensorListResize", "TensorListScatterIntoExistingList"
-        readers += "TensorListGather", "TensorListConcatV2"
+        makers += ["EmptyTensorList"]
+        changers += ["TensorListResize", "TensorListScatterIntoExistingList"]
+        readers += ["TensorListGather"]
     else:
         changers += ["VariantZerosLike"] + ["VariantAddN"] * (draw.precision in ("float32", "int32"))
     drawn = _DrawnList(draw, is_flex)
@@ -31,11 +35,32 @@ def lists_in_use(draw: Draw, name: str) -> Script:
     earlier = drawn.list, drawn.length
     for changer in [draw.choice(changers) for _ in range(draw.integer(0, 2))] + [wanted] * (wanted in changers):
         yield from drawn.change(changer)
-    yield from drawn.read(wanted if wanted in readers else draw.choice(readers))
+    if wanted in readers:
+        yield from drawn.read(wanted)
     yield from drawn.read("TensorListStack")
     if earlier[0] is not drawn.list and draw.chance(0.3):  # shows whether the changes have left it as it was
         drawn.list, drawn.length = earlier
         yield from drawn.read("TensorListStack")
+
+
+def _ragged_list(draw: Draw) -> Script:
+    """Rows in parts of unequal lengths, which are joined again with zeros for some unset ones."""
+    x = draw.tensor(Operand(draw.input_shape(1, 4)))
+    cuts = sorted(draw.integer(0, x.shape[0]) for _ in range(draw.integer(1, 4)))
+    lengths = [end - start for start, end in pairwise([0, *cuts, x.shape[0]])]
+    shape = (-1, *x.shape[1:])
+    (items,) = yield "FlexTensorListSplit", Instance([x, _opened(draw, shape, may_be_wide=True), lengths])
+    leading = [draw.integer(0, 3) for _ in range(len(lengths) + draw.integer(1, 2))] if draw.chance() else []
+    if leading:
+        (items,) = yield "FlexTensorListResize", Instance([items, len(leading)])
+    operands = [items, _opened(draw, shape, may_be_wide=True), given(leading, INT64)]
+    yield "FlexTensorListConcatV2", Instance(operands, results=[like(x), Operand()])
+
+
+def _opened(draw: Draw, shape: Shape, may_be_wide: bool) -> Operand:
+    """An element shape that this one fits."""
+    sizes = -1 if draw.chance(0.2) else [-1 if draw.chance(0.25) else size for size in shape]
+    return given(sizes, INT64 if may_be_wide and draw.chance(0.3) else INT32)
 
 
 class _DrawnList:
@@ -51,18 +76,15 @@ class _DrawnList:
         draw.require(is_flex or self._x.shape != (1,))  # LiteRT's Stack drops the axis of such items
 
     def make(self, op: str) -> Script:
-        draw, x, typed = self._draw, self._x, {"element_dtype": str(self._x.type)}
+        draw, typed = self._draw, {"element_dtype": str(self._x.type)}
+        shape = _opened(draw, self._x.shape, may_be_wide=bool(self._prefix))
         self.length = 0 if op == "EmptyTensorList" else draw.size(0 if op == "TensorListReserve" else 1, 9)
         if op == "TensorListReserve":
-            yield from self._next(op, [self._element_shape(), self.length], typed)
+            yield from self._next(op, [shape, self.length], typed)
         elif op == "EmptyTensorList":
-            yield from self._next(op, [self._element_shape(), draw.choice((-1, 20))], typed)
-        elif op == "TensorListFromTensor":
-            yield from self._next(op, [self._rows(self.length), self._element_shape()])
+            yield from self._next(op, [shape, draw.choice((-1, 20))], typed)
         else:
-            draw.require(x.rank)
-            whole = like(x)._replace(shape=(self.length * x.shape[0], *x.shape[1:]))
-            yield from self._next(op, [whole, self._element_shape(), [x.shape[0]] * self.length])
+            yield from self._next(op, [self._rows(self.length), shape])
 
     def change(self, op: str) -> Script:
         draw, source = self._draw, self.list
@@ -83,7 +105,7 @@ class _DrawnList:
             self.length = draw.integer(1, self.length + 2)
             yield from self._next(op, [source, self.length])
         elif op == "TensorListScatterIntoExistingList":
-            indices = [draw.integer(0, self.length + 1) for _ in range(draw.integer(1, 4))]
+            indices = [draw.integer(0, self.length) for _ in range(draw.integer(1, 4))]  # TensorFlow fails on a gap
             self.length = max(self.length, max(indices) + 1)
             yield from self._next(op, [source, self._rows(len(indices)), indices])
         elif op == "VariantZerosLike":
@@ -99,16 +121,13 @@ class _DrawnList:
         draw, source, results = self._draw, self.list, [like(self._x)]
         if op == "TensorListGetItem":
             index = self._index(draw.integer(0, self.length - 1))
-            instance = Instance([source, index, self._element_shape()], results=results, is_dull=True)
+            instance = Instance([source, index, self._element_shape()], results=results)
         elif op == "TensorListStack":
             options = {"num_elements": draw.choice((-1, self.length))} if self._prefix else {}
             instance = Instance([source, self._element_shape()], options, results)
         elif op == "TensorListGather":
             indices = [draw.integer(0, self.length - 1) for _ in range(draw.integer(1, 5))]
             instance = Instance([source, indices, self._element_shape()], results=results)
-        elif op == "TensorListConcatV2":
-            leading = given([*self._x.shape[:1]] * draw.choice((0, self.length)), INT64)
-            instance = Instance([source, self._element_shape(), leading], results=[*results, Operand()])
         else:
             is_wide = self._prefix and op == "TensorListElementShape" and draw.chance(0.3)
             instance = Instance([source], results=[Operand(type=INT64 if is_wide else INT32)], is_dull=True)
@@ -144,6 +163,4 @@ class _DrawnList:
         return given(index, INT32, constant=self._draw.chance(0.7))
 
     def _element_shape(self) -> Operand:
-        draw = self._draw
-        sizes = -1 if draw.chance(0.2) else [-1 if draw.chance(0.25) else size for size in self._x.shape]
-        return given(sizes, INT64 if self._prefix and draw.chance(0.2) else INT32)
+        return _opened(self._draw, self._x.shape, may_be_wide=False)

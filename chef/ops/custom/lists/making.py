@@ -12,7 +12,7 @@ from chef.errors import Invalid, Unsupported, quoted, suggest
 from chef.files import Bytes
 from chef.model.types import BOOL, FLOAT32, INT32, INT64, VARIANT, Array, Shape
 from chef.ops.base import Node
-from chef.ops.common.checks import require_least_rank, require_rank
+from chef.ops.common.checks import INDEX, require_least_rank, require_rank
 from chef.ops.custom.lists.base import ELEMENT_SHAPE, LIST, TENSOR, FlexListOp, ListOp, open_shape, stated_type
 from chef.ops.custom.lists.value import TensorList, merged, settled, shapes_of, zeros
 from chef.ops.registry import register
@@ -63,7 +63,7 @@ class TensorListReserve(Reserving):
 class FlexTensorListReserve(FlexListOp, Reserving):
     """A list of unset items, as a Flex op."""
 
-    type_attributes = {"shape_type": 0}
+    type_attributes, shape_types = {"shape_type": 0}, INDEX
 
 
 @register
@@ -71,7 +71,7 @@ class FlexEmptyTensorList(FlexListOp, Reserving):
     """A list without items."""
 
     operands = (ELEMENT_SHAPE, setting("max_num_elements"))
-    type_attributes = {"shape_type": 0}
+    type_attributes, shape_types = {"shape_type": 0}, INDEX
 
     def definition(self, op: Node, element_shape: Array, max_num_elements: Array) -> Array:
         """list = no items, of the type `element_dtype`. It cannot grow past `max_num_elements`, unless that is -1.
@@ -106,7 +106,7 @@ class TensorListFromTensor(ListOp):
 class FlexTensorListFromTensor(FlexListOp, TensorListFromTensor):
     """A list of the rows of a tensor, as a Flex op."""
 
-    type_attributes = {"shape_type": 1}
+    type_attributes, shape_types = {"shape_type": 1}, INDEX
 
 
 @register
@@ -114,7 +114,7 @@ class FlexTensorListSplit(FlexListOp):
     """A list of consecutive parts of a tensor."""
 
     operands = (TENSOR, ELEMENT_SHAPE, setting("lengths", INT64))
-    type_attributes = {"shape_type": 1}
+    type_attributes, shape_types = {"shape_type": 1}, INDEX
     moves_data = True
 
     def shapes(self, op: Node) -> Shape:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from chef.errors import Invalid
-from chef.model.types import FLOAT32, INT32, INT64, VARIANT, Array, Shape, TensorType
+from chef.model.types import INT32, INT64, VARIANT, Array, Shape, TensorType
 from chef.ops.base import Node
-from chef.ops.common.checks import require_rank
-from chef.ops.custom.lists.base import ELEMENT_SHAPE, LIST, FlexListOp, ListOp, open_shape
+from chef.ops.common.checks import INDEX, require_rank
+from chef.ops.custom.lists.base import ELEMENT_SHAPE, LIST, FlexListOp, ListOp, open_shape, type_put_in
 from chef.ops.custom.lists.value import OpenShape, TensorList, merged, settled, shapes_of, zeros
 from chef.ops.registry import register
 from chef.ops.roles import setting
@@ -25,11 +25,12 @@ class Reading(ListOp):
     shapes_may_change = True
     defined_by = ("definition", "common_shape", "held")
     values_at = 0  # the position of the result that has the values
+    looks_at_others = True  # for the shape of an unset item
 
     def element_type(self, op: Node) -> TensorType:
         if "element_dtype" in op.options:
             return super().element_type(op)
-        return op.declared_type(self.values_at) or FLOAT32
+        return op.declared_type(self.values_at) or type_put_in(op)
 
     def types(self, op: Node) -> TensorType | Sequence[TensorType]:
         return self.element_type(op)
@@ -55,7 +56,8 @@ class Reading(ListOp):
         if (item := items.item(index)) is not None:
             return item
         shape = merged(open_shape(element_shape), items.element_shape)
-        others = [other for _, other in items.set_items()] if shape is None or -1 in shape else []
+        looks = self.looks_at_others and (shape is None or -1 in shape)
+        others = [other for _, other in items.set_items()] if looks else []
         return zeros(items.type, self.common_shape(items, element_shape, others))
 
     def stacked(self, items: TensorList, indices: Sequence[int], element_shape: Array) -> Array:
@@ -89,6 +91,8 @@ class TensorListGetItem(Reading):
 class FlexTensorListGetItem(FlexListOp, TensorListGetItem):
     """One item of a list, as a Flex op."""
 
+    type_attributes, shape_types = {"Tshape": 2}, INDEX
+
 
 @register
 class TensorListPopBack(Reading):
@@ -116,7 +120,12 @@ class TensorListPopBack(Reading):
 
 @register
 class FlexTensorListPopBack(FlexListOp, TensorListPopBack):
-    """A list without its last item, and that item, as a Flex op."""
+    """A list without its last item, and that item, as a Flex op.
+
+    Unlike the other ops, it takes no size of an unset item from the items that are set.
+    """
+
+    looks_at_others = False
 
 
 @register
@@ -182,7 +191,7 @@ class FlexTensorListConcatV2(FlexListOp, Reading):
 
     operands = (LIST, ELEMENT_SHAPE, setting("leading_dims", INT64))
     results = ("tensor", "lengths")
-    type_attributes = {"shape_type": 1}
+    type_attributes, shape_types = {"shape_type": 1}, INDEX
     defined_by = ("definition", "held")
 
     def types(self, op: Node) -> list[TensorType]:

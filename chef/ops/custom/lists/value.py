@@ -101,7 +101,7 @@ def settled(*shapes: OpenShape) -> Shape:
     """Merged, with no size left open."""
     if (shape := merged(*shapes)) is None or -1 in shape:
         known = "is not known" if shape is None else f"is only known as {list(shape)}"
-        raise Invalid(f"the shape of the items {known}, and no item is set that would tell it")
+        raise Invalid(f"the shape of the items {known}, so that of the result is open")
     return shape
 
 

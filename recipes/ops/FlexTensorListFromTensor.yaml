@@ -1,0 +1,8 @@
+# A list of four items, whose first size is left open.
+matrix: {precision: [float32]}
+precision: $precision
+operands:
+  rows: {shape: [4, 2, 3]}
+operations:
+  - {type: FlexTensorListFromTensor, inputs: [rows, [-1, 3]], output: list}
+  - {type: FlexTensorListGetItem, inputs: [list, 3, [2, 3]], output: y}

@@ -1,0 +1,10 @@
+# Four items and one more, as one tensor.
+matrix: {precision: [float32]}
+precision: $precision
+operands:
+  rows: {shape: [4, 2, 3]}
+  x: {shape: [2, 3]}
+operations:
+  - {type: FlexTensorListFromTensor, inputs: [rows, [2, 3]], output: list}
+  - {type: FlexTensorListPushBack, inputs: [list, x], output: longer}
+  - {type: FlexTensorListStack, inputs: [longer, [2, 3]], output: y, options: {num_elements: 5}}
