@@ -10,6 +10,7 @@ from chef.arithmetics.common import fused_activation
 from chef.model import Quantization, Tensor
 from chef.model.types import FLOAT16, FLOAT32, Array
 from chef.numerics import affine
+from chef.numerics.comparison import BY_ARITHMETIC
 from chef.ops.base import Node
 
 Operands = Sequence[Array | None]
@@ -38,6 +39,8 @@ def magnitudes(op: Node, operands: Operands, results: Sequence[Array]) -> list[A
         stated = chef.magnitudes(op, present, result) if sums is None else sums
         if stated is None:
             stated = np.minimum(_UNKNOWN_TERMS * float(own.max(initial=0)) + _UNKNOWN_LEAST, np.finfo(own.dtype).max)
+        if chef.may_drift and result.dtype == np.float32:
+            stated = stated + _drift(op, operands, result) / BY_ARITHMETIC.rounding
         found.append(np.asarray(np.maximum(np.maximum(own, _finite(stated)), chef.least_magnitude)))
     return found
 
@@ -76,6 +79,13 @@ def _sums_of_terms(op: Node, operands: Operands) -> Array:
         sized.results = [op.output().like(shape=sums.shape)]
         return sums * max(1, math.sqrt(max(terms, chef.terms_per_result(sized)) / _SHORT_HALF_SUM))
     return sums * max(1, math.sqrt(terms / _SHORT_SUM))
+
+
+def _drift(op: Node, operands: Operands, result: Array) -> Array:
+    """How far the definition is from the result."""
+    plain = op.seeing(op.operands, {})
+    plain.warnings = {}
+    return _finite(np.abs(evaluate(plain, operands, op.chef.prepare)[0] - result))
 
 
 def _with_scale(tensor: Tensor) -> Tensor:

@@ -60,10 +60,13 @@ def _pooler(op: Node, windows: Windows) -> Pooler:
 
 def _combiner(ufunc: np.ufunc, windows: Windows, fill: float, dtype: DTypeLike) -> Pooler:
     """A function that combines the elements of each window, into a new array of `dtype`."""
+    is_long = math.prod(windows.window) > _FEW_TAPS
+    # In float32, the roundings of a long sum over an even image all go the same way.
+    wide = np.float64 if is_long and dtype == np.float32 else dtype
     if windows.window == windows.sizes == windows.padded:
-        return lambda x: ufunc.reduce(x, (1, 2), dtype, keepdims=True)
-    if math.prod(windows.window) > _FEW_TAPS:
-        return lambda x: ufunc.reduce(windows.view(windows.pad(x, fill)), (3, 4), dtype)
+        return lambda x: ufunc.reduce(x, (1, 2), wide, keepdims=True).astype(dtype, copy=False)
+    if is_long:
+        return lambda x: ufunc.reduce(windows.view(windows.pad(x, fill)), (3, 4), wide).astype(dtype, copy=False)
     first, *others = [(slice(None),) * 3 + tap for tap in np.ndindex(*windows.window)]
 
     def tap_by_tap(x: Array) -> Array:

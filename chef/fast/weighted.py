@@ -55,9 +55,11 @@ def _floats(op: Node, definition: Kernel) -> Kernel:
     weights, activation = op.value(1), op.options[fused_activation.OPTION]
     bias = op.value("bias").ravel() if op.optional("bias") else None
     bounds = fused_activation.finite_bounds(activation) if activation in fused_activation.CLAMPS else ()
-    finish = Finish([] if bias is None else [Pass(np.add, bias)], np.float32, bounds)
+    # BLAS fuses each product with its sum, as other runtimes do. Without it, float32 would round twice as often.
+    dtype = np.float64 if isinstance(op.chef, DepthwiseConv2D) else np.float32
+    finish = Finish([] if bias is None else [Pass(np.add, bias.astype(dtype))], np.float32, bounds)
     may_overflow = overflow_test(weights, 0 if bias is None else bias)
-    return FloatLayer(op, definition, product_of(op, weights), finish, may_overflow)
+    return FloatLayer(op, definition, product_of(op, weights.astype(dtype, copy=False)), finish, may_overflow)
 
 
 def _integers(op: Node, chef: WeightedSum, definition: Kernel) -> Kernel:

@@ -47,6 +47,7 @@ class Machine(Protocol):
     arithmetic: Arithmetic
     fast: bool  # else the definitions run alone
     seed: int
+    has_ended: bool  # an op that `may_end_run` sets it, and the later operators of its graph then do not run
     # Variables, tables and generators, by keys of the kernels' choice. Emptied by `reset`, so look up at each call.
     resources: dict[Hashable, Any]
     # In a calibration: gets the results of called graphs, and from kernels what no operand or result shows.
@@ -276,6 +277,7 @@ class OpChef:
     images: Sequence[str] = ()
     # It has or uses state, or calls a graph that may: it is never folded, merged or removed.
     side_effects = False
+    may_end_run = False
     # Outside a runtime, `shapes` gives a likely answer, which a run may overturn. In one, it says -1 unless it is sure.
     shapes_may_change = False
     # Of an op that runs other graphs: the operands from this one on are their inputs.
@@ -311,6 +313,8 @@ class OpChef:
     rounds_by: Literal["result", "terms"] | None = None
     # Its float results are rounded like numbers of at least this size, as 1 - exp(x) is where x is near 0.
     least_magnitude = 0.0
+    # The reference adds so many floats in order that equal ones drift from their sum, and the fast path does not.
+    may_drift = False
     # Its quantized kernels fill a table from a function that C libraries round in different ways, such as tanhf.
     tabulates_libm = False
     # Its hybrid kernels quantize the state that they have computed, whose last bit can so move it by a whole step.
@@ -432,6 +436,10 @@ class OpChef:
         """
         raise Unsupported("chef has no kernel for it")
 
+    def lack_of_kernel(self, operator: Operator) -> str:
+        """What a run says of an op that has none."""
+        return "chef has no kernel for it"
+
     def prepare(self, op: Node) -> Kernel:
         """The function that computes the operator. Override it to refuse, before any run, what has no kernel."""
         return partial(self.definition, op)
@@ -443,6 +451,10 @@ class OpChef:
         """
         hands_on = self.moves_data or self.shares_quantization or self.first_argument is not None
         return np.abs(result) if self.rounds_by == "result" or self.elementwise or hands_on else None
+
+    def unwritten(self, op: Node, results: Sequence[Array]) -> Array | None:
+        """Where stock kernels leave the first result as its memory was. Tests accept whatever follows from that."""
+        return None
 
     def true_kernel(self, op: Node) -> Kernel:
         """For float operands, the function that the op stands for, without its `quirks`."""

@@ -127,6 +127,7 @@ class AveragePool2D(Pool):
     """The mean of each window. Integers round to nearest, ties away from zero."""
 
     rounds_by = "terms"
+    may_drift = True
 
     def terms_per_result(self, op: Node) -> int:
         return math.prod(map(min, self.geometry(op)[0], op.input().shape[1:3]))
@@ -166,6 +167,7 @@ class L2Pool2D(Pool):
     """The root of the mean square of each window."""
 
     accepts = (FLOAT32,)
+    may_drift = True
     frequency = 0.7
 
     def pooled(self, windows: Windows, x: Array, kind: TensorType) -> Array:

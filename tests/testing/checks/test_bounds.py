@@ -7,6 +7,7 @@ import chef
 from chef.analysis.rules import bind
 from chef.ops import registry
 from chef.recipe.suites import example_of
+from tests import oracle
 from tests.testing.common import backend, chain, cli, one_op, result_on, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::chef.ChefWarning")
@@ -158,3 +159,15 @@ def test_a_float16_product_has_bounds_where_only_the_run_tells_its_shapes():
     fixture.check(np.float16([[10.01, 14], [14, 20]]))
     with pytest.raises(AssertionError, match="1 of 4 elements"):
         fixture.check(np.float16([[10.5, 14], [14, 20]]))
+
+
+@pytest.mark.parametrize("op", ["AveragePool2D", "L2Pool2D"])
+def test_a_large_pool_of_an_even_image_is_exact_and_may_also_be_added_in_order(op):
+    options = {"filter_width": 64, "filter_height": 64, "padding": "VALID"}
+    x = np.full((1, 64, 64, 2), 1.6, np.float32)
+    fixture = chef.fixture(one_op(op, "x", options=options, x={"shape": [*x.shape]}), inputs=[x])
+    np.testing.assert_allclose(fixture.outputs["y"], 1.6, rtol=2e-7)
+    [in_order] = oracle.litert(fixture.model, [x])
+    assert abs(in_order - 1.6).min() > 1.6e-5
+    fixture.check(in_order)
+    assert not accepts(fixture, 0, 2e-4)
