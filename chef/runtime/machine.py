@@ -31,6 +31,7 @@ class ModelMachine:
         self.seed = seed
         self.alter = alter
         self.resources: dict[Hashable, Any] = {}
+        self.has_ended = False
         self.observer: Observer | None = None
         self._constants: dict[Tensor, tuple[Tensor, Array]] = {}
         self._external_buffers = {entry.id: entry for entry in model.external_buffers}
@@ -90,6 +91,7 @@ class ModelMachine:
     def run(self, number: int, inputs: Sequence[Array], observe: Observer | None) -> list[Array]:
         """One run, which has all of each limit to itself."""
         self._turns = self._calls = 0
+        self.has_ended = False
         with np.errstate(all="ignore"):
             outputs = self.program(number, [value.shape for value in inputs]).run(inputs, observe)
         self.runs += not observe

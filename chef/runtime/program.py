@@ -63,6 +63,7 @@ class Program:
         self._steps: list[_Step] = []
         self._last_use: dict[int, _Step] = {}
         self._calls = 0
+        self._may_have_ended = False
         self._plan: _Plan | None = None
         if None in graph.inputs or None in graph.outputs:
             raise ChefError(f'graph "{graph.name}" has an absent input or output')
@@ -119,6 +120,8 @@ class Program:
         if values is None:
             results = range(first, len(self._slots))
             run = self._shielded(workload, operands)
+            run = self._unless_ended(workload, run) if self._may_have_ended else run
+            self._may_have_ended |= workload.chef.may_end_run
             step = _Step(run, _getter(operands), slice(first, results.stop), [], workload, operands)
             self._steps.append(step)
             self._last_use.update((slot, step) for slot in (*operands, *results) if self._slots[slot] is None and slot)
@@ -133,6 +136,19 @@ class Program:
         if not copied:
             return workload.run
         return lambda *arrays: workload.run(*(x.copy() if n in copied else x for n, x in enumerate(arrays)))
+
+    def _unless_ended(self, workload: Workload, run: Kernel) -> Kernel:
+        """Once the run has ended, the results are the last ones, or else those that a variable starts with."""
+        host, key = self._host, ("last results", workload)
+
+        def step(*arrays: Array | None) -> list[Array]:
+            if not host.has_ended:
+                host.resources[key] = [result.copy() for result in run(*arrays)]
+            elif key not in host.resources:
+                host.resources[key] = [host.variable(t.like(shape=tuple(map(abs, t.shape)))) for t in workload.outputs]
+            return host.resources[key]
+
+        return step
 
     def _computed_now(self, workload: Workload, operands: list[int]) -> list[Array] | None:
         """The results, if no run can change them. So dequantized weights and computed shapes count as constants."""
