@@ -1,6 +1,7 @@
 """How each operator goes on a plan's tape."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,7 +72,7 @@ def record(tape: Tape, step: Step, operands: list[Any]) -> list[Value]:
     results = [tape.buffer(tensor.shape, tensor.type.dtype) for tensor in op.outputs]
     arrays = [x and x.stored(tape) for x in operands]
     if isinstance(kernel, np.ufunc):
-        tape.call(kernel, *arrays, *results)
+        tape.call(partial(kernel, out=results[0]), *arrays)  # np.maximum warns of a result by position
     else:
         tape.call(_run_into, results, step.run, *arrays)
     return [Held(result) for result in results]
