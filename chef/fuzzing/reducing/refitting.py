@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from chef.analysis.rules import bind, infer, lowest_version
+from chef.analysis.rules import bind, infer, lowest_version, update_payload
 from chef.errors import ChefError, Invalid
 from chef.fuzzing.reducing import mends
 from chef.fuzzing.reducing.editing import Edit, form_of, set_shape
@@ -150,11 +150,14 @@ def _warnings(op: Node) -> set[str]:
 
 def _derive_options(op: Node, before: Node) -> None:
     """Those that followed from the operands still do."""
-    if op.chef.derived and op.operator.options is not None:
+    if op.chef.derived and (op.chef.has_own_payload or op.operator.options is not None):
         old = derived_options(before.operator, before.model, set())
         new = derived_options(op.operator, op.model, set())
         following = {name: value for name, value in new.items() if old.get(name) == before.options.get(name)}
-        op.operator.options = op.operator.options | following
+        if op.operator.options is None:
+            update_payload(op.operator, following)
+        else:
+            op.operator.options = op.operator.options | following
 
 
 def _follow_scales(op: Node, before: Node) -> None:
