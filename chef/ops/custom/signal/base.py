@@ -39,7 +39,7 @@ class MicroOp(OpChef):
 
     def option(self, op: Node, name: str) -> int:
         if name not in op.options:
-            raise Invalid(f"it lacks the option {name}, and needs all of {', '.join(self.ranges)}")
+            raise Invalid(f"it lacks the option {name}")
         value, allowed = op.options[name], self.ranges[name]
         if not isinstance(value, int) or value not in allowed:
             wanted = "true or false" if allowed == FLAG else f"an integer from {allowed[0]} to {allowed[-1]}"
@@ -48,7 +48,7 @@ class MicroOp(OpChef):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        for name in self.ranges:
+        for name in sorted(self.ranges, key=self.derived.__contains__):  # a bad one keeps others from being derived
             self.option(op, name)
         for found, name in zip(sorted(op.options), sorted(self.ranges)):
             if found != name:
@@ -65,7 +65,8 @@ class MicroOp(OpChef):
 
 def type_number(op: Node) -> int:
     """The option T, which is the schema's number for the type of the input."""
-    return next(n for n, name in tflite.names_by_number("TensorType").items() if name == op.input().type.name)
+    stored = op.operator.inputs[0] or op.input()  # the rules see float16 as float32
+    return next(n for n, name in tflite.names_by_number("TensorType").items() if name == stored.type.name)
 
 
 def recall(op: Node, first: Callable[[], _State]) -> _State:

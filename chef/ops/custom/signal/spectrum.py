@@ -139,7 +139,7 @@ class SignalRfft(Transform):
 
     def derive(self, op: Node) -> dict[str, Any]:
         """The least power of two that holds a frame."""
-        samples = require_least_rank(op, 0, 1)[-1]
+        samples = math.prod(op.input().shape[-1:])
         return {"T": type_number(op), "fft_length": 1 << max(samples - 1, 3).bit_length()}
 
     def draw(self, draw: Draw) -> Instance:
@@ -178,7 +178,7 @@ class SignalIrfft(Transform):
         return 2 * np.abs(operands[0]).mean(-1, keepdims=True)
 
     def derive(self, op: Node) -> dict[str, Any]:
-        return {"T": type_number(op), "fft_length": require_least_rank(op, 0, 1)[-1] - 2}
+        return {"T": type_number(op), "fft_length": max(math.prod(op.input().shape[-1:]) - 2, 2)}
 
     def draw(self, draw: Draw) -> Instance:
         *batch, length = self.drawn_frames(draw)
