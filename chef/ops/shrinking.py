@@ -14,3 +14,4 @@ class Change(NamedTuple):
     options: Mapping[str, Any] = {}
     without: tuple[int | str, ...] = ()  # operands that become absent or, if they are variadic, go
     results: int | None = None  # how many
+    declared: Shape | None = None  # of the first result, for an op that takes its shape from there

@@ -164,6 +164,8 @@ class Edit:
             operator.inputs[number : number + 1] = [] if chef.role(number).variadic else [None]
         if change.results is not None:
             self._count_results(operator, change.results)
+        if change.declared is not None and (result := operator.outputs[0]):
+            set_shape(result, change.declared)
 
     def _own_operand(self, operator: Operator, position: int) -> Tensor:
         """One that takes new values. A constant that others read too is copied."""

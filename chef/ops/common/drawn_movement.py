@@ -60,3 +60,16 @@ def drawn_growth(draw: Draw, shape: Shape) -> list[bool]:
 def divisors(number: int) -> list[int]:
     small = [divisor for divisor in range(1, math.isqrt(number) + 1) if number % divisor == 0]
     return sorted({*small, *(number // divisor for divisor in small)})
+
+
+def regrouped(draw: Draw, shape: Shape) -> list[int]:
+    """Sizes with the same product. Networks mostly keep the channels, and regroup the other axes."""
+    if 0 in shape:
+        return draw.permutation(shape)
+    kept = shape[-1:] if len(shape) > 1 and draw.chance(0.4) else ()
+    rest = math.prod(shape) // math.prod(kept)
+    sizes = []
+    for later in reversed(range(draw.rank(len(kept) + (rest > 1)) - len(kept))):
+        sizes.append(draw.choice(divisors(rest)) if later else rest)
+        rest //= sizes[-1]
+    return [*draw.permutation(sizes), *kept]

@@ -1,7 +1,7 @@
 """StableHLO's ops that reshape, repeat, reorder and join tensors, and the one that counts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,14 +10,14 @@ from chef.model import Quantization, small_floats
 from chef.model.types import BFLOAT16, FLOAT16, STRING, Array, Shape, TensorType
 from chef.ops.base import Certainties, Node, OpChef
 from chef.ops.common.checks import INTEGERS, axis_of, require_scales
-from chef.ops.common.drawn_movement import drawn_part_count, input_shape_with_ones
+from chef.ops.common.drawn_movement import drawn_part_count, input_shape_with_ones, regrouped
 from chef.ops.common.movement import Movement, joined_shape, replaced
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
+from chef.ops.shrinking import Change
 from chef.ops.stablehlo.elementwise import COMPLEX, FLOATS
 from chef.ops.stablehlo.options import dimension_list, sized_list
 from chef.ops.stablehlo.quantization import quantize
-from chef.ops.tflite.reshaping import _regrouped
 
 
 class Mover(Movement):
@@ -54,6 +54,11 @@ def _declared_shape(op: Node, fits: bool, needed: str) -> Shape:
     return result.shape
 
 
+def _shorter(shape: Shape) -> Iterable[Shape]:
+    for dim, size in enumerate(shape):
+        yield from (replaced(shape, dim, less) for less in (1, size // 2, size - 1) if 0 < less < size)
+
+
 @register
 class StablehloReshape(Mover):
     """The same elements in the shape that the result declares."""
@@ -80,7 +85,17 @@ class StablehloReshape(Mover):
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(may_be_empty=True)
-        return Instance([Operand(shape)], results=[Operand(tuple(_regrouped(draw, shape)))])
+        return Instance([Operand(shape)], results=[Operand(tuple(regrouped(draw, shape)))])
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        if op.output().rank > 1:
+            yield Change(declared=(op.input().size,))
+
+    def refit(self, op: Node, before: Node) -> Iterable[Change]:
+        size, old = op.input().size, op.output().shape
+        for dim in range(len(old)):
+            yield Change(declared=replaced(old, dim, size // max(math.prod(replaced(old, dim)), 1)))
+        yield Change(declared=(size,))
 
 
 @register
@@ -115,6 +130,17 @@ class StablehloBroadcastInDim(Mover):
         for size, dim in zip(shape, dims):
             wanted[dim] = wanted[dim] if size == 1 else size
         return Instance([Operand(shape)], {"broadcast_dimensions": tuple(dims)}, [Operand(tuple(wanted))])
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        shape, dims = op.output().shape, op.options["broadcast_dimensions"]
+        for new in (dim for dim in range(len(shape)) if dim not in dims):
+            renumbered = tuple(dim - (dim > new) for dim in dims)
+            yield Change(options={"broadcast_dimensions": renumbered}, declared=replaced(shape, new))
+        yield from (Change(declared=shorter) for shorter in _shorter(shape))
+
+    def refit(self, op: Node, before: Node) -> Iterable[Change]:
+        sizes = {dim: size for dim, size in zip(op.options["broadcast_dimensions"], op.input().shape) if size != 1}
+        yield Change(declared=tuple(sizes.get(dim, size) for dim, size in enumerate(op.output().shape)))
 
 
 @register
@@ -219,3 +245,9 @@ class StablehloIota(OpChef):
         dim = draw.below(len(shape))
         draw.require(shape[dim] <= (128 if draw.type.bits == 8 else 2048))
         return Instance([], {"iota_dimension": dim}, [Operand(shape, draw.type, scaled=draw.is_quantized)])
+
+    def shrink(self, op: Node) -> Iterable[Change]:
+        shape, counted = op.output().shape, op.options["iota_dimension"]
+        for dim in (dim for dim in range(len(shape)) if dim != counted):
+            yield Change(options={"iota_dimension": counted - (counted > dim)}, declared=replaced(shape, dim))
+        yield from (Change(declared=shorter) for shorter in _shorter(shape))

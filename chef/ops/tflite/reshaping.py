@@ -13,10 +13,10 @@ from chef.ops.common import checks
 from chef.ops.common.checks import INDEX
 from chef.ops.common.drawn import broadcastable, index_type
 from chef.ops.common.drawn_movement import (
-    divisors,
     drawn_axis_operand,
     drawn_setting,
     input_shape_with_ones,
+    regrouped,
     some_negative,
 )
 from chef.ops.common.movement import Movement, exactly, inserted
@@ -104,26 +104,13 @@ class Reshape(View):
 
     def draw(self, draw: Draw) -> Instance:
         x = Operand(draw.input_shape(may_be_empty=True))
-        wanted = _regrouped(draw, x.shape)
+        wanted = regrouped(draw, x.shape)
         if wanted and all(wanted) and draw.chance(0.3):
             wanted[draw.below(len(wanted))] = -1
         place = draw.choice(["operand", "option", "both"], (4, 1, 1))
         if place == "operand" or wanted == [0]:
             return Instance([x, drawn_setting(draw, wanted)])
         return Instance([x, wanted] if place == "both" else [x], {"new_shape": tuple(wanted)})
-
-
-def _regrouped(draw: Draw, shape: types.Shape) -> list[int]:
-    """Sizes with the same product. Networks mostly keep the channels, and regroup the other axes."""
-    if 0 in shape:
-        return draw.permutation(shape)
-    kept = shape[-1:] if len(shape) > 1 and draw.chance(0.4) else ()
-    rest = math.prod(shape) // math.prod(kept)
-    sizes = []
-    for later in reversed(range(draw.rank(len(kept) + (rest > 1)) - len(kept))):
-        sizes.append(draw.choice(divisors(rest)) if later else rest)
-        rest //= sizes[-1]
-    return [*draw.permutation(sizes), *kept]
 
 
 @register
