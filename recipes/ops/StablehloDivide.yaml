@@ -1,8 +1,7 @@
-# a / b. Seeded inputs keep b from zero.
+# x, divided by constants. StableHLO does not broadcast.
 matrix: {precision: [float32, float16, int8, uint8, int16]}
 precision: $precision
 operands:
-  a: {shape: [2, 4, 8]}
-  b: {shape: [2, 4, 8]}
+  x: {shape: [4, 8]}
 operations:
-  - {type: StablehloDivide, inputs: [a, b], output: y}
+  - {type: StablehloDivide, inputs: [x, {shape: [4, 8], uniform: [1, 3]}], output: y}

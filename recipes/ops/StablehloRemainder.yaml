@@ -1,7 +1,7 @@
-# What a division that is cut toward zero leaves of x. It has the sign of x.
+# What is left of x by a division that is cut toward zero. It has the sign of x.
 matrix: {precision: [float32, float16, int8, uint8, int16]}
 precision: $precision
 operands:
-  x: {shape: [8, 4]}
+  x: {shape: [4, 8]}
 operations:
-  - {type: StablehloRemainder, inputs: [x, {shape: [8, 4], uniform: [0.5, 2]}], output: y}
+  - {type: StablehloRemainder, inputs: [x, {shape: [4, 8], constant: 3}], output: y}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from chef.errors import warn
-from chef.model.types import BOOL, FLOAT32, FLOAT64, INT8, INT16, INT32, Array, Shape, TensorType
+from chef.model.types import BOOL, INT8, INT16, INT32, Array, Shape, TensorType
 from chef.ops.base import Node
 from chef.ops.common.checks import INTEGERS
 from chef.ops.common.drawn_values import integer_quotient
@@ -20,7 +20,7 @@ from chef.ops.tflite.binary import FloorMod, Pow, Shift
 
 class Stablehlo(Binary):
     operands = ("lhs", "rhs")
-    accepts: Sequence[TensorType] = (FLOAT32, FLOAT64, *INTEGERS, BOOL)
+    accepts: Sequence[TensorType] = (*FLOATS, *INTEGERS, BOOL)
     broadcasts = False
     frequency = 0.2
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+
 from chef.model.types import (
     BFLOAT16,
     COMPLEX64,
@@ -28,6 +30,8 @@ COMPLEX = (COMPLEX64, COMPLEX128)
 
 
 class Specified(Elementwise):
+    """State `plain`. The quantized form is that function between a dequantize and a quantize."""
+
     plain_types: Sequence[TensorType] = (*FLOATS, *COMPLEX)  # those that it takes without a scale
     quantized: Sequence[TensorType] = (INT8, UINT8, INT16)
     quantized_forms = ("in_integers",)
@@ -45,19 +49,18 @@ class Specified(Elementwise):
         require_scales(*op.inputs, op.output())
 
     def in_integers(self, op: Node, *operands: Array) -> Array:
-        """Quantized: each operand x becomes f((x - z_x) * s_x), and y is the float32 result for those. Then
-        result = clamp(round(f(f(y / s_result) + z_result))), with ties to even. NaN gives a stored 0.
+        """Quantized: each operand x becomes f((x - z_x) * s_x), and y is the result for those, rounded to float32.
+        Then result = clamp(round(f(f(y / s_result) + z_result))), with ties to even. NaN gives a stored 0.
 
         Upstream: dequantize_op_quantize in the StableHLO specification.
         """
-        return quantize(self.plain(op, *map(dequantize, operands, op.inputs)), op.output())
-
-    def draws_integers(self, draw: Draw) -> bool:
-        """Whether this instance has plain ones. The types that can be quantized mostly are."""
-        return draw.type.is_integer and draw.type in self.plain_types and (not draw.is_quantized or draw.chance(0.3))
+        # The last bit of a float32 function depends on the processor, and can decide a step.
+        reals = (real.astype(np.float64) for real in map(dequantize, operands, op.inputs))
+        return quantize(self.plain(op, *reals).astype(np.float32), op.output())
 
     def drawn_operands(self, draw: Draw, shapes: Sequence[Shape]) -> list[Operand]:
-        if not self.draws_integers(draw):
+        """The types that can be quantized mostly are."""
+        if not (draw.type.is_integer and draw.type in self.plain_types) or (draw.is_quantized and draw.chance(0.7)):
             return self.drawn_reals(draw, shapes)
         return [operand._replace(type=draw.type, scaled=False) for operand in self.drawn_integers(draw, shapes)]
 

@@ -20,7 +20,7 @@ from chef.ops.stablehlo.quantization import dequantize, quantize
 
 _ORDERED = (*FLOATS, *COMPLEX, *INTEGERS, BOOL)
 _DIRECTION, _TYPE = "STABLEHLO_COMPARISON_DIRECTION_", "STABLEHLO_COMPARISON_TYPE_"
-RELATIONS: dict[str, np.ufunc] = {
+_RELATIONS: dict[str, np.ufunc] = {
     f"{_DIRECTION}EQ": np.equal,
     f"{_DIRECTION}NE": np.not_equal,
     f"{_DIRECTION}GE": np.greater_equal,
@@ -60,7 +60,7 @@ class StablehloCompare(Specified):
 
     def check(self, op: Node) -> None:
         super().check(op)
-        if (direction := op.options["comparison_direction"]) not in RELATIONS:
+        if (direction := op.options["comparison_direction"]) not in _RELATIONS:
             raise Invalid(f"comparison_direction is {direction}, which is no direction", option="comparison_direction")
         stated = str(op.options["compare_type"]).removeprefix(_TYPE)
         fitting = _COMPARE_TYPES[op.input().type.dtype.kind] + _COMPARE_TYPES["f"][1:] * self.is_quantized(op)
@@ -83,7 +83,7 @@ class StablehloCompare(Specified):
         """
         if op.options["compare_type"] == f"{_TYPE}FLOAT_TOTAL_ORDER":
             lhs, rhs = total_order(lhs), total_order(rhs)
-        return RELATIONS[op.options["comparison_direction"]](lhs, rhs)
+        return _RELATIONS[op.options["comparison_direction"]](lhs, rhs)
 
     def in_integers(self, op: Node, *operands: Array) -> Array:
         """Quantized: each operand x becomes f((x - z_x) * s_x), and those are compared.
@@ -106,7 +106,7 @@ class StablehloCompare(Specified):
     def drawn_options(self, draw: Draw) -> dict[str, Any]:
         compare_types = [_TYPE + name for name in _COMPARE_TYPES[draw.type.dtype.kind]]
         return {
-            "comparison_direction": draw.option("comparison_direction", list(RELATIONS)),
+            "comparison_direction": draw.option("comparison_direction", list(_RELATIONS)),
             "compare_type": draw.option("compare_type", compare_types),
         }
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from chef.errors import Invalid, quoted
-from chef.model.types import COMPLEX128, INT8, INT16, INT32, INT64, UINT64, Array, TensorType
+from chef.errors import Invalid, Unsupported, quoted
+from chef.model.types import COMPLEX128, FLOAT16, INT8, INT16, INT32, INT64, UINT64, Array, TensorType
 from chef.ops.base import Node
 from chef.ops.common.checks import INTEGERS
 from chef.ops.registry import register
@@ -158,13 +158,8 @@ class StablehloCosine(Specified):
         return np.cos(x)
 
 
-@register
 class StablehloConvert(Cast):
     """The same values in the type that the result declares."""
-
-    accepts = (*Cast.accepts, UINT64, COMPLEX128)
-    derived = ()
-    frequency = 0.2
 
     def types(self, op: Node) -> TensorType:
         """A result that declares only its shape is float32, as any operand is."""
@@ -172,19 +167,29 @@ class StablehloConvert(Cast):
             raise Invalid(f"its result {quoted(op.output().name)} must declare a type")
         return op.output().type
 
+    def check(self, op: Node) -> None:
+        super().check(op)
+        for tensor in op.input(), op.output():
+            if tensor.is_quantized:
+                raise Unsupported(f"{tensor} has a scale, and StableHLO converts no quantized values")
+
     def version(self, op: Node) -> int:
         return 1
 
     def plain(self, op: Node, x: Array) -> Array:
         """To an integer, floats are cut toward zero. To bool, all but 0 is true. Complex numbers give their real part
-        to the other types. Scales and zero points do not count.
+        to the other types.
 
         The specification leaves open what becomes of a value that the result's type lacks. As in XLA, a float result is
         the nearest, with ties to even; integers wrap; and floats saturate in an integer type, where NaN gives 0.
+        bfloat16 is reached by way of float32.
 
         Upstream: stablehlo.convert in the StableHLO specification.
         """
         target = op.output().type
-        if target in COMPLEX:
-            return x.astype(target.dtype)
+        if target in (*COMPLEX, FLOAT16):
+            return (x.real if target == FLOAT16 else x).astype(target.dtype)
         return super().plain(op, np.where(np.isnan(x.real), x.dtype.type(0), x) if target.is_integer else x)
+
+
+register(StablehloConvert(accepts=(*Cast.accepts, UINT64, COMPLEX128), derived=(), frequency=0.2))
