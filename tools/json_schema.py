@@ -7,8 +7,8 @@ from typing import Any
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-from chef.ops.registry import all_chefs, find
-from chef.recipe.contents.operations import is_repeated, option_fields
+from chef.ops.registry import aliases, all_chefs, find
+from chef.recipe.contents.operations import is_repeated, json_field, option_fields
 from chef.recipe.syntax.yaml import spelling
 from chef.schemas import messages, tflite
 
@@ -76,7 +76,7 @@ class Definitions(dict[str, Schema]):
             return either(named, {"type": "array", "items": named})
         if is_repeated(field):
             return either({"type": "array", "items": either(one)}, *([] if field.message_type else [one]))
-        return either(one)
+        return either(one, *([{"type": "object"}] if json_field(field) else []))
 
     def scalar(self, field: FieldDescriptor) -> Schema:
         if enum := field.enum_type:
@@ -123,7 +123,8 @@ class Definitions(dict[str, Schema]):
     def extend_operation(self, keys: dict[str, Schema]) -> Schema:
         chefs = [chef for chef in all_chefs() if find(chef.name) is chef]
         keys["type"]["anyOf"][0] = spelled([*(chef.name for chef in chefs), "Custom"], *tflite.BUILTINS)
-        keys["type"]["anyOf"].append({"type": "string", "pattern": "^BUILTIN_"})
+        keys["type"]["anyOf"].append({"enum": [chef.name for chef in aliases()]})
+        keys["type"]["anyOf"].append({"type": "string", "pattern": "^(BUILTIN_|Flex[A-Z_])"})
         keys["inputs"] = {"description": "Handles, null for an absent operand, or constants; a list, or by role."}
         keys["outputs"] = keys["output"] = {"description": "The handles of the results."}
         keys["options"] = either({"type": "object"}, description="`chef ops OP` lists them. null writes no table.")

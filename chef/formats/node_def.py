@@ -22,7 +22,7 @@ _TYPE_NAMES = """float32 float64 int32 uint8 int16 int8 string complex64 int64 b
     quint16 uint16 complex128 float16 resource variant uint32 uint64 float8_e5m2 float8_e4m3fn float8_e4m3fnuz
     float8_e4m3b11fnuz float8_e5m2fnuz int4 uint4"""
 _TYPES = dict(enumerate(_TYPE_NAMES.split(), 1))
-_TYPE_NUMBERS = {name: number for number, name in _TYPES.items()}
+TYPE_NUMBERS = {name: number for number, name in _TYPES.items()}
 
 # The fields of TensorFlow's messages, from number 1 on; "*" marks a repeated one. The attributes, a map there, are a
 # list of pairs here, which has the same encoding and keeps their order.
@@ -88,7 +88,7 @@ def _plain(kind: str, content: Any) -> Any:
     if kind == "shape":
         return {kind: None if content.unknown_rank else [dimension.size for dimension in content.dim]}
     if kind == "s" and (text := content.decode(errors="replace")).encode() == content:
-        return {"string": text} if text in _TYPE_NUMBERS else text
+        return {"string": text} if text in TYPE_NUMBERS else text
     if kind == "type":
         return _TYPES.get(content, {kind: content})
     return flex.shortest_float32(content) if kind == "f" else content if kind in ("i", "b") else {kind: content}
@@ -139,7 +139,7 @@ def _set_attribute(target: Any, value: Any) -> None:
 def _stored(value: Any) -> tuple[str, Any]:
     """The field of an AttrValue that holds it, and in what form."""
     if isinstance(value, str):
-        return ("type", _TYPE_NUMBERS[value]) if value in _TYPE_NUMBERS else ("s", value.encode())
+        return ("type", TYPE_NUMBERS[value]) if value in TYPE_NUMBERS else ("s", value.encode())
     if isinstance(value, int | float):
         return "b" if isinstance(value, bool) else "f" if isinstance(value, float) else "i", value
     ((kind, content),) = value.items()

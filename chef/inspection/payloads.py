@@ -16,7 +16,7 @@ def payload_options(operator: Operator) -> dict[str, Any] | None:
 
 def readable_options(operator: Operator, options: dict[str, Any]) -> dict[str, Any]:
     """These options of its table and those of its payload, with a mapping in place of the bytes that hold one."""
-    options = {name: readable(value) for name, value in options.items()}
+    options = {name: _readable(value) for name, value in options.items()}
     if not len(operator.custom_options):
         return options
     if (decoded := payload_options(operator)) is None:
@@ -24,6 +24,15 @@ def readable_options(operator: Operator, options: dict[str, Any]) -> dict[str, A
     return options | {name: value for name, value in decoded.items() if not name.startswith(node_def.NODE)}
 
 
-def readable(value: Any) -> Any:
+def spread(options: dict[str, Any]) -> dict[str, Any]:
+    """With each entry of a mapping that an option's bytes hold as an option of its own, named `option.key`."""
+    found: dict[str, Any] = {}
+    for name, value in options.items():
+        is_map = isinstance(entries := _readable(value), dict)
+        found |= {f"{name}.{key}": item for key, item in entries.items()} if is_map else {name: value}
+    return found
+
+
+def _readable(value: Any) -> Any:
     attributes = flex.decode_attributes(value) if isinstance(value, bytes | memoryview) else None
     return value if attributes is None else attributes

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from chef.errors import ChefError
+from chef.files import Bytes
+from chef.formats.flatbuffer import flex
 from chef.model import Operator
 from chef.ops.base import OpChef
 from chef.ops.flex import PREFIX, Flex
@@ -31,7 +33,7 @@ _EFFECTS = ("stepwise", "tells_shape", "requantizes", "densifies", "naming_optio
 _builtin: dict[str, OpChef] = {}  # by code, recipe-only ones included
 _custom: dict[str, OpChef] = {}  # by custom code
 _named: dict[str, OpChef] = {}  # by loose spelling of name and code
-_marked: dict[str, OpChef] = {}  # by code: the op that an operator is instead, if its options say so
+_marked: dict[str, dict[str, OpChef]] = {}  # by code and name: what an operator is instead, if its options say so
 
 
 def register(chef: _Chef) -> _Chef:
@@ -44,7 +46,7 @@ def register(chef: _Chef) -> _Chef:
     if instance.code == "CUSTOM":
         _custom[instance.name] = instance
     elif instance.marked_by:
-        _marked[instance.code] = _named[tflite.loosely(instance.name)] = instance
+        _marked.setdefault(instance.code, {})[instance.name] = _named[tflite.loosely(instance.name)] = instance
     else:
         _builtin[instance.code] = _named[tflite.loosely(instance.name)] = instance
         _named[tflite.loosely(instance.code)] = instance
@@ -110,10 +112,11 @@ def _opaque(name: str, code: str) -> OpChef:
 
 def chef_of(operator: Operator) -> OpChef:
     if operator.code == "CUSTOM":
-        return custom_chef(operator.custom_code)
+        return custom_chef(operator.custom_code, operator.custom_options)
     _load(operator.code)
-    if (marked := _marked.get(operator.code)) and marked.marked_by.items() <= (operator.options or {}).items():
-        return marked
+    for marked in _marked.get(operator.code, {}).values():
+        if marked.marked_by.items() <= (operator.options or {}).items():
+            return marked
     return _builtin.get(operator.code) or _opaque(operator.code, operator.code)
 
 
@@ -122,9 +125,13 @@ def needs_lowering(operator: Operator) -> bool:
     return operator.layout != "NHWC" or chef_of(operator).recipe_only
 
 
-def custom_chef(custom_code: str) -> OpChef:
+def custom_chef(custom_code: str, payload: Bytes = b"") -> OpChef:
+    """With a FlexBuffers map where chef's op has another form, it is someone else's op of that name."""
     _load_custom(custom_code)
-    return _custom.get(custom_code) or _opaque(custom_code or "Custom", "CUSTOM")
+    chef = _custom.get(custom_code)
+    if not chef or (chef.has_own_payload and flex.is_map(payload) and chef.decode_payload(payload) is None):
+        return _opaque(custom_code or "Custom", "CUSTOM")
+    return chef
 
 
 def find(name: str) -> OpChef | None:
@@ -165,4 +172,12 @@ def installed_chefs() -> list[OpChef]:
 
 def all_chefs() -> list[OpChef]:
     _load_all()
-    return sorted([*_builtin.values(), *_marked.values(), *_custom.values()], key=lambda chef: chef.name.lower())
+    marked = (chef for sharing in _marked.values() for chef in sharing.values())
+    chefs = {*_builtin.values(), *marked, *_custom.values()}.difference(aliases())
+    return sorted(chefs, key=lambda chef: (chef.name.lower(), chef.code == "CUSTOM"))
+
+
+def aliases() -> list[Flex]:
+    """The Flex ops that run as other ops."""
+    _load_all()
+    return [chef for _, chef in sorted(_custom.items()) if isinstance(chef, Flex) and chef.runs_as]

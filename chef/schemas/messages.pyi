@@ -1055,20 +1055,22 @@ class StablehloConvolutionOptions(_message.Message):
     def __init__(self, window_strides: _Optional[_Iterable[int]] = ..., padding: _Optional[_Iterable[int]] = ..., lhs_dilation: _Optional[_Iterable[int]] = ..., rhs_dilation: _Optional[_Iterable[int]] = ..., window_reversal: _Optional[_Iterable[bool]] = ..., input_batch_dimension: _Optional[int] = ..., input_feature_dimension: _Optional[int] = ..., input_spatial_dimensions: _Optional[_Iterable[int]] = ..., kernel_input_feature_dimension: _Optional[int] = ..., kernel_output_feature_dimension: _Optional[int] = ..., kernel_spatial_dimensions: _Optional[_Iterable[int]] = ..., output_batch_dimension: _Optional[int] = ..., output_feature_dimension: _Optional[int] = ..., output_spatial_dimensions: _Optional[_Iterable[int]] = ..., feature_group_count: _Optional[int] = ..., batch_group_count: _Optional[int] = ..., precision_config: _Optional[_Iterable[_Union[StablehloPrecisionConfig.Value, str]]] = ...) -> None: ...
 
 class StablehloCustomCallOptions(_message.Message):
-    __slots__ = ("call_target_name", "has_side_effect", "backend_config", "api_version", "called_computations", "custom_attributes")
+    __slots__ = ("call_target_name", "has_side_effect", "backend_config", "api_version", "called_computations", "custom_attributes", "json_custom_attributes")
     CALL_TARGET_NAME_FIELD_NUMBER: _ClassVar[int]
     HAS_SIDE_EFFECT_FIELD_NUMBER: _ClassVar[int]
     BACKEND_CONFIG_FIELD_NUMBER: _ClassVar[int]
     API_VERSION_FIELD_NUMBER: _ClassVar[int]
     CALLED_COMPUTATIONS_FIELD_NUMBER: _ClassVar[int]
     CUSTOM_ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
+    JSON_CUSTOM_ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
     call_target_name: str
     has_side_effect: bool
     backend_config: str
     api_version: int
     called_computations: _containers.RepeatedScalarFieldContainer[int]
     custom_attributes: bytes
-    def __init__(self, call_target_name: _Optional[str] = ..., has_side_effect: _Optional[bool] = ..., backend_config: _Optional[str] = ..., api_version: _Optional[int] = ..., called_computations: _Optional[_Iterable[int]] = ..., custom_attributes: _Optional[bytes] = ...) -> None: ...
+    json_custom_attributes: str
+    def __init__(self, call_target_name: _Optional[str] = ..., has_side_effect: _Optional[bool] = ..., backend_config: _Optional[str] = ..., api_version: _Optional[int] = ..., called_computations: _Optional[_Iterable[int]] = ..., custom_attributes: _Optional[bytes] = ..., json_custom_attributes: _Optional[str] = ...) -> None: ...
 
 class StablehloReduceOptions(_message.Message):
     __slots__ = ("dimensions", "body_subgraph_index")
@@ -1209,18 +1211,20 @@ class ReduceWindowOptions(_message.Message):
     def __init__(self, reduce_function: _Optional[_Union[ReduceWindowFunction.Value, str]] = ...) -> None: ...
 
 class StableHLOCompositeOptions(_message.Message):
-    __slots__ = ("name", "decomposition_subgraph_index", "composite_attributes", "composite_attributes_format", "version")
+    __slots__ = ("name", "decomposition_subgraph_index", "composite_attributes", "composite_attributes_format", "version", "json_composite_attributes")
     NAME_FIELD_NUMBER: _ClassVar[int]
     DECOMPOSITION_SUBGRAPH_INDEX_FIELD_NUMBER: _ClassVar[int]
     COMPOSITE_ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
     COMPOSITE_ATTRIBUTES_FORMAT_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
+    JSON_COMPOSITE_ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
     name: str
     decomposition_subgraph_index: int
     composite_attributes: bytes
     composite_attributes_format: CustomOptionsFormat.Value
     version: int
-    def __init__(self, name: _Optional[str] = ..., decomposition_subgraph_index: _Optional[int] = ..., composite_attributes: _Optional[bytes] = ..., composite_attributes_format: _Optional[_Union[CustomOptionsFormat.Value, str]] = ..., version: _Optional[int] = ...) -> None: ...
+    json_composite_attributes: str
+    def __init__(self, name: _Optional[str] = ..., decomposition_subgraph_index: _Optional[int] = ..., composite_attributes: _Optional[bytes] = ..., composite_attributes_format: _Optional[_Union[CustomOptionsFormat.Value, str]] = ..., version: _Optional[int] = ..., json_composite_attributes: _Optional[str] = ...) -> None: ...
 
 class StablehloCaseOptions(_message.Message):
     __slots__ = ("branch_subgraph_indices",)

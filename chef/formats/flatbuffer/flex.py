@@ -10,17 +10,28 @@ from chef import limits
 from chef.errors import ChefError
 from chef.files import Bytes
 
+EMPTY_MAP = b"\0\0\1\0\0\x24\1"
 LONGEST_ORDERED = 1 << 16  # bytes; finding the order of the keys takes quadratic time
 _LARGEST_FLOAT32 = (2 - 2**-23) * 2.0**127
 
 
-def encode(options: Mapping[str, Any]) -> bytes:
+def encode(options: Mapping[str, Any], shares_all_keys: bool = False) -> bytes:
+    """The C++ library stores a key once for all nested maps. The Python one does so only for some."""
     from flatbuffers import flexbuffers
+
+    keys: dict[str, Any] = {}
 
     class Builder(flexbuffers.Builder):  # type: ignore[misc]
         def Float(self, value: float) -> None:
             """The library overflows while it finds the width of a number past float32."""
             super().Float(value, 8 if _LARGEST_FLOAT32 < abs(value) < math.inf else 0)
+
+        def Key(self, value: str) -> None:
+            if shares_all_keys and value in keys:
+                self.ReuseValue(keys[value])
+            else:
+                super().Key(value)
+                keys[value] = self.LastValue
 
     try:
         builder = Builder()
@@ -33,9 +44,14 @@ def encode(options: Mapping[str, Any]) -> bytes:
         raise ChefError(f"FlexBuffers cannot hold these options: {cause}") from None
 
 
+def is_map(data: Bytes) -> bool:
+    """By the type byte of its root."""
+    return len(data) >= 3 and data[-2] >> 2 == 9
+
+
 def decode(data: Bytes) -> dict[str, Any] | None:
     """The map that `data` holds, if small with its keys in the order they were written; None if it holds none."""
-    if len(data) < 3 or data[-2] >> 2 != 9:  # the root's type byte: 9 is a map
+    if not is_map(data):
         return None
     from flatbuffers import flexbuffers
 
@@ -50,9 +66,7 @@ def decode(data: Bytes) -> dict[str, Any] | None:
         if reference.IsMap:
             mapping = reference.AsMap
             pairs = zip(elements(mapping.Keys, depth), elements(mapping.Values, depth))
-            if len(payload) > LONGEST_ORDERED:
-                return dict(pairs)
-            return dict(sorted(pairs, key=lambda pair: payload.find(pair[0].encode() + b"\0")))
+            return dict(pairs) if len(payload) > LONGEST_ORDERED else _in_written_order(dict(pairs), payload)
         if reference.IsVector:
             return elements(reference.AsVector, depth)
         if reference.IsTypedVector:
@@ -68,6 +82,14 @@ def decode(data: Bytes) -> dict[str, Any] | None:
         return value(flexbuffers.GetRoot(payload), 0)
     except Exception:  # the library verifies nothing, and fails in any way on other payloads
         return None
+
+
+def _in_written_order(entries: dict[str, Any], payload: bytes) -> dict[str, Any]:
+    places = {}
+    for key in sorted(entries, key=len, reverse=True):  # each is struck out, since a shorter one may be its end
+        places[key] = payload.find(stored := key.encode() + b"\0")
+        payload = payload.replace(stored, b"\xff" * len(stored), 1)
+    return {key: entries[key] for key in sorted(entries, key=places.__getitem__)}
 
 
 def encode_strings(strings: Sequence[bytes]) -> bytes:
@@ -98,8 +120,8 @@ def shortest_float32(value: float) -> float:
 
 
 def encode_attributes(attributes: Mapping[str, Any]) -> bytes:
-    """A composite's, whose floats converters write as float32."""
-    return encode(_with_floats(attributes, lambda value: float(np.float32(value))))
+    """Those of a composite or a custom call, whose floats converters write as float32."""
+    return encode(_with_floats(attributes, lambda value: float(np.float32(value))), shares_all_keys=True)
 
 
 def decode_attributes(data: Bytes) -> dict[str, Any] | None:

@@ -8,11 +8,11 @@ from typing import Any
 from chef.analysis.names import mentions
 from chef.analysis.uses import used_tensors
 from chef.errors import ChefError
-from chef.formats.flatbuffer import flex
 from chef.inspection.diff.alignment import in_order
 from chef.inspection.diff.flow import Numbering, Source
 from chef.inspection.diff.pairing import Pairing, Pairs
 from chef.inspection.fingerprints import operator_fingerprint
+from chef.inspection.payloads import payload_options, spread
 from chef.inspection.value_text import array_change, bytes_change, field_changes, listed, shown
 from chef.model import Model, Operator, Tensor
 from chef.ops.registry import chef_of
@@ -142,9 +142,10 @@ class GraphChanges:
     def _settings(self, a: Operator, b: Operator) -> str:
         x, y = operator_fingerprint(a, self.models[0]), operator_fingerprint(b, self.models[1])
         changes = field_changes(*(side._replace(options=(), digest=b"")._asdict() for side in (x, y)))
-        changes += field_changes(dict(x.options), dict(y.options))
+        options = dict(x.options), dict(y.options)
+        changes += field_changes(*map(spread, options)) or field_changes(*options)
         if x.digest != y.digest:
-            maps = flex.decode(a.custom_options), flex.decode(b.custom_options)
+            maps = payload_options(a), payload_options(b)
             decoded = field_changes(maps[0], maps[1]) if maps[0] is not None and maps[1] is not None else []
             changes += decoded or [f"custom options: {bytes_change(a.custom_options, b.custom_options)}"]
         return "; ".join(changes)

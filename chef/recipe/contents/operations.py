@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from chef import limits
 from chef.errors import ChefError, Invalid, closest, quoted, suggest
+from chef.files import Bytes
 from chef.formats.flatbuffer import flex
 from chef.model import Operator
 from chef.ops import registry
@@ -18,6 +20,7 @@ from chef.schemas import messages, tflite
 # The schema's names that tflchef spells otherwise.
 _RENAMED = {"fused_activation_function": "activation", "squeeze_dims": "squeeze_dim"}
 _FIRST_OPTIONS_FIELD = 100
+JSON_PREFIX = "json_"
 # What other frameworks call an op, where its spelling alone would suggest the wrong one.
 _ELSEWHERE = {
     "AvgPool": "AveragePool2D",
@@ -38,7 +41,8 @@ def chef_named(operation: "messages.Operation | messages.Opcode") -> OpChef:
     if operation.type.lower() == "custom":
         if not operation.HasField("custom_code"):
             raise ChefError("a Custom op needs a custom_code")
-        return registry.custom_chef(operation.custom_code)
+        has_map = getattr(operation, "json_options", "")
+        return registry.custom_chef(operation.custom_code, flex.EMPTY_MAP if has_map else b"")
     if not operation.type:
         raise ChefError("it has no type")
     return op_called(operation.type)
@@ -122,7 +126,27 @@ def stated_options(operation: "messages.Operation", chef: OpChef, table: str) ->
     if not (holder := options_field(chef.name, table)):
         return {}
     stated = dict(getattr(operation, holder.name).ListFields())
-    return {name: _read(field, stated[field]) for name, field in option_fields(table).items() if field in stated}
+    options = {name: _read(field, stated[field]) for name, field in option_fields(table).items() if field in stated}
+    for name, field in option_fields(table).items():
+        if (twin := json_field(field)) in stated:
+            if name in options:
+                raise Invalid(f"it has both {field.name} and {twin.name}; give one", option=name)
+            options[name] = flex.encode_attributes(read_json(stated[twin]))
+    return options
+
+
+def json_field(field: Any) -> Any:
+    """For an option whose bytes are a FlexBuffers map, the field that has it as a JSON object. Else None."""
+    return field.containing_type.fields_by_name.get(JSON_PREFIX + field.name)
+
+
+def as_json(options: dict[str, Any] | None, encode: Callable[[dict[str, Any]], bytes], payload: Bytes) -> str | None:
+    """None unless the text gives the payload back."""
+    try:
+        text = json.dumps(options, ensure_ascii=False)
+        return text if options is not None and encode(json.loads(text)) == payload else None
+    except (TypeError, ChefError):
+        return None
 
 
 def same(first: Any, second: Any) -> bool:
@@ -138,6 +162,10 @@ def _read(field: FieldDescriptor, value: Any) -> Any:
 
 
 def _write(target: Any, field: FieldDescriptor, value: Any) -> None:
+    is_small_map = (twin := json_field(field)) and len(value) <= flex.LONGEST_ORDERED
+    if is_small_map and (text := as_json(flex.decode_attributes(value), flex.encode_attributes, value)):
+        setattr(target, twin.name, text)
+        return
     values: list[Any] = (
         list(value) if is_repeated(field) else [bytes(value) if field.type == field.TYPE_BYTES else value]
     )

@@ -2,6 +2,7 @@
 
 from chef.errors import OpError, quoted
 from chef.model import Operator, Tensor
+from chef.ops import registry
 from chef.ops.base import OpChef
 from chef.recipe.contents.operations import (
     OptionsContext,
@@ -60,6 +61,9 @@ def build_operator(
             chef.build(OptionsContext(chef, operation, operator, tflchef))
         except OpError as error:
             raise findings.error(culprit(path, chef, operator, error), str(error)) from None
+    if operator.code == "CUSTOM" and registry.custom_chef(operator.custom_code) is not chef:
+        advice = f"write `type: {chef.name}` for the form that {chef.name} reads"
+        findings.warn((*path, "type"), f"under the type Custom its options become a FlexBuffers map; {advice}")
     _check_foreign_options(draft, path, operation, chef, operator, tflchef)
     return operator
 

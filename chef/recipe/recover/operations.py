@@ -1,16 +1,11 @@
 """Operators to operations."""
 
-import json
-from collections.abc import Callable
-from typing import Any
-
 from chef.analysis.rules import bind
 from chef.errors import ChefError
-from chef.files import Bytes
 from chef.formats.flatbuffer import flex
 from chef.model import Model, Operator
 from chef.ops.registry import chef_of, find
-from chef.recipe.contents.operations import OptionsContext, same
+from chef.recipe.contents.operations import OptionsContext, as_json, same
 from chef.recipe.cook.inference import derived_options, implied_operands
 from chef.recipe.recover.operands import Handles, require_writable
 from chef.schemas import messages
@@ -56,7 +51,7 @@ def describe_operator(operator: Operator, operation: "messages.Operation", model
         if _describe_own_payload(operator, operation, model):
             operation.type = chef.name
             operation.ClearField("custom_code")
-        elif text := _as_json(flex.decode(payload), flex.encode, payload):
+        elif text := as_json(flex.decode(payload), flex.encode, payload):
             operation.json_options = text
 
 
@@ -68,19 +63,10 @@ def _describe_own_payload(operator: Operator, operation: "messages.Operation", m
     derived = derived_options(operator, model, set()) if chef.derived and not operation.exact else {}
     stated = {name: value for name, value in options.items() if name not in chef.derived or derived.get(name) != value}
     unstated = {name: value for name, value in derived.items() if name not in stated}
-    if not (text := _as_json(stated, lambda read: chef.encode_payload(read | unstated), payload)):
-        if not (text := _as_json(options, chef.encode_payload, payload)):
+    if not (text := as_json(stated, lambda read: chef.encode_payload(read | unstated), payload)):
+        if not (text := as_json(options, chef.encode_payload, payload)):
             return False
         operation.exact = True
     if text != "{}":
         operation.json_options = text
     return True
-
-
-def _as_json(options: dict[str, Any] | None, encode: Callable[[dict[str, Any]], bytes], payload: Bytes) -> str | None:
-    """None unless the text gives the payload back."""
-    try:
-        text = json.dumps(options, ensure_ascii=False)
-        return text if options is not None and encode(json.loads(text)) == payload else None
-    except (TypeError, ChefError):
-        return None

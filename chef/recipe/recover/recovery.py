@@ -10,7 +10,9 @@ from chef.files import Bytes
 from chef.formats.tflite.writer import BUFFER_LOCATION
 from chef.model import Buffer, Model, Operator, Subgraph, Tensor
 from chef.model.collector import paused_collector
+from chef.ops.registry import chef_of
 from chef.recipe.contents.data import FORMAT_VERSION
+from chef.recipe.contents.operations import states_own_payload
 from chef.recipe.recipe import Recipe
 from chef.recipe.recover.handles import choose_handles
 from chef.recipe.recover.operands import Handles, describe, listed_values
@@ -111,7 +113,8 @@ class _Recovery:
         for index, operator in enumerate(graph.operators):
             with _naming(f"operator {index} ({operator.code})"):
                 describe_operator(operator, operation := target.operation.add(), self.model, handles)
-            if len(operator.custom_options) and not operation.WhichOneof("payload"):
+            is_described = operation.WhichOneof("payload") or states_own_payload(operation, chef_of(operator))
+            if len(operator.custom_options) and not is_described:
                 self._fill_blob(operation.custom_options, operator.custom_options)
 
     def _add_data(self, tensor: Tensor, operand: "messages.Operand") -> None:

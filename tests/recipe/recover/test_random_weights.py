@@ -343,7 +343,7 @@ def test_payloads_of_settings_stay():
 
 def test_a_flex_op_keeps_its_attributes_and_no_name():
     after = payload_after(flex_op(b"Cumsum", {b"T": b"0\1", b"_class": field(2, b"secret")}))
-    node = field(2, b"Cumsum") + field(3, b"") + field(5, field(1, b"T") + field(2, b"0\1"))
+    node = field(2, b"Cumsum") + field(3, b"") + field(5, field(1, b"T") + field(2, b"0\1")) + field(6, b"")
     assert flexbuffers.Loads(after) == ["Cumsum", node.decode()]
 
 
@@ -427,7 +427,7 @@ def test_the_offset_layout_keeps_its_mark(marked):
 
 
 @pytest.mark.parametrize(
-    ("node", "words"), [(b"\x0a\x7f", "its payload"), (field(5, field(1, b"T")), r"its attribute '\?'")]
+    ("node", "words"), [(b"\x0a\x7f", "its payload"), (field(5, field(1, b"T")), "its attribute 'T'")]
 )
 def test_a_flex_op_with_a_broken_node_is_refused(node, words):
     with pytest.raises(chef.ChefError, match=f"{words}.* may hold weights"):

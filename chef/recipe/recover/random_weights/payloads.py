@@ -1,30 +1,22 @@
 """Lets the settings in an operator's options and payload through, and refuses what may be weights."""
 
 import re
-import struct
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from google.protobuf.empty_pb2 import Empty
-from google.protobuf.message import DecodeError
-from google.protobuf.unknown_fields import UnknownFieldSet
 
 from chef.errors import ChefError, shortened
 from chef.files import Bytes
+from chef.formats import node_def
 from chef.formats.flatbuffer import flex
 from chef.model import Operator
+from chef.ops.registry import chef_of
 from chef.schemas import tflite
 
 _MOST_SETTINGS, _LONGEST_LIST, _LONGEST_STRUCT = 32, 8, 16
 _WORD = re.compile(r"[\w,.<>-]{0,32}", re.ASCII)  # SAME, UTF-8, or the equation of an Einsum
 _RESOURCE_NAMES = ("container", "shared_name")
 _FUNCTION_NAMES = ("name", "call_target_name")  # they say which op it is
-
-# Field numbers of TensorFlow's NodeDef and AttrValue, and of the lists in the latter.
-_OP, _INPUT, _ATTRIBUTE = 2, 3, 5
-_LIST, _TEXT, _INTEGER, _FLOAT, _BOOL, _TYPE, _SHAPE = range(1, 8)
-_GROUP = 3  # a wire type
 
 
 def refusal(what: str) -> ChefError:
@@ -44,8 +36,8 @@ class Payloads:
             }
         if operator.code != "CUSTOM":
             operator.custom_code, operator.custom_options, operator.custom_options_outside = "", b"", False
-        elif node := operator.custom_code.startswith("Flex") and self._flex_node(operator.custom_options):
-            operator.custom_options = node
+        elif (options := _own_options(operator)) is not None:
+            operator.custom_options = chef_of(operator).encode_payload(self._attributes(options))
         else:
             operator.custom_options = self._payload(operator.custom_options, "its payload")
 
@@ -78,39 +70,24 @@ class Payloads:
             return bytes(data)
         raise refusal(f"{what} of {len(data):,} bytes")
 
-    def _flex_node(self, data: Bytes) -> bytes | None:
-        """The op's name and its NodeDef, less the names of nodes and devices. None for any other payload."""
-        from flatbuffers import flexbuffers
+    def _attributes(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Less the names of nodes and devices, and TensorFlow's notes to itself, which name other nodes."""
+        kept = {key: value for key, value in options.items() if not key.startswith(("_", node_def.NODE))}
+        kept |= {key: self._alias(str(kept[key])) for key in _RESOURCE_NAMES if key in kept}
+        for number, (key, value) in enumerate(kept.items()):
+            if number >= _MOST_SETTINGS or not (_WORD.fullmatch(key) and _is_attribute_setting(value)):
+                raise refusal(f"its attribute {shortened(key, 40)!r}")
+        return kept | {key: options[key] for key in options.keys() & {node_def.INPUTS}}
 
-        try:
-            name, node = (bytes(flexbuffers.GetRoot(bytes(data)).AsVector[index].AsStringBytes) for index in (0, 1))
-        except Exception:  # the library verifies nothing, and fails in any way on other payloads
-            return None
-        with suppress(DecodeError):
-            if re.fullmatch(rb"[\w>]{1,64}", name):
-                fields = _fields(node)
-                attributes = [self._attribute(value) for number, value in fields if number == _ATTRIBUTE]
-                inputs = _field(_INPUT, b"") * sum(number == _INPUT for number, _ in fields)
-                return _string_pair(name, _field(_OP, name) + inputs + b"".join(attributes))
-        return None
 
-    def _attribute(self, entry: bytes) -> bytes:
-        key = "?"
-        with suppress(UnicodeDecodeError, DecodeError):
-            if len(pair := _fields(entry)) != 2:
-                raise DecodeError("an attribute is a name and a value")
-            (_, name), (_, value) = pair
-            if (key := name.decode()).startswith("_"):  # TensorFlow's notes to itself, which name other nodes
-                return b""
-            if key in _RESOURCE_NAMES:
-                value = b"".join(_field(_TEXT, self._alias(text.decode()).encode()) for _, text in _fields(value))
-            if _WORD.fullmatch(key) and _is_attribute_setting(value, in_list=False):
-                return _field(_ATTRIBUTE, _field(1, name) + _field(2, value))
-        raise refusal(f"its attribute {shortened(key, 40)!r}")
+def _own_options(operator: Operator) -> dict[str, Any] | None:
+    """Of an op whose payload is no FlexBuffers map."""
+    payload = operator.custom_options
+    return chef_of(operator).decode_payload(payload) if len(payload) and not flex.is_map(payload) else None
 
 
 def _is_struct_of_sizes(data: Bytes) -> bool:
-    """As MediaPipe's ops have. Floats and packed weights are no small words."""
+    """As many custom ops have. Floats and packed weights are no small words."""
     return len(data) % 4 == 0 and len(data) <= 4 * _LONGEST_STRUCT and bool((np.frombuffer(data, "<u4") < 256).all())
 
 
@@ -121,38 +98,11 @@ def _is_setting(value: object) -> bool:
     return bool(_WORD.fullmatch(value)) if isinstance(value, str) else isinstance(value, int | float | None)
 
 
-def _is_attribute_setting(value: bytes, in_list: bool) -> bool:
-    def allowed(number: int, content: bytes) -> bool:
-        if number == _LIST:
-            return not in_list and _is_attribute_setting(content, in_list=True)
-        if number in (_INTEGER, _BOOL):  # each number ends with a byte below 128
-            return sum(byte < 128 for byte in content) <= _LONGEST_LIST
-        if number == _TEXT:
-            return not in_list and bool(_WORD.fullmatch(content.decode("latin-1")))
-        return not in_list if number == _FLOAT else number in (_TYPE, _SHAPE) and len(content) <= 128
-
-    fields = _fields(value)
-    return len(fields) <= _LONGEST_LIST and all(allowed(number, content) for number, content in fields)
-
-
-def _fields(message: bytes) -> list[tuple[int, bytes]]:
-    """The number and content of each field of a protobuf message. A zero byte stands for any single number."""
-    fields: Any = UnknownFieldSet(Empty.FromString(message))
-    if any(field.wire_type == _GROUP for field in fields):
-        raise DecodeError("TensorFlow writes no groups")
-    return [(field.field_number, field.data if isinstance(field.data, bytes) else b"\0") for field in fields]
-
-
-def _field(number: int, content: bytes) -> bytes:
-    size, head = len(content), [number << 3 | 2]
-    while size >= 128:
-        head.append(size & 127 | 128)
-        size >>= 7
-    return bytes([*head, size]) + content
-
-
-def _string_pair(first: bytes, second: bytes) -> bytes:
-    """A FlexBuffers vector with 32-bit offsets. The library writes no string that is not UTF-8."""
-    one, two = (struct.pack("<I", len(text)) + text + bytes(4 - len(text) % 4) for text in (first, second))
-    string, vector = 5 << 2 | 2, 10 << 2 | 2
-    return one + two + struct.pack("<3I5B", 2, len(one) + len(two), len(two) + 4, string, string, 10, vector, 1)
+def _is_attribute_setting(value: Any) -> bool:
+    if isinstance(value, dict):
+        return "shape" in value and _is_setting(value["shape"])
+    if isinstance(value, list) and 0 < len(value) <= _LONGEST_LIST and isinstance(value[0], str | dict):
+        return all(
+            item in node_def.TYPE_NUMBERS if isinstance(item, str) else _is_attribute_setting(item) for item in value
+        )
+    return value is not None and _is_setting(value)

@@ -9,6 +9,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from chef.recipe.contents.data import graph_names
 from chef.recipe.contents.operations import (
+    JSON_PREFIX,
     chef_named,
     is_options_field,
     is_repeated,
@@ -73,8 +74,8 @@ class _Printer:
             return {field.name[3:]: []}
         if field.name == "no_options" and value:
             return {"options": "null"}
-        if field.name == "json_options":
-            return {"options": _json(read_json(value))}
+        if field.name.startswith(JSON_PREFIX):
+            return {field.name.removeprefix(JSON_PREFIX): _json(read_json(value))}
         if field.name == "filler":
             return self.filler(message, value)
         if is_options_field(field) and not message.no_options:

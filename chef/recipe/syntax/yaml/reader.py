@@ -15,7 +15,7 @@ from chef.ops.base import OpChef
 from chef.ops.roles import Role
 from chef.recipe.contents.data import FORMAT_VERSION, newer_format
 from chef.recipe.contents.operands import is_transposed, regrouped
-from chef.recipe.contents.operations import chef_named, options_field, table_of
+from chef.recipe.contents.operations import chef_named, json_field, options_field, table_of
 from chef.recipe.contents.source import FieldPath, Source
 from chef.recipe.syntax import literals
 from chef.recipe.syntax.yaml import spelling
@@ -141,6 +141,9 @@ class YamlReader(FieldReader):
         except ChefError as error:
             raise self.error(self.nodes[path], f"operation {index}: {error}") from None
         what = f"operation {index} ({chef.name})"
+        if "options" in found:
+            self.read_options(found["options"], what, chef, table, operation, path)
+            chef = chef_named(operation)  # a custom op's options may make it another
         results = self.nodes[*path, "output"] = self.by_position(outputs, [*map(Role.parse, chef.results)], what, node)
         operation.output.extend(["" if is_null(result) else self.text(result, "an output") for result in results])
         self.handles.update(operation.output)
@@ -153,8 +156,6 @@ class YamlReader(FieldReader):
             role = chef.role(position)
             operation.input.append(f"{stem}.{role.name}{position if role.variadic else ''}")
             self.read_constant(operand, operation.input[-1], graph, graph_path)
-        if "options" in found:
-            self.read_options(found["options"], what, chef, table, operation, path)
 
     def by_position(self, node: Tree | None, roles: Sequence[Role], what: str, operation: Tree) -> Items:
         if node is None or is_null(node):
@@ -185,8 +186,11 @@ class YamlReader(FieldReader):
         elif table and (holder := options_field(chef.name, table)):
             self.nodes[*path, holder.name] = node
             found = self.by_key(node, option_keys(table), what, "option")
-            getattr(operation, holder.name).SetInParent()
-            self.read_fields(found, option_keys(table), getattr(operation, holder.name), (*path, holder.name))
+            (options := getattr(operation, holder.name)).SetInParent()
+            for name in [name for name, value in found.items() if isinstance(value, Entries)]:
+                if twin := json_field(option_keys(table).fields[name]):
+                    setattr(options, twin.name, json.dumps(self.json_value(found.pop(name))))
+            self.read_fields(found, option_keys(table), options, (*path, holder.name))
         elif chef.code == "CUSTOM" or chef.recipe_only:
             if operation.HasField("custom_options"):
                 raise self.error(node, f"{what} has both options and custom_options; give one")
