@@ -1,4 +1,4 @@
-# tflchef's custom ops become the builtins that compute the same.
+# Custom and Flex ops become the builtins that compute the same.
 matrix:
   case:
     add: &base
@@ -25,6 +25,23 @@ matrix:
       operands: {a: {shape: [8, 2], type: bool}}
       operations: [{type: Custom, custom_code: All, inputs: [a, [1]], output: y, options: {keep_dims: true}}]
       leaves: [ReduceAll]
+    flex_mul: {<<: *base, operations: [{type: FlexMul, inputs: [a, b], output: y}], leaves: [Mul]}
+    flex_conv:
+      <<: *base
+      operands: {a: {shape: [1, 5, 6, 2]}, hwio: {shape: [2, 3, 2, 4], gaussian: [0, 1]}}
+      operations: [{type: FlexConv2D, inputs: [a, hwio], output: y, options: {strides: [1, 2, 1, 1], padding: SAME}}]
+      leaves: [Conv2D]
+    flex_concat: {<<: *base, operations: [{type: FlexConcatV2, inputs: [a, b, 1], output: y}], leaves: [Concatenation]}
+    flex_int64_axes:
+      <<: *base
+      operands: {a: {shape: [2, 3, 4]}, perm: {type: int64, values: [2, 0, 1]}}
+      operations: [{type: FlexTranspose, inputs: [a, perm], output: y}]
+      leaves: [Transpose]
+    flex_two_results:
+      operands: {a: {shape: [3, 4]}}
+      operations: [{type: FlexSplit, inputs: [1, a], outputs: [y, z]}]
+      outputs: [y, z]
+      leaves: [Split]
 operands: $case.operands
 operations: $case.operations
 outputs: $case.outputs

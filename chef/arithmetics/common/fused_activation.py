@@ -13,6 +13,7 @@ from chef.numerics.fixed_point import round_half_away, to_int32, wrap32
 
 OPTION = "fused_activation_function"
 CLAMPS = {"RELU": (0.0, np.inf), "RELU6": (0.0, 6.0), "RELU_N1_TO_1": (-1.0, 1.0)}
+UNBOUNDED = "UNBOUNDED"  # no file has it: a builtin that stands in for a TensorFlow op keeps infinities
 
 
 def check(op: Op) -> None:
@@ -25,7 +26,7 @@ def check(op: Op) -> None:
             op.warn(f"{op.arithmetic.runtime} fails on its fused {activation}: {problem}", "refused")
         else:
             overflow.warn_if_reached(op, largest)
-    elif activation != "NONE":
+    elif activation not in ("NONE", UNBOUNDED):
         op.warn(f"its fused {activation} is ignored, as in {op.arithmetic.runtime}")
 
 
@@ -35,7 +36,7 @@ def real_bounds(activation: str) -> tuple[float, float]:
 
 def finite_bounds(activation: str, dtype: DTypeLike = np.float32) -> Array:
     """Stock runtimes clamp even without an activation, so an infinity becomes the largest float."""
-    (low, high), largest = real_bounds(activation), float(np.finfo(dtype).max)
+    (low, high), largest = real_bounds(activation), np.inf if activation == UNBOUNDED else float(np.finfo(dtype).max)
     return np.array((max(low, -largest), min(high, largest)), dtype)
 
 

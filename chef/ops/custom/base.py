@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from chef.formats.flatbuffer import flex
-from chef.ops.base import Context, OpChef
+from chef.ops.base import Builtin, Context, Node, OpChef
 
 if TYPE_CHECKING:
     from chef.schemas.messages import Operation
@@ -20,6 +20,10 @@ class TflchefCustom(OpChef):
     def tflchef_payload(self, operation: "Operation") -> bytes:
         """The FlexBuffers map that tflchef writes, byte for byte."""
         return flex.encode(self.tflchef_options)
+
+    def as_builtin(self, op: Node) -> Builtin | None:
+        options = {name: bool(op.options.get(own_name)) for name, own_name in self.builtin_options.items()}
+        return Builtin(self.builtin, op.operands, options) if self.builtin else None
 
     def build(self, ctx: Context) -> None:
         ctx.build_options()

@@ -1,0 +1,1 @@
+"""The Flex ops that chef has under another name."""
