@@ -138,6 +138,7 @@ def test_the_ops_of_a_tensor_array():
         (op("FlexTensorListSetItem", ["list", 3, PAIR], "next"), "index 3 is out of range"),
         (op("TensorListPushBack", ["list", [1.0, 2.0]], "next"), "for items of float32, and gets a list of 3 int32"),
         (op("TensorListPushBack", ["list", ROWS], "next"), r"both the shapes \[2\] and \[3, 2\]"),
+        (op("TensorListGetItem", ["list", 0, [3]], "y"), r"both the shapes \[3\] and \[2\]"),
         (op("TensorListPushBack", ["list", "list"], "next"), "a list cannot hold"),
         (op("TensorListStack", ["list", [-2]], "y"), "must be -1 or a vector of sizes"),
         (op("FlexTensorListStack", ["list", [2]], "y", {"num_elements": 4}), "its num_elements is 4"),

@@ -40,7 +40,7 @@ class ListOp(OpChef):
     drawn_precisions: Sequence[str] = ("float32", "int32", "int64", "bool")
     result_type = VARIANT
     frequency = 0.05
-    defined_by = ("definition", "held")
+    defined_by: Sequence[str] = ("definition", "held")
     shape_types: Sequence[TensorType] = (INT32,)  # of its operand `element_shape`
 
     def check(self, op: Node) -> None:
@@ -70,8 +70,8 @@ class ListOp(OpChef):
     def held(self, variant: Array, kind: TensorType | None = None) -> TensorList:
         """A list is the value of a variant tensor. It has a type, a length, an element shape, and at each index from 0
         an item or nothing. No op changes a list: it gives another. An `element_shape` is a vector of sizes, with -1
-        for one that is open, or the scalar -1 if the rank is open too. Every item must have the list's type and fit
-        its element shape. Quantized items keep their stored values.
+        for one that is open, or the scalar -1 if the rank is open too. Every item must have the list's type, and fit
+        the element shapes of the list and of an op that reads it. Quantized items keep their stored values.
         """
         if not isinstance(found := variant.item(), TensorList):
             raise Invalid("its variant operand holds no list")

@@ -4,6 +4,7 @@ from chef.model.types import Array, Shape
 from chef.ops.base import Node
 from chef.ops.common.checks import require_least_rank, require_shape
 from chef.ops.custom.lists.base import ITEM, LIST, TENSOR, FlexListOp, ListOp
+from chef.ops.custom.lists.value import check_length
 from chef.ops.registry import register
 from chef.ops.roles import setting
 
@@ -86,6 +87,7 @@ class FlexTensorListScatterIntoExistingList(FlexListOp):
 
         Upstream: TensorFlow's TensorListScatterIntoExistingList.
         """
+        check_length(indices.size)
         items = self.held(variant, op.input("tensor").type)
         grown = items.resized(max(items.length, int(indices.max(initial=-1)) + 1))
         rows = {index: row for row, index in enumerate(indices.tolist())}

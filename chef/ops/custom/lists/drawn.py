@@ -53,7 +53,7 @@ def _ragged_list(draw: Draw) -> Script:
     leading = [draw.integer(0, 3) for _ in range(len(lengths) + draw.integer(1, 2))] if draw.chance() else []
     if leading:
         (items,) = yield "FlexTensorListResize", Instance([items, len(leading)])
-    operands = [items, _opened(draw, shape, may_be_wide=True), given(leading, INT64)]
+    operands: list[Tensor | Operand] = [items, _opened(draw, shape, may_be_wide=True), given(leading, INT64)]
     yield "FlexTensorListConcatV2", Instance(operands, results=[like(x), Operand()])
 
 

@@ -10,7 +10,7 @@ from chef.model.types import INT32, INT64, VARIANT, Array, Shape, TensorType
 from chef.ops.base import Node
 from chef.ops.common.checks import INDEX, require_rank
 from chef.ops.custom.lists.base import ELEMENT_SHAPE, LIST, FlexListOp, ListOp, open_shape, type_put_in
-from chef.ops.custom.lists.value import OpenShape, TensorList, merged, settled, shapes_of, zeros
+from chef.ops.custom.lists.value import OpenShape, TensorList, check_length, merged, settled, shapes_of, zeros
 from chef.ops.registry import register
 from chef.ops.roles import setting
 
@@ -23,7 +23,7 @@ class Reading(ListOp):
     results: Sequence[str] = ("tensor",)
     moves_data = True
     shapes_may_change = True
-    defined_by = ("definition", "common_shape", "held")
+    defined_by: Sequence[str] = ("definition", "common_shape", "held")
     values_at = 0  # the position of the result that has the values
     looks_at_others = True  # for the shape of an unset item
 
@@ -53,9 +53,10 @@ class Reading(ListOp):
         return settled(open_shape(element_shape), items.element_shape, *shapes_of(known))
 
     def read(self, items: TensorList, index: int, element_shape: Array) -> Array:
-        if (item := items.item(index)) is not None:
-            return item
         shape = merged(open_shape(element_shape), items.element_shape)
+        if (item := items.item(index)) is not None:
+            merged(shape, item.shape)
+            return item
         looks = self.looks_at_others and (shape is None or -1 in shape)
         others = [other for _, other in items.set_items()] if looks else []
         return zeros(items.type, self.common_shape(items, element_shape, others))
@@ -182,6 +183,7 @@ class FlexTensorListGather(FlexListOp, Reading):
 
         Upstream: TensorFlow's TensorListGather.
         """
+        check_length(indices.size)
         return self.stacked(self.source(op, variant), indices.tolist(), element_shape)
 
 

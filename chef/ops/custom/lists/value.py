@@ -43,10 +43,7 @@ class TensorList:
 
     def resized(self, length: int) -> "TensorList":
         """New items are unset."""
-        if length < 0:
-            raise Invalid(f"a list cannot have {length} items")
-        if length > _MOST_ITEMS:
-            raise limits.exceeded("list items", _MOST_ITEMS, f"a list of {length:,} items")
+        check_length(length)
         if 0 <= self.capacity < length:
             raise Invalid(f"the list would have {count(length, 'item')}, and its max_num_elements is {self.capacity}")
         return self._changed(((index, None) for index in range(length, self.length)), length)
@@ -82,6 +79,14 @@ class TensorList:
 
     def __repr__(self) -> str:
         return f"list of {count(self.length, f'{self.type} item')}"
+
+
+def check_length(length: int) -> None:
+    """Also of indices into a list, since items are moved one by one."""
+    if length < 0:
+        raise Invalid(f"a list cannot have {length} items")
+    if length > _MOST_ITEMS:
+        raise limits.exceeded("list items", _MOST_ITEMS, f"a list of {length:,} items")
 
 
 def merged(*shapes: OpenShape) -> OpenShape:
