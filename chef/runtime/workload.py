@@ -155,7 +155,7 @@ class Workload:
 
 def require_kernel(operator: Operator, place: str) -> None:
     if not (chef := chef_of(operator)).has_kernel:
-        raise Unsupported(f"{place} ({chef.name}): chef has no kernel for it")
+        raise Unsupported(f"{place} ({chef.name}): {chef.lack_of_kernel(operator)}")
 
 
 def has_static_shape(tensor: Tensor) -> bool:

@@ -9,7 +9,17 @@ import numpy as np
 from chef.arithmetics.base import Arithmetic
 from chef.arithmetics.common.gaps import DETECTION, MISREADS, MUTE, Gaps
 from chef.arithmetics.declarations import rounding
-from chef.arithmetics.litert import elementwise, genai, movement, numeric_verify, recurrent, reductions, weighted
+from chef.arithmetics.litert import (
+    bodies,
+    elementwise,
+    genai,
+    movement,
+    numeric_verify,
+    recurrent,
+    reductions,
+    stablehlo_binary,
+    weighted,
+)
 from chef.arithmetics.view import Op
 from chef.model.types import FLOAT16, INT8, INT16, Array
 from chef.numerics.fixed_point import to_int32
@@ -22,7 +32,17 @@ class LiteRT(Arithmetic):
 
     name = "litert"
     runtime = "LiteRT"
-    modules: Sequence[ModuleType] = (weighted, elementwise, reductions, movement, recurrent, numeric_verify, genai)
+    modules: Sequence[ModuleType] = (
+        weighted,
+        elementwise,
+        reductions,
+        movement,
+        bodies,
+        recurrent,
+        numeric_verify,
+        genai,
+        stablehlo_binary,
+    )
     gaps: Gaps = {
         **{(name, FLOAT16): MISREADS for name in ("FakeQuant", "MatrixDiag", "MatrixSetDiag")},
         ("odml.scaled_dot_product_attention", FLOAT16): MISREADS,

@@ -1,12 +1,13 @@
 """StableHLO's ops that run other graphs of the model."""
 
-from chef.model.types import Array
+from chef.model.types import BOOL, INT32, Array
 from chef.ops.base import Node
-from chef.ops.common.drawn_graphs import drawn_arguments, drawn_branches, flat_branches, reading_again
-from chef.ops.drawing import Draw, Instance, Operand
+from chef.ops.common.drawn_graphs import drawn_arguments, drawn_branches, flat_branches, like, reading_again
+from chef.ops.drawing import Draw, Instance, Operand, given
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
-from chef.ops.tflite.control_flow import Branching, GraphCaller
+from chef.ops.stablehlo.drawn_bodies import compared
+from chef.ops.tflite.control_flow import Branching, GraphCaller, While
 
 
 @register
@@ -54,3 +55,30 @@ class StablehloComposite(GraphCaller):
         arguments = drawn_arguments(draw)
         (number,), results = drawn_branches(draw, arguments, 1)
         return Instance(arguments, {"decomposition_subgraph_index": number}, results, reading_again(draw, arguments))
+
+
+@register
+class StablehloWhile(While):
+    """Replaces its operands with the outputs of the graph `body` for as long as the graph `cond` gives true."""
+
+    frequency = 0.2
+
+    def definition(self, op: Node, *inputs: Array) -> list[Array]:
+        """As While: values = inputs. As long as cond(values) is true, values = body(values). Then outputs = values.
+
+        Upstream: stablehlo.while in the StableHLO specification.
+        """
+        return super().definition(op, *inputs)
+
+    def draw(self, draw: Draw) -> Instance:
+        """Its graphs have StableHLO's ops alone. In each turn, two values change places and one is computed anew."""
+        x = draw.tensor(Operand(draw.input_shape(0, 4)))
+        operands = [x, draw.tensor(like(x)), draw.tensor(Operand((), INT32, values=0, constant=draw.chance()))]
+        with draw.graph(operands) as cond:
+            cond.outputs.append(compared(draw, cond.inputs[2], "LT", given(draw.choice((1, 2, 3, 0)), INT32)))
+        with draw.graph(operands) as body:
+            x, y, turn = body.inputs
+            step = "StablehloAnd" if draw.type == BOOL else "StablehloSubtract"
+            body.outputs.extend([y, *draw.operator(step, Instance([x, y], results=[like(x)]))])
+            body.outputs.extend(draw.operator("StablehloAdd", Instance([turn, given(1, INT32)], results=[like(turn)])))
+        return Instance(operands, {"cond_subgraph_index": cond.number, "body_subgraph_index": body.number}, 3)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,11 @@ from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 from chef.ops.shrinking import Change
-from chef.ops.stablehlo.options import dimension_list, drawn_reducer, reducer, safe_terms, sized_list
+from chef.ops.stablehlo.bodies import Body, body_of, combined_types
+from chef.ops.stablehlo.drawn_bodies import drawn_reducer, safe_terms
+from chef.ops.stablehlo.options import dimension_list, reducer, sized_list
+
+_COMPUTATION = "update_computation_subgraph_index"
 
 
 class Addressing(NamedTuple):
@@ -194,9 +199,19 @@ class StablehloGather(IndexedWindows):
         yield Change(options={"slice_sizes": tuple(map(min, self.window_sizes(op), op.input().shape))})
 
 
+def _update_in_turns(combine: Body, result: Array, places: Array, updates: Array) -> None:
+    """Turn n has update n of every place, and takes one call."""
+    by_place = np.argsort(places, kind="stable")
+    turns = np.arange(len(places)) - np.searchsorted(places[by_place], places[by_place])
+    by_turn = by_place[np.argsort(turns)]
+    for start, stop in pairwise(np.append(0, np.bincount(turns).cumsum())):
+        chosen = by_turn[start:stop]
+        (result[places[chosen]],) = combine(result[places[chosen]], updates[chosen])
+
+
 @register
 class StablehloScatter(IndexedWindows):
-    """Combines windows of updates into the input with a graph of one operator, or none to replace the values."""
+    """Combines windows of updates into the input with a graph. One without operators replaces the values."""
 
     operands = ("input", setting("indices"), "updates")
     shares_quantization = True
@@ -207,19 +222,18 @@ class StablehloScatter(IndexedWindows):
     rounds_by = "terms"
 
     def function(self, op: Node) -> np.ufunc | None:
-        option = "update_computation_subgraph_index"
-        operators = op.subgraph(op.options[option]).operators
-        if not operators:
-            return None
-        function = reducer(op, option)
-        if function in (np.logical_and, np.logical_or):
-            raise Unsupported(f"there is no kernel that combines updates with {operators[0].code}", option=option)
-        return function
+        """Of a graph that need not run."""
+        function = reducer(op, _COMPUTATION)
+        return None if function in (np.logical_and, np.logical_or) else function
+
+    def runs_graph(self, op: Node) -> bool:
+        return bool(op.subgraph(op.options[_COMPUTATION]).operators) and not self.function(op)
 
     def check(self, op: Node) -> None:
         super().check(op)
         same_type(op.input(), op.input("updates"))
-        self.function(op)
+        if self.runs_graph(op):
+            combined_types(op, _COMPUTATION)
 
     def shapes(self, op: Node) -> Shape:
         addressing, updates = self.addressing(op), op.input("updates")
@@ -236,8 +250,9 @@ class StablehloScatter(IndexedWindows):
         `inserted_window_dims`. The others choose a vector v of the indices, along `index_vector_dim`.
         start[scatter_dims_to_operand_dims[k]] = v[k], and start is 0 on the other dimensions.
 
-        combine adds, multiplies, or takes the maximum or minimum of stored values, by the code of the graph's only
-        operator. With no operator it gives the update. `indices_are_sorted` and `unique_indices` change nothing.
+        combine is the graph `update_computation`, on stored values. If that is one operator that adds, multiplies, or
+        takes the maximum or minimum, its code alone decides. With no operator it gives the update.
+        `indices_are_sorted` and `unique_indices` change nothing.
 
         Upstream: stablehlo_scatter::EvalWithTypes, and `scatter` in the StableHLO specification.
         """
@@ -247,7 +262,9 @@ class StablehloScatter(IndexedWindows):
             flat += places * math.prod(x.shape[dim + 1 :])
             inside &= (places >= 0) & (places < x.shape[dim])
         result, kind = x.flatten(), op.input().type
-        if combine := self.function(op):
+        if self.runs_graph(op):
+            _update_in_turns(body_of(op, _COMPUTATION, updates.size), result, flat[inside], updates[inside])
+        elif combine := self.function(op):
             combine.at(result, flat[inside], updates[inside])
         else:
             result[flat[inside]] = updates[inside]
@@ -269,7 +286,7 @@ class StablehloScatter(IndexedWindows):
         addressing = _drawn_addressing(draw, sizes, indexed, batch)
         indices, options = self.drawn_indices(draw, addressing, len(shape), vectors)
         options["unique_indices"] = is_unique and draw.option("unique_indices", (False, True))
-        options["update_computation_subgraph_index"] = drawn_reducer(draw, name)
+        options[_COMPUTATION] = drawn_reducer(draw, name)
         domain = safe_terms(draw, name, 1 + (1 if is_unique else len(vectors)))
         return Instance(
             [Operand(shape, domain=domain), indices, Operand(addressing.moved_shape(sizes), domain=domain)], options

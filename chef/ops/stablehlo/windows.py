@@ -17,9 +17,12 @@ from chef.ops.encodings import FLOATS
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting
 from chef.ops.shrinking import Change
-from chef.ops.stablehlo.options import REDUCERS, drawn_reducer, reducer, safe_terms, sized_list
+from chef.ops.stablehlo.bodies import body_of, combined_types, reduced
+from chef.ops.stablehlo.drawn_bodies import drawn_reducer, safe_terms
+from chef.ops.stablehlo.options import REDUCERS, reducer, sized_list
 
 _WINDOW_OPERANDS = ("window_shape", "window_strides", "window_dilations")
+_BODY = "body_subgraph_index"
 
 
 class Spacing(NamedTuple):
@@ -42,7 +45,7 @@ class Spacing(NamedTuple):
         return slice(first, first + kept), slice(start, start + kept * self.step, self.step)
 
 
-def _padded(x: Array, value: Array, spacings: Sequence[Spacing]) -> Array:
+def padded(x: Array, value: Array, spacings: Sequence[Spacing]) -> Array:
     output = np.full([spacing.padded_size for spacing in spacings], value.flat[0], x.dtype)
     pairs = [spacing.slices() for spacing in spacings]
     output[tuple(places for _, places in pairs)] = x[tuple(kept for kept, _ in pairs)]
@@ -58,7 +61,7 @@ def _without_dimensions(op: Node, options: Sequence[str]) -> Iterable[Change]:
         yield Change({0: shape[:dim] + shape[dim + 1 :]}, options=rest)
 
 
-def _drawn_spacing(draw: Draw, size: int, share: float) -> Spacing:
+def drawn_spacing(draw: Draw, size: int, share: float) -> Spacing:
     """That share of the dimensions is padded. Some of its values are always left."""
     if not draw.chance(share):
         return Spacing(size)
@@ -85,7 +88,7 @@ class StablehloPad(OpChef):
 
         Upstream: StableHLO's pad, and PadData in LiteRT's stablehlo_pad.cc.
         """
-        return _padded(x, value, self.spacings(op)) if op.output().size else np.empty(op.output().shape, x.dtype)
+        return padded(x, value, self.spacings(op)) if op.output().size else np.empty(op.output().shape, x.dtype)
 
     def derive(self, op: Node) -> dict[str, Any]:
         return dict.fromkeys(self.derived, (0,) * op.input().rank)
@@ -107,7 +110,7 @@ class StablehloPad(OpChef):
 
     def draw(self, draw: Draw) -> Instance:
         shape = draw.input_shape(1)
-        _, lows, highs, steps = zip(*(_drawn_spacing(draw, size, min(0.9, 2 / len(shape))) for size in shape))
+        _, lows, highs, steps = zip(*(drawn_spacing(draw, size, min(0.9, 2 / len(shape))) for size in shape))
         options = dict(zip(self.derived, (lows, highs, tuple(step - 1 for step in steps))))
         return Instance([Operand(shape), Operand(draw.choice([(), (1,)], (4, 1)))], options)
 
@@ -129,10 +132,14 @@ class Window(NamedTuple):
 
     @property
     def span(self) -> int:
-        return (self.size - 1) * self.dilation + 1
+        return max(0, (self.size - 1) * self.dilation + 1)
+
+    def count_in(self, size: int) -> int:
+        """How many fit in a dimension of that size."""
+        return max(0, (size - self.span) // self.stride + 1) if size else 0
 
 
-def _drawn_windows(draw: Draw, shape: Sequence[int]) -> list[Window]:
+def drawn_windows(draw: Draw, shape: Sequence[int]) -> list[Window]:
     """Each fits its dimension."""
     windows = []
     for size in shape:
@@ -173,23 +180,27 @@ class WindowReduction(OpChef):
         """result[i] = init_value, combined with padded[i * stride + k * dilation] for every k within the window. i, k,
         the stride and the dilation have a number for each dimension, and only windows that fit count.
 
-        The function is a sum, a product, a maximum, a minimum, an and or an or. Integers wrap. With NaN, what stock
-        kernels give depends on the order of the terms, and is unspecified.
+        In stock kernels the function is a sum, a product, a maximum, a minimum, an and or an or. Integers wrap. With
+        NaN, what they give depends on the order of the terms, and is unspecified.
         """
         result, function, windows = op.output(), self.function(op), self.windows(op)
         if not result.size:
             return np.empty(result.shape, x.dtype)
-        spans = sliding_window_view(_padded(x, start, self.spacings(op)), [window.span for window in windows])
+        spans = sliding_window_view(padded(x, start, self.spacings(op)), [window.span for window in windows])
         steps = [window.stride for window in windows] + [window.dilation for window in windows]
         terms = spans[tuple(slice(None, None, step) for step in steps)]
-        dtype = np.dtype(bool) if function in (np.logical_and, np.logical_or) else x.dtype
         within = tuple(range(x.ndim, 2 * x.ndim))
+        if not function:
+            limits.check_tensor_bytes(terms.nbytes, f"the windows of {op.input()}")
+            return reduced(body_of(op, _BODY, terms.size), [start], [terms], within)[0]
+        dtype = np.dtype(bool) if function in (np.logical_and, np.logical_or) else x.dtype
         return function.reduce(terms, within, dtype, initial=start.astype(dtype).item()).astype(x.dtype)
 
     def windows(self, op: Node) -> list[Window]:
         raise NotImplementedError
 
-    def function(self, op: Node) -> np.ufunc:
+    def function(self, op: Node) -> np.ufunc | None:
+        """None if the graph `body` has to run."""
         raise NotImplementedError
 
     def spacings(self, op: Node) -> list[Spacing]:
@@ -205,7 +216,7 @@ class WindowReduction(OpChef):
         if not op.input().rank:
             raise Invalid(f"{op.input()} has no dimension to slide a window along", operand=0)
         pairs = zip(self.spacings(op), self.windows(op))
-        return tuple(max(0, (spacing.padded_size - window.span) // window.stride + 1) for spacing, window in pairs)
+        return tuple(window.count_in(spacing.padded_size) for spacing, window in pairs)
 
     def prepare(self, op: Node) -> Kernel:
         if (result := op.output()).size:
@@ -248,18 +259,20 @@ class ReduceWindow(WindowReduction):
 
     def draw(self, draw: Draw) -> Instance:
         shape, name = draw.input_shape(1), draw.option("reduce_function", _reducers(draw))
-        windows = _drawn_windows(draw, shape)
+        windows = drawn_windows(draw, shape)
         return Instance([*_drawn_data(draw, shape, windows, name, False), *zip(*windows)], {"reduce_function": name})
 
 
 @register
 class StablehloReduceWindow(WindowReduction):
-    """Pads the input with `init_value`, and reduces each window with the one operator of the graph `body`."""
+    """Pads the input with `init_value`, and reduces each window with the graph `body`."""
 
     operands = ("input", "init_value")
 
-    def function(self, op: Node) -> np.ufunc:
-        return reducer(op, "body_subgraph_index")
+    def function(self, op: Node) -> np.ufunc | None:
+        if not (function := reducer(op, _BODY)):
+            combined_types(op, _BODY)
+        return function
 
     def windows(self, op: Node) -> list[Window]:
         rank = op.input().rank
@@ -268,8 +281,8 @@ class StablehloReduceWindow(WindowReduction):
 
     def spacings(self, op: Node) -> list[Spacing]:
         """The input is padded with `init_value` as by StablehloPad: `padding` has both edges of each dimension, and
-        `base_dilations` is 1 more than the interior padding. The body must be one operator, whose code alone decides
-        the function.
+        `base_dilations` is 1 more than the interior padding. If the body is one operator with such a function, its code
+        alone decides. Any other body combines the terms of a window as that of StablehloReduce does.
 
         Upstream: StableHLO's reduce_window, and PadCropReduceWindow in LiteRT's stablehlo_reduce_window.cc.
         """
@@ -280,12 +293,12 @@ class StablehloReduceWindow(WindowReduction):
     def draw(self, draw: Draw) -> Instance:
         """StableHLO leaves open how often the initial value enters a window, so sums and products get a neutral one."""
         shape, name = draw.input_shape(1), draw.choice(_reducers(draw))
-        spacings = [_drawn_spacing(draw, size, min(0.5, 1.5 / len(shape))) for size in shape]
-        windows = _drawn_windows(draw, [spacing.padded_size for spacing in spacings])
+        spacings = [drawn_spacing(draw, size, min(0.5, 1.5 / len(shape))) for size in shape]
+        windows = drawn_windows(draw, [spacing.padded_size for spacing in spacings])
         options: dict[str, Any] = dict(zip(("window_dimensions", "window_strides", "window_dilations"), zip(*windows)))
         options["base_dilations"] = tuple(spacing.step for spacing in spacings)
         options["padding"] = tuple(edge for spacing in spacings for edge in (spacing.low, spacing.high))
-        options["body_subgraph_index"] = drawn_reducer(draw, name, builtin=draw.type == FLOAT32 and draw.chance())
+        options[_BODY] = drawn_reducer(draw, name, builtin=draw.type == FLOAT32 and draw.chance())
         return Instance(_drawn_data(draw, shape, windows, name, True), options)
 
     def shrink(self, op: Node) -> Iterable[Change]:

@@ -4,7 +4,6 @@ from chef.ops.registry import declare
 
 _ANY = ("inputs?*",)
 
-declare("Call", "Runs another graph.", _ANY, "outputs*")
 declare("ConcatEmbeddings", "Joins the embeddings of several channels.", _ANY, "outputs*")
 declare("Delegate", "Stands in memory for the operators that a delegate took over.", _ANY, "outputs*")
 declare("PlaceholderForGreaterOpCodes", "Says that the code is in the newer, wider field.", _ANY, "outputs*")

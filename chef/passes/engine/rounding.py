@@ -30,7 +30,7 @@ class RoundedTensors:
         end = next((self.reaches[t] for t in operator.outputs if t in self.reaches), None)
         if rounds(operator):
             end = operator
-        elif chef_of(operator).side_effects and (operator.subgraph_numbers() or not operator.outputs):
+        elif operator.subgraph_numbers() or (chef_of(operator).side_effects and not operator.outputs):
             end = self._elsewhere
         if end:
             self._ends[operator] = end

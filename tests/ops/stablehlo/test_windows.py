@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chef
-from chef.errors import Invalid, Unsupported
+from chef.errors import Invalid
 from chef.limits import LimitError
 from tests.drawn import inputs_of, specimens
 from tests.oracle import assert_matches, constant, one_op, tensor
@@ -74,7 +74,6 @@ def test_a_rank_past_litert_runs_with_a_warning():
         (pad("float32", (2,), (2**30,), (0,), (0,)), LimitError, "tensor bytes limit"),
         (reduce_window("float32", "ADD", (4,), [2], [0], [1]), Invalid, "values must be 1 or more"),
         (reduce_window("float32", "UNSUPPORTED", (4,), [2], [1], [1]), Invalid, "must be one of ADD"),
-        (stablehlo_reduce_window("float32", "Sub", (4,), window_dimensions=(2,)), Unsupported, "one operator that"),
     ],
 )
 def test_refusals(model, error, message):
