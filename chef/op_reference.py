@@ -21,6 +21,11 @@ def overview() -> Iterator[str]:
     width = max(len(chef.name) for chef in chefs)
     for chef in chefs:
         yield f"{chef.name:{width}}  {signature(chef) if chef.has_rules else ''}  {status(chef)}".rstrip()
+    yield from ("", *textwrap.wrap(f"These Flex ops run as ops above: {alias_names()}.", 120))
+
+
+def alias_names() -> str:
+    return ", ".join(chef.name for chef in registry.aliases())
 
 
 def page(chef: OpChef) -> Iterator[str]:
@@ -57,7 +62,7 @@ def signature(chef: OpChef) -> str:
 def status(chef: OpChef) -> str:
     if chef.recipe_only:
         return "[built as builtins]"
-    return "[custom]" if chef.code == "CUSTOM" else "" if chef.has_kernel else "[no kernel]"
+    return "[no kernel]" if not chef.has_kernel else "[custom]" if chef.code == "CUSTOM" else ""
 
 
 def types(chef: OpChef) -> str:
@@ -67,7 +72,9 @@ def types(chef: OpChef) -> str:
 def options(chef: OpChef) -> list[tuple[str, str, str]]:
     """The key of each option, what it is when left out, and an enum's choices."""
     if not chef.table:
-        return [(name, _shown(value), "") for name, value in chef.defaults.items()]
+        shown = {name: _shown(value) for name, value in chef.defaults.items()}
+        inferred = {name: "inferred" for name in chef.derived if name not in shown and "." not in name}
+        return [(name, default, "") for name, default in (shown | inferred).items()]
     keys = {field: key for key, field in option_keys(chef.table).items()}
     defaults, rows = recipe_defaults(chef.table) | chef.defaults, []
     for name, field in option_fields(chef.table).items():

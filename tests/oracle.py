@@ -17,10 +17,10 @@ def litert(model, inputs):
     return litert_runs(model, [inputs])[0]
 
 
-def litert_runs(model, samples):
+def litert_runs(model, samples, resolver="BUILTIN_REF"):
     """The outputs of several runs of one interpreter, so that state carries over."""
     interpreter = InterpreterWithCustomOps(
-        [GenAIOpsRegisterer], model_content=bytes(model), experimental_op_resolver_type=OpResolverType.BUILTIN_REF
+        [GenAIOpsRegisterer], model_content=bytes(model), experimental_op_resolver_type=OpResolverType[resolver]
     )
     results = []
     for number, inputs in enumerate(samples):

@@ -18,7 +18,8 @@ def page() -> str:
         rows.append(f"| {name} | `{op_reference.signature(chef)}` | {options} | {op_reference.types(chef)} |\n")
     carried = ", ".join(chef.name for chef in all_chefs() if not chef.has_rules)
     introduction = PAGE.read_text("utf-8").partition(HEADER)[0]
-    ending = f"\nThese build and recover, and have no kernel, as in LiteRT: {carried}.\n"
+    ending = f"\nThese build and recover, and have no kernel: {carried}.\n"
+    ending += f"\nThese Flex ops run as ops of the table: {op_reference.alias_names()}.\n"
     return introduction + HEADER + "".join(rows) + ending
 
 

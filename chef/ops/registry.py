@@ -91,15 +91,19 @@ def _installed() -> "EntryPoints":
 
 
 def _load_custom(custom_code: str) -> None:
-    """Another package's op is imported only once a model or a recipe names it."""
+    """Another package's op is imported only once a model or a recipe names it. It replaces one of chef's."""
     _load(custom_code, custom=True)
-    for entry in () if custom_code in _custom else _installed().select(name=custom_code):
+
+    def is_foreign() -> bool:
+        return custom_code in _custom and not _custom[custom_code].stock_name
+
+    for entry in () if is_foreign() else _installed().select(name=custom_code):
         place = f'the entry point "{custom_code} = {entry.value}"'
         try:
             register(entry.load())
         except Exception as error:  # another package's code may fail in any way
             raise ChefError(f"{place} gives no op: {type(error).__name__}: {error}") from error
-        if custom_code not in _custom:
+        if not is_foreign():
             raise ChefError(f"{place} gives an op with another name")
 
 

@@ -11,6 +11,7 @@ from chef.ops.registry import all_chefs, chef_of
 from chef.recipe.opening import open_model
 from chef.recipe.suites import example_of
 from tests import oracle
+from tests.ops.stock_runtimes import arithmetic_having
 from tests.oracle import constant, tensor
 
 
@@ -45,7 +46,7 @@ def test_a_shape_that_depends_on_a_run_needs_values():
     oracle.assert_same(evaluate(op, [np.float32([1, 2]), np.int32([2, -1])]), [np.float32([[1], [2]])], 0)
 
 
-PURE = [op for op in all_chefs() if op.has_kernel and not op.side_effects and op.code != "CUSTOM"]
+PURE = [op for op in all_chefs() if op.has_kernel and not op.side_effects and arithmetic_having(op) == "litert"]
 
 
 @pytest.mark.parametrize("op", PURE, ids=lambda op: op.name)

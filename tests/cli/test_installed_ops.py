@@ -14,8 +14,11 @@ class Halve(chef.OpChef):
 
     def draw(self, draw):
         return chef.Instance([chef.Operand(draw.input_shape())])
+
+class Mfcc(Halve):
+    pass
 """
-ENTRY_POINTS = "[chef.ops]\nHalve = mine:Halve\nLost = gone:Lost\nOther = mine:Halve\n"
+ENTRY_POINTS = "[chef.ops]\nHalve = mine:Halve\nLost = gone:Lost\nOther = mine:Halve\nMfcc = mine:Mfcc\n"
 RECIPE = """
 operands: {x: {values: [3, -1]}}
 operations: [{type: Custom, custom_code: $code, inputs: [x], output: y}]
@@ -37,6 +40,10 @@ def run(tmp_path):
 def test_an_installed_op_is_inferred_and_run(run):
     assert run("build r.yaml --set code=Halve -o m.tflite").stderr == ""
     assert run("run m.tflite").stdout.replace(" ", "") == "y:float32[2]\n[1.5,-0.5]\n"
+
+
+def test_an_installed_op_replaces_the_one_of_its_name(run):
+    assert run("run r.yaml --set code=Mfcc").stdout.replace(" ", "") == "y:float32[2]\n[1.5,-0.5]\n"
 
 
 def test_an_installed_op_is_fuzzed(run):

@@ -1,4 +1,4 @@
-"""Walks the registry: every op with a kernel has a recipe, which builds, round-trips and agrees with LiteRT."""
+"""Walks the registry: every op with a kernel has a recipe, which builds, round-trips and agrees with its wheel."""
 
 import subprocess
 import sys
@@ -11,16 +11,16 @@ from chef.ops.registry import INDEX, all_chefs, chef_of
 from chef.recipe.opening import open_model
 from chef.recipe.suites import example_of
 from tests import oracle
+from tests.ops.stock_runtimes import RUNS, arithmetic_having
 from tools import op_table
 
 ROOT = Path(__file__).parents[2]
 RUNNABLE = [op for op in all_chefs() if op.has_kernel]
-# TensorFlow's ops, which LiteRT lacks. The tests of their families hold them against equivalent builtins.
-NOT_IN_LITERT = {"AddV2", "All", "BatchMatMulV2", "BroadcastTo", "Erf", "MatMul", "MatrixBandPart", "MaxPoolWithArgmax"}
 
 
-def test_every_builtin_that_litert_runs_has_a_kernel():
-    assert len({op.code for op in RUNNABLE} - {"CUSTOM"}) == 172
+def test_only_the_builtins_without_a_meaning_lack_a_kernel():
+    lacking = {op.name for op in all_chefs() if not op.has_kernel and not op.recipe_only}
+    assert lacking == {"ConcatEmbeddings", "Delegate", "PlaceholderForGreaterOpCodes", "StablehloCustomCall"}
 
 
 def test_the_table_in_the_docs_is_that_of_the_registry():
@@ -42,11 +42,15 @@ def test_recipe(op, tmp_path):
         chef.recover(bytes(model), brief=brief).save(tmp_path / name)
         assert bytes(chef.build(tmp_path / name)) == bytes(model)
 
-    runtime = chef.Runtime(model)
+    arithmetic = arithmetic_having(op)
+    runtime = chef.Runtime(model, arithmetic=arithmetic or "litert")
     inputs = runtime.draw_inputs(open_model(case).test_inputs())
     outputs = list(runtime.run(inputs).values())
-    if not (op.code == "CUSTOM" and op.name in NOT_IN_LITERT):
-        oracle.assert_same(outputs, oracle.litert(model, inputs))
+    if arithmetic:
+        oracle.assert_same(outputs, *RUNS[arithmetic](model, [inputs]))
+    else:
+        with pytest.raises((RuntimeError, ValueError), match=r"Didn't find op|unresolved custom op|Select TensorFlow"):
+            oracle.litert(model, inputs)
     for tensor, value in zip(model.subgraphs[0].outputs, outputs, strict=True):
         assert value.dtype == tensor.type.dtype
         if tensor.has_rank:

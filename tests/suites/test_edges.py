@@ -40,13 +40,14 @@ WITNESSES = [
     "ArgMax-arithmetics-float32",
     "ArgMin-arithmetics-float32",
     "ReadVariable-arithmetics",
+    "SignalFftAutoScale-arithmetics",
 ]
 
 # The options, or their ops, that stay the same throughout.
 ONE_VALUE = (
     # The stock kernels refuse or ignore any other value.
     *("BasicLSTM.", "LSTM.kernel_type", "Concatenation.fused", "L2Normalize.fused", "FakeQuant.narrow_range"),
-    *("ResizeBilinear.new_", "FullyConnected.quant_spec"),
+    *("ResizeBilinear.new_", "FullyConnected.quant_spec", "MaxUnpooling2D.fused", "LiteRtMaxUnpooling2D.fused"),
     # Names and hints, which change no value.
     *("StablehloComposite.", "StablehloGather.indices_are", "StablehloScatter.indices_are", "StablehloScatter.unique"),
     # The cases of HashtableFind have the other types, and the four scales differ from each other.
@@ -70,7 +71,8 @@ def test_each_op_has_cases_whose_unique_ids_start_with_its_type():
 def test_each_op_that_tflm_computes_in_its_own_way_has_a_witness():
     micro = arithmetic_named("tflm")
     rounded = {name for method in vars(type(micro)).values() for name in getattr(method, "ops", ())}
-    assert {*micro.kernels, *rounded} - {name.split("-")[0] for name in WITNESSES} == set()
+    own = {name.removeprefix("Custom/") for name in (*micro.kernels, *rounded)}
+    assert own - {name.split("-")[0] for name in WITNESSES} == set()
 
 
 @pytest.mark.parametrize("name", WITNESSES)
@@ -98,7 +100,8 @@ def test_options_vary_and_zero_points_are_off_centre():
         options = [bind(operator).options for operator in own]
         names = {name for each in options for name in each}
         constant |= {f"{op.name}.{name}" for name in names if len({str(each.get(name)) for each in options}) == 1}
-    assert {name for name in constant if "subgraph" not in name and not name.startswith(ONE_VALUE)} == set()
+    values = {name for name in constant if "subgraph" not in name and ".node." not in name}
+    assert {name for name in values if not name.startswith(ONE_VALUE)} == set()
     leads = [
         each.inputs[op.lead] for op, own in operators().items() if not op.needs_symmetry for each in own if each.inputs
     ]

@@ -56,7 +56,7 @@ def require_no_tie(
     results: Sequence[Array],
 ) -> None:
     """A tie between exact numbers has a right answer, and may stay."""
-    decides = any(values.dtype.kind not in "fc" for values in results) and not chef.requantizes
+    decides = any(values.dtype.kind not in "fcO" for values in results) and not chef.requantizes
     if not (chef.stepwise or decides) or chef.side_effects:
         return
     rounds_within = not chef.exact if chef.stepwise else not (chef.elementwise or chef.moves_data)

@@ -97,7 +97,8 @@ def test_a_recipe_writes_every_option(build):
         **dict.fromkeys(("smoothing", "alternate_smoothing"), 409),
         **dict.fromkeys(("one_minus_smoothing", "alternate_one_minus_smoothing"), 15975),
         **dict.fromkeys(("clamping", "min_signal_remaining", "smoothing_bits"), 0),
-        "num_channels": 3, "spectral_subtraction_bits": 14,
+        "num_channels": 3,
+        "spectral_subtraction_bits": 14,
     }
 
 

@@ -14,7 +14,7 @@ from chef.testing.backends.builtin import XNNPACK
 from chef.testing.cases import BuiltCase
 from chef.testing.fixtures.weak_outputs import warn_if_weak
 from tests import oracle
-from tests.ops.test_recipes import NOT_IN_LITERT, RUNNABLE
+from tests.ops.stock_runtimes import RUNS, arithmetic_having
 
 SAMPLES = range(3)
 ONLY_IN_TFLM = {
@@ -68,10 +68,6 @@ def runs(model, samples):
     return [list(runtime.run(inputs).values()) for inputs in samples]
 
 
-def is_in_litert(op):
-    return not (op.code == "CUSTOM" and op.name in NOT_IN_LITERT)
-
-
 def stored(values, tensor):
     is_real = values.dtype == np.float32
     return affine.to_stored(values, tensor) if is_real and tensor.is_quantized else values.astype(tensor.type.dtype)
@@ -122,12 +118,12 @@ def check_operators(built, precision):
 
 
 def check_against_stock_kernels(op, precision, name, built):
-    arithmetic = "tflm" if name in ONLY_IN_TFLM else "litert"
-    fixture = BuiltCase(name, built).fixture(len(SAMPLES), arithmetic=arithmetic)
+    arithmetic = "tflm" if name in ONLY_IN_TFLM else arithmetic_having(op)
+    fixture = BuiltCase(name, built).fixture(len(SAMPLES), arithmetic=arithmetic or "litert")
     if op.name not in CONSTANT and not op.reads_shapes_only:
         warn_if_weak(fixture)
-    if precision != "float16" and is_in_litert(op):
-        stock = oracle.tflm_runs if arithmetic == "tflm" else oracle.litert_runs
+    if precision != "float16" and arithmetic:
+        stock = RUNS[arithmetic]
         for sample, wanted in zip(fixture.samples, stock(built.model, [sample.inputs for sample in fixture.samples])):
             oracle.assert_same(sample.outputs, wanted)
 
@@ -148,7 +144,7 @@ def check_near_float32(op, precision, built):
     given = [[*map(stored, inputs, graph.inputs)] for inputs in samples]
     if graph.outputs[0].type != "BOOL":  # a steep op would magnify the rounding of its inputs; a comparison needs it
         samples = [[*map(real, values, graph.inputs, inputs)] for values, inputs in zip(given, samples)]
-    answers = (oracle.litert_runs if is_in_litert(op) else runs)(wide.model, samples)
+    answers = (oracle.litert_runs if arithmetic_having(op) == "litert" else runs)(wide.model, samples)
     for tensor in graph.tensors:
         if tensor.is_variable and tensor.type == "UINT8":  # it starts at a stored 0, where float32 starts at zero
             runtime._machine.variable(tensor)[...] = tensor.zero_point

@@ -99,7 +99,7 @@ class Guesses:
             span = _SMALL_INTEGERS
             if tensor in self._addressing:  # any position that is valid, and an offset that leaves one valid
                 span = Span(0, 0) if domain.low is None or domain.high is None else Span(domain.low, domain.high)
-        elif use and use.role.kind in ("weights", "bias"):
+        elif use and (use.role.kind in ("weights", "bias") or self._sums_products(use.operator)):
             with suppress(NotKnown, ChefError):
                 span = self._learned(tensor, use)
         elif held := real_range(tensor):
@@ -107,6 +107,12 @@ class Guesses:
         elif use and chef_of(use.operator).moves_data and tensor.size > 1:
             span = Span.around(0, 1)
         self.draw_from(tensor, span)
+
+    def _sums_products(self, operator: Operator) -> bool:
+        """Then a constant operand is as good as weights, whatever its role."""
+        with suppress(NotKnown, ChefError):
+            return chef_of(operator).multiply_adds(bind(operator, self._model)) > 0
+        return False
 
     def draw_from(self, tensor: Tensor, span: Span) -> None:
         """As far as the tensor's domain allows."""
