@@ -1,4 +1,5 @@
 # Each way to place the new pixels, with one axis enlarged and one shrunk. A bilinear result is always float32.
+id: [$op]
 matrix:
   op: [CustomCallResizeBilinear, CustomCallResizeNearestNeighbor]
   places:

@@ -386,5 +386,5 @@ def test_a_kernels_parameters_are_those_of_its_formula(model, parameters):
 
 def test_every_rule_is_for_an_op_and_is_put_in_words():
     for name in RULES:
-        assert registry.find(name).stock_name == name
+        assert registry.by_full_name(name).stock_name == name
         assert XNNPACK.notes(name)[0].startswith("The delegate takes it")

@@ -75,7 +75,7 @@ def test_a_recipe_has_the_values_that_reach_its_cut():
 
 
 def test_a_model_that_cannot_run_is_cut_all_the_same():
-    chain(["STABLEHLO_CBRT", "NEG"]).save("c.tflite")
+    chain(["CONCAT_EMBEDDINGS", "NEG"]).save("c.tflite")
     assert "the recipe gets seeded inputs" in run("extract c.tflite --op 1 -o part.yaml")
     assert codes(chef.build("part.yaml")) == ["NEG"]
 

@@ -49,7 +49,7 @@ def test_recipe(op, tmp_path):
     if arithmetic:
         oracle.assert_same(outputs, *RUNS[arithmetic](model, [inputs]))
     else:
-        with pytest.raises((RuntimeError, ValueError), match=r"Didn't find op|unresolved custom op|Select TensorFlow"):
+        with pytest.raises((RuntimeError, ValueError), match=r"Didn't find op|unresolved custom op|the Flex delegate"):
             oracle.litert(model, inputs)
     for tensor, value in zip(model.subgraphs[0].outputs, outputs, strict=True):
         assert value.dtype == tensor.type.dtype

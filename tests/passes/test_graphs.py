@@ -13,7 +13,9 @@ operations:
   - {type: StablehloComposite, inputs: [x], outputs: [y], options: {decomposition: used}}
 outputs: [y]
 graphs:
-  outer: {operands: {x: {shape: [3]}}, operations: [{type: StablehloComposite, inputs: [x], output: y, options: {decomposition: inner}}]}
+  outer:
+    operands: {x: {shape: [3]}}
+    operations: [{type: StablehloComposite, inputs: [x], output: y, options: {decomposition: inner}}]
   inner: {operands: {x: {shape: [3]}, y: {shape: [3]}}, operations: [{%s, inputs: [x], output: y}]}
   spare: {operands: {x: {shape: [3]}}, operations: [{type: Sin, inputs: [x], output: y}]}
   used: {operands: {x: {shape: [3]}}, operations: [{type: Abs, inputs: [x], output: y}]}

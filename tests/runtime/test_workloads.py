@@ -94,8 +94,8 @@ def test_declarations_that_agree_or_say_nothing_give_no_warning():
 @pytest.mark.parametrize(
     ("main", "error", "message"),
     [
-        (lambda g, x: g.StablehloCbrt(g.ReLU(x)), Unsupported, r"operator 1 \(StablehloCbrt\): chef has no kernel"),
-        (lambda g, x: g.StablehloOr(x, named("scratch")), Unsupported, "chef has no kernel"),
+        (lambda g, x: g.Delegate(g.ReLU(x)), Unsupported, r"operator 1 \(Delegate\): chef has no kernel"),
+        (lambda g, x: g.Delegate(x, named("scratch")), Unsupported, "chef has no kernel"),
         (lambda g, x: g.Tanh(constant("bool", True)), Unsupported, r"operator 0 \(Tanh\): there is no kernel for"),
         (lambda g, x: g.Add(x), Invalid, r"it has 1 input, and Add takes \(input1, input2\)"),
         (lambda g, x: g.Add(x, named("lost")), chef.ChefError, 'uses "lost" .* no input, no constant and no earlier'),

@@ -13,7 +13,9 @@ needs_tflm = pytest.mark.skipif(not find_spec("tflite_micro"), reason="needs tfl
 
 # The names under which a search meets the faults of docs/known-faults.md.
 LITERT = r"overwritten-tensor|(If|While|Stablehlo(Case|Composite))(-.*)?|FullyConnected-.*(sparse.*|crash)"
-TFLM = r".*-(sparse|blocks).*|Mul-int16-u?int8.*|TransposeConv-int16.*|Dequantize-.*per_channel|(Slice|PRelu)-.*crash"
+TFLM = (
+    r".*-(sparse|blocks).*|Mul-int16-u?int8.*|TransposeConv-int16.*|Dequantize-.*per_channel|(Slice|PRelu|SVDF)-.*crash"
+)
 XNNPACK = r"(Dequantize|Densify)-.*-error"
 
 

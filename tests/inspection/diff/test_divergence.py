@@ -64,7 +64,7 @@ def test_refusals():
     with pytest.raises(chef.ChefError, match=r'the second model: input "x" has shape \[2\]'):
         chef.diff(a, b, run=True)
     with pytest.raises(chef.ChefError, match=r"the second model: operator 0 .* no kernel"):
-        chef.diff(a, chain(["STABLEHLO_CBRT"]), run=True)
+        chef.diff(a, chain(["CONCAT_EMBEDDINGS"]), run=True)
     b.subgraphs[0].outputs *= 2
     with pytest.raises(chef.ChefError, match="the first model has 1 output, and the second 2"):
         chef.diff(a, b, run=True)

@@ -15,6 +15,7 @@ from chef.testing.cases import BuiltCase
 from chef.testing.fixtures.weak_outputs import warn_if_weak
 from tests import oracle
 from tests.ops.stock_runtimes import RUNS, arithmetic_having
+from tests.ops.test_recipes import RUNNABLE
 
 SAMPLES = range(3)
 ONLY_IN_TFLM = {

@@ -67,7 +67,7 @@ def test_a_window_gets_an_input_that_it_fits_in(window, length):
     model = built(f"""
     operands: {{x: {{shape: [1, 1, -1, 1]}}}}
     operations:
-      - {{type: MaxPool2D, inputs: [x], output: y, options: {{padding: VALID, filter_width: {window}, filter_height: 1, stride_w: 160}}}}
+      - {{type: MaxPool2D, inputs: [x], output: y, options: {{filter_width: {window}, stride_w: 160}}}}
     """)
     assert model.subgraphs[0].outputs[0].shape_signature == (1, 1, -1, 1)
     fixture = chef.fixture(model)

@@ -31,7 +31,7 @@ def chosen(request):
 
 
 def test_set_selects_in_a_suite(chosen):
-    assert chosen("--suite", "ops", "-k", "Sin- or Abs", "--set", "precision=int8") == ["Abs-int8"]
+    assert chosen("--suite", "ops", "-k", "Sin- or Abs and not hlo", "--set", "precision=int8") == ["Abs-int8"]
     assert "selects no case" in chosen("--suite", "ops", "-k", "Sin-", "--set", "precision=int8")
     assert chosen("--suite", "workloads", "-k", "mixed-signs", "--set", "precision=uint8") == ["mixed-signs"]
 

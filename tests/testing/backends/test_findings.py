@@ -20,9 +20,10 @@ needs_tflm = pytest.mark.skipif(not find_spec("tflite_micro"), reason="needs TFL
 needs_gpu = pytest.mark.skipif("VK_DRIVER_FILES" not in os.environ, reason="needs a GPU driver; see .ci/install-gpu")
 
 DETECTION = "TFLite_Detection_PostProcess"
+ATTENTION = "odml.scaled_dot_product_attention"
 GAPS = {
     # FakeQuant is last, since it writes past its result.
-    "litert": [f"{name}-float16" for name in (DETECTION, "MatrixDiag", "MatrixSetDiag", "FakeQuant")],
+    "litert": [f"{name}-float16" for name in (DETECTION, ATTENTION, "MatrixDiag", "MatrixSetDiag", "FakeQuant")],
     "tflm": [
         *(f"MirrorPad-{kind}" for kind in ("float16", "uint8", "int16")),
         *(f"{DETECTION}-{kind}" for kind in ("float16", "uint8")),

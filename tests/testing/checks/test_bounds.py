@@ -143,7 +143,7 @@ def test_only_the_ops_that_the_docs_name_go_by_their_largest_result():
                     operands = [np.ones(t.shape, t.type.dtype) for t in operator.inputs if t]
                     if op.magnitudes(bind(operator), operands, np.ones(results[0].shape)) is None:
                         unknown.add(op.name)
-    families = ("LSTM", "RNN", "SVDF", "RFFT2D", "Range", "Detection", "NonMaxSuppression", "Random")
+    families = ("LSTM", "RNN", "SVDF", "RFFT2D", "Range", "Detection", "NonMaxSuppression", "Random", "OverlapAdd")
     assert unknown and {name for name in unknown if not any(word in name for word in families)} == set()
 
 
