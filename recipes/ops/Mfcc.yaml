@@ -1,4 +1,6 @@
 # The features of a keyword spotter, for a tenth of a second at 16 kHz: 13 coefficients for each window of 30 ms.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   sound: {shape: [1600, 1]}
 operations:

@@ -1,4 +1,6 @@
 # A quiet frame, shifted until it fills int16, and by how many bits.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {type: int16, shape: [16]}
 operations:

@@ -1,4 +1,6 @@
 # 64 * ln(8 * x), as micro_speech ends its features.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {type: uint32, shape: [40]}
 operations:

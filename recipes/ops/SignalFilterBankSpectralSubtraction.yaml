@@ -1,4 +1,6 @@
 # Each run moves the noise a quarter of the way to the signal, of which at least 5% remains. 16384 stands for 1.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {type: uint32, shape: [10]}
 operations:

@@ -1,4 +1,6 @@
 # Magnitudes from energies, without the two bits that SignalFftAutoScale had added.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {type: uint64, shape: [10]}
 operations:

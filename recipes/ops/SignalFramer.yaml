@@ -1,4 +1,6 @@
 # Two frames of six samples a run, each with the last two samples of the one before it.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {type: int16, shape: [8]}
 operations:

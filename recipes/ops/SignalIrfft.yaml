@@ -1,6 +1,7 @@
 # Two frames of 16 samples, from nine complex bins each.
-matrix: {type: [float32, int16, int32]}
+matrix: {precision: [float32]}
+precision: $precision
 operands:
-  x: {type: $type, shape: [2, 18]}
+  x: {shape: [2, 18]}
 operations:
   - {type: SignalIrfft, inputs: [x], output: y}

@@ -1,4 +1,6 @@
 # Each frame after the two before it. The first one stands in for those that it lacks.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {type: int16, shape: [5]}
 operations:

@@ -1,4 +1,6 @@
 # A Hann window with 12 fractional bits, on two frames.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   x: {type: int16, shape: [2, 8]}
 operations:

@@ -1,4 +1,6 @@
 # Two new keys and values go into caches of 6 entries, which the caller keeps.
+matrix: {precision: [float32]}
+precision: $precision
 operands:
   key_cache: {shape: [1, 6, 2, 4]}  # batch, entries, heads, depth
   value_cache: {shape: [1, 6, 2, 4]}

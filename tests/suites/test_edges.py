@@ -43,6 +43,7 @@ WITNESSES = [
     "SignalFftAutoScale-arithmetics",
 ]
 
+CUSTOM_CALL_HINTS = ("call_target_name", "has_side_effect", "backend_config", "api_version", "called_computations")
 # The options, or their ops, that stay the same throughout.
 ONE_VALUE = (
     # The stock kernels refuse or ignore any other value.
@@ -50,6 +51,8 @@ ONE_VALUE = (
     *("ResizeBilinear.new_", "FullyConnected.quant_spec", "MaxUnpooling2D.fused", "LiteRtMaxUnpooling2D.fused"),
     # Names and hints, which change no value.
     *("StablehloComposite.", "StablehloGather.indices_are", "StablehloScatter.indices_are", "StablehloScatter.unique"),
+    *(f"CustomCall{target}." for target in ("Erf", "TopK")),
+    *(f"CustomCallResize{way}.{name}" for way in ("Bilinear", "NearestNeighbor") for name in CUSTOM_CALL_HINTS),
     # The cases of HashtableFind have the other types, and the four scales differ from each other.
     *(
         "Hashtable.key_dtype",

@@ -32,7 +32,6 @@ class ScaledDotProductAttention(NumericOptions):
     operands = ("query", "key", "value", "mask?")
     operand_types = dict.fromkeys(("key", "value", "mask"), (FLOAT32,))
     option_types = {"scale": float, "logit_cap": float}
-    real_types = (FLOAT32,)
     frequency = 0.2
 
     def definition(self, op: Node, query: Array, key: Array, value: Array, mask: Array | None) -> Array:
