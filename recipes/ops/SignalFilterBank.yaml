@@ -1,6 +1,4 @@
 # Two triangular filters over nine bins. Each rises along one band and falls along the next.
-matrix: {precision: [float32]}
-precision: $precision
 operands:
   x: {type: uint32, shape: [9]}
   weights: {type: int16, values: [3072, 1024, 3413, 2048, 683, 3584, 2560, 1536, 512]}

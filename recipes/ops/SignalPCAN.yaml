@@ -1,6 +1,4 @@
 # Each channel times the gain that a table has for its noise.
-matrix: {precision: [float32]}
-precision: $precision
 operands:
   x: {type: uint32, shape: [10]}
   noise: {type: uint32, shape: [10]}

@@ -44,6 +44,8 @@ IN_XNNPACK = {
     "int8-weights": ["BatchMatMul", "Conv2D", "FullyConnected", "TransposeConv"],
     "float16-weights": ["BatchMatMul", "Conv2D", "DepthwiseConv2D", "FullyConnected", "PRelu", "TransposeConv"],
 }
+# A `precision` would convert their stored integers, and they have no other form.
+ONLY_STORED = {"CIRCULAR_BUFFER", "SignalFilterBank", "SignalPCAN"}
 CONSTANT = {"Fill", "ZerosLike"}
 
 
@@ -81,7 +83,8 @@ def real(values, tensor, like):
 
 def test_the_recipes_list_every_precision_that_their_ops_have():
     listed = {op: [case.id for case in chef.cases(example_of(op))] for op in RUNNABLE}
-    assert listed == {op: [f"{example_of(op).stem}-{name}" for name in op.precisions] for op in RUNNABLE}
+    wanted = {op: [f"{example_of(op).stem}-{name}" for name in op.precisions] for op in RUNNABLE}
+    assert listed == wanted | {op: [op.name] for op in RUNNABLE if op.name in ONLY_STORED}
     assert {op.precisions[0] for op in RUNNABLE} == {"float32"}
 
 
