@@ -10,7 +10,7 @@ from chef.fast.layers import FloatLayer
 from chef.fast.paths import speeds_up
 from chef.fast.products import Scattering
 from chef.ops.base import Kernel, Node
-from chef.ops.custom.transpose_conv import Convolution2DTransposeBias
+from chef.ops.custom.mediapipe.transpose_conv import Convolution2DTransposeBias
 
 
 @speeds_up(Convolution2DTransposeBias)

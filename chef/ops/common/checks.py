@@ -1,12 +1,12 @@
 """Checks that the rules of many ops make on their operands and results, and the groups of types that they take."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import zip_longest
 
 import numpy as np
 
 from chef.arithmetics.common.fixed_scales import departure
-from chef.errors import Invalid, Unsupported, count
+from chef.errors import Invalid, Unsupported, count, quoted, suggest
 from chef.model import Tensor
 from chef.model.types import FLOAT16, FLOAT32, INT8, INT16, INT32, INT64, UINT8, Array, Shape, TensorType
 from chef.ops.base import Node, Operand
@@ -18,6 +18,12 @@ WORDS = tuple(kind for kind in TensorType if kind.bits in (8, 16, 32, 64) and ki
 INDEX = (INT32, INT64)
 UP_TO_32_BITS = (INT8, UINT8, INT16, TensorType.UINT16, INT32, TensorType.UINT32)
 INTEGERS = (*UP_TO_32_BITS, INT64, TensorType.UINT64)
+
+
+def require_known_options(stated: Iterable[str], known: Collection[str]) -> None:
+    for name in stated:
+        if name not in known:
+            raise Invalid(f"it has no option {quoted(name)}{suggest(name, known)}", option=name)
 
 
 def finite_range(kind: TensorType) -> tuple[float, float]:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from chef.errors import Invalid, quoted, shortened, suggest
+from chef.errors import Invalid, shortened
 from chef.ops.base import Node, OpChef
+from chef.ops.common.checks import require_known_options
 
 _LARGEST = (1 << 31) - 1  # stock kernels keep their integers in an int
 
@@ -19,8 +20,7 @@ class NumericOptions(OpChef):
 
     def encode_payload(self, options: Mapping[str, Any]) -> bytes:
         """Floats have 32 bits, which is all that some kernels read."""
-        if (unknown := next((name for name in options if name not in self.option_types), None)) is not None:
-            raise Invalid(f"it has no option {quoted(unknown)}{suggest(unknown, self.option_types)}", option=unknown)
+        require_known_options(options, self.option_types)
         stated = self.defaults | dict(options)
         return super().encode_payload({name: self._typed(name, value) for name, value in stated.items()})
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from chef.errors import Invalid, Unsupported, quoted, suggest
+from chef.errors import Invalid, Unsupported
 from chef.files import Bytes
 from chef.model.types import BOOL, FLOAT32, INT32, INT64, VARIANT, Array, Shape
 from chef.ops.base import Node
-from chef.ops.common.checks import INDEX, require_least_rank, require_rank
+from chef.ops.common.checks import INDEX, require_known_options, require_least_rank, require_rank
 from chef.ops.custom.lists.base import ELEMENT_SHAPE, LIST, TENSOR, FlexListOp, ListOp, open_shape, stated_type
 from chef.ops.custom.lists.value import TensorList, merged, settled, shapes_of, zeros
 from chef.ops.registry import register
@@ -53,9 +53,7 @@ class TensorListReserve(Reserving):
         return {"element_dtype": name.lower()} if name else None
 
     def encode_payload(self, options: Mapping[str, Any]) -> bytes:
-        for name in options:
-            if name not in self.defaults:
-                raise Invalid(f"{self.name} has no option {quoted(name)}{suggest(name, self.defaults)}", option=name)
+        require_known_options(options, self.defaults)
         return bytes([tflite.ENUMS["TensorType"][stated_type(options.get("element_dtype", FLOAT32))]])
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from chef.errors import Invalid, suggest
+from chef.errors import Invalid
 from chef.files import Bytes
 from chef.formats.flatbuffer import flex
 from chef.model.types import FLOAT32, INT16, Shape, TensorType
 from chef.ops.base import Node, OpChef
+from chef.ops.common.checks import require_known_options
 from chef.ops.drawing import Draw, Operand
 from chef.ops.roles import Domain
 from chef.schemas import tflite
@@ -32,9 +33,7 @@ class MicroOp(OpChef):
         return flex.decode(payload) if len(payload) else {}
 
     def encode_payload(self, options: Mapping[str, Any]) -> bytes:
-        for name in options:
-            if name not in self.ranges:
-                raise Invalid(f'it has no option "{name}"{suggest(name, self.ranges)}', option=name)
+        require_known_options(options, self.ranges)
         return flex.encode(dict(sorted((self.defaults | dict(options)).items())))
 
     def option(self, op: Node, name: str) -> int:

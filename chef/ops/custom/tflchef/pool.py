@@ -14,7 +14,7 @@ from chef.numerics.windows import Windows
 from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import require_rank
 from chef.ops.common.drawn_windows import drawn_pooling
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.custom.tflchef.base import TflchefCustom
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.shrinking import Change

@@ -15,7 +15,7 @@ from chef.ops.base import Kernel, Node
 from chef.ops.common.checks import check_indices, require_rank, same_shape
 from chef.ops.common.drawn import drawn_activation
 from chef.ops.common.drawn_windows import drawn_pooling
-from chef.ops.custom.structs import StructCustom, positive_options
+from chef.ops.custom.mediapipe.structs import StructCustom, positive_options
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting

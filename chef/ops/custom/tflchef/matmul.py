@@ -6,7 +6,7 @@ from chef.formats.flatbuffer import flex
 from chef.model.types import FLOAT32, FLOAT64, INT32, INT64, Shape, TensorType
 from chef.ops.base import Node
 from chef.ops.common.checks import require_rank, same_type
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.custom.tflchef.base import TflchefCustom
 from chef.ops.registry import register
 from chef.ops.tflite.matmul import MatrixProduct
 

@@ -6,7 +6,7 @@ from chef.formats.flatbuffer import flex
 from chef.model.types import Array
 from chef.ops.base import Node
 from chef.ops.common.checks import INDEX
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.custom.tflchef.base import TflchefCustom
 from chef.ops.registry import register
 from chef.ops.tflite.reduce import Logical
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from chef.arithmetics.common import fused_activation
-from chef.errors import Invalid, quoted, shortened, suggest
+from chef.errors import Invalid, shortened
 from chef.files import Bytes
 from chef.model.types import FLOAT32, Shape
 from chef.ops.base import Node, OpChef
+from chef.ops.common.checks import require_known_options
 from chef.ops.shrinking import Change
 
 # TfLitePadding and TfLiteFusedActivation. The schema numbers the former in another way.
@@ -34,9 +35,7 @@ class StructCustom(OpChef):
         return None if None in options.values() else options
 
     def encode_payload(self, options: Mapping[str, Any]) -> bytes:
-        for name in options:
-            if name not in self.defaults:
-                raise Invalid(f"{self.name} has no option {quoted(name)}{suggest(name, self.defaults)}", option=name)
+        require_known_options(options, self.defaults)
         words = [_word(name, options.get(name, default)) for name, default in self.defaults.items()]
         return struct.pack(f"<{len(words)}i{4 * self.spare_words}x", *words)
 

@@ -7,7 +7,7 @@ from chef.numerics.error_function import erf
 from chef.ops.base import Node
 from chef.ops.common.checks import INTEGERS
 from chef.ops.common.elementwise import Adding, Elementwise
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.custom.tflchef.base import TflchefCustom
 from chef.ops.registry import register
 
 

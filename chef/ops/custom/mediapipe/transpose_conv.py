@@ -11,7 +11,7 @@ from chef.numerics.windows import Windows
 from chef.ops.base import Builtin, Kernel, Node
 from chef.ops.common.checks import require_rank, require_shape
 from chef.ops.common.drawn_windows import drawn_channels, drawn_depth, drawn_grid, drawn_slide
-from chef.ops.custom.structs import StructCustom
+from chef.ops.custom.mediapipe.structs import StructCustom
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import bias, weights

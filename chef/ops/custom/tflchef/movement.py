@@ -13,7 +13,7 @@ from chef.ops.common.drawn_movement import (
     drawn_setting,
 )
 from chef.ops.common.movement import Movement, zero_of
-from chef.ops.custom.base import TflchefCustom
+from chef.ops.custom.tflchef.base import TflchefCustom
 from chef.ops.drawing import Draw, Instance, Operand
 from chef.ops.registry import register
 from chef.ops.roles import Domain, setting

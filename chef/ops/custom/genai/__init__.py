@@ -1,0 +1,1 @@
+"""The `odml.` ops of LiteRT, for language models."""

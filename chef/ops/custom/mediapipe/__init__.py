@@ -1,0 +1,1 @@
+"""The custom ops of MediaPipe's models, whose payloads are C structs."""

@@ -1,0 +1,1 @@
+"""The TensorFlow ops that tflchef builds as custom ops."""
