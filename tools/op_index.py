@@ -26,6 +26,7 @@ def index() -> str:
         return register(chef)
 
     registry.register = watched
+    registry._index = dict  # the old one may name modules that have moved
     registry.all_chefs()
     return "{\n" + ",\n".join(f'"{name}": {json.dumps(sorted(families[name]))}' for name in sorted(families)) + "\n}\n"
 
