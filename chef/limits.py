@@ -21,6 +21,7 @@ RANK = 32
 STORED_RANK = 256  # of a tensor that is only carried
 SETTING_VALUES = 10_000  # in an operand that lists axes or sizes
 EXPANSION = 8  # what a model's shared parts and its zip may come to, in sizes of the file
+LIST_ITEMS = 100_000
 CONTAINER_DEPTH = 8
 CONTAINER_MEMBERS = 1_000  # at all depths together
 DIRECTORY_BYTES = 1 << 20  # of a container's list of members

@@ -97,6 +97,7 @@ def operators():
     return found
 
 
+@pytest.mark.thorough
 def test_options_vary_and_zero_points_are_off_centre():
     constant = set()
     for op, own in operators().items():

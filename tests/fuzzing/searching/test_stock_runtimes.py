@@ -19,6 +19,7 @@ TFLM = (
 XNNPACK = r"(Dequantize|Densify)-.*-error"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "judging, count, known",
     [

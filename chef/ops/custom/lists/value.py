@@ -13,8 +13,7 @@ from chef.model.types import STRING, Array, Shape, TensorType
 # -1 is a size that is open, and None a shape whose rank is open too.
 OpenShape = Shape | None
 
-_MOST_ITEMS = limits.LOOP_ITERATIONS  # no run can go through more
-_CHUNK = 256  # about the root of that, since a change copies one chunk and the index of all
+_CHUNK = 256  # about the root of the limit on items, since a change copies one chunk and the index of all
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,8 +84,8 @@ def check_length(length: int) -> None:
     """Also of indices into a list, since items are moved one by one."""
     if length < 0:
         raise Invalid(f"a list cannot have {length} items")
-    if length > _MOST_ITEMS:
-        raise limits.exceeded("list items", _MOST_ITEMS, f"a list of {length:,} items")
+    if length > limits.LIST_ITEMS:
+        raise limits.exceeded("list items", limits.LIST_ITEMS, f"a list of {length:,} items")
 
 
 def merged(*shapes: OpenShape) -> OpenShape:
