@@ -41,6 +41,7 @@ def run_console(block):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.thorough
 def test_examples(page, as_a_reader):
     names = {"__name__": "example"}
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text("utf-8")):

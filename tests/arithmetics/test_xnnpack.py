@@ -312,6 +312,10 @@ def failures():
     yield "empty-rows", one_op("BatchMatMul", [tensor(shape=(2, 0)), tensor(shape=(0, 2))], tensor())
     yield "other-scale", one_op("Transpose", [data("int8", (2, 3)), constant("int32", [1, 0])], data("int8", (), 2))
     yield "rank-7", one_op("Softmax", [tensor(shape=(1,) * 7)], tensor(), beta=1.0)
+    yield "float16-constant-as-output", one_op("Dequantize", [constant("float16", [1, 2])], tensor())
+    yield "int8-constant-as-output", one_op("Dequantize", [constant("int8", [1, 2], 0.5)], tensor())
+    sparse = {"operands": {"w": {"values": [[1, 0], [0, 2]], "make_sparse": True}}}
+    yield "dense-output", chef.build(sparse | {"operations": [{"type": "Densify", "inputs": ["w"], "output": "y"}]})
     yield "scalar", one_op("Mean", [data("int8"), constant("int32", [-1])], data("int8"))
 
 

@@ -23,6 +23,14 @@ def large_multiplier(op: Op) -> None:
         _fails(op, f"its scales give the multiplier {largest:g}, which is not below 256")
 
 
+@limit("Dequantize", "Densify")
+def unpacked_output(op: Op) -> None:
+    """In the delegate, a constant is unpacked beforehand. If the result is an output, a run fails or omits it."""
+    is_unpacked = op.input().type != UINT8 and is_static(op, 0)
+    if is_unpacked and any(op.operator.outputs[0] in graph.outputs for graph in op.model.subgraphs):
+        _fails(op, "its result is a constant and an output")
+
+
 @limit("Conv2D", "DepthwiseConv2D")
 def filter_zero_point(op: Op) -> None:
     """In the delegate, fails on an int8 layer whose filter has a zero point."""

@@ -1,7 +1,7 @@
 """Which operators the delegate takes. Each rule's docstring goes into the specification.
 
 The rules are those of Subgraph::VisitNode in LiteRT's xnnpack_delegate.cc, less what a valid operator always meets.
-Variables, and the constants that the delegate unpacks, have no rule: their values are the same either way.
+Variables have no rule: their values are the same either way.
 """
 
 from collections.abc import Callable
@@ -268,8 +268,16 @@ def quantize(op: Op) -> bool:
 
 @_takes("Dequantize")
 def dequantize(op: Op) -> bool:
-    """The delegate takes it from int8 or uint8 with one scale, unless the input is empty or has a rank above 6."""
-    return plain_unary(op) and not _has_float_data(op)
+    """The delegate takes it from int8 or uint8 with one scale, unless the input is empty or has a rank above 6. It also
+    takes that of a float16 constant.
+    """
+    return is_static(op, 0) if _is_half(op) else plain_unary(op) and not _has_float_data(op)
+
+
+@_takes("Densify")
+def densify(op: Op) -> bool:
+    """The delegate takes a sparse constant of floats or int8."""
+    return op.input().type in (FLOAT32, FLOAT16, INT8) and op.input().is_constant and bool(op.input().sparsity)
 
 
 @_takes("Softmax")
