@@ -276,7 +276,7 @@ def dequantize(op: Op) -> bool:
 
 @_takes("Densify")
 def densify(op: Op) -> bool:
-    """The delegate takes a sparse constant of floats or int8."""
+    """The delegate takes it from a sparse constant of floats or int8."""
     return op.input().type in (FLOAT32, FLOAT16, INT8) and op.input().is_constant and bool(op.input().sparsity)
 
 
