@@ -3,7 +3,7 @@ matrix:
   form:
     one-slot: {x: [1, 1, 1, 17], first: [1, 1, 1, 17], cycles: 1}
     overflowing: {x: [1, 1, 3, 5], first: [1, 2, 3, 5], cycles: 1}
-    unfilled: {x: [1, 1, 2, 3], first: [1, 7, 2, 3], cycles: 1}
+    spare-slots: {x: [1, 1, 2, 3], first: [1, 7, 2, 3], cycles: 1}
     every-second: {x: [1, 1, 2, 3], first: [1, 3, 2, 3], cycles: 2}
     every-third: {x: [1, 1, 2, 3], first: [1, 2, 2, 3], cycles: 3}
     unstated-every-run: {x: [1, 1, 1, 4], first: [1, 5, 1, 4], cycles: 0}
