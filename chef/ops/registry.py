@@ -18,7 +18,7 @@ from chef.ops.roles import Role
 from chef.schemas import tflite
 
 if TYPE_CHECKING:
-    from importlib.metadata import EntryPoints
+    from importlib.metadata import EntryPoint
 
 _Chef = TypeVar("_Chef", bound=OpChef | type[OpChef])
 
@@ -84,27 +84,28 @@ def _load_all() -> None:
 
 
 @cache
-def _installed() -> "EntryPoints":
+def _installed() -> dict[str, "EntryPoint"]:
     from importlib.metadata import entry_points
 
-    return entry_points(group="chef.ops")
+    return {entry.name: entry for entry in entry_points(group="chef.ops")}
 
 
 def _load_custom(custom_code: str) -> None:
     """Another package's op is imported only once a model or a recipe names it. It replaces one of chef's."""
     _load(custom_code, custom=True)
+    if _is_foreign(custom_code) or not (entry := _installed().get(custom_code)):
+        return
+    place = f'the entry point "{custom_code} = {entry.value}"'
+    try:
+        register(entry.load())
+    except Exception as error:  # another package's code may fail in any way
+        raise ChefError(f"{place} gives no op: {type(error).__name__}: {error}") from error
+    if not _is_foreign(custom_code):
+        raise ChefError(f"{place} gives an op with another name")
 
-    def is_foreign() -> bool:
-        return custom_code in _custom and not _custom[custom_code].stock_name
 
-    for entry in () if is_foreign() else _installed().select(name=custom_code):
-        place = f'the entry point "{custom_code} = {entry.value}"'
-        try:
-            register(entry.load())
-        except Exception as error:  # another package's code may fail in any way
-            raise ChefError(f"{place} gives no op: {type(error).__name__}: {error}") from error
-        if not is_foreign():
-            raise ChefError(f"{place} gives an op with another name")
+def _is_foreign(custom_code: str) -> bool:
+    return custom_code in _custom and not _custom[custom_code].stock_name
 
 
 @cache
@@ -133,9 +134,14 @@ def custom_chef(custom_code: str, payload: Bytes = b"") -> OpChef:
     """With a FlexBuffers map where chef's op has another form, it is someone else's op of that name."""
     _load_custom(custom_code)
     chef = _custom.get(custom_code)
-    if not chef or (chef.has_own_payload and flex.is_map(payload) and chef.decode_payload(payload) is None):
+    if not chef or (chef.has_own_payload and flex.is_map(payload) and not _can_read(chef, bytes(payload))):
         return _opaque(custom_code or "Custom", "CUSTOM")
     return chef
+
+
+@lru_cache(maxsize=256)  # an operator's op is looked up far more often than its options are
+def _can_read(chef: OpChef, payload: bytes) -> bool:
+    return chef.decode_payload(payload) is not None
 
 
 def find(name: str) -> OpChef | None:
@@ -171,7 +177,7 @@ def by_full_name(name: str) -> OpChef:
 
 def installed_chefs() -> list[OpChef]:
     """Those of other packages."""
-    return [custom_chef(name) for name in sorted(_installed().names)]
+    return [custom_chef(name) for name in sorted(_installed())]
 
 
 def all_chefs() -> list[OpChef]:
