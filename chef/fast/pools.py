@@ -62,7 +62,7 @@ def _combiner(ufunc: np.ufunc, windows: Windows, fill: float, dtype: DTypeLike) 
     """A function that combines the elements of each window, into a new array of `dtype`."""
     is_long = math.prod(windows.window) > _FEW_TAPS
     # In float32, the roundings of a long sum over an even image all go the same way.
-    wide = np.float64 if is_long and dtype == np.float32 else dtype
+    wide = np.float64 if is_long and ufunc is np.add and dtype == np.float32 else dtype
     if windows.window == windows.sizes == windows.padded:
         return lambda x: ufunc.reduce(x, (1, 2), wide, keepdims=True).astype(dtype, copy=False)
     if is_long:
