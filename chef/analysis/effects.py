@@ -28,6 +28,11 @@ def called_graphs(model: Model, operators: Iterable[Operator]) -> list[int]:
     return sorted(found)
 
 
+def called_operators(model: Model, operators: Iterable[Operator]) -> list[Operator]:
+    """Those of all the graphs that these call."""
+    return [inner for number in called_graphs(model, operators) for inner in model.subgraphs[number].operators]
+
+
 def acts_by_itself(operator: Operator) -> bool:
     """Whether it may do more than to give its results, apart from what the graphs that it calls do."""
     chef = chef_of(operator)
@@ -45,9 +50,8 @@ def accesses(model: Model, graph: Subgraph) -> Iterator[Access]:
         variables = {position: t for position, t in enumerate(operator.inputs) if t and t.is_variable}
         resources = {name for tensor in operator.inputs for name in handles.get(tensor, ())}
         resources |= _numbered_variable(operator)
-        for number in called_graphs(model, [operator]):
-            for inner in model.subgraphs[number].operators:
-                resources |= _opened(model, inner) | _numbered_variable(inner)
+        for inner in called_operators(model, [operator]):
+            resources |= _opened(model, inner) | _numbered_variable(inner)
         for result in operator.outputs:
             if result and result.type.is_opaque:
                 handles[result] = resources | _opened(model, operator)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from enum import Enum, auto
 
-from chef.analysis.effects import acts_by_itself, called_graphs
+from chef.analysis.effects import acts_by_itself, called_operators
 from chef.analysis.shapes import Shapes
 from chef.model import Operator, Tensor
 from chef.model.types import Shape
@@ -52,8 +52,7 @@ class GraphStudy:
         """It calls graphs in which nothing has side effects or is invalid."""
         if not operator.subgraph_numbers() or not self.graph.unsettled.isdisjoint(operator.tensors()):
             return False
-        model = self.graph.model
-        inner = [op for number in called_graphs(model, [operator]) for op in model.subgraphs[number].operators]
+        inner = called_operators(self.graph.model, [operator])
         return not any(acts_by_itself(op) or op in self.shapes.problems for op in (operator, *inner))
 
     def sizes(self, tensor: Tensor) -> Shape | None:

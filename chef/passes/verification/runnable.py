@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from chef.analysis.effects import called_graphs
+from chef.analysis.effects import called_operators
 from chef.analysis.shapes import infer_shapes
 from chef.model import Model, Operator, Tensor
 from chef.ops.registry import chef_of
@@ -39,7 +39,7 @@ class RunnablePart:
     def _spread(self) -> None:
         graphs = self.whole.subgraphs
         broken = {number for number, graph in enumerate(graphs) if not self.left_out.isdisjoint(graph.operators)}
-        called = (operator for n in called_graphs(self.whole, self.left_out) for operator in graphs[n].operators)
+        called = called_operators(self.whole, self.left_out)
         state_is_unknown = any(map(touches_state, (*self.left_out, *called)))
         for operator in self.whole.operators():
             if (
