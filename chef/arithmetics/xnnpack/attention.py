@@ -3,20 +3,18 @@
 from chef.arithmetics.declarations import limit
 from chef.arithmetics.litert.genai import ATTENTION
 from chef.arithmetics.view import Op
-from chef.arithmetics.xnnpack.placement import RULES
+from chef.arithmetics.xnnpack.placement import takes
 from chef.model.types import FLOAT32
 
 _WIDTH_BITS, _EIGHT_BYTES = 3, 3  # in the type byte of a FlexBuffers root
 
 
+@takes(ATTENTION)
 def attention(op: Op) -> bool:
     """The delegate takes it in float32, if the values have the depth of the query and a mask has every entry."""
     query, value, mask = op.input("query"), op.input("value"), op.optional("mask")
     is_float32 = all(tensor and tensor.type == FLOAT32 for tensor in op.operator.inputs)
     return is_float32 and query.shape[-1:] == value.shape[-1:] and (not mask or mask.shape[-1:] == value.shape[1:2])
-
-
-RULES[ATTENTION] = attention
 
 
 @limit(ATTENTION)

@@ -5,7 +5,7 @@ import numpy as np
 from chef.arithmetics.common import fused_activation
 from chef.arithmetics.declarations import kernel, limit
 from chef.arithmetics.view import Op
-from chef.arithmetics.xnnpack.placement import RULES, is_static
+from chef.arithmetics.xnnpack.placement import is_static, takes
 from chef.model.types import FLOAT32, INT32, Array
 
 _TRANSPOSED, _POOL, _UNPOOLING = (
@@ -23,6 +23,7 @@ def _has_plain_tiles(op: Op) -> bool:
     return _has_float32_image(op) and are_tiles and op.options[fused_activation.OPTION] == "NONE"
 
 
+@takes(_TRANSPOSED)
 def transposed(op: Op) -> bool:
     """The delegate takes it with a constant filter and bias, and under SAME padding a filter no smaller than its
     strides. LiteRT has no other kernel.
@@ -32,6 +33,7 @@ def transposed(op: Op) -> bool:
     return _has_float32_image(op) and is_constant and not (has_gaps and op.options["padding"] == "SAME")
 
 
+@takes(_POOL)
 def pool(op: Op) -> bool:
     """The delegate takes it if the strides equal the window, and there is no fused activation. LiteRT has no other
     kernel.
@@ -39,14 +41,12 @@ def pool(op: Op) -> bool:
     return _has_plain_tiles(op)
 
 
+@takes(_UNPOOLING)
 def unpooling(op: Op) -> bool:
     """The delegate takes it under VALID padding, if the strides equal the window and there is no fused activation.
     LiteRT has no other kernel.
     """
     return _has_plain_tiles(op) and op.options["padding"] == "VALID"
-
-
-RULES.update({_TRANSPOSED: transposed, _POOL: pool, _UNPOOLING: unpooling})
 
 
 @kernel(_POOL)

@@ -25,7 +25,7 @@ def is_delegated(op: Op) -> bool:
     return rule is not None and rule(op)
 
 
-def _takes(*names: str) -> Callable[[Condition], Condition]:
+def takes(*names: str) -> Callable[[Condition], Condition]:
     def register(rule: Condition) -> Condition:
         RULES.update(dict.fromkeys(names, rule))
         return rule
@@ -122,7 +122,7 @@ def _suits_as_bias(bias: Tensor) -> bool:
     return _suits_as_weights(bias, 0) and not bias.zero_point and not (bias.quant and bias.quant.quantized_dimension)
 
 
-@_takes("Conv2D", "DepthwiseConv2D", "TransposeConv")
+@takes("Conv2D", "DepthwiseConv2D", "TransposeConv")
 def convolution(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, with a constant filter of the input's type, a constant bias and
     a fused activation that clamps. Only TransposeConv may lack a bias. An int32 bias needs scales, and no scale may
@@ -148,7 +148,7 @@ def convolution(op: Op) -> bool:
     return bias is not None and multiplier > 0 and not kernel.shape[-1] % multiplier
 
 
-@_takes("FullyConnected")
+@takes("FullyConnected")
 def fully_connected(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, with a fused activation that clamps, no quant_spec, and weights
     that are neither shuffled nor sparse. The weights and the bias must be constants.
@@ -176,7 +176,7 @@ def fully_connected(op: Op) -> bool:
     return _has_scales_along(matrix, 0) and (matrix.type != INT2 or matrix.scales.size == units)
 
 
-@_takes("BatchMatMul")
+@takes("BatchMatMul")
 def batch_matmul(op: Op) -> bool:
     """The delegate takes it in floats, in the hybrid form, and in int8 if the rhs has one scale and zero point 0."""
     lhs, rhs = op.inputs
@@ -193,7 +193,7 @@ def _is_plain_binary(op: Op) -> bool:
     return all(map(_is_plain, (*op.inputs, op.output()))) and _fit(*op.inputs) and _only_clamps(op)
 
 
-@_takes("Add", "Sub")
+@takes("Add", "Sub")
 def sum_or_difference(op: Op) -> bool:
     """The delegate takes it in floats, and in int8 and uint8 if f(s_x / s_result) lies in [2^-10, 256) for both
     operands x. They must not be empty or have a rank above 6, and a fused activation must clamp.
@@ -201,7 +201,7 @@ def sum_or_difference(op: Op) -> bool:
     return _is_plain_binary(op) and all(x.type.is_float or 2**-10 <= ratio(x, op.output()) < 256 for x in op.inputs)
 
 
-@_takes("Mul")
+@takes("Mul")
 def product(op: Op) -> bool:
     """The delegate takes it in floats, and in int8 and uint8 if f(s_input1 * s_input2 / s_result) lies in
     [2^-16, 256). The operands must not be empty or have a rank above 6, and a fused activation must clamp.
@@ -209,38 +209,38 @@ def product(op: Op) -> bool:
     return _is_plain_binary(op) and (_has_float_data(op) or 2**-16 <= product_ratio(op).item() < 256)
 
 
-@_takes("Div", "Maximum", "Minimum", "SquaredDifference")
+@takes("Div", "Maximum", "Minimum", "SquaredDifference")
 def float_binary(op: Op) -> bool:
     """The delegate takes it in floats, if no operand is empty or has a rank above 6."""
     return _has_float_data(op) and _is_plain_binary(op)
 
 
-@_takes("PRelu")
+@takes("PRelu")
 def prelu(op: Op) -> bool:
     """The delegate takes it in floats, with a constant alpha, if no operand is empty or has a rank above 6."""
     return float_binary(op) and is_static(op, 1)
 
 
-@_takes("Abs", "Ceil", "Cos", "Exp", "Floor", "Gelu", "HardSwish", "Log", "Neg", "Round", "Rsqrt", "Sin", "Sqrt")
-@_takes("ReLU", "ReLU6", "ReLUN1To1", "Square")
+@takes("Abs", "Ceil", "Cos", "Exp", "Floor", "Gelu", "HardSwish", "Log", "Neg", "Round", "Rsqrt", "Sin", "Sqrt")
+@takes("ReLU", "ReLU6", "ReLUN1To1", "Square")
 def float_unary(op: Op) -> bool:
     """The delegate takes it in floats, unless the input is empty or has a rank above 6."""
     return _has_float_data(op) and _fit(op.input())
 
 
-@_takes("Logistic", "Tanh")
+@takes("Logistic", "Tanh")
 def plain_unary(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, unless the input is empty or has a rank above 6."""
     return _has_plain_data(op) and _fit(op.input())
 
 
-@_takes("ELU")
+@takes("ELU")
 def elu(op: Op) -> bool:
     """The delegate takes it in floats and int8, unless the input is empty or has a rank above 6."""
     return plain_unary(op) and op.input().type != UINT8
 
 
-@_takes("LeakyRelu")
+@takes("LeakyRelu")
 def leaky_relu(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, unless alpha is 0 or the input is empty or has a rank above 6.
 
@@ -257,7 +257,7 @@ def leaky_relu(op: Op) -> bool:
     return bool(2**-8 <= positive <= 128 and 2**-8 - 128 <= negative <= 128 and abs(negative) >= 2**-8)
 
 
-@_takes("Quantize")
+@takes("Quantize")
 def quantize(op: Op) -> bool:
     """The delegate takes it from floats to int8 or uint8 with one scale, and within one of those types if
     f(s_input / s_result) lies in [2^-8, 128]. The input must not be empty or have a rank above 6.
@@ -266,7 +266,7 @@ def quantize(op: Op) -> bool:
     return plain_unary(op) and (x.type.is_float or (x.type == result.type and bool(2**-8 <= ratio(x, result) <= 128)))
 
 
-@_takes("Dequantize")
+@takes("Dequantize")
 def dequantize(op: Op) -> bool:
     """The delegate takes it from int8 or uint8 with one scale, unless the input is empty or has a rank above 6. It also
     takes that of a float16 constant.
@@ -274,13 +274,13 @@ def dequantize(op: Op) -> bool:
     return is_static(op, 0) if _is_half(op) else plain_unary(op) and not _has_float_data(op)
 
 
-@_takes("Densify")
+@takes("Densify")
 def densify(op: Op) -> bool:
     """The delegate takes it from a sparse constant of floats or int8."""
     return op.input().type in (FLOAT32, FLOAT16, INT8) and op.input().is_constant and bool(op.input().sparsity)
 
 
-@_takes("Softmax")
+@takes("Softmax")
 def softmax(op: Op) -> bool:
     """The delegate takes it in floats, if beta is 1."""
     return _has_float_data(op) and op.options["beta"] == 1
@@ -291,13 +291,13 @@ def _has_plain_windows(op: Op) -> bool:
     return _has_plain_data(op) and _only_clamps(op) and all(0 < stride <= taps for stride, taps in sides)
 
 
-@_takes("AveragePool2D")
+@takes("AveragePool2D")
 def average_pool(op: Op) -> bool:
     """The delegate takes it in floats, if no stride exceeds the window and a fused activation clamps."""
     return _has_float_data(op) and _has_plain_windows(op)
 
 
-@_takes("MaxPool2D")
+@takes("MaxPool2D")
 def max_pool(op: Op) -> bool:
     """The delegate takes it in float32, int8 and uint8, if no stride exceeds the window and a fused activation
     clamps.
@@ -305,7 +305,7 @@ def max_pool(op: Op) -> bool:
     return not _is_half(op) and _has_plain_windows(op)
 
 
-@_takes("Mean", "Sum", "ReduceMax", "ReduceMin")
+@takes("Mean", "Sum", "ReduceMax", "ReduceMin")
 def reduction(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, with a constant list of 1 to 6 axes, unless the input is a
     scalar and the axis is 0.
@@ -316,14 +316,14 @@ def reduction(op: Op) -> bool:
     return op.input().rank > 0 or op.integers(1) != [0]
 
 
-@_takes("ResizeBilinear")
+@takes("ResizeBilinear")
 def resize(op: Op) -> bool:
     """The delegate takes it in float32, int8 and uint8, with a constant size and an input that is not empty."""
     is_ranked = _declares_ranks(op.operator.inputs[0], *op.operator.outputs)
     return plain_unary(op) and is_ranked and not _is_half(op) and _are_constant_int32(op, 1)
 
 
-@_takes("Concatenation")
+@takes("Concatenation")
 def concatenation(op: Op) -> bool:
     """The delegate takes it for 2 to 5 operands in floats, int8 and uint8. In uint8 they must have the scale and zero
     point of the result.
@@ -334,13 +334,13 @@ def concatenation(op: Op) -> bool:
     return result.type != UINT8 or all(is_quantized_alike(x, result) for x in op.inputs)
 
 
-@_takes("Split")
+@takes("Split")
 def split(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, with a constant axis and 2 to 4 results."""
     return _has_plain_data(op) and _are_constant_int32(op, 0) and 2 <= len(op.outputs) <= 4
 
 
-@_takes("Pad", "Transpose")
+@takes("Pad", "Transpose")
 def pad_or_transpose(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, with an input of rank 1 to 6 that is not empty, and a second
     operand that is a constant of int32.
@@ -348,7 +348,7 @@ def pad_or_transpose(op: Op) -> bool:
     return plain_unary(op) and op.input().rank > 0 and len(op.operands) == 2 and _are_constant_int32(op, 1)
 
 
-@_takes("Reshape")
+@takes("Reshape")
 def reshape(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, between ranks up to 6, with a constant shape other than [-1].
     The input must not be empty, and must have the scale and zero point of the result.
@@ -362,7 +362,7 @@ def reshape(op: Op) -> bool:
     return len(sizes) <= MAX_RANK and sizes not in ([-1], [0])
 
 
-@_takes("Slice")
+@takes("Slice")
 def slice_(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, up to rank 6, with a constant begin and constant sizes other
     than 0.
@@ -371,7 +371,7 @@ def slice_(op: Op) -> bool:
     return _has_plain_data(op) and op.input().rank <= MAX_RANK and is_constant and 0 not in op.integers(2)
 
 
-@_takes("StridedSlice")
+@takes("StridedSlice")
 def strided_slice(op: Op) -> bool:
     """The delegate takes it in floats, int8 and uint8, up to rank 6, with a constant begin, end and stride of 1 for
     every axis, and no masks but begin_mask and end_mask.
@@ -385,7 +385,7 @@ def strided_slice(op: Op) -> bool:
     return _has_plain_data(op) and _are_constant_int32(op, 1, 2, 3) and names_every_axis and {*op.integers(3)} <= {1}
 
 
-@_takes("DepthToSpace", "SpaceToDepth")
+@takes("DepthToSpace", "SpaceToDepth")
 def blocks_of_pixels(op: Op) -> bool:
     """The delegate takes it in float32, int8 and uint8, with a block_size above 1; DepthToSpace also in float16."""
     return (
